@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, safe file access and the data folders."""

@@ -1,0 +1,24 @@
+"""Sizes past which Sporeling refuses, before it takes the memory. docs/limits.md lists them."""
+
+from plants.base.errors import SporelingError
+
+TRIANGLES = 20_000_000  # the default for a project, which may raise it
+MOST_TRIANGLES = 500_000_000  # corner indices must fit 32 bits
+PLANTS = 2_000_000
+NODES = 2_000
+NESTING = 64
+EXPRESSION_CHARACTERS = 2_000
+NAME_CHARACTERS = 200
+LIST_ITEMS = 100_000
+PROJECT_BYTES = 32 * 2**20
+MODEL_BYTES = 1024 * 2**20
+IMAGE_PIXELS = 8192 * 8192
+
+
+def check_triangles(count: float, limit: int = TRIANGLES, what: str = "triangles") -> None:
+    """Refuse work that would store more than `limit` triangles (or points, or blocks)."""
+    if count > limit:
+        raise SporelingError(
+            f"This needs about {count:,.0f} {what}, over the limit of {limit:,}. "
+            "Lower the count or the detail, or raise the project's triangle limit."
+        )

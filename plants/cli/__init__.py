@@ -1,0 +1,19 @@
+"""The command line. Each file here adds its commands to `program`."""
+
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+from plants.cli.program import OpenEditor, program
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+
+def main(open_editor: OpenEditor) -> None:
+    """Run the process's command line, and exit."""
+    for stream in (sys.stdout, sys.stderr):
+        # A name in another script must not stop the output on a console that cannot show it.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    program.main(prog_name="sporeling", obj=open_editor)

@@ -1,0 +1,1 @@
+"""The arrays that everything shares. Metres, Z up, counter-clockwise front faces."""

@@ -1,0 +1,43 @@
+"""Turning pools of plants into plain geometry."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plants.geometry import tables
+from plants.geometry.combine import PlantIndex, merge
+from plants.geometry.model import Geometry, Pool
+from plants.geometry.transform import transform_plants
+
+
+def placed(pool: Pool) -> Geometry:
+    """Every plant of the pool where it stands. The `plant` column is the row of its placement."""
+    table = pool.placements
+    if not len(pool.prototypes):
+        return pool.prototypes
+    one_each = np.array_equal(table["variant"], np.arange(pool.variants))
+    plants = (
+        pool.prototypes if one_each else PlantIndex(pool.prototypes, pool.variants).copies(table["variant"])
+    )
+    return transform_plants(plants, table["rotation"] * table["scale"][:, None, None], table["position"])
+
+
+def placed_triangles(pool: Pool) -> int:
+    """How many triangles `placed` would give."""
+    faces = pool.prototypes.faces
+    each = np.bincount(pool.prototypes.plants[faces.firsts], faces.sizes - 2, minlength=pool.variants)
+    return int(each[pool.placements["variant"]].sum())
+
+
+def realise(geometry: Geometry) -> Geometry:
+    """With its pools' plants as ordinary faces. The pools stay, emptied, to say where plants stand."""
+    if not any(len(pool.prototypes) for pool in geometry.pools):
+        return geometry
+    pieces = [placed(pool) for pool in geometry.pools]
+    # To whatever works on the result, a whole patch is one plant.
+    pieces = [
+        replace(p, points=tables.without(p.points, "plant"), sockets=tables.without(p.sockets, "plant"))
+        for p in pieces
+    ]
+    emptied = tuple(replace(pool, prototypes=Geometry()) for pool in geometry.pools)
+    return replace(merge([geometry, *pieces]), pools=emptied)

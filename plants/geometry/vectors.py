@@ -1,0 +1,55 @@
+"""Rows of vectors and rotation matrices. A matrix multiplies a column vector: `matrix @ v`."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plants.geometry.tables import Array
+
+
+def dot(a: Array, b: Array) -> Array:
+    return np.asarray(np.einsum("...i,...i->...", a, b))
+
+
+def lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(dot(vectors, vectors)))
+
+
+def unit(vectors: Array, otherwise: ArrayLike = (0, 0, 1)) -> Array:
+    """(..., 3) vectors of length 1, with `otherwise` for those that have no direction."""
+    length = lengths(vectors)
+    lost = ~(length > 1e-18)
+    result: Array = vectors / np.where(lost, 1, length)[..., None]
+    if lost.any():
+        result[lost] = np.broadcast_to(otherwise, result.shape)[lost]
+    return result
+
+
+def apply(matrices: Array, vectors: Array) -> Array:
+    """Each of the (n, 3, 3) matrices times its own (n, 3) vector."""
+    return np.asarray(np.einsum("...ij,...j->...i", matrices, vectors))
+
+
+def about(axes: ArrayLike, radians: ArrayLike) -> Array:
+    """(..., 3, 3) right-handed rotations about unit axes."""
+    axis, angle = np.asarray(axes, float), np.asarray(radians, float)[..., None, None]
+    skew = np.cross(np.eye(3), axis[..., None, :])
+    return np.asarray(np.eye(3) + np.sin(angle) * skew + (1 - np.cos(angle)) * (skew @ skew))
+
+
+def from_euler(degrees: ArrayLike) -> Array:
+    """(..., 3, 3) rotations about X, then Y, then Z."""
+    x, y, z = np.moveaxis(np.radians(np.asarray(degrees, float)), -1, 0)
+    return np.asarray(about((0, 0, 1), z) @ about((0, 1, 0), y) @ about((1, 0, 0), x))
+
+
+def between(start: ArrayLike, end: ArrayLike, share: ArrayLike = 1.0) -> Array:
+    """(..., 3, 3) shortest rotations that take unit vectors `share` of the way from `start` to `end`."""
+    a, b = np.broadcast_arrays(np.asarray(start, float), np.asarray(end, float))
+    axis = np.cross(a, b)
+    sideways = unit(np.cross(a, (0.0, 1.0, 0.0)), (1, 0, 0))
+    return about(unit(axis, sideways), np.arctan2(lengths(axis), dot(a, b)) * np.asarray(share))
+
+
+def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> Array:
+    t = np.clip(np.subtract(value, low) / np.subtract(high, low), 0, 1)
+    return np.asarray(t * t * (3 - 2 * t))

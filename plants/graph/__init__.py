@@ -1,0 +1,1 @@
+"""The document, its node declarations, and the evaluator that turns it into geometry."""

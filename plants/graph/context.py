@@ -1,0 +1,104 @@
+"""What a node's `run` is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from plants.base.limits import check_triangles
+from plants.geometry import hashing, normals, pools
+from plants.geometry.combine import merge
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+from plants.graph.cache import Note
+from plants.graph.document import Document, NodeData
+from plants.graph.scope import Scope
+from plants.graph.varying import element_ids
+
+if TYPE_CHECKING:
+    from plants.graph.evaluator import Evaluator
+
+
+@dataclass
+class Context:
+    """Inputs are evaluated only when asked for. A `SporelingError` from `run` gets the node's name."""
+
+    evaluator: Evaluator
+    node: NodeData
+    scope: Scope
+    notes: list[Note] = field(default_factory=list)
+    share_of: Callable[[str], Geometry] | None = (
+        None  # this plant's part of an input, when run plant by plant
+    )
+
+    @property
+    def document(self) -> Document:
+        return self.evaluator.document
+
+    @property
+    def key(self) -> str:
+        """A key for this node's own settings in this scope, leaving its inputs out."""
+        return hashing.digest(self.evaluator.recipes[self.node.name].own, self.scope.key)
+
+    def sources(self, slot: str | None = None) -> list[NodeData]:
+        """The nodes wired into an input, by default the first."""
+        slot = slot or self.node.declaration.inputs[0].name
+        return [self.document.node(name) for name in self.node.inputs.get(slot, ())]
+
+    def build(self, source: NodeData, scope: Scope | None = None) -> Geometry:
+        """One source's geometry, for this node's plants or for those of another scope."""
+        if scope is None and self.share_of is not None:
+            return self.share_of(source.name)
+        result = self.evaluator.result(source.name, self.scope if scope is None else scope)
+        self.notes.extend(result.notes)
+        return result.geometry if self.node.declaration.keeps_pools else self.realise(result.geometry)
+
+    def input(self, slot: str | None = None, scope: Scope | None = None) -> Geometry:
+        """All that is wired into an input, merged; empty if nothing is."""
+        pieces = [self.build(source, scope) for source in self.sources(slot)]
+        self.reserve(sum(max(piece.triangle_count, len(piece) // 3) for piece in pieces))
+        return merge(pieces)
+
+    def realise(self, geometry: Geometry) -> Geometry:
+        self.reserve(geometry.triangle_count + sum(map(pools.placed_triangles, geometry.pools)))
+        return pools.realise(geometry)
+
+    def warn(self, text: str) -> None:
+        self.notes.append(Note(self.node.name, text))
+
+    def reserve(self, count: float, what: str = "triangles") -> None:
+        """Call before making this many triangles (or points), to refuse what is over the limit."""
+        check_triangles(count, self.document.triangle_limit, what)
+
+    def progress(self, share: float) -> None:
+        """Call now and then in long work. It raises if the work has been cancelled."""
+        self.evaluator.report(self.node.name, share)
+
+    def seeds(self, label: str, table: Table | None = None) -> Array:
+        """This node's own uint64 for each plant, or for each row of `table`. Needs `individual = True`."""
+        ids = self.scope.ids if table is None else element_ids(table, self.scope)
+        return hashing.hashed(f"{self.node.salt} {label}", ids)
+
+    def random(self, label: str, table: Table | None = None) -> Array:
+        """`seeds` as numbers in [0, 1)."""
+        return hashing.uniform(self.seeds(label, table))
+
+
+def point_table(geometry: Geometry) -> Table:
+    """The attributes of points as formulas see them, with a `normal`."""
+    return {"normal": normals.point_normals(geometry), **geometry.points}
+
+
+def face_table(geometry: Geometry) -> Table:
+    """The attributes of faces as formulas see them: their own, their first point's, and their shape."""
+    area = normals.face_vectors(geometry)
+    return {
+        **{name: column[geometry.faces.firsts] for name, column in geometry.points.items() if name != "id"},
+        **geometry.face_data,
+        "position": normals.face_centres(geometry),
+        "normal": normals.face_normals(geometry),
+        "area": np.linalg.norm(area, axis=1),
+    }

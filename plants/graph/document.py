@@ -1,0 +1,109 @@
+"""The document: an immutable network of nodes. `edits` has the functions that make changed copies."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from plants.base import limits
+from plants.base.errors import SporelingError, shown, unknown
+from plants.graph.expressions import word_for
+from plants.graph.kinds import Node, kind_named
+from plants.graph.settings import Setting
+from plants.graph.values import Value
+from plants.graph.vary import Vary
+
+
+@dataclass(frozen=True)
+class NodeData:
+    name: str  # unique in its document, also as formulas spell it
+    kind: str
+    salt: int  # keeps its chances apart from other nodes', and survives a rename
+    values: Mapping[str, Value] = field(default_factory=dict)  # only those that differ from the default
+    inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # node names, by input
+    ranges: Mapping[str, Vary] = field(default_factory=dict)  # what Randomise may redraw
+    locked: frozenset[str] = frozenset()
+    bypassed: bool = False
+    controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
+    place: tuple[float, float] | None = None  # in the graph view
+
+    @property
+    def declaration(self) -> type[Node]:
+        return kind_named(self.kind)
+
+    @property
+    def settings(self) -> Mapping[str, Setting]:
+        return {**self.declaration.settings, **self.controls} if self.controls else self.declaration.settings
+
+    @property
+    def children(self) -> tuple[str, ...]:
+        return tuple(name for slot in self.declaration.inputs for name in self.inputs.get(slot.name, ()))
+
+    def setting(self, name: str) -> Setting:
+        if name not in self.settings:
+            raise unknown(f"setting of {self.name}:", name, self.settings)
+        return self.settings[name]
+
+    def value(self, name: str) -> Value:
+        return self.values[name] if name in self.values else self.setting(name).default
+
+
+@dataclass(frozen=True)
+class Document:
+    nodes: tuple[NodeData, ...] = ()
+    output: str = ""  # the node whose result is the patch
+    seed: int = 0
+    title: str = ""
+    description: str = ""
+    category: str = ""  # its heading in the gallery of templates
+    kits: tuple[Path, ...] = ()  # further kit folders
+    export: Mapping[str, Any] = field(default_factory=dict)  # the last export's options; "path" is a file
+    triangle_limit: int = limits.TRIANGLES
+    folder: Path | None = field(default=None, compare=False)  # where it was loaded from
+
+    @cached_property
+    def by_name(self) -> Mapping[str, NodeData]:
+        return {node.name: node for node in self.nodes}
+
+    @cached_property
+    def by_word(self) -> Mapping[str, NodeData]:
+        return {word_for(node.name): node for node in self.nodes}
+
+    def node(self, name: str) -> NodeData:
+        if name not in self.by_name:
+            raise unknown("node", name, self.by_name)
+        return self.by_name[name]
+
+    def locate(self, path: str) -> tuple[NodeData, str]:
+        """The node and the setting that `Node.setting` names."""
+        name, dot, setting = path.rpartition(".")
+        if not dot:
+            raise SporelingError(
+                f"{shown(path)} does not name a setting. Write NODE.SETTING, as in Seed.count."
+            )
+        node = self.by_name.get(name) or self.by_word.get(name.strip()) or self.node(name.strip())
+        setting = setting.strip()
+        if setting not in node.settings:
+            setting = setting.replace("color", "colour").replace("center", "centre").replace("-", "_")
+        node.setting(setting)
+        return node, setting
+
+    def parents(self, name: str) -> list[NodeData]:
+        return [node for node in self.nodes if name in node.children]
+
+    @property
+    def roots(self) -> list[NodeData]:
+        """The output, then the other nodes that feed nothing."""
+        fed = {child for node in self.nodes for child in node.children}
+        loose = [node for node in self.nodes if node.name not in fed and node.name != self.output]
+        return [self.node(self.output), *loose] if self.output else loose
+
+    def below(self, name: str) -> Iterator[NodeData]:
+        """The node and all that feed it, each once, parents first."""
+        seen, pending = set(), [name]
+        while pending:
+            if (current := pending.pop()) not in seen:
+                seen.add(current)
+                yield self.node(current)
+                pending.extend(reversed(self.node(current).children))

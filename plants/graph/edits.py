@@ -1,0 +1,242 @@
+"""Changes to a document. Each returns a new one, or raises and leaves the old one as it was."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.geometry.hashing import hashed
+from plants.graph import expressions, wiring
+from plants.graph.document import Document, NodeData
+from plants.graph.kinds import kind_named
+from plants.graph.parsing import parse
+from plants.graph.settings import Setting
+from plants.graph.values import Expression, Value
+from plants.graph.vary import Vary, parse_vary
+
+
+@contextmanager
+def about(node: str, setting: str) -> Iterator[None]:
+    """Make errors inside the block name the node and the setting."""
+    try:
+        yield
+    except NodeError:
+        raise
+    except SporelingError as error:
+        raise NodeError(node, f"{setting}: {error}") from error
+
+
+def update(document: Document, name: str, /, **changes: Any) -> Document:
+    """With fields of one node replaced, unchecked: for `bypassed` and `place`."""
+    changed = replace(document.node(name), **changes)
+    return replace(document, nodes=tuple(changed if node.name == name else node for node in document.nodes))
+
+
+def with_value(node: NodeData, setting: str, raw: Any) -> NodeData:
+    declared = node.setting(setting)
+    with about(node.name, setting):
+        value = parse(declared, raw)
+    values = {**node.values, setting: value}
+    if value == declared.default:
+        del values[setting]
+    return replace(node, values=values)
+
+
+def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
+    """With a setting changed. `raw` may be typed text. A name that is not on offer is refused."""
+    old = document.node(name)
+    node = with_value(old, setting, raw)
+    if node.setting(setting).type == "names":
+        added = [item for item in node.value(setting) if item != "*" and item not in old.value(setting)]
+        options = node.declaration.options(setting, node, document) if added else None
+        for item in added:
+            if options is not None and item not in options:
+                raise NodeError(name, str(unknown(re.sub("(?<=s)es$|s$", "", setting), item, options)))
+    return update(document, name, values=node.values)
+
+
+def set_range(document: Document, name: str, setting: str, raw: Any) -> Document:
+    """With a setting's Randomise range changed, or with None removed."""
+    node = document.node(name)
+    declared = node.setting(setting)
+    ranges = {key: vary for key, vary in node.ranges.items() if key != setting}
+    if raw is not None:
+        with about(name, setting):
+            ranges[setting] = parse_vary(declared, raw)
+    return update(document, name, ranges=ranges)
+
+
+def set_locked(document: Document, name: str, setting: str, locked: bool) -> Document:
+    node = document.node(name)
+    node.setting(setting)
+    return update(document, name, locked=node.locked | {setting} if locked else node.locked - {setting})
+
+
+def set_control(document: Document, name: str, control: str, setting: Setting | None) -> Document:
+    """With a setting of the user's own added to a Controls node, redeclared, or with None removed."""
+    node = document.node(name)
+    if not node.declaration.extendable:
+        raise NodeError(name, "only a Controls node takes settings of your own.")
+    if expressions.word_for(control) != control or control in node.declaration.settings:
+        raise NodeError(name, f"{shown(control)} cannot name a control. Use letters, digits and underscores.")
+    controls = dict(node.controls)
+    controls.pop(control, None)
+    if setting is not None:
+        with about(name, control):
+            controls = {**node.controls, control: replace(setting, default=parse(setting, setting.default))}
+    values, ranges = (
+        {k: v for k, v in table.items() if k != control} for table in (node.values, node.ranges)
+    )
+    return update(
+        document, name, controls=controls, values=values, ranges=ranges, locked=node.locked - {control}
+    )
+
+
+def free_name(taken: Iterable[str], wanted: str) -> str:
+    words = {expressions.word_for(name) for name in taken}
+    stem = re.sub(r" \d+$", "", wanted)
+    names = (wanted if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in names if expressions.word_for(name) not in words)
+
+
+def salt_for(name: str, taken: Iterable[int] = ()) -> int:
+    used = set(taken)
+    return next(salt for attempt in count() if (salt := int(hashed(name, attempt)[0]) % 2**31) not in used)
+
+
+def add(
+    document: Document, kind: str, name: str | None = None, parent: str | None = None, slot: str | None = None
+) -> Document:
+    """With a new node, last in `nodes`, that has its kind's Randomise ranges.
+
+    Under a `parent` whose input is full, it goes between the two if it can. The first node that
+    gives anything becomes the output.
+    """
+    declaration = kind_named(kind)
+    name = name if name is not None else free_name(document.by_name, kind)
+    ranges = {key: parse_vary(s, s.randomise) for key, s in declaration.settings.items() if s.randomise}
+    node = NodeData(name, kind, salt_for(name, (n.salt for n in document.nodes)), ranges=ranges)
+    output = document.output or ("" if declaration.gives == "nothing" else name)
+    result = wiring.checked(replace(document, nodes=(*document.nodes, node), output=output))
+    if parent is None:
+        return result
+    entry = wiring.input_named(document.node(parent), slot)
+    displaced = () if entry.many else document.node(parent).inputs.get(entry.name, ())
+    if displaced and declaration.inputs:
+        result = connect(result, displaced[0], name)
+    return connect(result, name, parent, slot)
+
+
+def _wired(node: NodeData, inputs: Mapping[str, Iterable[str]]) -> NodeData:
+    kept = {slot: tuple(dict.fromkeys(sources)) for slot, sources in inputs.items()}
+    return replace(node, inputs={slot: sources for slot, sources in kept.items() if sources})
+
+
+def connect(
+    document: Document, source: str, target: str, slot: str | None = None, index: int | None = None
+) -> Document:
+    """With `source` wired into `target`, at `index` among its siblings. It replaces a single input's wire."""
+    wiring.check_wire(document, source, target, slot)
+    node = document.node(target)
+    entry = wiring.input_named(node, slot)
+    sources = [name for name in node.inputs.get(entry.name, ()) if name != source and entry.many]
+    sources.insert(len(sources) if index is None else index, source)
+    result = update(document, target, inputs={**node.inputs, entry.name: tuple(sources)})
+    # Wiring the output into a node that feeds nothing carries the network on to that node.
+    if source == document.output and not document.parents(target):
+        result = replace(result, output=target)
+    return wiring.checked(result)
+
+
+def disconnect(document: Document, source: str, target: str, slot: str | None = None) -> Document:
+    """Without the wire from `source` into that input of `target`, or into any of them."""
+    node = document.node(target)
+    inputs = {
+        key: [n for n in names if n != source or slot not in (None, key)]
+        for key, names in node.inputs.items()
+    }
+    return update(document, target, inputs=_wired(node, inputs).inputs)
+
+
+def remove(document: Document, names: Iterable[str]) -> Document:
+    """Without these nodes. What fed them stays, unwired: pass `branch(...)` to remove that too."""
+    gone = {document.node(name).name for name in names}
+    nodes = tuple(
+        _wired(node, {slot: [n for n in sources if n not in gone] for slot, sources in node.inputs.items()})
+        for node in document.nodes
+        if node.name not in gone
+    )
+    result = replace(document, nodes=nodes, output="" if document.output in gone else document.output)
+    if result.output or not document.output:
+        return result
+    heirs = [node.name for node in document.below(document.output) if node.name not in gone]
+    return replace(result, output=heirs[0] if heirs else "")
+
+
+def branch(document: Document, name: str) -> list[str]:
+    """The node, and those below it that nothing outside the branch uses."""
+    inside = [node.name for node in document.below(name)]
+    outside = {child for node in document.nodes if node.name not in inside for child in node.children} - {
+        name
+    }
+    shared = {node.name for child in outside for node in document.below(child) if child in inside}
+    return [entry for entry in inside if entry not in shared]
+
+
+def _respelled(value: Value, names: Mapping[str, str]) -> Value:
+    if isinstance(value, Expression):
+        text = value.text
+        # In two steps, so that one new name is never taken for another old one.
+        for number, old in enumerate(names):
+            text = expressions.renamed(text, old, f"_renamed_{number}_")
+        for number, new in enumerate(names.values()):
+            text = expressions.renamed(text, f"_renamed_{number}_", new)
+        return Expression(text)
+    if isinstance(value, Vary):
+        return replace(value, options=_respelled(value.options, names))
+    return tuple(_respelled(item, names) for item in value) if isinstance(value, tuple) else value
+
+
+def _renamed(node: NodeData, names: Mapping[str, str]) -> NodeData:
+    return replace(
+        node,
+        name=names.get(node.name, node.name),
+        values={key: _respelled(value, names) for key, value in node.values.items()},
+        ranges={key: _respelled(vary, names) for key, vary in node.ranges.items()},
+        controls={key: replace(s, default=_respelled(s.default, names)) for key, s in node.controls.items()},
+        inputs={slot: tuple(names.get(n, n) for n in sources) for slot, sources in node.inputs.items()},
+    )
+
+
+def rename(document: Document, old: str, new: str) -> Document:
+    """With the node renamed, in wires and formulas too."""
+    names = {document.node(old).name: new.strip()}
+    nodes = tuple(_renamed(node, names) for node in document.nodes)
+    return wiring.checked(replace(document, nodes=nodes, output=names.get(document.output, document.output)))
+
+
+def paste(document: Document, nodes: Sequence[NodeData]) -> Document:
+    """With copies of `nodes`, last and in order, under free names and new salts, wired among themselves."""
+    names: dict[str, str] = {}
+    for node in nodes:
+        names[node.name] = free_name([*document.by_name, *names.values()], node.name)
+    result = list(document.nodes)
+    for node in nodes:
+        inputs = {slot: [n for n in sources if n in names] for slot, sources in node.inputs.items()}
+        salt = salt_for(names[node.name], (other.salt for other in result))
+        result.append(replace(_renamed(_wired(node, inputs), names), salt=salt))
+    return wiring.checked(replace(document, nodes=tuple(result)))
+
+
+def duplicate(document: Document, name: str) -> Document:
+    """With a copy of the node and all below it, beside the original wherever an input takes several."""
+    result = paste(document, [replace(node, place=None) for node in document.below(name)])
+    copy = result.nodes[len(document.nodes)].name
+    for parent in document.parents(name):
+        for slot, sources in parent.inputs.items():
+            if name in sources and wiring.input_named(parent, slot).many:
+                result = connect(result, copy, parent.name, slot, sources.index(name) + 1)
+    return result

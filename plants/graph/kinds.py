@@ -1,0 +1,85 @@
+"""Declaring a kind of node: a frozen dataclass of settings, its inputs, and one `run`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, TypeVar, dataclass_transform
+
+from plants.base.errors import unknown
+from plants.geometry.model import Geometry
+from plants.graph.parsing import parse
+from plants.graph.settings import Setting
+
+if TYPE_CHECKING:
+    from plants.graph.context import Context
+    from plants.graph.document import Document, NodeData
+
+Data: TypeAlias = Literal["points", "lines", "mesh"]
+ANY: tuple[Data, ...] = ("points", "lines", "mesh")
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    help: str
+    accepts: tuple[Data, ...] = ANY
+    many: bool = False
+
+
+class Node:
+    """The base of every kind. An instance holds one node's resolved settings; its docstring is the help."""
+
+    kind: ClassVar[str]
+    category: ClassVar[str]
+    settings: ClassVar[Mapping[str, Setting]]
+
+    # The first input is where the tree puts children, and what passes through when the node is bypassed.
+    inputs: ClassVar[tuple[Input, ...]] = ()
+    gives: ClassVar[Data | Literal["same", "nothing"]] = "same"
+    # True if `run` handles all plants at once, which overlap at the origin, and keeps their `plant`
+    # column. If not, the evaluator runs the node plant by plant whenever the plants differ.
+    batch: ClassVar[bool] = False
+    # True if it draws on chance even when its settings are fixed, so that each plant differs.
+    individual: ClassVar[bool] = False
+    # True if `run` copes with pools in its inputs. If not, it gets them as ordinary faces.
+    keeps_pools: ClassVar[bool] = False
+    # True if the user may add settings to it.
+    extendable: ClassVar[bool] = False
+
+    def run(self, context: Context) -> Geometry:
+        raise NotImplementedError
+
+    @classmethod
+    def options(cls, setting: str, node: NodeData, document: Document) -> tuple[str, ...] | None:
+        """What a `names` or `text` setting can hold just now, or None if it can hold anything."""
+        return None
+
+    @classmethod
+    def stamps(cls, node: NodeData, document: Document) -> object:
+        """A value that changes when files that the node reads do, beyond those in `file` settings."""
+        return None
+
+
+KINDS: dict[str, type[Node]] = {}
+_Kind = TypeVar("_Kind", bound=type[Node])
+
+
+@dataclass_transform(frozen_default=True)
+def node(kind: str, category: str) -> Callable[[_Kind], _Kind]:
+    """Declare and register a kind of node."""
+
+    def register(cls: _Kind) -> _Kind:
+        declared = {f.name: f.metadata["setting"] for f in fields(dataclass(frozen=True)(cls))}  # type: ignore[arg-type]
+        cls.kind, cls.category = kind, category
+        cls.settings = {name: replace(s, default=parse(s, s.default)) for name, s in declared.items()}
+        KINDS[kind] = cls
+        return cls
+
+    return register
+
+
+def kind_named(name: str) -> type[Node]:
+    if name not in KINDS:
+        raise unknown("kind of node", name, sorted(KINDS))
+    return KINDS[name]

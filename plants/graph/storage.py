@@ -1,0 +1,226 @@
+"""The .plant file: a document as versioned JSON with relative paths. docs/formats.md describes it."""
+
+import json
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+from plants.base import limits
+from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.base.reading import local_path, read_json
+from plants.graph import edits, wiring
+from plants.graph.document import Document, NodeData
+from plants.graph.parsing import parse
+from plants.graph.randomise import checked_seed
+from plants.graph.settings import LARGEST, Setting, SettingType
+from plants.graph.values import Supplied, to_json
+from plants.graph.vary import parse_vary, vary_to_json
+
+FORMAT = "sporeling-project"
+VERSION = 1
+SUFFIX = ".plant"
+TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOST_TRIANGLES)
+
+_NUMBER = (int, float)
+_PROJECT = {
+    "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
+    "output": str, "kits": list, "export": dict, "triangle_limit": int, "nodes": list,
+}  # fmt: skip
+_NODE = {
+    "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
+    "randomise": dict, "locked": list, "bypassed": bool, "place": list,
+}  # fmt: skip
+_CONTROL = {"type": str, "default": object, "low": _NUMBER, "high": _NUMBER, "unit": str, "help": str}
+CONTROL_TYPES = tuple(
+    kind for kind in get_args(SettingType) if kind in ("number", "integer", "vector", "toggle")
+)
+
+
+def load(path: Path) -> Document:
+    data = read_json(path)
+    try:
+        return from_json(data, path.absolute().parent)
+    except SporelingError as error:
+        raise SporelingError(f"{path}: {error}") from error
+
+
+def dumps(document: Document, folder: Path | None) -> bytes:
+    """The file's bytes, with paths relative to `folder`, or absolute where that is None."""
+    return (_layout(document_to_json(document, folder), "") + "\n").encode(errors="backslashreplace")
+
+
+def _layout(value: Any, indent: str) -> str:
+    """JSON with whatever is short kept on one line."""
+    line = json.dumps(value, ensure_ascii=False)
+    plain_list = isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
+    if len(line) + len(indent) <= 100 or plain_list or not isinstance(value, dict | list):
+        return line
+    inner = indent + "  "
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
+    lines = (f"{inner}{json.dumps(key, ensure_ascii=False)}: {_layout(v, inner)}" for key, v in value.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def _relative(path: str | Path, folder: Path | None) -> str:
+    try:
+        return Path(os.path.relpath(path, folder) if folder else path).as_posix()
+    except ValueError:  # on another Windows drive
+        return Path(path).as_posix()
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value or type(value) in _NUMBER}
+
+
+def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
+    export = {k: _relative(v, folder) if k == "path" and v else v for k, v in document.export.items()}
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": document.title,
+        "description": document.description,
+        "category": document.category,
+        "seed": document.seed,
+        "output": document.output,
+        "kits": [_relative(kit, folder) for kit in document.kits],
+        "export": export,
+        "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
+    }
+    return {**_filled(head), "nodes": [node_to_json(node, folder) for node in document.nodes]}
+
+
+def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
+    values = {name: node.values[name] for name in node.settings if name in node.values}
+    for name, value in values.items():
+        if isinstance(value, Supplied):
+            raise NodeError(
+                node.name, f"{name}: a mesh handed in from code cannot be saved. Use a model file."
+            )
+        values[name] = _relative(value, folder) if node.setting(name).type == "file" else to_json(value)
+    controls = {
+        name: {key: to_json(getattr(setting, key)) for key in _CONTROL if getattr(setting, key) != ""}
+        for name, setting in node.controls.items()
+    }
+    return _filled(
+        {
+            "name": node.name,
+            "kind": node.kind,
+            "salt": node.salt,
+            "inputs": {slot: list(sources) for slot, sources in node.inputs.items()},
+            "controls": controls,
+            "settings": values,
+            "randomise": {
+                name: vary_to_json(node.ranges[name]) for name in node.settings if name in node.ranges
+            },
+            "locked": sorted(node.locked),
+            "bypassed": node.bypassed,
+            "place": node.place and list(node.place),
+        }
+    )
+
+
+def _fields(data: Any, shape: dict[str, Any], what: str, *required: str) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise SporelingError(f"{what} must be a JSON object, not {shown(data)}.")
+    for key, value in data.items():
+        if key not in shape:
+            raise unknown(f"key in {what}:", key, shape)
+        if not isinstance(value, shape[key]):
+            raise SporelingError(f"{key!r} in {what} cannot be {shown(value)}.")
+    for key in required:
+        if key not in data:
+            raise SporelingError(f"{what} has no {key!r}.")
+    return data
+
+
+def _words(items: Any, what: str) -> tuple[str, ...]:
+    items = [items] if isinstance(items, str) else items
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise SporelingError(f"{what} must be a list of names, not {shown(items)}.")
+    return tuple(dict.fromkeys(items))
+
+
+def from_json(data: Any, folder: Path) -> Document:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise SporelingError(f'this is not a Sporeling project: it has no "format": "{FORMAT}".')
+    version = data.get("version")
+    if not isinstance(version, int) or version < 1:
+        raise SporelingError(f"its format version, {shown(version)}, is not a whole number from 1 up.")
+    if version > VERSION:
+        raise SporelingError(
+            f"it was saved by a newer Sporeling (format version {version}; this one reads up to {VERSION}). "
+            "Update Sporeling to open it."
+        )
+    data = _fields(data, _PROJECT, "the project", "nodes")
+    if len(data["nodes"]) > limits.NODES:
+        raise SporelingError(f"the project is over the limit of {limits.NODES:,} nodes.")
+    export = dict(data.get("export", {}))
+    if "path" in export:
+        # Somewhere to export to is only a suggestion, so one that is not to be trusted is dropped.
+        path = export.pop("path")
+        if isinstance(path, str) and path and not re.search(r"^[\\/]{2}|://|\0", path):
+            export["path"] = str(local_path(path, folder))
+    with edits.about("project", "triangle_limit"):
+        triangle_limit = parse(TRIANGLE_LIMIT, data.get("triangle_limit", limits.TRIANGLES))
+    document = Document(
+        nodes=tuple(node_from_json(node, folder) for node in data["nodes"]),
+        seed=checked_seed(data.get("seed", 0)),
+        kits=tuple(local_path(kit, folder) for kit in _words(data.get("kits", []), "kits")),
+        export=export,
+        triangle_limit=triangle_limit,
+        folder=folder,
+        **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
+    )
+    return wiring.checked(document)
+
+
+def node_from_json(data: Any, folder: Path) -> NodeData:
+    data = _fields(data, _NODE, "a node", "name", "kind")
+    name = data["name"]
+    node = NodeData(
+        name, data["kind"], data.get("salt", edits.salt_for(name)), bypassed=data.get("bypassed", False)
+    )
+    with edits.about(name, "kind"):
+        node.declaration  # noqa: B018
+    alone = Document((node,))
+    for control, entry in data.get("controls", {}).items():
+        alone = edits.set_control(alone, name, control, _control(entry, f"the control {name}.{control}"))
+    node = alone.nodes[0]
+    for setting, raw in data.get("settings", {}).items():
+        if node.setting(setting).type == "file" and isinstance(raw, str) and raw:
+            with edits.about(name, setting):
+                raw = local_path(raw, folder)
+        node = edits.with_value(node, setting, raw)
+    ranges = {}
+    for setting, raw in data.get("randomise", {}).items():
+        with edits.about(name, setting):
+            ranges[setting] = parse_vary(node.setting(setting), raw)
+    locked = _words(data.get("locked", []), f"locked in {name}")
+    for setting in locked:
+        node.setting(setting)
+    place = data.get("place")
+    if place is not None and not (
+        len(place) == 2 and all(isinstance(x, _NUMBER) and abs(x) < 1e9 for x in place)
+    ):
+        raise NodeError(name, "its place must be two numbers.")
+    inputs = {slot: _words(sources, f"{slot} in {name}") for slot, sources in data.get("inputs", {}).items()}
+    return replace(
+        node,
+        inputs={slot: sources for slot, sources in inputs.items() if sources},
+        ranges=ranges,
+        locked=frozenset(locked),
+        place=place and (place[0], place[1]),
+    )
+
+
+def _control(entry: Any, what: str) -> Setting:
+    entry = {"type": "number", "help": "", **_fields(entry, _CONTROL, what, "default")}
+    if entry["type"] not in CONTROL_TYPES:
+        raise unknown(f"type of {what}:", entry["type"], CONTROL_TYPES)
+    setting = Setting(**entry)
+    if not -LARGEST <= setting.low <= setting.high <= LARGEST:
+        raise SporelingError(f"{what} needs a low under its high, both within ±{LARGEST:,.0f}.")
+    return setting

@@ -1,0 +1,59 @@
+"""The values that a setting can hold, beyond plain numbers, words and tuples."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, TypeAlias
+
+from plants.geometry.model import Geometry
+
+Value: TypeAlias = Any  # what a document stores: `Setting.type` says which kind
+
+_tokens = count()
+
+
+@dataclass(frozen=True)
+class Range:
+    """A number that is drawn afresh for each plant."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.low!r}..{self.high!r}"
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A formula that gives a number."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """A mesh that a game hands in where a model file would be. It cannot be saved."""
+
+    geometry: Geometry = field(compare=False, repr=False)
+    token: int = field(default_factory=lambda: next(_tokens))
+
+
+def to_json(value: Value) -> Any:
+    if isinstance(value, Range | Expression):
+        return str(value)
+    return [to_json(item) for item in value] if isinstance(value, tuple) else value
+
+
+def to_text(value: Value) -> str:
+    """A value as a user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, Range):
+        return f"{value.low:.6g}..{value.high:.6g}"
+    if isinstance(value, tuple):
+        return ("; " if value and isinstance(value[0], tuple) else ", ").join(map(to_text, value))
+    return str(value)

@@ -1,0 +1,1 @@
+"""Kits, shapes and sockets, and the stitching of parts."""

@@ -1,0 +1,1 @@
+"""Modelling operations, as plain functions over geometry."""

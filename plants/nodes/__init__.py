@@ -1,0 +1,7 @@
+"""Node declarations. Importing this package registers the kinds in each of its files."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -1,0 +1,115 @@
+"""A project: a network of nodes and a seed."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import plants.nodes  # noqa: F401  (registers the kinds of node)
+from plants.base import folders
+from plants.base.errors import SporelingError, unknown
+from plants.base.writing import write_file
+from plants.graph import edits, randomise, storage
+from plants.graph.document import Document
+from plants.graph.parsing import parse
+from plants.graph.values import to_json
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Project:
+    """Immutable: each method that changes something returns a new project. `Project()` is a blank one."""
+
+    _document: Document = Document()
+
+    def __repr__(self) -> str:
+        return f"<Project {self._document.title!r}: {len(self.nodes)} nodes, seed {self.seed}>"
+
+    @property
+    def seed(self) -> int:
+        return self._document.seed
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """The names of its nodes."""
+        return tuple(self._document.by_name)
+
+    def get(self, path: str) -> Any:
+        """The setting `Node.setting`, as a project file writes it: ranges and formulas are text."""
+        node, setting = self._document.locate(path)
+        return to_json(node.value(setting))
+
+    def set(self, path: str, value: Any) -> Project:
+        """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula."""
+        node, setting = self._document.locate(path)
+        return Project(edits.set_value(self._document, node.name, setting, value))
+
+    def lock(self, path: str, locked: bool = True) -> Project:
+        """With `Node.setting` spared by `randomised`."""
+        node, setting = self._document.locate(path)
+        return Project(edits.set_locked(self._document, node.name, setting, locked))
+
+    def randomised(self, seed: int) -> Project:
+        """The roll with this seed: every unlocked setting that has a range is redrawn."""
+        return Project(randomise.randomised(self._document, seed))
+
+    def with_seed(self, seed: int) -> Project:
+        """The same settings, with other individuals in other places."""
+        return Project(replace(self._document, seed=randomise.checked_seed(seed)))
+
+    def with_triangle_limit(self, limit: int) -> Project:
+        """With another limit on the triangles that it may store."""
+        with edits.about("project", "triangle limit"):
+            return Project(replace(self._document, triangle_limit=parse(storage.TRIANGLE_LIMIT, limit)))
+
+    def add(self, kind: str, name: str | None = None, /, **settings: Any) -> Project:
+        """With a new node, named after its kind by default. The first node added is the output."""
+        document = edits.add(self._document, kind, name)
+        for setting, value in settings.items():
+            document = edits.set_value(document, document.nodes[-1].name, setting, value)
+        return Project(document)
+
+    def connect(self, source: str, target: str, input: str | None = None) -> Project:
+        """With `source` wired into an input of `target`, by default its first.
+
+        If `source` was the output and `target` feeds nothing, `target` becomes the output.
+        """
+        return Project(edits.connect(self._document, source, target, input))
+
+    def remove(self, name: str) -> Project:
+        """Without a node, and whatever only it used."""
+        return Project(edits.remove(self._document, edits.branch(self._document, name)))
+
+    def save(self, path: PathLike) -> None:
+        """Write a .plant file. A failure leaves the old file whole."""
+        target = Path(path).absolute()
+        write_file(target, storage.dumps(self._document, target.parent))
+
+
+def template_files() -> dict[str, Path]:
+    """The built-in templates, then the user's own. A built-in name always means the built-in template."""
+    found: dict[str, Path] = {}
+    for folder in (folders.shipped("templates"), folders.personal("templates")):
+        for path in sorted(folder.glob(f"*{storage.SUFFIX}")):
+            found.setdefault(path.stem, path)
+    return found
+
+
+def templates() -> list[str]:
+    """The names that `load` takes."""
+    return list(template_files())
+
+
+def load(source: PathLike) -> Project:
+    """A template by name, or a project file."""
+    known, path = template_files(), Path(source)
+    if isinstance(source, str) and source in known:
+        return Project(storage.load(known[source]))
+    if not (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113  (never raises)
+        raise unknown("template", str(source), known)
+    if not os.path.exists(path):  # noqa: PTH110
+        raise SporelingError(f"Cannot read {path}: there is no such file.")
+    return Project(storage.load(path))

@@ -1,0 +1,1 @@
+"""Poisson-disk placement over regions and grounds."""

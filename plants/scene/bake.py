@@ -1,0 +1,122 @@
+"""Geometry into a scene."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plants.geometry import normals, tables, vectors
+from plants.geometry.combine import compact, take_faces
+from plants.geometry.hashing import digest
+from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.model import Chains, Geometry
+from plants.geometry.seams import split_seams
+from plants.geometry.tables import Array
+from plants.geometry.triangulate import triangulate
+from plants.scene import atlas
+from plants.scene.scene import Scene
+
+_POINT_COLUMNS = ("position", "normal", "uv", "colour", "wind", "tangent", "plant")
+_FACE_COLUMNS = ("material", "tile", "detail", "backdrop")
+
+
+class _Palette:
+    """The scene's materials, and where each of the source's went."""
+
+    def __init__(self, pieces: list[Geometry]) -> None:
+        used = list(dict.fromkeys(m for piece in pieces for m in _materials(piece)))
+        apart = [material for material in used if material.separate and material.texture]
+        shared = tuple(material for material in used if material not in apart)
+        packed = atlas.pack(shared) if shared else None
+        self.windows = packed.windows if packed else {}
+        self.materials = (*([packed.material] if packed else []), *map(_standalone, apart))
+        self.numbers = {material: number + bool(packed) for number, material in enumerate(apart)}
+
+
+def _materials(geometry: Geometry) -> tuple[Material, ...]:
+    return geometry.materials or ((PLAIN,) if len(geometry.faces) else ())
+
+
+def _standalone(material: Material) -> Material:
+    name = material.texture.name if material.texture else material.name
+    return replace(
+        material, colour=(1, 1, 1), texture=Texture(digest(material), atlas.tinted(material), name)
+    )
+
+
+def bake(geometry: Geometry) -> Scene:
+    palette = _Palette([geometry, *(pool.prototypes for pool in geometry.pools)])
+    fixed, backdrop = _baked(geometry, palette), Geometry()
+    if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
+        fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
+    pools = tuple(replace(pool, prototypes=_baked(pool.prototypes, palette)) for pool in geometry.pools)
+    return Scene(palette.materials, fixed, pools, backdrop, _loose(geometry))
+
+
+def _loose(geometry: Geometry) -> Geometry:
+    keep = np.ones(len(geometry), bool)
+    keep[geometry.faces.indices] = False
+    keep[geometry.lines.indices] = True
+    number = np.cumsum(keep, dtype=np.int32) - 1
+    lines = Chains(number[geometry.lines.indices], geometry.lines.offsets)
+    return Geometry({"position": geometry.positions[keep]}, lines=lines)
+
+
+def _baked(source: Geometry, palette: _Palette) -> Geometry:
+    if not len(source.faces):
+        return Geometry()
+    mesh = Geometry(
+        {name: column for name, column in source.points.items() if name in _POINT_COLUMNS},
+        source.faces,
+        face_data={name: column for name, column in source.face_data.items() if name in _FACE_COLUMNS},
+        corner_data={n: c for n, c in source.corner_data.items() if n in (*_POINT_COLUMNS[1:-1], "smooth")},
+        sockets=source.sockets,
+    )
+    materials = _materials(source)
+    mesh = normals.with_normals(compact(mesh))
+    mesh = replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth"))
+    mesh, owners = _one_material_a_point(triangulate(split_seams(mesh)))
+    count = len(mesh)
+    uv = mesh.points["uv"] if "uv" in mesh.points else np.full((count, 2), 0.5, np.float32)
+    if "tangent" in mesh.points:
+        mesh = mesh.with_points(tangent=_tangents(mesh, uv))
+    windows = np.array([palette.windows.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
+    packed = np.array([material in palette.windows for material in materials])
+    held = uv.clip(0, 1) if packed.all() else np.where(packed[owners, None], uv.clip(0, 1), uv)
+    held = held * np.take(windows[:, 2:], owners, axis=0) + np.take(windows[:, :2], owners, axis=0)
+    colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
+    numbers = np.array([palette.numbers.get(material, 0) for material in materials], np.int32)
+    two_sided = np.array([material.two_sided for material in materials])
+    own = mesh.face_materials
+    mesh = mesh.with_points(uv=held.astype(np.float32, copy=False), colour=colour)
+    mesh = mesh.with_faces(material=np.take(numbers, own), two_sided=np.take(two_sided, own))
+    return replace(mesh, materials=palette.materials)
+
+
+def _one_material_a_point(mesh: Geometry) -> tuple[Geometry, Array]:
+    """The mesh split wherever materials meet, and the material of each point."""
+    own, triangles = mesh.face_materials, mesh.triangles
+    owners = np.zeros(len(mesh), np.int32)
+    if own.any():
+        at_corners = np.repeat(own, 3)
+        owners[mesh.faces.indices] = at_corners
+        if not np.array_equal(np.take(owners, triangles.reshape(-1)), at_corners):
+            mesh = split_seams(mesh.with_corners(owner=at_corners))
+            owners = mesh.points["owner"]
+            mesh = replace(mesh, points=tables.without(mesh.points, "owner"))
+    return mesh, owners
+
+
+def _tangents(mesh: Geometry, uv: Array) -> Array:
+    """(n, 4): the direction in which U grows, and the sign that gives V's from normal × tangent."""
+    corners = mesh.triangles
+    edge, step = (values[corners[:, 1:]] - values[corners[:, :1]] for values in (mesh.positions, uv))
+    side = np.sign(step[:, 0, 0] * step[:, 1, 1] - step[:, 1, 0] * step[:, 0, 1])[:, None]
+    along_u = (edge[:, 0] * step[:, 1, 1:] - edge[:, 1] * step[:, 0, 1:]) * side
+    along_v = (edge[:, 1] * step[:, 0, :1] - edge[:, 0] * step[:, 1, :1]) * side
+    sums = np.zeros((len(mesh), 6), np.float32)
+    np.add.at(sums, corners, np.hstack([along_u, along_v])[:, None])
+    normal = mesh.points["normal"]
+    spare = vectors.unit(np.cross(normal, (0, 1, 0)), (1, 0, 0))
+    tangent = vectors.unit(np.cross(np.cross(normal, sums[:, :3]), normal), spare)
+    sign = np.where(vectors.dot(np.cross(normal, tangent), sums[:, 3:]) < 0, -1, 1)
+    return np.column_stack([tangent, sign]).astype(np.float32)

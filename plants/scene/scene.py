@@ -1,0 +1,63 @@
+"""A scene: all that the renderer and the exporters need.
+
+Its geometry is *baked*: only triangles; `position`, `normal`, `uv` and `colour` on every point, with
+`wind` and `tangent` where the source had them; nothing on corners; and on every face a `material` that
+indexes the scene's materials, and `two_sided`.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from plants.geometry import pools, tables
+from plants.geometry.material import Material
+from plants.geometry.model import Geometry, Pool
+from plants.geometry.tables import Array
+from plants.geometry.transform import plant_bounds
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    materials: tuple[Material, ...] = ()  # each has a texture, and the atlas comes first
+    fixed: Geometry = field(default_factory=Geometry)  # baked; all that is not a scattered plant
+    pools: tuple[Pool, ...] = ()  # with baked prototypes
+    backdrop: Geometry = field(default_factory=Geometry)  # baked; shown, but not exported
+    loose: Geometry = field(default_factory=Geometry)  # lines and points on no face; shown, but not exported
+
+    @cached_property
+    def triangle_count(self) -> int:
+        """As drawn: a shared plant counts each time it is placed."""
+        return self.fixed.triangle_count + sum(map(pools.placed_triangles, self.pools))
+
+    @cached_property
+    def vertex_count(self) -> int:
+        each = (
+            np.bincount(p.prototypes.plants, minlength=p.variants)[p.placements["variant"]]
+            for p in self.pools
+        )
+        return len(self.fixed) + sum(int(counts.sum()) for counts in each)
+
+    @property
+    def plant_count(self) -> int:
+        return sum(tables.rows(pool.placements) for pool in self.pools)
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        """The low and high corners of a box round everything but the backdrop. It may be a little loose."""
+        corners = [self.fixed.positions, self.loose.positions]
+        for pool in self.pools:
+            if len(pool.prototypes):
+                corners.extend(placed_bounds(pool))
+        points = np.concatenate(corners)
+        return (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.zeros(3))
+
+
+def placed_bounds(pool: Pool) -> tuple[Array, Array]:
+    """The (n, 3) low and high corners of a box round each placed plant."""
+    table = pool.placements
+    low, high = (corner[table["variant"]] for corner in plant_bounds(pool.prototypes, pool.variants))
+    matrices = table["rotation"] * table["scale"][:, None, None]
+    centre = np.einsum("nij,nj->ni", matrices, (low + high) / 2) + table["position"]
+    reach = np.einsum("nij,nj->ni", np.abs(matrices), (high - low) / 2)
+    return centre - reach, centre + reach
