@@ -1,0 +1,186 @@
+"""One open project: its document, history, selection and latest picture. Every panel works through this."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from plants.base.errors import SporelingError
+from plants.graph.cache import Cache, Note
+from plants.graph.document import Document
+from plants.project import Project
+from plants.scene.scene import Scene
+
+from .generation import Generation, Outcome
+from .history import History
+
+
+class OpenProject(QObject):
+    document_changed = Signal()  # after an edit, an undo or a redo
+    saved_changed = Signal()  # `path` or `unsaved`
+    selection_changed = Signal()
+    view_changed = Signal()  # `previewed` or `detail`
+    generated = Signal()  # there is a new `outcome`
+    problems_changed = Signal()  # `notes` or `error`
+    busy_changed = Signal(bool)
+    progressed = Signal(str, float)  # a node's name, and how far it has got from 0 to 1
+    message = Signal(str)  # a line of plain text for the user, such as why an edit was refused
+
+    def __init__(
+        self, document: Document, path: Path | None = None, name: str = "", parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.path = path
+        self.cache = Cache()
+        self.outcome = Outcome()  # the last good one
+        self.error: SporelingError | None = None  # why the newest document has no picture
+        self.selected = document.output  # a node's name, or ""
+        self.previewed = ""  # the node that the viewport shows, or "" for the output
+        self.detail = 0  # the level that the viewport shows
+        self._name = name or document.title or "Untitled"
+        self._history = History(document)
+        self._saved: Document | None = document
+        self._generation = Generation(self.cache, self)
+        self._generation.finished.connect(self._receive)
+        self._generation.busy_changed.connect(self.busy_changed)
+        self._generation.progressed.connect(self.progressed)
+        self.refresh()
+
+    @property
+    def document(self) -> Document:
+        return self._history.document
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else self._name
+
+    @property
+    def unsaved(self) -> bool:
+        return self.document != self._saved
+
+    @property
+    def scene(self) -> Scene:
+        return self.outcome.scene
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.outcome.notes
+
+    @property
+    def busy(self) -> bool:
+        return self._generation.busy
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._history.undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._history.redo_label
+
+    def apply(self, document: Document, label: str, merge: object = None) -> None:
+        """Make `document` the present one, as one undo step named `label`.
+
+        Edits in a row with an equal `merge` key share a step, until `end_gesture`.
+        """
+        if document != self.document:
+            before = self.document
+            self._history.record(document, label, merge)
+            self._changed(before, dragging=merge is not None)
+
+    def edit(self, change: Callable[[Document], Document], label: str, merge: object = None) -> bool:
+        """`apply` what `change` makes of the document. If it refuses, tell the user and return False."""
+        try:
+            document = change(self.document)
+        except SporelingError as error:
+            self.message.emit(str(error))
+            return False
+        self.apply(document, label, merge)
+        return True
+
+    def end_gesture(self) -> None:
+        """Call when a drag ends, so that the next one is an undo step of its own."""
+        self._history.end_gesture()
+
+    def undo(self) -> None:
+        self._travel(-1)
+
+    def redo(self) -> None:
+        self._travel(1)
+
+    def select(self, node: str) -> None:
+        node = node if node in self.document.by_name else ""
+        if node != self.selected:
+            self.selected = node
+            self.selection_changed.emit()
+
+    def preview(self, node: str) -> None:
+        """Show this node's result in the viewport, or with "" the output's."""
+        node = node if node in self.document.by_name and node != self.document.output else ""
+        if node != self.previewed:
+            self.previewed = node
+            self.view_changed.emit()
+            self.refresh()
+
+    def show_detail(self, level: int) -> None:
+        if level != self.detail:
+            self.detail = level
+            self.view_changed.emit()
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Generate again if anything has changed, the kits and model files on disk included."""
+        self._generation.request(self.document, self.previewed, self.detail)
+
+    def cancel(self) -> None:
+        self._generation.cancel()
+
+    def save(self, path: Path) -> None:
+        Project(self.document).save(path)
+        self.path, self._saved = path.absolute(), self.document
+        self.saved_changed.emit()
+
+    def mark_unsaved(self) -> None:
+        """For work that is in no file, such as what was recovered after a crash."""
+        self._saved = None
+        self.saved_changed.emit()
+
+    def close(self) -> None:
+        self._generation.close()
+
+    def _travel(self, steps: int) -> None:
+        before = self.document
+        self._history.move(steps)
+        if self.document is not before:
+            self._changed(before)
+
+    def _changed(self, before: Document, dragging: bool = False) -> None:
+        was_selected, was_previewed = self.selected, self.previewed
+        self.selected = self._followed(before, was_selected) or (was_selected and self.document.output)
+        self.previewed = self._followed(before, was_previewed)
+        if self.previewed == self.document.output:
+            self.previewed = ""
+        self._generation.request(self.document, self.previewed, self.detail, dragging)
+        self.document_changed.emit()
+        self.saved_changed.emit()
+        if self.selected != was_selected:
+            self.selection_changed.emit()
+        if self.previewed != was_previewed:
+            self.view_changed.emit()
+
+    def _followed(self, before: Document, name: str) -> str:
+        """What a node is called now, if it is still there: its salt survives a rename."""
+        if not name or name in self.document.by_name:
+            return name
+        salt = before.node(name).salt
+        new = (node for node in self.document.nodes if node.name not in before.by_name)
+        return next((node.name for node in new if node.salt == salt), "")
+
+    def _receive(self, answer: Outcome | SporelingError) -> None:
+        before = (self.notes, str(self.error))
+        self.error = answer if isinstance(answer, SporelingError) else None
+        if isinstance(answer, Outcome) and answer is not self.outcome:
+            self.outcome = answer
+            self.generated.emit()
+        if (self.notes, str(self.error)) != before:
+            self.problems_changed.emit()

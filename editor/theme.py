@@ -1,0 +1,134 @@
+"""The editor's look: its colours, icons and style sheet."""
+
+import html
+from functools import cache
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QLabel
+
+WINDOW = "#1f2226"
+PANEL = "#272b30"
+FIELD = "#191c1f"
+RAISED = "#353a41"
+LINE = "#3b4149"
+TEXT = "#dfe3e6"
+MUTED = "#98a1aa"
+FAINT = "#656d76"
+ACCENT = "#7fbf7a"
+SELECTED = "#36503c"
+WARNING = "#e3b65c"
+ERROR = "#ee8379"
+FORMULA = "#8fb8ea"
+
+_STYLE = f"""
+QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {LINE}; padding: 5px; }}
+QMainWindow::separator {{ background: {WINDOW}; width: 4px; height: 4px; }}
+QMainWindow::separator:hover, QSplitter::handle:hover {{ background: {LINE}; }}
+QMenuBar, QStatusBar, QToolBar {{ background: {WINDOW}; border: none; }}
+QMenuBar::item:selected {{ background: {RAISED}; }}
+QMenu {{ background: {PANEL}; border: 1px solid {LINE}; padding: 4px; }}
+QMenu::item {{ padding: 5px 22px 5px 10px; border-radius: 3px; }}
+QMenu::item:selected {{ background: {SELECTED}; }}
+QMenu::item:disabled {{ color: {FAINT}; }}
+QMenu::separator {{ height: 1px; background: {LINE}; margin: 4px 6px; }}
+QStatusBar {{ color: {MUTED}; }}
+QStatusBar::item {{ border: none; }}
+QToolBar {{ spacing: 3px; padding: 3px; }}
+QToolBar::separator {{ background: {LINE}; width: 1px; margin: 6px; }}
+QDockWidget {{ color: {MUTED}; }}
+QDockWidget::title {{ background: {WINDOW}; padding: 5px 8px; }}
+QToolButton {{ border: none; border-radius: 4px; padding: 3px; background: transparent; }}
+QToolButton:hover, QToolButton:focus {{ background: {RAISED}; }}
+QToolButton:checked, QToolButton:pressed {{ background: {SELECTED}; }}
+QToolButton[quiet="true"] {{ padding: 1px; }}
+QToolButton[quiet="true"]:checked:!hover {{ background: transparent; }}
+QToolButton::menu-indicator {{ image: none; }}
+QPushButton {{ background: {RAISED}; border: 1px solid {RAISED}; border-radius: 4px; padding: 5px 12px; }}
+QPushButton:hover {{ background: #414850; }}
+QPushButton:focus {{ border-color: {FAINT}; }}
+QPushButton:pressed, QPushButton:checked {{ background: {SELECTED}; }}
+QPushButton:default, QPushButton[primary="true"] {{ background: {ACCENT}; color: #12200f; }}
+QPushButton[primary="true"] {{ font-weight: 600; }}
+QPushButton:default:hover, QPushButton[primary="true"]:hover {{ background: #95d090; }}
+QPushButton:disabled {{ background: {PANEL}; color: {FAINT}; }}
+QLineEdit {{ background: {FIELD}; border: 1px solid {FIELD}; border-radius: 4px; padding: 2px 4px; }}
+QLineEdit:hover {{ border-color: {LINE}; }}
+QLineEdit:focus {{ border-color: {ACCENT}; }}
+QLineEdit[formula="true"] {{ color: {FORMULA}; }}
+QLineEdit[refused="true"] {{ border-color: {ERROR}; }}
+QTreeView, QListView {{ background: {PANEL}; border: none; outline: none; }}
+QTreeView::item {{ padding: 3px 0; }}
+QTabBar {{ qproperty-drawBase: 0; }}
+QTabBar::tab {{ background: transparent; color: {MUTED}; padding: 6px 12px; border-bottom: 2px solid transparent; }}
+QTabBar::tab:hover {{ color: {TEXT}; }}
+QTabBar::tab:selected {{ color: {TEXT}; border-bottom-color: {ACCENT}; }}
+QTabWidget::pane, QScrollArea {{ border: none; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 10px; }}
+QScrollBar:horizontal {{ height: 10px; }}
+QScrollBar::handle {{ background: {LINE}; border-radius: 3px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {FAINT}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QProgressBar {{ background: {FIELD}; border: none; border-radius: 3px; text-align: center; }}
+QProgressBar::chunk {{ background: {SELECTED}; border-radius: 3px; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    border: 1px solid {FAINT}; border-radius: 2px; background: {FIELD};
+}}
+QWidget[panel="true"] {{ background: {PANEL}; }}
+QLabel[tone="muted"] {{ color: {MUTED}; }}
+QLabel[tone="warning"] {{ color: {WARNING}; }}
+QLabel[tone="error"] {{ color: {ERROR}; }}
+QLabel[tone="heading"] {{ font-weight: 600; }}
+"""
+
+
+def dress(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(RAISED), QColor(WINDOW))
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), TEXT),
+        ((role.Base, role.ToolTipBase), FIELD),
+        ((role.AlternateBase,), PANEL),
+        ((role.Highlight,), SELECTED),
+        ((role.Accent, role.Link), ACCENT),
+        ((role.PlaceholderText,), FAINT),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT))
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE)
+
+
+@cache
+def icon(name: str, colour: str = TEXT) -> QIcon:
+    """A Material Design icon, such as `dice-5-outline`."""
+    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT)
+    return drawn
+
+
+def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
+    """A label that never takes its text for markup. Tones: muted, warning, error, heading."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("tone", tone)
+    made.setWordWrap(wrap)
+    return made
+
+
+def tip(text: str) -> str:
+    """Plain text as a tool tip, which Qt would otherwise read as markup if it looked like it."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Plain text for a menu, tab or button, where `&` would mark a key."""
+    return " ".join(text.split()).replace("&", "&&")
