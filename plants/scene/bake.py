@@ -19,10 +19,11 @@ _POINT_COLUMNS = ("position", "normal", "uv", "colour", "wind", "tangent", "plan
 _FACE_COLUMNS = ("material", "tile", "detail", "backdrop")
 
 
-class _Palette:
+class Palette:
     """The scene's materials, and where each of the source's went."""
 
-    def __init__(self, pieces: list[Geometry]) -> None:
+    def __init__(self, geometry: Geometry) -> None:
+        pieces = [geometry, *(pool.prototypes for pool in geometry.pools)]
         used = list(dict.fromkeys(m for piece in pieces for m in _materials(piece)))
         apart = [material for material in used if material.separate and material.texture]
         shared = tuple(material for material in used if material not in apart)
@@ -43,8 +44,8 @@ def _standalone(material: Material) -> Material:
     )
 
 
-def bake(geometry: Geometry) -> Scene:
-    palette = _Palette([geometry, *(pool.prototypes for pool in geometry.pools)])
+def bake(geometry: Geometry, palette: Palette | None = None) -> Scene:
+    palette = palette or Palette(geometry)
     fixed, backdrop = _baked(geometry, palette), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
         fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
@@ -61,7 +62,7 @@ def _loose(geometry: Geometry) -> Geometry:
     return Geometry({"position": geometry.positions[keep]}, lines=lines)
 
 
-def _baked(source: Geometry, palette: _Palette) -> Geometry:
+def _baked(source: Geometry, palette: Palette) -> Geometry:
     if not len(source.faces):
         return Geometry()
     mesh = Geometry(
