@@ -1,0 +1,231 @@
+"""glTF 2 and GLB."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from plants.base.errors import SporelingError, shown
+from plants.geometry.combine import compact, merge, repeat
+from plants.geometry.material import PLAIN, Material
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.geometry.transform import flip, transform_plants
+from plants.readers.gltf_data import Gltf, compressed, fractions
+from plants.readers.gltf_materials import Surface, read_surface
+from plants.readers.reading import Y_UP_TO_Z_UP, Reading, check_indices
+from plants.readers.rig import TreeNode, posed, quaternion_matrices, socket_nodes
+
+SUFFIXES = (".glb", ".gltf")
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+
+
+def read(reading: Reading) -> None:
+    _Scene(reading).read()
+
+
+class _Scene:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.gltf = Gltf(reading)
+        self.nodes = self.gltf.all("nodes")
+        reading.check_objects(len(self.nodes))
+        self.parents = self._parents()
+        self.worlds = self._worlds()
+        self.surface = cache(lambda index: read_surface(self.gltf, reading, index))
+        self.rigid = cache(lambda index: self._mesh({"mesh": index}))
+        self.cost = cache(self._cost)
+
+    def read(self) -> None:
+        drawn = self._drawn()
+        holders = [(self.nodes[n], self.worlds[n]) for n in drawn if self.nodes[n].get("mesh") is not None]
+        if not self.nodes:
+            holders = [({"mesh": index}, np.eye(4)) for index in range(len(self.gltf.all("meshes")))]
+        for node, _ in holders:
+            self.gltf.item("meshes", node["mesh"])
+            copies = max((self.gltf.count(index) for index in _instancing(node).values()), default=1)
+            self.reading.reserve(self.cost(node["mesh"]) * copies)
+        for node, world in holders:
+            mesh = self._mesh(node) if "skin" in node or "weights" in node else self.rigid(node["mesh"])
+            if _instancing(node) and len(mesh.faces):
+                mesh = self._instances(mesh, _instancing(node))
+            name = node.get("name") or self.gltf.item("meshes", node["mesh"]).get("name") or ""
+            # A skinned mesh stands where its bones put it, whatever its own node says.
+            self.reading.add_mesh(str(name), mesh, Y_UP_TO_Z_UP if "skin" in node else Y_UP_TO_Z_UP @ world)
+        for socket in socket_nodes(self._tree(drawn)):
+            self.reading.add_socket(socket.name or "bone", socket.world, outward=1)
+
+    def _parents(self) -> dict[int, int]:
+        parents = {}
+        for number, node in enumerate(self.nodes):
+            for child in node.get("children") or ():
+                self.gltf.item("nodes", child)
+                if parents.setdefault(child, number) != number:
+                    raise SporelingError(f"node {child} has two parents, or the nodes form a cycle.")
+        return parents
+
+    def _below(self, roots: list[int]) -> list[int]:
+        """These nodes and all under them, each parent before its children."""
+        found: dict[int, None] = {}
+        waiting = roots[::-1]
+        while waiting:
+            number = waiting.pop()
+            children = self.gltf.item("nodes", number).get("children") or []
+            if number not in found:
+                found[number] = None
+                waiting.extend(children[::-1])
+        return list(found)
+
+    def _worlds(self) -> dict[int, Array]:
+        worlds: dict[int, Array] = {}
+        for number in self._below([n for n in range(len(self.nodes)) if n not in self.parents]):
+            local = _local(self.nodes[number])
+            worlds[number] = worlds[self.parents[number]] @ local if number in self.parents else local
+        if len(worlds) < len(self.nodes):
+            number = next(n for n in range(len(self.nodes)) if n not in worlds)
+            name = shown(self.nodes[number].get("name", number))
+            raise SporelingError(f"its nodes form a cycle, at or above node {name}.")
+        return worlds
+
+    def _drawn(self) -> list[int]:
+        scene = self.gltf.item("scenes", self.gltf.root.get("scene") or 0) if self.gltf.all("scenes") else {}
+        drawn = set(self._below(list(scene.get("nodes") or self.worlds)))
+        return [number for number in self.worlds if number in drawn]
+
+    def _tree(self, drawn: list[int]) -> list[TreeNode]:
+        bones = {joint for skin in self.gltf.all("skins") for joint in skin["joints"]}
+        wanted = bones.union(drawn)
+        places = {number: place for place, number in enumerate(n for n in self.worlds if n in wanted)}
+        tree = []
+        for number in places:
+            node = self.nodes[number]
+            other = "camera" in node or "KHR_lights_punctual" in (node.get("extensions") or {})
+            kind = "bone" if number in bones else "mesh" if "mesh" in node else "other" if other else "empty"
+            parent = places.get(self.parents.get(number, -1), -1)
+            tree.append(
+                TreeNode(str(node.get("name") or ""), parent, Y_UP_TO_Z_UP @ self.worlds[number], kind)
+            )
+        return tree
+
+    def _cost(self, index: int) -> int:
+        """A mesh's triangles, or a third of its points if that is more."""
+        total = 0
+        for primitive in self.gltf.item("meshes", index)["primitives"]:
+            if "POSITION" in primitive["attributes"]:
+                points = self.gltf.count(primitive["attributes"]["POSITION"])
+                corners = self.gltf.count(primitive["indices"]) if "indices" in primitive else points
+                triangles = corners - 2 if primitive.get("mode") in (_STRIP, _FAN) else corners // 3
+                total += max(triangles, points // 3)
+        return total
+
+    def _mesh(self, node: dict[str, Any]) -> Geometry:
+        source = self.gltf.item("meshes", node["mesh"])
+        weights = node.get("weights") or source.get("weights") or ()
+        pieces = []
+        for primitive in source["primitives"]:
+            if primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
+                self.reading.warn("its loose points and lines were left out.")
+            elif "POSITION" in primitive["attributes"]:
+                piece = self._morphed(self._primitive(primitive), primitive.get("targets") or (), weights)
+                if "skin" in node and "JOINTS_0" in primitive["attributes"]:
+                    piece = self._skinned(piece, primitive["attributes"], node["skin"])
+                pieces.append(compact(piece))
+        return merge(piece for piece in pieces if len(piece.faces))
+
+    def _primitive(self, primitive: dict[str, Any]) -> Geometry:
+        gltf, attributes = self.gltf, primitive["attributes"]
+        draco = "KHR_draco_mesh_compression" in (primitive.get("extensions") or {})
+        if draco and "bufferView" not in gltf.item("accessors", attributes["POSITION"]):
+            raise compressed("Draco")
+        positions = gltf.accessor(attributes["POSITION"], 3)
+        count = len(positions)
+        if primitive.get("material") is not None:
+            surface = self.surface(primitive["material"])
+        else:
+            surface = Surface(Material() if "COLOR_0" in attributes else PLAIN)
+        columns = {}
+        if "NORMAL" in attributes:
+            columns["normal"] = self._column(attributes["NORMAL"], count, 3).astype(np.float32)
+        if surface.uv_set in attributes:
+            columns["uv"] = surface.uv(self._column(attributes[surface.uv_set], count, 2).astype(np.float32))
+        if "COLOR_0" in attributes:
+            columns["colour"] = fractions(self._column(attributes["COLOR_0"], count, 3, 4))[:, :3].copy()
+        corners = gltf.accessor(primitive["indices"], 1)[:, 0] if "indices" in primitive else np.arange(count)
+        check_indices(corners, count, "a face")
+        triangles = _triangles(corners, primitive.get("mode", _TRIANGLES))
+        return Geometry.of(positions, triangles, **columns).with_material(surface.material)
+
+    def _column(self, index: Any, count: int, *widths: int) -> Array:
+        if self.gltf.count(index) != count:
+            raise SporelingError(f"it is corrupt: accessor {index} should have {count} rows, one per vertex.")
+        return self.gltf.accessor(index, *widths)
+
+    def _morphed(self, mesh: Geometry, targets: Any, weights: Any) -> Geometry:
+        for target, weight in zip(targets, weights, strict=False):
+            for name in ("position", "normal"):
+                if weight and name.upper() in target and name in mesh.points:
+                    moved = mesh.points[name] + float(weight) * self._column(
+                        target[name.upper()], len(mesh), 3
+                    )
+                    mesh = mesh.with_points(**{name: moved.astype(np.float32)})
+        return mesh
+
+    def _skinned(self, mesh: Geometry, attributes: dict[str, Any], index: Any) -> Geometry:
+        skin = self.gltf.item("skins", index)
+        for joint in skin["joints"]:
+            self.gltf.item("nodes", joint)
+        bones = np.array([self.worlds[joint] for joint in skin["joints"]]).reshape(-1, 4, 4)
+        if "inverseBindMatrices" in skin:
+            inverses = self.gltf.accessor(skin["inverseBindMatrices"], 16)[: len(bones)]
+            bones = bones @ inverses.reshape(len(bones), 4, 4).transpose(0, 2, 1)
+        blend, total = np.zeros((len(mesh), 3, 4)), np.zeros(len(mesh))
+        for key in (key for key in attributes if key.startswith("JOINTS_")):
+            joints = self._column(attributes[key], len(mesh), 4).astype(np.int64)
+            weights = fractions(self._column(attributes[key.replace("JOINTS", "WEIGHTS")], len(mesh), 4))
+            joints = np.where(weights != 0, joints, 0)
+            check_indices(joints.reshape(-1), len(bones), "a skin")
+            for joint, weight in zip(joints.T, weights.T, strict=True):
+                blend += bones[joint, :3] * weight[:, None, None]
+                total += weight
+        blend[total == 0], total[total == 0] = bones[0, :3], 1
+        result = posed(mesh, blend / total[:, None, None])
+        return flip(result) if np.linalg.det(bones[0]) < 0 else result
+
+    def _instances(self, mesh: Geometry, attributes: dict[str, Any]) -> Geometry:
+        count = max(self.gltf.count(index) for index in attributes.values())
+
+        def column(name: str, *default: float) -> Array:
+            if name not in attributes:
+                return np.tile(np.array(default, float), (count, 1))
+            return self._column(attributes[name], count, len(default)).astype(float)
+
+        matrices = quaternion_matrices(column("ROTATION", 0, 0, 0, 1)) * column("SCALE", 1, 1, 1)[:, None]
+        copies = transform_plants(repeat(mesh, np.arange(count)), matrices, column("TRANSLATION", 0, 0, 0))
+        points = {name: values for name, values in copies.points.items() if name != "plant"}
+        return Geometry(points, copies.faces, face_data=copies.face_data, materials=copies.materials)
+
+
+def _instancing(node: dict[str, Any]) -> dict[str, Any]:
+    return dict((node.get("extensions") or {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {}))
+
+
+def _local(node: dict[str, Any]) -> Array:
+    if node.get("matrix"):
+        return np.array(node["matrix"], float).reshape(4, 4).T
+    matrix = np.eye(4)
+    if node.get("rotation"):
+        matrix[:3, :3] = quaternion_matrices(np.array(node["rotation"], float).reshape(4))
+    matrix[:3, :3] *= np.array(node.get("scale") or (1, 1, 1), float).reshape(3)
+    matrix[:3, 3] = np.array(node.get("translation") or (0, 0, 0), float).reshape(3)
+    return matrix
+
+
+def _triangles(corners: Array, mode: int) -> Array:
+    if mode == _TRIANGLES:
+        return corners[: len(corners) // 3 * 3].reshape(-1, 3)
+    step = np.arange(max(len(corners) - 2, 0))
+    if mode == _FAN:
+        return corners[np.column_stack([step + 1, step + 2, 0 * step])]
+    triangles = corners[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]
+    # Strips are joined by triangles with a repeated corner.
+    return np.asarray(triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)])

@@ -1,0 +1,172 @@
+"""The container of a glTF or GLB file: its JSON, buffers and accessors."""
+
+import base64
+import binascii
+import json
+import struct
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+import numpy as np
+
+from plants.base.errors import SporelingError, shown
+from plants.base.reading import decode, read_bytes
+from plants.geometry.tables import Array
+from plants.readers.beside import last_step
+from plants.readers.reading import Reading, check_indices
+
+_COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_COMPRESSIONS = {
+    "KHR_draco_mesh_compression": "Draco",
+    "EXT_meshopt_compression": "meshopt",
+    "KHR_meshopt_compression": "meshopt",
+}
+_TRUNCATED = "it is truncated: {} ends early. Copy or export it again."
+
+
+class Gltf:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._buffers: dict[int, memoryview] = {}
+        data = read_bytes(reading.path)
+        text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
+        try:
+            self.root: dict[str, Any] = json.loads(decode(bytes(text)).rstrip("\0 \n"))
+        except json.JSONDecodeError as error:
+            where = f"{error.msg}, line {error.lineno}"
+            raise SporelingError(
+                f"it is truncated or corrupt: not a GLB, nor valid JSON ({where})."
+            ) from error
+        if not isinstance(self.root, dict):
+            raise SporelingError("it is JSON, but not glTF.")
+        if str(self.root.get("asset", {}).get("version", "2")).startswith("1"):
+            raise SporelingError("it is glTF 1. Export it again as glTF 2.")
+        for extension in self.root.get("extensionsRequired") or ():
+            if extension in _COMPRESSIONS:
+                raise compressed(_COMPRESSIONS[extension])
+
+    def all(self, kind: str) -> list[dict[str, Any]]:
+        found = self.root.get(kind) or []
+        if not isinstance(found, list):
+            raise SporelingError(f"it is corrupt: its {kind} are not a list.")
+        return found
+
+    def item(self, kind: str, index: Any) -> dict[str, Any]:
+        items = self.all(kind)
+        if type(index) is not int or not 0 <= index < len(items):
+            raise SporelingError(f"it has a bad index: {shown(index)}, where there are {len(items)} {kind}.")
+        return items[index]
+
+    def count(self, accessor: Any) -> int:
+        """How many rows an accessor claims."""
+        return _size(self.item("accessors", accessor)["count"])
+
+    def accessor(self, index: Any, *widths: int) -> Array:
+        """(rows, width) values as they are stored, but with normalised integers made fractions."""
+        accessor, count = self.item("accessors", index), self.count(index)
+        width = _WIDTHS.get(accessor["type"])
+        if width is None or width not in widths:
+            raise SporelingError(f"it is corrupt: accessor {index} is of the wrong type for its use.")
+        if count > 3 * self._reading.most_triangles:
+            self._reading.reserve(count // 3 + 1)
+        if "bufferView" in accessor:
+            values = self._strided(accessor, accessor["componentType"], count, width)
+        else:
+            values = np.zeros((count, width), _dtype(accessor["componentType"]))
+        if sparse := accessor.get("sparse"):
+            changed = _size(sparse["count"])
+            rows = self._strided(sparse["indices"], sparse["indices"]["componentType"], changed, 1)[:, 0]
+            check_indices(rows, count, f"sparse accessor {index}")
+            values = values.copy()
+            values[rows] = self._strided(sparse["values"], accessor["componentType"], changed, width)
+        return fractions(values) if accessor.get("normalized") else values
+
+    def view(self, index: Any) -> memoryview:
+        view = self.item("bufferViews", index)
+        start, length = _size(view.get("byteOffset", 0)), _size(view["byteLength"])
+        data = self._buffer(view["buffer"])
+        if start + length > len(data):
+            raise SporelingError(_TRUNCATED.format(f"buffer {view['buffer']}"))
+        return data[start : start + length]
+
+    def _strided(self, source: dict[str, Any], component: Any, count: int, width: int) -> Array:
+        data, dtype = self.view(source["bufferView"]), _dtype(component)
+        start, row = _size(source.get("byteOffset", 0)), width * dtype.itemsize
+        stride = max(_size(self.item("bufferViews", source["bufferView"]).get("byteStride") or 0), row)
+        if not count:
+            return np.zeros((0, width), dtype)
+        if start + stride * (count - 1) + row > len(data):
+            raise SporelingError(_TRUNCATED.format(f"buffer view {source['bufferView']}"))
+        return np.ndarray((count, width), dtype, data, start, (stride, dtype.itemsize))
+
+    def _buffer(self, index: Any) -> memoryview:
+        uri = self.item("buffers", index).get("uri")
+        if index not in self._buffers:
+            self._buffers[index] = self._loaded(uri)
+        return self._buffers[index]
+
+    def _loaded(self, uri: str | None) -> memoryview:
+        if uri is None:
+            if self._binary is None:
+                raise SporelingError(_TRUNCATED.format("the file, which has no binary chunk,"))
+            return self._binary
+        if uri.startswith("data:"):
+            return memoryview(inline_data(uri))
+        if path := self._reading.files.find(uri):
+            return memoryview(read_bytes(path))
+        remote = " Network addresses are never opened." if "://" in uri else ""
+        raise SporelingError(
+            f"its buffer {shown(last_step(uri))} is missing.{remote} Put it beside the model."
+        )
+
+
+def compressed(method: str) -> SporelingError:
+    return SporelingError(f"it uses {method} compression, which is not read. Export it without compression.")
+
+
+def inline_data(uri: str) -> bytes:
+    header, _, body = uri.partition(",")
+    try:
+        return base64.b64decode(body + "==") if header.endswith("base64") else unquote_to_bytes(body)
+    except binascii.Error as error:
+        raise SporelingError(_TRUNCATED.format("its inline data")) from error
+
+
+def fractions(values: Array) -> Array:
+    """Integers as shares of their type's largest value. Floats stay as they are."""
+    if values.dtype.kind == "f":
+        return values
+    return np.asarray(np.maximum(values / np.iinfo(values.dtype).max, -1), np.float32)
+
+
+def _dtype(component: Any) -> np.dtype[Any]:
+    if component not in _COMPONENTS:
+        raise SporelingError(f"it is corrupt: {shown(component)} is not a component type.")
+    return np.dtype(_COMPONENTS[component])
+
+
+def _size(value: Any) -> int:
+    if not isinstance(value, int | float) or not 0 <= value < 2**53 or value != int(value):
+        raise SporelingError(f"it is corrupt: {shown(value)} is not a count or an offset.")
+    return int(value)
+
+
+def _chunks(data: memoryview) -> tuple[memoryview, memoryview | None]:
+    if len(data) < 20:
+        raise SporelingError(_TRUNCATED.format("its header"))
+    if struct.unpack_from("<I", data, 4)[0] == 1:
+        raise SporelingError("it is glTF 1. Export it again as glTF 2.")
+    chunks: dict[bytes, memoryview] = {}
+    at = 12
+    while at + 8 <= len(data) and len(chunks) < 2:
+        length, kind = struct.unpack_from("<I4s", data, at)
+        if at + 8 + length > len(data):
+            raise SporelingError(_TRUNCATED.format("a chunk"))
+        if kind in chunks:
+            break
+        chunks[kind] = data[at + 8 : at + 8 + length]
+        at += 8 + length
+    if b"JSON" not in chunks:
+        raise SporelingError("it is corrupt: it has no JSON chunk.")
+    return chunks[b"JSON"], chunks.get(b"BIN\0")

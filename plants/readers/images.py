@@ -1,0 +1,117 @@
+"""The textures of a model. One that cannot be had is a warning, and the model goes on without it."""
+
+import hashlib
+import io
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from plants.base import limits
+from plants.base.errors import SporelingError, shown
+from plants.base.reading import read_bytes
+from plants.geometry.material import Texture
+from plants.geometry.tables import Array
+from plants.readers.beside import FilesBeside, last_step
+
+MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
+# Not all that Pillow knows: it would hand an EPS file from a stranger to another program.
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "SGI", "PSD", "PPM", "TGA")
+
+
+class Images:
+    def __init__(self, files: FilesBeside, warn: Callable[[str], None]) -> None:
+        self._files = files
+        self._warn = warn
+        self._by_key: dict[str, Texture | None] = {}
+        self._by_path: dict[tuple[str, Path | None], Texture | None] = {}
+        self._names: dict[str, str] = {}
+        self._pixels = 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._names.values())
+
+    def named(self, text: str, folder: Path | None = None) -> Texture | None:
+        """The image in the file that a model names."""
+        if (text, folder) not in self._by_path:
+            self._by_path[text, folder] = self._from_file(text, folder)
+        return self._by_path[text, folder]
+
+    def encoded(self, data: bytes | memoryview, name: str) -> Texture | None:
+        """The image in the bytes of a PNG, a JPEG or the like."""
+        key = hashlib.sha1(data, usedforsecurity=False).hexdigest()
+        if key not in self._by_key:
+            try:
+                self._by_key[key] = self._kept(key, self._decoded(data), name)
+            except SporelingError as error:
+                self._warn(f"the texture {shown(name)} was left out: {error}")
+                self._by_key[key] = None
+        return self._by_key[key]
+
+    def raw(self, pixels: Array, name: str) -> Texture:
+        """The image of (height, width, 4) uint8 pixels, top row first."""
+        pixels = np.ascontiguousarray(pixels)
+        digest = hashlib.sha1(pixels.data, usedforsecurity=False).hexdigest()
+        return self._kept(f"{digest}-{len(pixels)}", pixels, name)
+
+    def _kept(self, key: str, pixels: Array, name: str) -> Texture:
+        pixels.flags.writeable = False
+        self._names.setdefault(key, name)
+        return Texture(key, pixels, Path(name).stem or "texture")
+
+    def _from_file(self, text: str, folder: Path | None) -> Texture | None:
+        path = self._files.find(text, folder)
+        if path is None:
+            self._warn(f"the texture {shown(last_step(text))} is missing. Put it beside the model.")
+            return None
+        try:
+            return self.encoded(read_bytes(path), path.name)
+        except SporelingError as error:
+            self._warn(str(error))
+            return None
+
+    def _decoded(self, data: bytes | memoryview) -> Array:
+        from PIL import Image
+
+        too_large = f"it is over the limit of {limits.IMAGE_PIXELS:,} pixels. Make it smaller."
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+                    if image.width * image.height > limits.IMAGE_PIXELS:
+                        raise SporelingError(too_large)
+                    if self._pixels + image.width * image.height > MOST_PIXELS:
+                        raise SporelingError(
+                            f"the textures are over the limit of {MOST_PIXELS:,} pixels in all."
+                        )
+                    self._pixels += image.width * image.height
+                    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would turn white
+                        grey = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+                        return np.asarray(grey.convert("RGBA"))
+                    return np.asarray(image.convert("RGBA"))
+        except Image.DecompressionBombError as error:
+            raise SporelingError(too_large) from error
+        except SporelingError:
+            raise
+        except Exception as error:  # each of Pillow's decoders fails in ways of its own
+            raise SporelingError("it is corrupt, or of a kind that is not read. Save it as a PNG.") from error
+
+
+def has_holes(texture: Texture | None) -> bool:
+    """Whether a cut-out would hide any of it."""
+    return texture is not None and bool(texture.pixels[..., 3].min() < 128)
+
+
+def with_opacity(texture: Texture | None, mask: Texture | None) -> Texture | None:
+    """A texture, or plain white, with its alpha from a second image: that one's alpha, or else its grey."""
+    if mask is None or mask == texture:
+        return texture
+    from PIL import Image
+
+    alpha = mask.pixels[..., 3] if mask.pixels[..., 3].min() < 255 else mask.pixels[..., 1]
+    pixels = texture.pixels.copy() if texture else np.full(mask.pixels.shape, 255, np.uint8)
+    pixels[..., 3] = np.asarray(Image.fromarray(alpha).resize((pixels.shape[1], pixels.shape[0])))
+    pixels.flags.writeable = False
+    return Texture(f"{texture.key if texture else 'white'}+{mask.key}", pixels, (texture or mask).name)
