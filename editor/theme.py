@@ -4,9 +4,9 @@ import html
 from functools import cache
 
 import qtawesome
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolButton, QWidget
 
 WINDOW = "#1f2226"
 PANEL = "#272b30"
@@ -61,7 +61,7 @@ QLineEdit[refused="true"] {{ border-color: {ERROR}; }}
 QTreeView, QListView {{ background: {PANEL}; border: none; outline: none; }}
 QTreeView::item {{ padding: 3px 0; }}
 QTabBar {{ qproperty-drawBase: 0; }}
-QTabBar::tab {{ background: transparent; color: {MUTED}; padding: 6px 12px; border-bottom: 2px solid transparent; }}
+QTabBar::tab {{ background: none; color: {MUTED}; padding: 6px 10px; border-bottom: 2px solid transparent; }}
 QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-bottom-color: {ACCENT}; }}
 QTabWidget::pane, QScrollArea {{ border: none; }}
@@ -132,3 +132,22 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """Plain text for a menu, tab or button, where `&` would mark a key."""
     return " ".join(text.split()).replace("&", "&&")
+
+
+def tool_button(picture: str, help: str, colour: str = MUTED) -> QToolButton:
+    """A small button that shows only an icon."""
+    button = QToolButton()
+    button.setIcon(icon(picture, colour))
+    button.setIconSize(QSize(16, 16))
+    button.setToolTip(help)
+    button.setAccessibleName(help)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+def mark(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet reads, on a widget that may already be showing."""
+    if (widget.property(name) or None) != (value or None):
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)

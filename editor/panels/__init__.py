@@ -1,0 +1,1 @@
+"""The panels round the viewport: gallery, node tree, rolls, variations and status."""
