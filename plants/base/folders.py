@@ -16,3 +16,21 @@ def personal(name: str) -> Path:
     """A folder of the user's own, such as `kits`. It may not exist yet. SPORELING_HOME moves them all."""
     home = os.environ.get("SPORELING_HOME")
     return (Path(home).absolute() if home else platformdirs.user_data_path("Sporeling", False)) / name
+
+
+def is_kit(folder: Path) -> bool:
+    return os.path.isfile(folder / "kit.json")  # noqa: PTH113  (never raises)
+
+
+def kits_in(folder: Path) -> list[Path]:
+    try:
+        with os.scandir(folder) as entries:
+            inside = [Path(entry.path) for entry in entries if entry.is_dir()]
+    except OSError:
+        return []
+    return sorted(filter(is_kit, inside))
+
+
+def kits_beside(folder: Path | None) -> list[Path]:
+    """The kits that a project in `folder` finds unasked: those in it, and those in its `kits`."""
+    return [*kits_in(folder), *kits_in(folder / "kits")] if folder else []

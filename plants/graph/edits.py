@@ -49,12 +49,14 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
     """With a setting changed. `raw` may be typed text. A name that is not on offer is refused."""
     old = document.node(name)
     node = with_value(old, setting, raw)
-    if node.setting(setting).type == "names":
-        added = [item for item in node.value(setting) if item != "*" and item not in old.value(setting)]
+    kind = node.setting(setting).type
+    if kind in ("names", "text"):
+        items, before = (n.value(setting) if kind == "names" else [n.value(setting)] for n in (node, old))
+        added = [item for item in items if item and "*" not in item and item not in before]
         options = node.declaration.options(setting, node, document) if added else None
         for item in added:
             if options is not None and item not in options:
-                raise NodeError(name, str(unknown(re.sub("(?<=s)es$|s$", "", setting), item, options)))
+                raise NodeError(name, str(unknown(re.sub("(?<=sh)es$|s$", "", setting), item, options)))
     return update(document, name, values=node.values)
 
 

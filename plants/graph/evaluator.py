@@ -81,7 +81,7 @@ class Evaluator:
             return repeat(one, np.arange(len(scope)))
         self.ran.append(node.name)
         one_value_each = all(node.setting(name).varies for name in recipe.varying)
-        if len(scope) == 1 or (declaration.batch and (one_value_each or scope.mount is not None)):
+        if len(scope) == 1 or (declaration.batch and (one_value_each or declaration.draws_once)):
             return self._run(context)
         return self._plant_by_plant(context)
 
@@ -121,7 +121,7 @@ class Evaluator:
                 value = Varying(self.document, node, name, scope)
             elif setting.type == "vector" or (setting.is_numeric and not isinstance(value, int | float)):
                 # One value must serve a whole batch here, and must not depend on which plants are in it.
-                shared = name in varying and (len(scope) > 1 or scope.mount is not None)
+                shared = name in varying and node.declaration.draws_once
                 drawn = Varying(
                     self.document, node, name, Scope.root(self.document.seed) if shared else scope
                 )

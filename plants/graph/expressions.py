@@ -210,7 +210,9 @@ class _Walk:
     def _call(self, name: str, arguments: list[ast.expr]) -> Any:
         if name == "noise":
             values = [self._value(a) for a in arguments] or [self._surroundings.attribute("position")]
-            axes: list[Any] = [axis for value in values for axis in value.reshape(len(value), -1).T if value.size]
+            axes: list[Any] = [
+                axis for value in values for axis in value.reshape(len(value), -1).T if value.size
+            ]
             *place, seeds = np.broadcast_arrays(
                 *[*axes, 0.37, 0.61, 0.19][:3], self._surroundings.noise_seeds()
             )

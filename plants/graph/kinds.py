@@ -40,6 +40,9 @@ class Node:
     # True if `run` handles all plants at once, which overlap at the origin, and keeps their `plant`
     # column. If not, the evaluator runs the node plant by plant whenever the plants differ.
     batch: ClassVar[bool] = False
+    # For a batch node: True if a range in a setting that cannot vary is drawn once for all plants.
+    # If not, such a range makes the evaluator run it plant by plant.
+    draws_once: ClassVar[bool] = False
     # True if it draws on chance even when its settings are fixed, so that each plant differs.
     individual: ClassVar[bool] = False
     # True if `run` copes with pools in its inputs. If not, it gets them as ordinary faces.

@@ -32,7 +32,9 @@ class Recipes:
         reached = {name: self._reach(node, name) for name in node.settings}
         varying = frozenset(name for name, (_, varies) in reached.items() if varies)
         files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
+        seeded = node.declaration.draws_once and not all(node.setting(name).varies for name in varying)
         own = digest(
+            self._document.seed if seeded else None,
             (node.kind, node.name, node.salt, node.bypassed, self._document.triangle_limit),
             [values for values, _ in reached.values()],
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],

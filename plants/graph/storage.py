@@ -1,14 +1,14 @@
 """The .plant file: a document as versioned JSON with relative paths. docs/formats.md describes it."""
 
-import json
 import os
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from plants.base import limits
+from plants.base import folders, limits
 from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
 from plants.graph import edits, wiring
 from plants.graph.document import Document, NodeData
@@ -48,20 +48,11 @@ def load(path: Path) -> Document:
 
 def dumps(document: Document, folder: Path | None) -> bytes:
     """The file's bytes, with paths relative to `folder`, or absolute where that is None."""
-    return (_layout(document_to_json(document, folder), "") + "\n").encode(errors="backslashreplace")
-
-
-def _layout(value: Any, indent: str) -> str:
-    """JSON with whatever is short kept on one line."""
-    line = json.dumps(value, ensure_ascii=False)
-    plain_list = isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
-    if len(line) + len(indent) <= 100 or plain_list or not isinstance(value, dict | list):
-        return line
-    inner = indent + "  "
-    if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
-    lines = (f"{inner}{json.dumps(key, ensure_ascii=False)}: {_layout(v, inner)}" for key, v in value.items())
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if folder != document.folder:
+        # Kits that were found beside the old file must be named to be found from the new one.
+        kits = dict.fromkeys([*document.kits, *folders.kits_beside(document.folder)])
+        document = replace(document, kits=tuple(kits))
+    return dump_json(document_to_json(document, folder))
 
 
 def _relative(path: str | Path, folder: Path | None) -> str:
@@ -122,20 +113,6 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
     )
 
 
-def _fields(data: Any, shape: dict[str, Any], what: str, *required: str) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise SporelingError(f"{what} must be a JSON object, not {shown(data)}.")
-    for key, value in data.items():
-        if key not in shape:
-            raise unknown(f"key in {what}:", key, shape)
-        if not isinstance(value, shape[key]):
-            raise SporelingError(f"{key!r} in {what} cannot be {shown(value)}.")
-    for key in required:
-        if key not in data:
-            raise SporelingError(f"{what} has no {key!r}.")
-    return data
-
-
 def _words(items: Any, what: str) -> tuple[str, ...]:
     items = [items] if isinstance(items, str) else items
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
@@ -154,7 +131,7 @@ def from_json(data: Any, folder: Path) -> Document:
             f"it was saved by a newer Sporeling (format version {version}; this one reads up to {VERSION}). "
             "Update Sporeling to open it."
         )
-    data = _fields(data, _PROJECT, "the project", "nodes")
+    data = fields(data, _PROJECT, "the project", "nodes")
     if len(data["nodes"]) > limits.NODES:
         raise SporelingError(f"the project is over the limit of {limits.NODES:,} nodes.")
     export = dict(data.get("export", {}))
@@ -178,7 +155,7 @@ def from_json(data: Any, folder: Path) -> Document:
 
 
 def node_from_json(data: Any, folder: Path) -> NodeData:
-    data = _fields(data, _NODE, "a node", "name", "kind")
+    data = fields(data, _NODE, "a node", "name", "kind")
     name = data["name"]
     node = NodeData(
         name, data["kind"], data.get("salt", edits.salt_for(name)), bypassed=data.get("bypassed", False)
@@ -217,7 +194,7 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
 
 
 def _control(entry: Any, what: str) -> Setting:
-    entry = {"type": "number", "help": "", **_fields(entry, _CONTROL, what, "default")}
+    entry = {"type": "number", "help": "", **fields(entry, _CONTROL, what, "default")}
     if entry["type"] not in CONTROL_TYPES:
         raise unknown(f"type of {what}:", entry["type"], CONTROL_TYPES)
     setting = Setting(**entry)
