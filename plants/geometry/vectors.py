@@ -42,6 +42,12 @@ def from_euler(degrees: ArrayLike) -> Array:
     return np.asarray(about((0, 0, 1), z) @ about((0, 1, 0), y) @ about((1, 0, 0), x))
 
 
+def from_quaternions(quaternions: Array) -> Array:
+    """(n, 3, 3) rotations from (n, 4) quaternions x, y, z, w of any length."""
+    axes = quaternions[:, :3]
+    return about(unit(axes), 2 * np.arctan2(lengths(axes), quaternions[:, 3]))
+
+
 def between(start: ArrayLike, end: ArrayLike, share: ArrayLike = 1.0) -> Array:
     """(..., 3, 3) shortest rotations that take unit vectors `share` of the way from `start` to `end`."""
     a, b = np.broadcast_arrays(np.asarray(start, float), np.asarray(end, float))

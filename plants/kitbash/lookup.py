@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError, unknown
+from plants.base.reading import local_path
 from plants.graph.document import Document
 from plants.kitbash.kit import Kit, KitPart, ShapeEntry, read_kit
 
@@ -17,6 +19,15 @@ class Offer:
     kit: Kit
     part: KitPart
     entry: ShapeEntry
+
+    @property
+    def path(self) -> Path:
+        return _path(self.kit.folder, self.entry.file)
+
+
+@lru_cache(maxsize=4096)
+def _path(folder: Path, file: str) -> Path:
+    return local_path(file, folder)
 
 
 def kit_folders(document: Document | None = None) -> dict[str, Path]:

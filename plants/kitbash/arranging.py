@@ -1,0 +1,76 @@
+"""Where on its parent each of a Part's elements sits."""
+
+import numpy as np
+
+from plants.geometry import hashing, tables, vectors
+from plants.geometry.tables import Array, Table
+from plants.kitbash.mount import Mount
+
+ARRANGEMENTS = ("spiral", "circle", "whorls", "opposite", "alternate", "pinnate", "one-sided", "random")
+
+_GOLDEN = np.pi * (3 - np.sqrt(5))  # 137.5°
+_Z = (0, 0, 1)
+
+
+def multiplied(
+    seats: Table, counts: Array, salt: int, arrangement: str, whorl: int, jitter: Array
+) -> dict[str, Array]:
+    """`counts` elements for each seat, each with an `id`, its `along` from 0 to 1, and its `azimuth`."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    table = tables.take(seats, owner)
+    index, count, jitter = tables.runs(np.zeros_like(counts), counts), counts[owner], jitter[owner]
+    ids = hashing.hashed(salt, table["id"], index)
+    group = {"whorls": whorl, "opposite": 2, "pinnate": 2}.get(arrangement, 1)
+    tier, tiers, member = index // group, (count + group - 1) // group, index % group
+    side = 1 - 2 * (index % 2)
+    step = {"spiral": _GOLDEN, "circle": 2 * np.pi / count}.get(arrangement, 2 * np.pi / group)
+    if arrangement in ("spiral", "circle"):
+        azimuth = index * step
+    elif arrangement in ("whorls", "opposite"):
+        azimuth = (member + tier / 2) * step
+    elif arrangement == "random":
+        azimuth = hashing.uniform("azimuth", ids) * 2 * np.pi
+    else:
+        azimuth = side * np.pi / 2 * (arrangement != "one-sided")
+    stray = hashing.signed("azimuth", ids) * jitter * np.minimum(step / 2, 0.6)
+    along = (tier + hashing.signed("along", ids) * jitter / 2) / np.maximum(tiers - 1, 1)
+    return {
+        **table,
+        "id": ids,
+        "index": index,
+        "count": count,
+        "side": side,
+        "along": along.clip(0, 1),
+        "azimuth": azimuth + stray,
+        # Leaflets lie in the plane of their frond.
+        "flatten": -side * np.pi / 2 * (arrangement == "pinnate"),
+    }
+
+
+def on_sockets(elements: Table, spread: Array, even: bool) -> dict[str, Array]:
+    """Turned round their socket, and moved out from it by `spread`: all the way if `even`, else filling a disc."""
+    rotation = elements["rotation"] @ vectors.about(_Z, elements["azimuth"])
+    distance = spread if even else spread * np.sqrt((elements["index"] + 0.5) / elements["count"])
+    return {
+        **elements,
+        "rotation": rotation,
+        "position": elements["position"] - rotation[:, :, 1] * distance[:, None],
+    }
+
+
+def on_side(mount: Mount, elements: Table, t: Array) -> dict[str, Array]:
+    """Just under the parent's skin, with Z along the parent and -Y pointing out."""
+    rows, azimuth = elements["parent"], elements["azimuth"]
+    radius, height = (column[:, 0] for column in mount.side(rows, t[:, None]))
+    points = np.stack([0.85 * radius * np.sin(azimuth), -0.85 * radius * np.cos(azimuth), height])
+    return {**elements, **mount.seats(rows, points.astype(np.float32), vectors.about(_Z, azimuth))}
+
+
+def on_surface(mount: Mount, name: str, elements: Table, t: Array) -> dict[str, Array]:
+    """On the `upper` or `under` side, with Z along its normal and -Y towards the rim."""
+    rows, azimuth = elements["parent"], elements["azimuth"]
+    points, normals = mount.surface(name, rows, t[:, None], (azimuth[:, None] / (2 * np.pi)) - 0.25)
+    z = normals[:, :, 0].T.astype(float)
+    x = np.column_stack([np.cos(azimuth), np.sin(azimuth), np.zeros(len(z))])
+    y = vectors.unit(np.cross(z, x), (0, 1, 0))
+    return {**elements, **mount.seats(rows, points[:, :, 0], np.stack([np.cross(y, z), y, z], axis=2))}

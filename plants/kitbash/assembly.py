@@ -1,0 +1,148 @@
+"""Placing a Part's elements: how many, where, of which shape, and at what size."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from plants.geometry import hashing, tables, vectors
+from plants.geometry.tables import Array, Table
+from plants.graph.context import Context
+from plants.kitbash import arranging, posing
+from plants.kitbash.mount import Mount
+from plants.kitbash.part_settings import PartSettings
+from plants.kitbash.shape import Shape
+from plants.kitbash.sizing import size_table
+
+# What a plant's first Part inherits, unless its site says otherwise.
+INHERITED = {"age": 0.6, "health": 1.0, "season": 0.5}
+
+
+def place(part: PartSettings, context: Context, shapes: Mapping[str, Shape]) -> Mount | None:
+    """The Part's elements on every plant of the scope; None if there are none."""
+    parent: Mount | None = context.scope.mount
+    usual = next(iter(shapes.values())).part
+    where = "socket" if parent is None else usual.on if part.on == "auto" else part.on
+    seats = _seats(part, context, where, usual.socket)
+    counts = part.count.over(seats)
+    context.reserve(float(counts.sum()) * np.mean([max(s.mesh.triangle_count, 8) for s in shapes.values()]))
+    table = arranging.multiplied(
+        seats, counts, context.node.salt, part.arrangement, part.whorl, part.jitter.over(seats)
+    )
+    table |= {name: getattr(part, name).over(table) for name in INHERITED}
+    table = tables.take(table, _present(part, table, parent is None))
+    if not tables.rows(table):
+        return None
+    # The highest hash wins, so that ticking one more shape changes only the picks that it wins.
+    table["shape"] = np.argmax([hashing.hashed(name, table["id"]) for name in shapes], axis=0)
+    table["azimuth"] = table["azimuth"] + np.radians(part.turn.over(table))
+    table = _seated(part, table, parent, where)
+    young = 1 - vectors.smoothstep(-0.15, 0.7, table["age"])
+    young = young / (1 - vectors.smoothstep(-0.15, 0.7, 0.0))
+    sizes = _sizes(part, table, young, list(shapes.values()), where == "socket" and parent is not None)
+    table["flex"] = part.flex.over(table)
+    return Mount(table, list(shapes.values()), sizes, _pose(part, table, young, sizes["length"]))
+
+
+def _seats(part: PartSettings, context: Context, where: str, usual_socket: str) -> Table:
+    parent: Mount | None = context.scope.mount
+    if parent is None:
+        count, sites = len(context.scope), context.scope.sites
+        return {
+            **{name: sites.get(name, np.full(count, value)) for name, value in INHERITED.items()},
+            **{name: np.zeros(count) for name in ("height", "radius", "wind")},
+            "id": context.scope.ids,
+            "plant": np.arange(count),
+            "scale": np.ones(count),
+            "position": np.zeros((count, 3)),
+            "rotation": np.broadcast_to(np.eye(3), (count, 3, 3)),
+        }
+    passed = {name: parent.elements[name] for name in ("id", "plant", "scale", *INHERITED)}
+    if where != "socket":
+        return {**passed, "parent": np.arange(tables.rows(passed))}
+    sockets = parent.sockets(part.socket, usual_socket)
+    if len(np.unique(sockets["parent"])) < tables.rows(passed):
+        names = sorted({name for shape in parent.shapes for name in shape.sockets["name"].tolist()})
+        context.warn(
+            f"some of its parent's shapes have no socket {part.socket or 'for it'}, so it is left off those. "
+            f"Their sockets: {', '.join(names) or 'none'}."
+        )
+    seats = {**tables.take(passed, sockets["parent"]), **tables.without(sockets, "name", "number")}
+    return {**seats, "id": hashing.hashed(seats["id"], sockets["number"])}
+
+
+def _present(part: PartSettings, table: dict[str, Array], is_root: bool) -> Array:
+    if is_root:
+        # Plants are younger early in the season and older late in it. Children inherit this age.
+        table["age"] = (table["age"] + (table["season"] - 0.5) * 0.4).clip(0, 1)
+    fallen = part.sheds.over(table) * vectors.smoothstep(0.6, 1, table["season"])
+    in_age = (table["age"] >= part.from_age.over(table)) & (table["age"] <= part.until_age.over(table))
+    return np.asarray(
+        in_age & (hashing.uniform("chance", table["id"]) < part.chance.over(table) * (1 - fallen))
+    )
+
+
+def _seated(
+    part: PartSettings, table: dict[str, Array], parent: Mount | None, where: str
+) -> dict[str, Array]:
+    if parent is None or where == "socket":
+        even = part.arrangement not in ("spiral", "random")
+        table = arranging.on_sockets(table, part.spread.over(table) * table["scale"], even)
+        slide = part.slide.over(table) * (
+            parent.sizes["length"][table["parent"]] if parent else table["scale"] * 0.1
+        )
+        table["position"] = table["position"] + table["rotation"][:, :, 2] * slide[:, None]
+        return {**table, "seat": table["height"] + slide}
+    start, end, along = part.start.over(table), part.end.over(table), table["along"]
+    if where == "side":
+        table = arranging.on_side(parent, table, start + (end - start) * along)
+    else:
+        # Even by area, and with none on the very middle unless it is alone.
+        along = np.where(table["count"] > 1, (along * (table["count"] - 1) + 0.5) / table["count"], 0)
+        table = arranging.on_surface(parent, where, table, np.sqrt(start**2 + (end**2 - start**2) * along))
+    return {**table, "seat": table["height"]}
+
+
+def _sizes(
+    part: PartSettings, table: dict[str, Array], young: Array, shapes: list[Shape], jointed: bool
+) -> Table:
+    """The elements' sizes. It also sets their `scale`, `width` and `height` in the table."""
+
+    def grown(name: str) -> Array:
+        return np.asarray(
+            getattr(part, name).over(table) * (1 + (getattr(part, f"young_{name}").over(table) - 1) * young)
+        )
+
+    scale = table["scale"] * grown("scale") * (1 + (part.end_scale.over(table) - 1) * table["along"])
+    width, height = scale * grown("width"), scale * grown("height")
+    alone = (table["count"] == 1) & jointed
+    sick = 1 - table["health"]
+    wanted = {
+        "id": table["id"],
+        "width": width,
+        "height": height,
+        "joint": table.get("radius", 0) * alone,
+        "room": table["seat"] * alone * (table.get("radius", 0) > 0),
+        "closed": part.button.over(table) * vectors.smoothstep(0.55, 0.02, table["age"]),
+        "opened": part.upturn.over(table) * vectors.smoothstep(0.45, 1.05, table["age"]),
+        "waves": part.waves.over(table) * (1 - 0.8 * young) * (1 + sick),
+        "lobes": part.lobes.over(table),
+    }
+    table |= {"scale": scale, "width": width, "height": height}
+    return size_table(np.array([shape.measures for shape in shapes])[table["shape"]], wanted)
+
+
+def _pose(part: PartSettings, table: Table, young: Array, length: Array) -> posing.Pose:
+    angle = (
+        part.angle.over(table)
+        + part.end_angle.over(table) * table["along"]
+        + part.young_angle.over(table) * young
+    )
+    roll = np.radians(part.roll.over(table)) + table["flatten"]
+    rotation = table["rotation"]
+    for axis, radians in (((1, 0, 0), np.radians(angle)), ((0, 0, 1), roll)):
+        if radians.any():
+            rotation = rotation @ vectors.about(axis, radians)
+    rotation = posing.lit(rotation, part.upright.over(table), part.face_light.over(table))
+    droop = np.radians(part.droop.over(table) + part.wilt.over(table) * (1 - table["health"]))
+    bend = posing.bends(rotation, droop, np.radians(part.curl.over(table)))
+    return posing.Pose(table["position"], rotation, bend, length, part.stiffness.over(table))

@@ -1,0 +1,75 @@
+"""A Part's placed elements as coloured geometry."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+
+from plants.geometry import hashing, vectors
+from plants.geometry.combine import merge, relabel
+from plants.geometry.material import Material
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+from plants.kitbash import stitching
+from plants.kitbash.mount import Mount
+from plants.kitbash.paint import Paint, painted
+from plants.kitbash.part_settings import PartSettings
+
+_SPRING = "#c9e07a"
+_SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
+
+
+def dress(part: PartSettings, own: Mount, parent: Mount | None) -> Geometry:
+    elements = own.elements
+    looks, look = _looks(part, elements)
+    tints = _tints(part, elements)
+    # Faces that get backs of their own must not be two-sided as well.
+    two_sided = part.two_sided and not part.sky_normals
+    pieces = []
+    for shape, rows in own.groups():
+        if shape.mesh.materials and part.paint == "auto":
+            kept = (
+                replace(m, two_sided=two_sided or (m.two_sided and not part.sky_normals))
+                for m in shape.mesh.materials
+            )
+            piece = replace(stitching.stitched(shape.mesh, shape, own, rows, parent), materials=tuple(kept))
+        else:
+            piece = stitching.stitched(shape.paintable, shape, own, rows, parent)
+            used, numbers = np.unique(look[rows], return_inverse=True)
+            materials = tuple(_material(part, shape.layout, *looks[number], two_sided) for number in used)
+            piece = piece.with_faces(material=np.repeat(numbers.astype(np.int32), len(shape.mesh.faces)))
+            piece = replace(piece, materials=materials)
+        if part.sky_normals:
+            backs = part.two_sided or any(material.two_sided for material in shape.mesh.materials)
+            piece = stitching.facing_up(piece, part.sky_normals, backs)
+        pieces.append(relabel(stitching.tinted(piece, tints), elements["plant"]))
+    return merge(pieces)
+
+
+def _looks(part: PartSettings, elements: Table) -> tuple[list[tuple[float, bool]], Array]:
+    """The distinct pairs of season and witheredness, and which pair each element has."""
+    season = elements["season"]
+    if np.ptp(season) > 0:
+        season = np.rint(season * _SEASON_STEPS) / _SEASON_STEPS
+    withered = hashing.uniform("withered", elements["id"]) < part.withers.over(elements) * (
+        1 - elements["health"]
+    )
+    codes, look = np.unique(np.where(withered, -1.0, season), return_inverse=True)
+    return [(0.5, True) if code < 0 else (float(code), False) for code in codes], look
+
+
+def _material(part: PartSettings, layout: str, season: float, withered: bool, two_sided: bool) -> Material:
+    paint = Paint(layout, **{f.name: getattr(part, f.name) for f in fields(Paint)[1:]})
+    paint = paint.towards(_SPRING, 0.3 * part.autumn * max(0.0, 1 - 2 * season))
+    paint = paint.towards(part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season)))
+    paint = paint.towards(part.withered_colour, 0.8 * withered)
+    cutout = part.outline != "none"
+    return Material(
+        "paint", texture=painted(paint), two_sided=two_sided, cutout=cutout, roughness=part.roughness
+    )
+
+
+def _tints(part: PartSettings, elements: Table) -> Array:
+    """(n, 3) linear multipliers near white: a little darker or warmer, and more so with age."""
+    shade, warmth = (hashing.uniform(label, elements["id"])[:, None] for label in ("shade", "warmth"))
+    loss = 0.5 * shade + (0.6 * warmth + 0.4 * elements["age"][:, None]) * (0.0, 0.25, 0.45)
+    return np.asarray(1 - part.tint.over(elements)[:, None] * 0.7 * loss)

@@ -1,0 +1,204 @@
+"""Grey masks for painting, white where the pattern is. They have no colour, so they are cached."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from plants.geometry import hashing
+from plants.geometry.noise import noise
+from plants.geometry.tables import Array
+from plants.geometry.vectors import smoothstep
+
+_SIZES = {"disc": (240, 240), "strip": (112, 240), "leaf": (112, 240)}  # with margins, powers of two
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    """Each pixel's place on the shape, as (height, width) arrays with the top row first."""
+
+    layout: str
+    along: Array  # 0 at the base or crown, 1 at the tip or rim
+    around: Array  # turns round a disc or a strip; across a leaf, -0.5 to 0.5
+    x: Array  # with `y`, a flat map in which circles stay roughly round
+    y: Array
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return _SIZES[self.layout]
+
+    def noise(self, frequency: float, seed: int = 0, octaves: int = 1) -> Array:
+        points = np.stack([self.x, self.y, np.full_like(self.x, 0.37 / frequency)], axis=-1) * frequency
+        return noise(points.reshape(-1, 3), seed, octaves=octaves).reshape(self.x.shape)
+
+    def fibres(self, count: float, seed: int = 0, length: float = 1.5) -> Array:
+        """Noise drawn out from base to tip, `count` streaks to a turn."""
+        angle, radius = self.around * 2 * np.pi, count / (2 * np.pi)
+        points = np.stack([np.cos(angle) * radius, np.sin(angle) * radius, self.along * length], axis=-1)
+        return noise(points.reshape(-1, 3), seed).reshape(self.x.shape)
+
+    def drawn(self, polygons: Array, fills: Array, blur: float = 0.0) -> Array:
+        """(n, k, 2) polygons on the flat map, drawn in order at twice the size for smooth edges."""
+        width, height = self.size
+        image = Image.new("L", (2 * width, 2 * height))
+        pen = ImageDraw.Draw(image)
+        low, high = np.array([self.x.min(), self.y.max()]), np.array([self.x.max(), self.y.min()])
+        pixels = (polygons - low) / (high - low) * image.size
+        for outline, fill in zip(pixels.reshape(len(pixels), -1).tolist(), fills.tolist(), strict=True):
+            pen.polygon(outline, fill=int(fill * 255))
+        return np.asarray(image.reduce(2).filter(ImageFilter.GaussianBlur(blur)), np.float32) / 255
+
+    def sites(self, count: int, jitter: float) -> tuple[Array, Array, Array, float]:
+        """Evenly spread (n, 2) places, tip first; the way to the tip and `along` at each; and their spacing."""
+        number = np.arange(count)[::-1] + 0.5
+        if self.layout == "disc":
+            along, angle = np.sqrt(number / count), number * np.pi * (3 - np.sqrt(5))
+            way = np.column_stack([np.cos(angle), np.sin(angle)])
+            places, spacing = way * along[:, None], np.sqrt(np.pi / count)
+        else:
+            along, way = number / count, np.tile([0.0, 1.0], (count, 1))
+            places, spacing = np.column_stack([(number * 0.618034) % 1 - 0.5, along * 3]), np.sqrt(3 / count)
+        stray = hashing.signed("site", np.arange(2 * count)).reshape(-1, 2)
+        return places + stray * spacing * jitter, way, along, spacing
+
+
+@lru_cache(maxsize=3)
+def canvas(layout: str) -> Canvas:
+    width, height = _SIZES[layout]
+    u, v = np.meshgrid(
+        np.linspace(0, 1, width, dtype=np.float32), np.linspace(1, 0, height, dtype=np.float32)
+    )
+    if layout == "disc":
+        x, y = 2 * u - 1, 2 * v - 1
+        return Canvas(layout, np.hypot(x, y).clip(0, 1), np.arctan2(y, x) / (2 * np.pi), x, y)
+    # A strip goes half way round and is mirrored back, which leaves its mesh no seam.
+    return Canvas(layout, v, u / 2 if layout == "strip" else u - 0.5, u - 0.5, v * 3)
+
+
+def _lines(c: Canvas, count: int) -> Array:
+    """Gills and grooves. On a disc, shorter ones come in between where the long ones have spread apart."""
+    wobble = c.around + c.noise(2.5, 3) * 0.15 / count
+    long, short = (np.cos(wobble * count * 2 * np.pi * times) for times in (1, 2))
+    if c.layout != "disc":
+        return smoothstep(-0.2, 0.9, long)
+    outer = smoothstep(0.5, 0.7, c.along)
+    return np.asarray(smoothstep(-0.1, 0.95, long + (short - long) * outer) * smoothstep(0.12, 0.35, c.along))
+
+
+def _streaks(c: Canvas, count: int) -> Array:
+    fibres = c.fibres(count, 1) + 0.6 * c.fibres(count * 2.3, 2, 3)
+    return np.asarray(smoothstep(-0.15, 0.6, fibres) * smoothstep(0, 0.3, c.along))
+
+
+def _blobs(places: Array, radii: Array, roughness: float) -> Array:
+    angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    phases = hashing.uniform("blob", np.arange(len(places)))[:, None] * 50
+    rough = 1 + roughness * (np.sin(2 * angles + phases) + 0.6 * np.sin(3 * angles + 2 * phases))
+    outline = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(places[:, None] + outline * (radii[:, None] * rough)[..., None])
+
+
+def _spots(c: Canvas, count: int) -> Array:
+    places, _, along, spacing = c.sites(count, 0.2)
+    radii = spacing * (0.13 + 0.2 * hashing.uniform("spot", np.arange(count))) * (1.15 - 0.4 * along)
+    return c.drawn(_blobs(places, radii, 0.08), np.ones(count), 0.4)
+
+
+def _scales(c: Canvas, count: int) -> Array:
+    """Pointed flecks, crowded at the crown and drawn apart towards the rim."""
+    places, way, along, spacing = c.sites(count * 4, 0.22)
+    outline = np.array(
+        [[-0.8, -0.1], [-0.3, -0.35], [0.4, -0.3], [0.85, -0.15], [0.45, 0.3], [0, 0.75], [-0.4, 0.3]]
+    )
+    chance = hashing.uniform("scale", np.arange(len(places)))
+    sizes = spacing * (0.32 + 0.25 * chance) * (1.35 - 0.65 * along)
+    offsets = outline[:, :1] * (way[:, None, ::-1] * (1, -1)) + outline[:, 1:] * way[:, None]
+    return c.drawn(places[:, None] + offsets * sizes[:, None, None], 0.7 + 0.3 * chance, 0.4)
+
+
+def _pores(c: Canvas, count: int) -> Array:
+    places, _, _, spacing = c.sites(count * 16, 0.15)
+    return c.drawn(_blobs(places, np.full(len(places), spacing * 0.3), 0.1), np.ones(len(places)), 0.3)
+
+
+def _walls(c: Canvas, count: int) -> Array:
+    """How far each pixel is from the wall between two cells, in cell widths."""
+    from scipy.spatial import cKDTree
+
+    places, _, _, spacing = c.sites(count * 4, 0.3)
+    stretch = (1, 1) if c.layout == "disc" else (1, 0.7)
+    distances = cKDTree(places * stretch).query(np.stack([c.x, c.y], axis=-1) * stretch, 2)[0]
+    return np.asarray((distances[..., 1] - distances[..., 0]) / spacing)
+
+
+def _zones(c: Canvas, count: int) -> Array:
+    ring = (c.along + c.noise(2.5, 5, 2) * 0.035) * count / 5 * 2 * np.pi
+    return smoothstep(-0.3, 0.7, np.sin(ring) + 0.5 * np.sin(ring * 2.3 + 1))
+
+
+def _veins(c: Canvas, count: int) -> Array:
+    """A midrib, and side veins that sweep towards the tip."""
+    across = np.abs(c.x)
+    rib = smoothstep(0.04 * (1.3 - c.along), 0.008, across)
+    side = np.abs(((c.along - across**0.8 * 0.38) * count / 4) % 1 - 0.5)
+    return np.asarray(np.maximum(rib, 0.6 * smoothstep(0.1, 0.02, side) * smoothstep(0.55, 0.15, across)))
+
+
+PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
+    "streaks": _streaks,
+    "lines": _lines,
+    "spots": _spots,
+    "scales": _scales,
+    "pores": _pores,
+    "net": lambda c, count: smoothstep(0.26, 0.06, _walls(c, count)),
+    "pits": lambda c, count: smoothstep(0.08, 0.45, _walls(c, count)),
+    "zones": _zones,
+    "mottle": lambda c, count: smoothstep(-0.1, 0.5, c.noise(count / 8, 7, 2)),
+    "veins": _veins,
+}
+
+
+def _blade(c: Canvas) -> Array:
+    """Half the width of a plain leaf that fills its card."""
+    return np.asarray(0.48 * np.sin(np.pi * c.along**0.75).clip(0, 1) ** 0.8)
+
+
+def _teeth(c: Canvas, count: int, sweep: float) -> Array:
+    return np.asarray(((c.along - np.abs(c.x) * sweep) * count) % 1)
+
+
+# Each gives half the width, at every pixel, of what is left of a card.
+OUTLINES: dict[str, Callable[[Canvas], Array]] = {
+    "leaf": _blade,
+    "toothed": lambda c: _blade(c) * (0.84 + 0.16 * _teeth(c, 13, 0.15)),
+    "lobed": lambda c: _blade(c) * (0.5 + 0.5 * np.sin(np.pi * _teeth(c, 5, 0.25)) ** 0.6),
+    "feathered": lambda c: (
+        _blade(c) * (0.08 + 0.92 * smoothstep(0.2, 0.85, np.sin(np.pi * _teeth(c, 14, 0.12))))
+    ),
+}
+
+
+def _image(mask: Array) -> Image.Image:
+    return Image.fromarray((mask.clip(0, 1) * 255).astype(np.uint8))
+
+
+@lru_cache(maxsize=128)
+def pattern_mask(layout: str, pattern: str, count: int) -> Image.Image:
+    return _image(PATTERNS[pattern](canvas(layout), count))
+
+
+@lru_cache(maxsize=16)
+def outline_mask(layout: str, outline: str) -> Image.Image:
+    c = canvas(layout)
+    return _image(0.5 + (np.maximum(OUTLINES[outline](c), 0.02 * (c.along < 0.9)) - np.abs(c.x)) * 50)
+
+
+@lru_cache(maxsize=3)
+def grain(layout: str) -> tuple[Image.Image, Image.Image]:
+    """`along` with a ragged edge, so that gradients are not ruled; and faint fibres and blotches."""
+    c = canvas(layout)
+    fibres, blotches = c.fibres(46, 11, 2.5), c.noise(3.0, 12, 2)
+    ragged = c.along + (0.05 * fibres + 0.07 * blotches) * np.sin(np.pi * c.along).clip(0, 1) ** 0.5
+    return _image(ragged), _image(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)

@@ -1,0 +1,158 @@
+"""A shape made ready to stitch: one level of its mesh, with its base at the origin and Z up."""
+
+import re
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from plants.base.reading import stamp
+from plants.geometry import normals, tables, vectors
+from plants.geometry.combine import compact, merge
+from plants.geometry.model import Geometry
+from plants.geometry.seams import join_seams
+from plants.geometry.tables import Array, Table
+from plants.geometry.transform import transform
+from plants.kitbash import profiles
+from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
+from plants.kitbash.lookup import Offer
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    mesh: Geometry  # at the level asked for, or the nearest above it
+    full: Geometry  # at full detail: all measures come from it, so that the levels agree
+    sockets: Table  # all but the base
+    part: KitPart = field(default_factory=KitPart)
+    joint: float = 0.0  # the radius of its base
+    lathe: Lathe | None = None
+
+    @cached_property
+    def measures(self) -> tuple[float, float, float, float, float]:
+        """Its joint's radius, its widest radius, and the heights of its top, its bottom and its rim."""
+        x, y, z = self.full.positions.T if len(self.full) else np.zeros((3, 1))
+        radius = np.hypot(x, y)
+        rim = z[radius >= radius.max() * 0.97].min()
+        return self.joint, max(radius.max(), 1e-9), z.max(), z.min(), rim
+
+    @cached_property
+    def _measured(self) -> Lathe:
+        return profiles.measure(self.full)
+
+    def profile(self, name: str) -> tuple[Array, int]:
+        """(k, 3) rows of radius, z and t, and the number of sides round it."""
+        lathe = self.lathe if self.lathe and name in self.lathe.profiles else self._measured
+        return np.array(lathe.profiles[name], np.float32), lathe.sides
+
+    @cached_property
+    def layout(self) -> str:
+        if self.part.layout != "none":
+            return self.part.layout
+        _, radius, top, bottom, _ = self.measures
+        return "disc" if radius > 0.7 * (top - bottom) else "strip"
+
+    @cached_property
+    def paintable(self) -> Geometry:
+        """The mesh with UVs that suit `layout`."""
+        if self.part.layout != "none":
+            return self.mesh
+        _, radius, top, bottom, _ = self.measures
+        x, y, z = self.mesh.positions.T
+        if self.layout == "disc":
+            uv = np.column_stack([x, y]) / (2 * radius) + 0.5
+        else:
+            uv = np.column_stack([np.abs(np.arctan2(y, x)) / np.pi, (z - bottom) / max(top - bottom, 1e-9)])
+        mesh = replace(self.mesh, corner_data=tables.without(self.mesh.corner_data, "uv"))
+        return mesh.with_points(uv=uv.astype(np.float32))
+
+    def sockets_named(self, wanted: str, usual: str) -> Array:
+        """The rows of the sockets that `wanted` names: `leaf` is also `leaf.001`, and `*` is any text.
+
+        With nothing wanted, it is the `usual` one if the shape has that, and otherwise its tip.
+        """
+        names = self.sockets["name"].tolist()
+        for pattern in [wanted] if wanted else [usual, "top", "tip", *names[:1]]:
+            stems = (re.sub(r"[._ ]\d+$", "", name) for name in names)
+            found = [pattern in (n, s) or fnmatchcase(n, pattern) for n, s in zip(names, stems, strict=True)]
+            if any(found):
+                return np.flatnonzero(found)
+        return np.zeros(0, int)
+
+
+def socket_table(sockets: tuple[Socket, ...]) -> Table:
+    return {
+        "name": np.array([socket.name for socket in sockets], str),
+        "position": np.array([socket.position for socket in sockets]).reshape(-1, 3),
+        "rotation": vectors.from_quaternions(np.array([s.orientation for s in sockets]).reshape(-1, 4)),
+        "radius": np.array([socket.radius for socket in sockets]),
+    }
+
+
+def from_geometry(full: Geometry, mesh: Geometry | None = None) -> Shape:
+    """Any geometry as a shape. With no sockets of its own, it gets a tip."""
+    sockets = {key: full.sockets[key] for key in socket_table(())} if full.sockets else socket_table(())
+    levels = [
+        replace(
+            compact(level), sockets={}, pools=(), points=tables.without(compact(level).points, "plant", "id")
+        )
+        for level in (full, full if mesh is None else mesh)
+    ]
+    is_base = np.char.lower(sockets["name"]) == BASE
+    joint = 0.0
+    if is_base.any():
+        base = int(np.argmax(is_base))
+        turn, joint = sockets["rotation"][base].T, float(sockets["radius"][base])
+        shift = -turn @ sockets["position"][base]
+        if shift.any() or not np.array_equal(turn, np.eye(3)):
+            levels = [transform(level, turn, shift) for level in levels]
+            sockets = transform(Geometry(sockets=sockets), turn, shift).sockets
+        sockets = tables.take(sockets, ~is_base)
+    elif not tables.rows(sockets) and len(levels[0]):
+        sockets = socket_table((Socket("tip", (0.0, 0.0, float(levels[0].positions[:, 2].max()))),))
+    return Shape(levels[1], levels[0], sockets, joint=joint)
+
+
+_shapes: dict[tuple[int, int], tuple[object, Offer, Shape]] = {}
+
+
+def load_shape(offer: Offer, detail: int) -> Shape:
+    """A kit's shape. It is read again only when its file or its kit has changed."""
+    path = offer.path
+    # An entry lives as long as its kit is unchanged, and holding it here keeps its id its own.
+    key, version = (id(offer.entry), detail), stamp(path)
+    known = _shapes.get(key)
+    if known is None or known[0] != version:
+        levels = _levels(path, version)
+        level = min(detail, len(levels) - 1)
+        mesh = levels[level].with_faces(detail=np.full(len(levels[level].faces), level, np.int8))
+        shape = from_geometry(replace(levels[0], sockets=socket_table(offer.entry.sockets)), mesh)
+        lathes = offer.entry.lathes
+        shape = replace(shape, part=offer.part, lathe=lathes[min(level, len(lathes) - 1)] if lathes else None)
+        if len(_shapes) > 2048:
+            _shapes.clear()
+        known = _shapes[key] = (version, offer, shape)
+    return known[2]
+
+
+@lru_cache(maxsize=512)
+def _levels(path: Path, _version: object) -> list[Geometry]:
+    from plants.readers.model import read_model
+
+    groups: dict[int, list[Geometry]] = {0: []}
+    for name, mesh in read_model(path).meshes.items():
+        suffix = re.search(r"_LOD(\d)$", name, re.IGNORECASE)
+        groups.setdefault(int(suffix[1]) if suffix else 0, []).append(mesh)
+    return [_bendable(merge(groups[level])) for level in sorted(groups) if groups[level]] or [Geometry()]
+
+
+def _bendable(mesh: Geometry) -> Geometry:
+    """With seams joined, and with no stored normals if they only say what the faces do."""
+    if "normal" not in mesh.points and not mesh.corner_data:
+        return mesh
+    mesh = join_seams(mesh)
+    stored = mesh.points.get("normal")
+    if stored is not None and vectors.dot(stored, normals.point_normals(mesh)).min(initial=1) > 0.98:
+        return replace(mesh, points=tables.without(mesh.points, "normal"))
+    return mesh

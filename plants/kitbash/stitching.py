@@ -1,0 +1,102 @@
+"""The meshes of a Part's elements, each fitted to its parent."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plants.geometry import normals, tables, vectors
+from plants.geometry.combine import merge, repeat
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.geometry.transform import deform, flip, transform_plants
+from plants.kitbash.mount import Mount
+from plants.kitbash.shape import Shape
+from plants.kitbash.sizing import sized
+
+
+def stitched(mesh: Geometry, shape: Shape, own: Mount, rows: Array, parent: Mount | None) -> Geometry:
+    """A copy of the shape's `mesh` for each of these rows. Its `plant` column holds the row."""
+    if parent is not None and shape.part.fit != "rigid":
+        fit = _sleeve if shape.part.fit == "sleeve" else _underside
+        holder, held = parent, own.elements["parent"][rows]
+        points = fit(shape, own, rows, parent)
+    else:
+        holder, held, points = own, rows, sized(own.sizes, rows, mesh.positions)
+    positions = holder.pose.points(held, points).reshape(-1, 3)
+    copies = repeat(mesh, rows).with_points(wind=holder.wind(held, points[2]).reshape(-1))
+    if "normal" in copies.points or "normal" in copies.corner_data:
+        # Stored normals turn exactly with the element, and only the rest of its change is estimated.
+        copies = transform_plants(copies, own.pose.rotation, own.pose.origin)
+    return deform(copies, positions)
+
+
+def _sleeve(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
+    """Round the parent's side, whatever its outline. What lay inside the joint stays inside the parent."""
+    held = own.elements["parent"][rows]
+    x, y, z = shape.mesh.positions.T
+    joint = shape.joint or shape.measures[1] / 2
+    out = np.hypot(x, y) / joint - 1
+    girth = parent.side(held, np.array([[0.5, 0.7, 0.9]]))[0].mean(axis=1, keepdims=True)
+    # In proportion to the parent's girth, which already has the scale that the two share.
+    width, height = (
+        (own.elements[name][rows] / np.maximum(parent.elements["scale"][held], 1e-12))[:, None].astype(
+            np.float32
+        )
+        for name in ("width", "height")
+    )
+    length = parent.sizes["length"][held, None]
+    heights = np.minimum(
+        own.elements["seat"][rows, None].astype(np.float32) + z / joint * girth * height, length
+    )
+    skin = parent.side(held, heights / length)[0]
+    radius = skin + np.where(out > 0, out * girth * width, out * skin)
+    angle = np.arctan2(y, x) + own.sizes["phase"][rows, None]
+    return np.stack([radius * np.cos(angle), radius * np.sin(angle), heights])
+
+
+def _underside(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
+    """Spread over the parent's underside from joint to rim, and hanging from it."""
+    held = own.elements["parent"][rows]
+    x, y, z = shape.mesh.positions.T
+    joint, radius = shape.measures[:2]
+    scale = np.maximum(parent.elements["scale"][held], 1e-12)
+    width, height = (
+        (own.elements[name][rows] / scale)[:, None].astype(np.float32) for name in ("width", "height")
+    )
+    own_radius = np.hypot(x, y)
+    t = (own_radius - joint) / max(radius - joint, 1e-9) * np.minimum(width, 1)
+    points, normal = parent.surface("under", held, t, np.arctan2(y, x)[None] / (2 * np.pi))
+    # Straight down at the stem, so that gills which run down it stay on it.
+    lean = (t * 1.5).clip(0, 0.85).astype(np.float32)
+    normal *= lean
+    normal[2] -= 1 - lean
+    span = (parent.sizes["outer"] - parent.sizes["joint"])[held, None]
+    points += normal * (np.maximum(-z, 0) / np.float32(max(radius - joint, 1e-9)) * span * height)
+    points[:2] *= np.minimum(own_radius / np.float32(max(joint, 1e-9)), 1) if joint else 1
+    return points
+
+
+def facing_up(mesh: Geometry, share: float, both_sides: bool) -> Geometry:
+    """With normals turned that share of the way to the sky, which lights a tuft like the ground it is on.
+
+    An engine flips the normal on the back of a two-sided face, which would then point down. So
+    `both_sides` gives the back faces of its own.
+    """
+    mesh = normals.with_normals(mesh)
+    on_corners = "normal" in mesh.corner_data
+    front = mesh.corner_data["normal"] if on_corners else mesh.points["normal"]
+    sides = []
+    for sign in (1, -1) if both_sides else (1,):
+        turned = vectors.unit(front * np.float32(sign * (1 - share)) + np.array([0, 0, share], np.float32))
+        side = mesh.with_corners(normal=turned) if on_corners else mesh.with_points(normal=turned)
+        sides.append(side if sign > 0 else flip(side))
+    return merge(sides)
+
+
+def tinted(mesh: Geometry, tints: Array) -> Geometry:
+    """With each element's colours multiplied by its row of the (n, 3) tints."""
+    each = np.take(tints.astype(np.float32), mesh.plants, axis=0)
+    if "colour" in mesh.corner_data:
+        mesh = replace(mesh, points=tables.without(mesh.points, "colour"))
+        return mesh.with_corners(colour=mesh.corner_data["colour"] * each[mesh.faces.indices])
+    return mesh.with_points(colour=each * mesh.points["colour"] if "colour" in mesh.points else each)

@@ -1,0 +1,107 @@
+"""Distorting whole plants. A point moves only by where it is and whose it is, so joints and seams stay shut."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plants.geometry import hashing, tables, vectors
+from plants.geometry.blocks import in_blocks
+from plants.geometry.combine import socket_plants
+from plants.geometry.model import Geometry
+from plants.geometry.noise import noise_rows
+from plants.geometry.tables import Array
+from plants.geometry.transform import deform, plant_bounds
+
+
+@dataclass(frozen=True)
+class Distortion:
+    """The arrays have a row for each plant. Angles are in radians."""
+
+    seeds: Array
+    amount: Array  # a share of the plant's size
+    frequency: Array  # bumps across the plant's size
+    lean: Array
+    bend: Array
+    twist: Array
+    octaves: int
+    kind: str
+    anchored: bool
+
+
+def distort(geometry: Geometry, how: Distortion) -> Geometry:
+    low, high = plant_bounds(geometry, len(how.seeds))
+    size = np.maximum((high - low).max(axis=1), 1e-9)
+    # A flat plant must not curl over within its own small height.
+    height = np.maximum(high[:, 2], size / 2)
+    lean_way, bend_way = (hashing.uniform(label, how.seeds) * 2 * np.pi for label in ("lean", "bend"))
+    reach = np.tan(how.lean) * height / 2
+    columns = np.array(
+        [
+            how.amount * size,
+            how.frequency / size,
+            *(hashing.uniform(axis, how.seeds) for axis in "xyz"),
+            1 / height,
+            4 / np.maximum(high[:, 2], 1e-9),
+            how.twist,
+            reach * np.cos(lean_way),
+            reach * np.sin(lean_way),
+            how.bend,
+            np.cos(bend_way),
+            np.sin(bend_way),
+        ],
+        np.float32,
+    )
+    result = deform(geometry, _moved(geometry.positions, geometry.plants, columns, how))
+    if not tables.rows(geometry.sockets):
+        return result
+    # A socket follows three points: its own, and one a little way along each of its Z and X.
+    sockets, owners = geometry.sockets, socket_plants(geometry)
+    arms = sockets["rotation"] * (0.02 * size[owners])[:, None, None]
+    probes = sockets["position"] + np.stack([np.zeros((len(owners), 3)), arms[:, :, 2], arms[:, :, 0]])
+    centre, up, side = _moved(probes.reshape(-1, 3), np.tile(owners, 3), columns, how).reshape(3, -1, 3)
+    z = vectors.unit(up - centre)
+    y = vectors.unit(np.cross(z, side - centre), (0, 1, 0))
+    rotation = np.stack([np.cross(y, z), y, z], axis=2)
+    return replace(result, sockets={**sockets, "position": centre, "rotation": rotation})
+
+
+def _moved(positions: Array, plants: Array, columns: Array, how: Distortion) -> Array:
+    result = np.empty(positions.shape, np.float32)
+    seeds = how.seeds.astype(np.uint32)
+
+    def work(block: slice) -> None:
+        owners = plants[block].astype(np.intp)
+        rows = np.take(columns, owners, axis=1)
+        amount, frequency, per_height, per_foot, twist, lean_x, lean_y, bend, way_x, way_y = (
+            *rows[:2],
+            *rows[5:],
+        )
+        points = np.array(positions[block].T, np.float32, order="C")
+        if how.amount.any():
+            if how.anchored:
+                foot = np.clip(points[2] * per_foot, 0, 1)
+                amount = amount * (foot * foot * (3 - 2 * foot))
+            points += amount * noise_rows(
+                points * frequency + rows[2:5], seeds[owners], how.octaves, how.kind, 3
+            )
+        x, y, z = points
+        above = np.maximum(z, 0) if how.anchored else z
+        up = above * per_height
+        if how.twist.any():
+            cos, sin = np.cos(twist * up), np.sin(twist * up)
+            x, y = x * cos - y * sin, x * sin + y * cos
+        if how.lean.any():
+            # It leaves the ground at the full angle and is upright again at the top, so a cap stays level.
+            held = np.clip(up, -1, 1)
+            x, y = x + lean_x * held * (2 - np.abs(held)), y + lean_y * held * (2 - np.abs(held))
+        if how.bend.any():
+            half = bend * up * 0.5
+            cos, sin = np.cos(half), np.sin(half)
+            across = x * way_x + y * way_y
+            # The chord of the arc, less what the point's distance from the axis takes off it.
+            chord = above * (sin + 1e-12) / (half + 1e-12) - 2 * across * sin
+            x, y, z = x + chord * sin * way_x, y + chord * sin * way_y, z - above + chord * cos
+        result[block, 0], result[block, 1], result[block, 2] = x, y, z
+
+    in_blocks(len(positions), work, 16_384)
+    return result
