@@ -30,7 +30,7 @@ class _Scene:
         self.gltf = Gltf(reading)
         self.nodes = self.gltf.all("nodes")
         reading.check_objects(len(self.nodes))
-        self.parents = self._parents()
+        self.parents: dict[int, int] = self._parents()
         self.worlds = self._worlds()
         self.surface = cache(lambda index: read_surface(self.gltf, reading, index))
         self.rigid = cache(lambda index: self._mesh({"mesh": index}))
@@ -56,7 +56,7 @@ class _Scene:
             self.reading.add_socket(socket.name or "bone", socket.world, outward=1)
 
     def _parents(self) -> dict[int, int]:
-        parents = {}
+        parents: dict[int, int] = {}
         for number, node in enumerate(self.nodes):
             for child in node.get("children") or ():
                 self.gltf.item("nodes", child)

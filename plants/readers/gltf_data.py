@@ -29,6 +29,7 @@ class Gltf:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._buffers: dict[int, memoryview] = {}
+        self._binary: memoryview | None
         data = read_bytes(reading.path)
         text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
         try:

@@ -101,7 +101,7 @@ class Reading:
                 broken = ~(np.abs(columns[key]) < FARTHEST)
                 if broken.any():
                     self.warn(f"some {key} values of {shown(name)} are not numbers (NaN), and were replaced.")
-                    columns[key] = np.where(broken.any(axis=1)[:, None], key == "colour", columns[key])
+                    columns[key] = np.where(broken.any(axis=1, keepdims=True), key == "colour", columns[key])
                 values = np.clip(columns[key], 0, 1) if key == "colour" else columns[key]
                 columns[key] = values.astype(np.float32, copy=False)
             return columns

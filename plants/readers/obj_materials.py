@@ -1,0 +1,107 @@
+"""The MTL files of an OBJ."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from plants.base import limits
+from plants.base.errors import SporelingError, shown
+from plants.base.reading import read_text
+from plants.geometry.colour import to_srgb
+from plants.geometry.material import PLAIN, Material, Texture
+from plants.readers.beside import last_step
+from plants.readers.images import has_holes, with_opacity
+from plants.readers.reading import Reading, shade
+
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_OPTION = re.compile(
+    rf"-(?:(s|o|t|mm|bm|boost|texres)((?: +{_NUMBER}){{1,3}})"
+    r"|(?:blendu|blendv|cc|clamp|imfchan|type|colorspace) +\w+) +"
+)
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A material, and how its texture is laid on."""
+
+    material: Material
+    scale: tuple[float, ...] = (1.0, 1.0)
+    offset: tuple[float, ...] = (0.0, 0.0)
+
+
+class Library:
+    def __init__(self, reading: Reading, names: Iterable[str]) -> None:
+        self._reading = reading
+        self._entries: dict[str, tuple[Path, dict[str, str]]] = {}
+        self._complete = True
+        for name in dict.fromkeys(names):
+            self._include(name)
+
+    def surface(self, name: str) -> Surface | None:
+        """The material of this name. A missing one is a warning."""
+        if name not in self._entries:
+            if name and self._complete and name.lower() not in ("(null)", "none", "default"):
+                self._reading.warn(f"the material {shown(name)} is in no MTL file, so it is plain grey.")
+            return None
+        folder, lines = self._entries[name]
+        texture, options = self._map(lines.get("map_kd"), folder)
+        texture = with_opacity(texture, self._map(lines.get("map_d"), folder)[0])
+        colour = (_numbers(lines.get("kd", "")) * 3)[:3]
+        shine = min(max([*_numbers(lines.get("ns", "")), 40][0], 0), 1000)
+        material = Material(
+            name,
+            # As in Blender, Kd is linear, and a texture takes its place.
+            (1, 1, 1)
+            if texture and "map_kd" in lines
+            else shade(to_srgb(colour))
+            if colour
+            else PLAIN.colour,
+            texture,
+            separate=texture is not None,
+            two_sided=has_holes(texture),  # MTL cannot say, and cut-out cards nearly always are
+            cutout=has_holes(texture),
+            roughness=1 - math.sqrt(shine / 1000),
+        )
+        return Surface(material, (*options.get("s", ()), 1, 1)[:2], (*options.get("o", ()), 0, 0)[:2])
+
+    def _include(self, text: str) -> None:
+        find = self._reading.files.find
+        whole = find(text)
+        paths = [whole] if whole else [path for word in text.split()[:16] if (path := find(word))]
+        if not paths and (namesake := find(f"{self._reading.name}.mtl")):
+            paths = [namesake]
+        if not paths:
+            self._complete = False
+            self._reading.warn(
+                f"the material file {shown(last_step(text))} is missing. Put it beside the model."
+            )
+        for path in paths:
+            try:
+                self._parse(read_text(path, limits.PROJECT_BYTES), path.parent)
+            except SporelingError as error:
+                self._complete = False
+                self._reading.warn(str(error))
+
+    def _parse(self, text: str, folder: Path) -> None:
+        lines: dict[str, str] = {}
+        for line in text.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ").split("\n"):
+            word, _, rest = line.strip().partition(" ")
+            if word.lower() == "newmtl":
+                lines = {}
+                self._entries[rest.strip()] = (folder, lines)
+            elif rest:
+                lines[word.lower()] = rest.strip()
+
+    def _map(self, text: str | None, folder: Path) -> tuple[Texture | None, dict[str, list[float]]]:
+        if not text:
+            return None, {}
+        options, at = {}, 0
+        while match := _OPTION.match(text, at):
+            options[match[1]], at = _numbers(match[2] or ""), match.end()
+        return self._reading.images.named(re.split(r" # ", text[at:])[0], folder), options
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(word.replace(",", ".")) for word in re.findall(_NUMBER, text.partition("#")[0])[:3]]

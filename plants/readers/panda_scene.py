@@ -1,0 +1,195 @@
+"""The scene graph of an egg or a bam. Runs apart."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from panda3d import core
+
+from plants.base.errors import shown
+from plants.geometry.colour import to_linear
+from plants.geometry.combine import compact, merge
+from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.geometry.transform import flip, transform
+from plants.readers.images import has_holes, with_opacity
+from plants.readers.panda_loading import Loader
+from plants.readers.reading import Reading, check_indices, shade
+from plants.readers.rig import TreeNode, socket_nodes
+
+_STAGE = core.TextureStage
+_COLOUR_MODES = (_STAGE.M_modulate, _STAGE.M_replace, _STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)
+
+
+def collect(reading: Reading, data: bytes) -> None:
+    loader = Loader(reading)
+    _Graph(reading, loader).read(loader.load(data))
+
+
+class _Graph:
+    def __init__(self, reading: Reading, loader: Loader) -> None:
+        self.reading = reading
+        self.loader = loader
+        self.texture = cache(self._texture)
+
+    def read(self, root: Any) -> None:
+        tree: list[TreeNode] = []
+        # The meshes under one level of an LODNode become one, under the number of that level's top node.
+        meshes: dict[int, tuple[str, list[Geometry]]] = {}
+        waiting = [(root, -1, np.eye(4), core.RenderState.make_empty(), -1, "")]
+        while waiting:
+            node, parent, above, inherited, owner, level_name = waiting.pop()
+            number, world = len(tree), above @ _matrix(node.get_transform().get_mat())
+            self.reading.check_objects(number + 1)
+            state = inherited.compose(node.get_state())
+            if level_name:
+                owner, meshes[number] = number, (level_name, [])
+            children = list(node.get_children())
+            plain = type(node) in (core.PandaNode, core.ModelNode) and not children
+            tree.append(
+                TreeNode(
+                    _name(node),
+                    parent,
+                    world,
+                    "mesh" if node.is_geom_node() else "empty" if plain else "other",
+                )
+            )
+            if isinstance(node, core.Character):
+                tree += _joints(node, number, world)
+            if node.is_geom_node():
+                pieces = meshes.setdefault(number if owner < 0 else owner, (_name(node), []))[1]
+                for index, geom in enumerate(node.get_geoms()):
+                    mesh = self._mesh(geom, state.compose(node.get_geom_state(index)))
+                    pieces.append(transform(mesh, world[:3, :3], world[:3, 3]))
+            names = [""] * len(children)
+            if node.is_lod_node():
+                children = [
+                    children[i]
+                    for i in sorted(range(min(node.get_num_switches(), len(children))), key=node.get_out)
+                ]
+                names = [f"{_name(node) or self.reading.name}_LOD{level}" for level in range(len(children))]
+            elif isinstance(node, core.SelectiveChildNode):
+                children = children[:1]
+            waiting += [(c, number, world, state, owner, n) for c, n in zip(children, names, strict=False)][
+                ::-1
+            ]
+        for name, pieces in meshes.values():
+            self.reading.add_mesh(name, merge(pieces), np.eye(4))
+        # An exposed joint is also a node of the same name.
+        bones = {node.name for node in tree if node.kind == "bone"}
+        for socket in socket_nodes(tree):
+            if socket.kind == "bone" or socket.name not in bones:
+                self.reading.add_socket(
+                    socket.name or "bone", socket.world, 1 if socket.kind == "bone" else 2
+                )
+
+    def _mesh(self, geom: Any, state: Any) -> Geometry:
+        if geom.get_primitive_type() != core.Geom.PT_polygons:
+            self.reading.warn("its loose points and lines were left out.")
+            return Geometry()
+        self.reading.reserve(sum(primitive.get_num_faces() for primitive in geom.get_primitives()))
+        triangles = np.concatenate([_corners(primitive) for primitive in geom.get_primitives()]).reshape(
+            -1, 3
+        )
+        vertices = geom.get_animated_vertex_data(True)
+        check_indices(triangles.reshape(-1), vertices.get_num_rows(), "a face")
+        textures = state.get_attrib(core.TextureAttrib)
+        stages = [s for s in textures.get_on_stages() if s.get_mode() in _COLOUR_MODES] if textures else []
+        uv_name = stages[0].get_texcoord_name() if stages else core.InternalName.get_texcoord()
+        columns = {}
+        if vertices.has_column("normal"):
+            columns["normal"] = _column(vertices, "normal", 3)
+        if vertices.has_column(uv_name):
+            columns["uv"] = _column(vertices, uv_name, 2)
+            if stages and (placement := state.get_attrib(core.TexMatrixAttrib)):
+                matrix = _matrix(placement.get_mat(stages[0]))
+                columns["uv"] = (columns["uv"] @ matrix[:2, :2].T + matrix[:2, 3]).astype(np.float32)
+        texture = self.texture(textures.get_on_texture(stages[0])) if stages else None
+        material, painted = _material(state, texture, vertices.has_column("color"))
+        if painted:
+            columns["colour"] = to_linear(_column(vertices, "color", 4)[:, :3])
+        mesh = compact(Geometry.of(_column(vertices, "vertex", 3), triangles, **columns))
+        culling = state.get_attrib(core.CullFaceAttrib)
+        mode = culling.get_effective_mode() if culling else None
+        mesh = flip(mesh) if mode == core.CullFaceAttrib.M_cull_counter_clockwise else mesh
+        return mesh.with_material(replace(material, two_sided=mode == core.CullFaceAttrib.M_cull_none))
+
+    def _texture(self, texture: Any) -> Texture | None:
+        sources, images = self.loader.sources, self.reading.images
+        if source := sources.get(str(texture.get_filename())):
+            mask = sources.get(str(texture.get_alpha_filename()))
+            return with_opacity(images.named(*source), images.named(*mask) if mask else None)
+        name = texture.get_name() or "texture"
+        stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
+        if not len(stored) or texture.get_z_size() != 1 or texture.get_component_width() > 2:
+            self.reading.warn(f"the texture {shown(name)} is of a kind that is not read.")
+            return None
+        width = texture.get_component_width()
+        stored = np.frombuffer(stored, np.uint8)[width - 1 :: width]
+        stored = stored.reshape(texture.get_y_size(), texture.get_x_size(), -1)
+        pixels = np.full((*stored.shape[:2], 4), 255, np.uint8)
+        pixels[..., : stored.shape[2]] = stored[::-1]
+        return images.raw(pixels, name)
+
+
+def _name(node: Any) -> str:
+    try:
+        return str(node.get_name())
+    except UnicodeDecodeError as error:
+        return bytes(error.object).decode("cp1252", errors="replace")
+
+
+def _matrix(matrix: Any) -> Array:
+    return np.array([list(matrix.get_row(row)) for row in range(4)]).T
+
+
+def _joints(character: Any, number: int, world: Array) -> list[TreeNode]:
+    character.force_update()
+    found, waiting = [], list(character.get_bundles())
+    while waiting:
+        part = waiting.pop()
+        waiting += list(part.get_children())[::-1]
+        if isinstance(part, core.CharacterJoint):
+            net = core.LMatrix4()
+            part.get_net_transform(net)
+            found.append(TreeNode(_name(part), number, world @ _matrix(net), "bone"))
+    return found
+
+
+def _corners(primitive: Any) -> Array:
+    triangles = primitive.decompose().make_copy()
+    triangles.make_indexed()
+    triangles.set_index_type(core.Geom.NT_uint32)
+    return np.frombuffer(triangles.get_vertices().get_handle().get_data(), np.uint32)
+
+
+def _column(vertices: Any, name: Any, width: int) -> Array:
+    """(rows, width) float32, however it is packed."""
+    column = vertices.get_format().get_column(name)
+    array = core.GeomVertexArrayFormat(column.get_name(), width, core.Geom.NT_float32, column.get_contents())
+    converted = vertices.convert_to(core.GeomVertexFormat.register_format(array))
+    data = np.frombuffer(converted.get_array(0).get_handle().get_data(), np.float32)
+    return data.reshape(vertices.get_num_rows(), -1)[:, :width].copy()
+
+
+def _material(state: Any, texture: Texture | None, has_colours: bool) -> tuple[Material, bool]:
+    """The material, and whether vertex colours show on it."""
+    colours, lit = state.get_attrib(core.ColorAttrib), state.get_attrib(core.MaterialAttrib)
+    source = lit.get_material() if lit else None
+    painted = has_colours and (not colours or colours.get_color_type() == core.ColorAttrib.T_vertex)
+    colour = np.ones(3) if texture or painted else np.array(PLAIN.colour)
+    if source and (source.has_base_color() or source.has_diffuse()):
+        colour, painted = np.array(source.get_base_color())[:3], False
+    elif colours and colours.get_color_type() == core.ColorAttrib.T_flat:
+        colour = np.array(colours.get_color())[:3]
+    if scale := state.get_attrib(core.ColorScaleAttrib):
+        colour = colour * np.array(scale.get_scale())[:3]
+    blending = state.get_attrib(core.TransparencyAttrib)
+    clear = state.has_attrib(core.AlphaTestAttrib) or bool(blending and blending.get_mode())
+    name = (source and _name(source)) or (texture.name if texture else "plain")
+    material = Material(
+        name, shade(colour), texture, texture is not None, cutout=clear and has_holes(texture)
+    )
+    return material, painted

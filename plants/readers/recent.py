@@ -1,0 +1,60 @@
+"""The models read lately, so that dragging a slider does not read a file again."""
+
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from plants.base.errors import SporelingError
+from plants.base.reading import stamp
+from plants.readers.model import Model, read_model
+
+_MOST_MODELS = 16
+_MOST_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True)
+class _Entry:
+    outcome: Model | str  # or why it could not be read
+    stamps: dict[Path, tuple[int, int]]
+    size: int
+
+
+_entries: dict[tuple[Path, int], _Entry] = {}
+_lock = threading.Lock()
+
+
+def recent_model(path: Path, most_triangles: int) -> Model:
+    """`read_model`, unless neither the file nor any that it needs has changed."""
+    outcome = _entry(path, most_triangles).outcome
+    if isinstance(outcome, str):
+        raise SporelingError(outcome)
+    return outcome
+
+
+def model_stamps(path: Path, most_triangles: int) -> object:
+    """A value that changes when the model or any of its files does."""
+    return list(_entry(path, most_triangles).stamps.values())
+
+
+def _entry(path: Path, most_triangles: int) -> _Entry:
+    with _lock:
+        entry = _entries.pop((path, most_triangles), None)
+        if entry is None or any(stamp(file) != old for file, old in entry.stamps.items()):
+            entry = _read(path, most_triangles)
+        while len(_entries) >= _MOST_MODELS or sum(other.size for other in _entries.values()) > _MOST_BYTES:
+            del _entries[next(iter(_entries))]
+        _entries[path, most_triangles] = entry
+        return entry
+
+
+def _read(path: Path, most_triangles: int) -> _Entry:
+    before = {path: stamp(path)}
+    try:
+        model = read_model(path, most_triangles)
+    except SporelingError as error:
+        # The folder changes when a missing buffer is put there.
+        return _Entry(str(error), {**before, path.parent: stamp(path.parent)}, 0)
+    meshes = model.meshes.values()
+    size = sum(replace(mesh, materials=()).nbytes for mesh in meshes)
+    size += sum(t.pixels.nbytes for t in {m.texture for mesh in meshes for m in mesh.materials} if t)
+    return _Entry(model, {**{file: stamp(file) for file in model.files}, **before}, size)
