@@ -1,0 +1,73 @@
+"""Poisson-disk sampling by ordered dart throwing: a place stays unless an earlier one that stayed is too near.
+
+The result is that of throwing one dart at a time, however they are batched. So a higher count only adds.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from plants.geometry import tables
+from plants.geometry.tables import Array, Table
+from plants.scatter.habitat import NOWHERE
+from plants.scatter.space import Space
+
+_FULL = 20  # the region is full once this many plants' attempts in a row have failed
+
+
+def throw(
+    places: Iterator[Table],
+    space: Space,
+    count: int,
+    separation: float,
+    attempts: int,
+    taken: Array,
+    progress: Callable[[float], None],
+) -> Table:
+    """Up to `count` of the places, `separation` apart and as far from the (n, 3) positions `taken`."""
+    kept, standing = [NOWHERE], space.coordinates(taken)
+    waiting: Table = NOWHERE
+    thrown, found, last, rate = 0, 0, -1, 1.0
+    while found < count and thrown < count * attempts:
+        progress(found / count)
+        wanted = min(int((count - found) / rate * 1.2) + 64, max(thrown, 1024), count * attempts - thrown)
+        darts, waiting = _next(places, waiting, wanted)
+        points = space.coordinates(darts["position"])
+        rows = _staying(points, standing, space, separation) if separation else np.arange(len(points))
+        droughts = np.diff(thrown + rows, prepend=last, append=thrown + len(points)) > _FULL * attempts
+        rate = max(len(rows), 1) / max(len(points), 1)
+        rows = rows[: min(count - found, droughts.argmax() if droughts.any() else count)]
+        kept.append(tables.take(darts, rows))
+        if droughts.any() or len(points) < wanted:
+            break
+        standing = np.concatenate([standing, points[rows]])
+        last = thrown + rows[-1] if len(rows) else last
+        thrown, found = thrown + len(points), found + len(rows)
+    return tables.concatenate(kept)
+
+
+def _next(places: Iterator[Table], waiting: Table, count: int) -> tuple[Table, Table]:
+    """The next `count` places, or all that there are, and those left waiting."""
+    batches, total = [waiting], tables.rows(waiting)
+    while total < count and (batch := next(places, None)) is not None:
+        batches.append(batch)
+        total += tables.rows(batch)
+    joined = tables.concatenate(batches)
+    return {n: c[:count] for n, c in joined.items()}, {n: c[count:] for n, c in joined.items()}
+
+
+def _staying(points: Array, standing: Array, space: Space, separation: float) -> Array:
+    """The rows of the darts that stay, in order."""
+    rows = np.arange(len(points))
+    if len(standing):
+        rows = rows[np.isinf(space.tree(standing).query(points, distance_upper_bound=separation)[0])]
+    earlier, later = space.tree(points[rows]).query_pairs(separation, output_type="ndarray").T
+    stays = np.ones(len(rows), bool)
+    while len(earlier):
+        # A dart that no undecided earlier one threatens is sure to stay, and removes its later neighbours.
+        threatened = np.zeros(len(rows), bool)
+        threatened[later] = True
+        stays[later[~threatened[earlier]]] = False
+        undecided = stays[earlier] & stays[later]
+        earlier, later = earlier[undecided], later[undecided]
+    return np.asarray(rows[stays])

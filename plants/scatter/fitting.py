@@ -1,0 +1,181 @@
+"""Finding each plant a place in turn, for when the place depends on the plant or on those before it.
+
+Plants go in blocks, whose sizes do not depend on the count. Each tries its own row of places, and gives
+way only to earlier plants. So a higher count only adds, and wide plants are not crowded out by narrow ones.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from plants.geometry import hashing, tables, vectors
+from plants.geometry.tables import Array, Table
+from plants.scatter.habitat import NOWHERE, Habitat
+from plants.scatter.space import Space
+from plants.scatter.standing import leanings
+
+_LARGEST_BLOCK = 65_536
+_TRIES_AT_ONCE = 32_768
+
+
+@dataclass(frozen=True)
+class Spacing:
+    least: float  # metres between any two sites
+    most: float = 0.0  # metres from each to an earlier one; 0 is off
+    clumping: float = 0.0
+    attempts: int = 100
+    align: float = 0.0  # how far plants, and so their footprints, lean with the ground
+
+
+class Fitting:
+    """Plant i keeps clear a circle of `radii[i]`, whose centre is `offsets[i]` from its site."""
+
+    def __init__(self, habitat: Habitat, spacing: Spacing, key: Array, offsets: Array, radii: Array) -> None:
+        self._habitat, self._spacing, self._key = habitat, spacing, key
+        self._space = Space(habitat.region, habitat.ground is None)
+        self._offsets, self._radii = offsets, radii
+        self._widest = float(radii.max(initial=0))
+        self._reach = radii + vectors.lengths(offsets)
+        self._supply: Iterator[Table] = habitat.places(key, self._widest)
+        self._deck: Table = NOWHERE
+        self._cards = 0
+        self._settle(self._standing(np.zeros(0, int), NOWHERE))
+
+    def run(self, count: int, fixed: Table, progress: Callable[[float], None]) -> Table:
+        """Places, with the `row` of the plant at each, for those of the first `count` that fit.
+
+        `fixed` has the rows and places of plants that stand already. They are left out of the result.
+        """
+        self._settle(self._standing(fixed["row"], fixed))
+        sociable = self._spacing.most or self._spacing.clumping
+        start = failures = 0
+        while start < count and failures < 64:
+            progress(start / count)
+            size = min(max(start // 2, 1 if sociable else 32), _LARGEST_BLOCK)
+            self._deal(2000 + 6 * (start + size))
+            rows = np.setdiff1d(np.arange(start, min(start + size, count)), fixed["row"])
+            placed = self._block(rows, lambda share=start / count: progress(share))  # type: ignore[misc]
+            self._settle(tables.concatenate([self._settled, placed]))
+            failures = failures + len(rows) if tables.rows(placed) < 0.15 * len(rows) else 0
+            start += size
+        return {name: self._settled[name][len(fixed["row"]) :] for name in ("row", *NOWHERE)}
+
+    def _settle(self, plants: Table) -> None:
+        self._settled = plants
+        self._tree = self._space.tree(self._space.coordinates(plants["position"]))
+
+    def _deal(self, cards: int) -> None:
+        """Have this many places to choose from, if there are so many."""
+        batches, total = [self._deck], tables.rows(self._deck)
+        while total < cards and (batch := next(self._supply, None)) is not None:
+            batches.append(batch)
+            total += tables.rows(batch)
+        self._deck = tables.concatenate(batches) if len(batches) > 1 else self._deck
+        self._cards = min(cards, total)
+
+    def _standing(self, rows: Array, places: Table) -> dict[str, Array]:
+        """The places, with the plant and the centre of its footprint at each."""
+        offsets, habitat = self._offsets[rows], self._habitat
+        if self._widest and habitat.ground is not None and (self._spacing.align or habitat.outward):
+            lean = leanings(habitat.ups(places["position"]), places["normal"], self._spacing.align)
+            offsets = vectors.apply(lean, offsets)
+        return {**{name: places[name] for name in NOWHERE}, "row": rows, "offset": offsets}
+
+    def _block(self, rows: Array, check: Callable[[], None]) -> Table:
+        """Where the plants of one block come to stand."""
+        tried = np.zeros(len(rows), int)
+        standing: Table = tables.take(self._settled, rows[:0])
+        moving = np.arange(len(rows))
+        while len(moving):
+            standing = tables.concatenate([standing, *self._advance(rows, moving, tried, check)])
+            if tables.rows(standing) < 2:
+                break
+            tree = self._space.tree(self._space.coordinates(standing["position"]))
+            a, b = tree.query_pairs(self._range(standing, standing), output_type="ndarray").T
+            clash = self._clash(standing, a, standing, b)
+            ousted = np.unique(np.maximum(standing["row"][a[clash]], standing["row"][b[clash]]))
+            standing = tables.take(standing, ~np.isin(standing["row"], ousted))
+            moving = np.searchsorted(rows, ousted)
+        return tables.take(standing, np.argsort(standing["row"]))
+
+    def _advance(
+        self, rows: Array, moving: Array, tried: Array, check: Callable[[], None]
+    ) -> Iterator[Table]:
+        """The moving plants at their next places that are clear of earlier blocks. It counts up `tried`."""
+        width = max(1, min(16, 256 // len(moving)))
+        while len(moving := moving[tried[moving] < self._spacing.attempts]):
+            check()
+            who = np.repeat(moving, width)
+            attempt = tried[who] + np.tile(np.arange(width), len(moving))
+            who, attempt = who[attempt < self._spacing.attempts], attempt[attempt < self._spacing.attempts]
+            offered, places = self._offers(rows[who], attempt)
+            trial = self._standing(rows[who[offered]], places)
+            free = np.flatnonzero(self._clear(trial))
+            free = free[np.argsort(offered[free])]
+            first = free[np.unique(who[offered[free]], return_index=True)[1]]
+            yield tables.take(trial, first)
+            tried[moving] += width
+            tried[who[offered[first]]] = attempt[offered[first]] + 1
+            moving = np.setdiff1d(moving, who[offered[first]], assume_unique=True)
+            width = max(1, min(width * 3, _TRIES_AT_ONCE // max(len(moving), 1)))
+
+    def _offers(self, rows: Array, attempts: Array) -> tuple[Array, Table]:
+        """Which of these attempts lead to a usable place, and the places."""
+        spacing, words = self._spacing, hashing.hashed(self._key, rows, attempts)
+        follows = np.full(len(rows), bool(spacing.most))
+        if spacing.clumping and not spacing.most:
+            # A plant that finds no room beside the others starts a clump of its own.
+            sociable = hashing.uniform(self._key, "follows", rows) < 0.98 * (1 - (1 - spacing.clumping) ** 2)
+            follows = sociable & (attempts < spacing.attempts * 0.6)
+        follows &= tables.rows(self._settled) > 0
+        loners, followers = np.flatnonzero(~follows), np.flatnonzero(follows)
+        places = tables.take(self._deck, (words[loners] % np.uint64(self._cards)).astype(np.intp))
+        if not len(followers):
+            return loners, places
+        usable, beside = self._beside(rows[followers], attempts[followers], words[followers])
+        return np.concatenate([loners, followers[usable]]), tables.concatenate([places, beside])
+
+    def _beside(self, rows: Array, attempts: Array, words: Array) -> tuple[Array, Table]:
+        """Places next to plants of earlier blocks."""
+        spacing, settled = self._spacing, self._settled
+        pick, turn, far, chance = hashing.uniform(words, np.arange(4)[:, None])
+        # The newest plants are at the rim of a clump, where there is still room.
+        parent = (tables.rows(settled) * (1 - pick ** (1 + np.minimum(attempts, 12) / 6))).astype(np.intp)
+        parent = np.minimum(parent, tables.rows(settled) - 1)
+        near = np.maximum(spacing.least, self._radii[rows] + self._radii[settled["row"][parent]])
+        if spacing.most:
+            near = np.minimum(near, spacing.most)
+            distance = near + (spacing.most - near) * far ** (1 + 3 * spacing.clumping)
+        else:
+            near = np.where(near > 0, near, np.sqrt(self._habitat.surface.area) / 100)
+            distance = near * (1 + far * (1.6 - 1.3 * spacing.clumping + attempts / 30))
+        steps = np.column_stack([np.cos(turn * 2 * np.pi), np.sin(turn * 2 * np.pi), np.zeros(len(rows))])
+        if self._habitat.ground is not None:
+            steps = vectors.apply(vectors.between((0, 0, 1), settled["normal"][parent]), steps)
+        origins = settled["position"][parent]
+        usable, places = self._habitat.near(origins + steps * distance[:, None], chance, self._widest)
+        if spacing.most:
+            close = vectors.lengths(self._space.between(origins[usable], places["position"])) <= spacing.most
+            return usable[close], tables.take(places, close)
+        return usable, places
+
+    def _range(self, some: Table, others: Table) -> float:
+        """Metres beyond which none of these plants can clash with any of those."""
+        reach = sum(self._reach[plants["row"]].max(initial=0) for plants in (some, others))
+        return float(max(self._spacing.least, reach, 1e-12))
+
+    def _clear(self, trial: Table) -> Array:
+        clear: Array = trial["room"] >= self._radii[trial["row"]]
+        tree = self._space.tree(self._space.coordinates(trial["position"]))
+        pairs = tree.sparse_distance_matrix(
+            self._tree, self._range(trial, self._settled), output_type="ndarray"
+        )
+        clear[pairs["i"][self._clash(trial, pairs["i"], self._settled, pairs["j"])]] = False
+        return clear
+
+    def _clash(self, some: Table, a: Array, others: Table, b: Array) -> Array:
+        steps = self._space.between(some["position"][a], others["position"][b])
+        close = vectors.lengths(steps) < max(self._spacing.least, 1e-12)
+        apart = vectors.lengths(steps + others["offset"][b] - some["offset"][a])
+        return np.asarray(close | (apart < self._radii[some["row"]][a] + self._radii[others["row"]][b]))

@@ -1,0 +1,93 @@
+"""What an artist did by hand, as a project stores it: edits to single plants, and brush strokes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from plants.base import limits
+from plants.base.errors import SporelingError, shown, unknown
+from plants.geometry import vectors
+from plants.geometry.tables import Array
+from plants.scatter.surface import on_segments
+
+Record: TypeAlias = Mapping[str, Any]
+
+_FARTHEST = 1e7  # metres
+
+
+def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> None:
+    if not isinstance(record, dict):
+        raise SporelingError(f"{what} must be a JSON object, not {shown(record)}.")
+    for key in record:
+        if key not in (*required, *optional):
+            raise unknown(f"key in {what}:", key, (*required, *optional))
+    for key in required:
+        if key not in record:
+            raise SporelingError(f"{what} has no {key!r}.")
+
+
+def _number(value: Any, name: str, low: float, high: float, whole: bool = False) -> Any:
+    if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+        kind = "a whole number" if whole else "a number"
+        raise SporelingError(f"{name} must be {kind} from {low:,.10g} to {high:,.10g}, not {shown(value)}.")
+    return value
+
+
+def _point(value: Any, name: str) -> list[float]:
+    if not isinstance(value, list) or len(value) not in (2, 3):
+        raise SporelingError(f"{name} must be two or three numbers, such as [1, 0, 2], not {shown(value)}.")
+    return [float(_number(axis, name, -_FARTHEST, _FARTHEST)) for axis in [*value, 0][:3]]
+
+
+def checked_edits(records: Sequence[Record]) -> tuple[Record, ...]:
+    """One record for each edited plant, in order, holding only what differs from an unedited one."""
+    edits: dict[int, dict[str, Any]] = {}
+    for record in records:
+        _keys(record, "an edit", ["plant"], ["roll", "deleted", "position", "pin"])
+        plant = _number(record["plant"], "plant", 0, limits.PLANTS, whole=True)
+        edit = edits.setdefault(plant, {"plant": plant})
+        if _number(record.get("roll", 0), "roll", 0, 2**31, whole=True):
+            edit["roll"] = record["roll"]
+        if not isinstance(record.get("deleted", False), bool):
+            raise SporelingError(f"deleted must be true or false, not {shown(record['deleted'])}.")
+        if record.get("deleted"):
+            edit["deleted"] = True
+        if "position" in record:
+            edit["position"] = _point(record["position"], "position")
+        if "pin" in record:
+            _keys(pin := record["pin"], "a pin", ["seed", "layout", "position"])
+            chances = {name: _number(pin[name], name, 0, 2**63, whole=True) for name in ("seed", "layout")}
+            edit["pin"] = {**chances, "position": _point(pin["position"], "position")}
+    return tuple(edit for _, edit in sorted(edits.items()) if len(edit) > 1)
+
+
+def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
+    strokes = []
+    for record in records:
+        _keys(record, "a stroke", ["points", "radius"], ["density"])
+        if not isinstance(record["points"], list) or not record["points"]:
+            raise SporelingError("a stroke's points must be a list such as [[0, 0, 0], [1, 0, 0]].")
+        strokes.append(
+            {
+                "points": [_point(point, "each point") for point in record["points"]],
+                "radius": float(_number(record["radius"], "radius", 1e-6, _FARTHEST)),
+                "density": float(_number(record.get("density", 0), "density", 0, 1)),
+            }
+        )
+    return tuple(strokes)
+
+
+def painted(strokes: Sequence[Record], positions: Array) -> Array:
+    """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft."""
+    density = np.ones(len(positions))
+    for stroke in strokes:
+        stops, radius = np.array(stroke["points"]), stroke["radius"]
+        boxed = (positions > stops.min(axis=0) - radius) & (positions < stops.max(axis=0) + radius)
+        rows = np.flatnonzero(boxed.all(axis=1))
+        near, distance = positions[rows], np.full(len(rows), np.inf)
+        for start, end in zip(stops, [*stops[1:], stops[-1]], strict=True):
+            np.minimum(distance, vectors.lengths(on_segments(near, start, end) - near), out=distance)
+        cover = vectors.smoothstep(radius, radius * 2 / 3, distance)
+        density[rows] += (stroke["density"] - density[rows]) * cover
+    return density

@@ -1,0 +1,182 @@
+"""The ground as loose triangles, to draw places from and to find the nearest point on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.geometry.triangulate import triangulate
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
+
+_MOST_PIECES = 400_000  # triangles are not halved beyond this many
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    corners: Array  # (n, 3 corners, 3) float64 positions
+
+    @staticmethod
+    def of(geometry: Geometry) -> Surface:
+        """The faces that have any area."""
+        mesh = triangulate(Geometry.of(geometry.positions, geometry.faces))
+        return Surface(np.take(mesh.positions.astype(float), mesh.triangles, axis=0)).solid()
+
+    @staticmethod
+    def flat(low: Array, high: Array, height: float) -> Surface:
+        """A level rectangle between two (x, y) corners."""
+        (left, near), (right, far) = low, high
+        square = np.array([[left, near], [right, near], [right, far], [left, far]], float)
+        return Surface(np.column_stack([square, np.full(4, height)])[[[0, 1, 2], [0, 2, 3]], :])
+
+    def __len__(self) -> int:
+        return len(self.corners)
+
+    @cached_property
+    def _vectors(self) -> Array:
+        a, b, c = self.corners.transpose(1, 0, 2)
+        return np.asarray(np.cross(b - a, c - a) / 2)
+
+    @cached_property
+    def normals(self) -> Array:
+        return vectors.unit(self._vectors)
+
+    @cached_property
+    def _running_area(self) -> Array:
+        return np.cumsum(vectors.lengths(self._vectors))
+
+    @property
+    def area(self) -> float:
+        return float(self._running_area[-1]) if len(self) else 0.0
+
+    @cached_property
+    def centres(self) -> Array:
+        return _centres(self.corners)
+
+    @cached_property
+    def bounds(self) -> tuple[Array, Array]:
+        """The low and high corners of the box round it."""
+        axes = np.ascontiguousarray(self.corners.reshape(-1, 3).T)
+        return axes.min(axis=1), axes.max(axis=1)
+
+    def only(self, kept: Array) -> Surface:
+        return self if kept.all() else Surface(self.corners[kept])
+
+    def solid(self) -> Surface:
+        return self.only(vectors.lengths(self._vectors) > 1e-17)
+
+    def sample(self, pick: Array, u: Array, v: Array) -> tuple[Array, Array]:
+        """Positions spread evenly over the area, and their normals, from three rows of chances."""
+        triangle = np.searchsorted(self._running_area[:-1], pick * self.area, side="right")
+        a, b, c = np.take(self.corners, triangle, axis=0).transpose(1, 0, 2)
+        folded = u + v > 1
+        u, v = np.abs(folded - u)[:, None], np.abs(folded - v)[:, None]
+        return a + u * (b - a) + v * (c - a), np.take(self.normals, triangle, axis=0)
+
+    def cropped(self, depth: Callable[[Array, float], Array], girth: float) -> Surface:
+        """Without most of what lies outside a shape, so that few draws are wasted.
+
+        `depth(points, reach)` says how far inside the shape points are, and need be right only down
+        to `-reach`. `girth` is about the width of the shape's narrow parts.
+        """
+        kept, corners = [np.zeros((0, 3, 3))], self.corners
+        while len(corners):
+            radii = _radii(corners)
+            inside = depth(_centres(corners), float(radii.max()))
+            touching = inside >= -radii
+            coarse = touching & (inside < radii) & (radii > girth) & (len(corners) < _MOST_PIECES)
+            kept.append(corners[touching & ~coarse])
+            corners = _halves(corners[coarse])
+        return Surface(np.concatenate(kept))
+
+    @cached_property
+    def _index(self) -> tuple[cKDTree, Array]:
+        """A tree of points about evenly spread over the surface, and the triangle of each."""
+        from scipy.spatial import cKDTree
+
+        largest = 2 * np.sqrt(self.area / max(len(self), 256))
+        corners, owners = self.corners, np.arange(len(self))
+        found: list[tuple[Array, Array]] = []
+        while len(corners):
+            coarse = (_radii(corners) > largest) & (len(corners) < _MOST_PIECES)
+            found.append((_centres(corners)[~coarse], owners[~coarse]))
+            corners, owners = _halves(corners[coarse]), np.tile(owners[coarse], 2)
+        centres, owners = (np.concatenate(column) for column in zip(*found, strict=True))
+        return cKDTree(centres, balanced_tree=False), owners
+
+    def nearest(self, points: Array) -> tuple[Array, Array]:
+        """The place on the surface at or very near the nearest to each (n, 3) point, and its normal."""
+        tree, owners = self._index
+        triangles = owners[tree.query(points)[1]]
+        places, over = _projected(points, self.corners[triangles], self.normals[triangles])
+        beside = np.flatnonzero(~over)
+        for start in range(0, len(beside), 4096):
+            rows = beside[start : start + 4096]
+            near = owners[tree.query(points[rows], min(8, len(owners)))[1]].reshape(len(rows), -1)
+            options = _closest(points[rows, None], self.corners[near], self.normals[near])
+            best = np.arange(len(rows)), vectors.lengths(options - points[rows, None]).argmin(axis=1)
+            places[rows], triangles[rows] = options[best], near[best]
+        return places, self.normals[triangles]
+
+    def under(self, point: Array) -> tuple[Array, Array]:
+        """The nearest place straight below or above one point, or failing that the nearest of all."""
+        spokes = self.corners[:, :, :2] - point[:2]
+        turned = np.roll(spokes, -1, axis=1)
+        sides = spokes[..., 0] * turned[..., 1] - spokes[..., 1] * turned[..., 0]
+        hit = np.flatnonzero(((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & sides.any(axis=1))
+        if not len(hit):
+            places, normals = self.nearest(point[None])
+            return places[0], normals[0]
+        heights = vectors.dot(sides[hit], self.corners[hit][:, [2, 0, 1], 2]) / sides[hit].sum(axis=1)
+        best = np.abs(heights - point[2]).argmin()
+        return np.array([*point[:2], heights[best]]), self.normals[hit[best]]
+
+
+def _centres(corners: Array) -> Array:
+    return np.asarray((corners[:, 0] + corners[:, 1] + corners[:, 2]) / 3)
+
+
+def _radii(corners: Array) -> Array:
+    a, b, c = vectors.lengths(corners - _centres(corners)[:, None]).T
+    return np.asarray(np.maximum(np.maximum(a, b), c))
+
+
+def _halves(corners: Array) -> Array:
+    """Each triangle cut across its longest edge: all the first halves, then all the second."""
+    longest = vectors.lengths(np.roll(corners, -1, axis=1) - corners).argmax(axis=1)
+    a, b, c = (corners[np.arange(len(corners)), (longest + step) % 3] for step in range(3))
+    middle = (a + b) / 2
+    return np.concatenate([np.stack([a, middle, c], axis=1), np.stack([middle, b, c], axis=1)])
+
+
+def _projected(points: Array, corners: Array, normals: Array) -> tuple[Array, Array]:
+    """Points dropped on their triangles' planes, and whether each lands inside its triangle."""
+    a = corners[..., 0, :]
+    u, v, w = corners[..., 1, :] - a, corners[..., 2, :] - a, points - a
+    uu, uv, vv, wu, wv = (vectors.dot(*pair) for pair in ((u, u), (u, v), (v, v), (w, u), (w, v)))
+    s, t = vv * wu - uv * wv, uu * wv - uv * wu
+    inside = (s >= 0) & (t >= 0) & (s + t <= uu * vv - uv * uv)
+    return points - vectors.dot(w, normals)[..., None] * normals, inside
+
+
+def _closest(points: Array, corners: Array, normals: Array) -> Array:
+    dropped, inside = _projected(points, corners, normals)
+    on_edges = on_segments(points[..., None, :], corners, np.roll(corners, -1, axis=-2))
+    best = vectors.lengths(on_edges - points[..., None, :]).argmin(axis=-1)
+    on_edge = np.take_along_axis(on_edges, best[..., None, None], axis=-2)[..., 0, :]
+    return np.where(inside[..., None], dropped, on_edge)
+
+
+def on_segments(points: Array, starts: Array, ends: Array) -> Array:
+    """The nearest point of each segment. The three arrays broadcast."""
+    along = ends - starts
+    share = vectors.dot(points - starts, along) / np.maximum(vectors.dot(along, along), 1e-300)
+    return np.asarray(starts + share.clip(0, 1)[..., None] * along)
