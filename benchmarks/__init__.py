@@ -1,0 +1,1 @@
+"""Benchmarks. Run them from the root, as in `python -m benchmarks.blender`."""

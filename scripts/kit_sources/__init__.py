@@ -1,0 +1,1 @@
+"""The built-in kits as profiles and numbers: one file a kit, each with a `KIT`."""
