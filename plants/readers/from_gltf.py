@@ -11,10 +11,11 @@ from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
+from plants.geometry.vectors import from_quaternions
 from plants.readers.gltf_data import Gltf, compressed, fractions
 from plants.readers.gltf_materials import Surface, read_surface
 from plants.readers.reading import Y_UP_TO_Z_UP, Reading, check_indices
-from plants.readers.rig import TreeNode, posed, quaternion_matrices, socket_nodes
+from plants.readers.rig import TreeNode, posed, socket_nodes
 
 SUFFIXES = (".glb", ".gltf")
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -199,7 +200,7 @@ class _Scene:
                 return np.tile(np.array(default, float), (count, 1))
             return self._column(attributes[name], count, len(default)).astype(float)
 
-        matrices = quaternion_matrices(column("ROTATION", 0, 0, 0, 1)) * column("SCALE", 1, 1, 1)[:, None]
+        matrices = from_quaternions(column("ROTATION", 0, 0, 0, 1)) * column("SCALE", 1, 1, 1)[:, None]
         copies = transform_plants(repeat(mesh, np.arange(count)), matrices, column("TRANSLATION", 0, 0, 0))
         points = {name: values for name, values in copies.points.items() if name != "plant"}
         return Geometry(points, copies.faces, face_data=copies.face_data, materials=copies.materials)
@@ -213,8 +214,8 @@ def _local(node: dict[str, Any]) -> Array:
     if node.get("matrix"):
         return np.array(node["matrix"], float).reshape(4, 4).T
     matrix = np.eye(4)
-    if node.get("rotation"):
-        matrix[:3, :3] = quaternion_matrices(np.array(node["rotation"], float).reshape(4))
+    if any(node.get("rotation") or ()):
+        matrix[:3, :3] = from_quaternions(np.array(node["rotation"], float).reshape(1, 4))[0]
     matrix[:3, :3] *= np.array(node.get("scale") or (1, 1, 1), float).reshape(3)
     matrix[:3, 3] = np.array(node.get("translation") or (0, 0, 0), float).reshape(3)
     return matrix

@@ -8,6 +8,7 @@ import numpy as np
 from plants.base import limits
 from plants.base.errors import SporelingError, shown
 from plants.geometry import normals, tables, vectors
+from plants.geometry.material import PLAIN
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
@@ -66,6 +67,8 @@ class Reading:
         stored = mesh.corner_data.get("normal", mesh.points.get("normal"))
         if stored is None or not stored.any(axis=1).all():
             mesh = normals.with_normals(mesh if "smooth" in mesh.corner_data else normals.flat(mesh))
+        if set(mesh.materials) == {PLAIN}:  # so that a Part knows to paint it
+            mesh = replace(mesh, materials=(), face_data={})
         self.meshes[name] = replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth"))
 
     def add_socket(self, name: str, world: Array, outward: int) -> None:

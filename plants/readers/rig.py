@@ -44,9 +44,3 @@ def posed(mesh: Geometry, matrices: Array) -> Geometry:
     cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
     turned = vectors.apply(cofactors, mesh.points["normal"]) * np.sign(np.linalg.det(linear))[:, None]
     return result.with_points(normal=vectors.unit(turned, 0).astype(np.float32))
-
-
-def quaternion_matrices(xyzw: Array) -> Array:
-    """(..., 3, 3) rotations from quaternions of any length."""
-    axis = xyzw[..., :3]
-    return vectors.about(vectors.unit(axis), 2 * np.arctan2(vectors.lengths(axis), xyzw[..., 3]))
