@@ -35,7 +35,7 @@ def geom_node(name: str, mesh: Geometry, states: Sequence[core.RenderState]) -> 
     if len(mesh.faces):
         data, bounds = vertex_data(vertex_columns(mesh)), box(mesh.positions)
         for number, triangles in by_material(mesh.triangles, mesh.face_materials):
-            node.add_geom(geom(data, core.GeomTriangles, triangles, bounds), states[number])
+            node.add_geom(geom(data, triangles, bounds), states[number])
     return node
 
 
@@ -96,12 +96,12 @@ def _vertex_format(layout: tuple[tuple[str, int, bool], ...]) -> core.GeomVertex
     return core.GeomVertexFormat.register_format(array)
 
 
-def geom(data: core.GeomVertexData, kind: type, indices: Array, bounds: core.BoundingBox) -> core.Geom:
-    """Triangles, lines or points, by `kind`. Given bounds save Panda a slow pass over the vertices."""
-    primitive = kind(core.Geom.UH_static)
+def geom(data: core.GeomVertexData, triangles: Array, bounds: core.BoundingBox) -> core.Geom:
+    """A Geom of (n, 3) triangles. Given bounds save Panda a slow pass over the vertices."""
+    primitive = core.GeomTriangles(core.Geom.UH_static)
     short = data.get_num_rows() < 0xFFFF
     primitive.set_index_type(core.Geom.NT_uint16 if short else core.Geom.NT_uint32)
-    numbers = np.ascontiguousarray(indices, np.uint16 if short else np.uint32).reshape(-1)
+    numbers = np.ascontiguousarray(triangles, np.uint16 if short else np.uint32).reshape(-1)
     primitive.modify_vertices().modify_handle().copy_data_from(numbers)
     result = core.Geom(data)
     result.add_primitive(primitive)

@@ -1,1 +1,1 @@
-"""The Panda3D renderer behind the viewport, thumbnails and pictures."""
+"""The Panda3D renderer behind the viewport, thumbnails and .png files."""

@@ -1,0 +1,183 @@
+"""Drawing with shaders: a sun with soft shadows, sky light, and a studio floor."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d import core
+
+from plants.base.errors import CancelledError
+from plants.export import panda_mesh
+from plants.geometry.tables import Array
+from plants.render import light
+from plants.render.device import Device, Target, forget_unused
+from plants.render.shot import BACKGROUND, Shot
+from plants.render.stage import Stage
+from plants.render.survey import Survey
+
+_SKY_PIXELS = 192
+_SWAY = 0.06  # of a typical plant's height
+
+
+class LitCanvas:
+    def __init__(self, device: Device) -> None:
+        # The triangles in a draft, and between two chances to cancel.
+        self._batch = 200_000 if device.is_software else 10_000_000
+        self._picture = Target(device)
+        self._shadow = Target(device, depth_only=True, to_memory=False)
+        self._heights = Target(device)
+        self._sky = core.Texture("sky")
+        self._survey: Survey | None = None
+        self._stage: Stage | None = None
+        self._lit: tuple[object, ...] = ()  # what the shadows were last drawn for
+        self._lit_finely = False
+        root = self._picture.root
+        self._solid, self._wires = root.attach_new_node("solid"), root.attach_new_node("wires")
+        self._wires.set_shader(_shader("plant", "wire"))
+        self._wires.set_render_mode_wireframe()
+        self._wires.set_bin("fixed", 1)
+        self._wires.set_depth_write(False)
+        self._wires.set_transparency(core.TransparencyAttrib.M_alpha)
+        self._floor = root.attach_new_node(_square())
+        self._floor.set_bin("fixed", 0)  # after the plants, which hide some of it
+        self._casters = self._shadow.root.attach_new_node("casters")
+        self._tops = self._heights.root.attach_new_node("tops")
+        self._casters.set_two_sided(True, 1)
+        self._tops.set_two_sided(True, 1)
+        self._holders = (self._solid, self._wires, self._casters, self._tops)
+        root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=_grain())
+        _give(self._picture, haze=BACKGROUND)
+
+    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        if survey is not self._survey:
+            self.clear()
+            self._survey, self._stage = survey, Stage(survey)
+            for holder in self._holders:
+                self._stage.root.instance_to(holder)
+        for target in (self._picture, self._shadow, self._heights):
+            _give(
+                target,
+                wind=(shot.wind or 0.0, 0.0 if shot.wind is None else _SWAY * survey.stature),
+                selection=(*shot.shift, -2 if shot.selected is None else shot.selected),
+            )
+        quality = "DRAFT" if shot.sample is None else "FINE"
+        # A shader that may discard is slower even where it never does.
+        edges = "CUTOUT" if any(material.cutout for material in survey.scene.materials) else "SOLID"
+        self._casters.set_shader(_shader("plant", "depth", edges))
+        self._tops.set_shader(_shader("plant", "height", edges))
+        self._light(survey, shot, wanted)
+        self._solid.set_shader(_shader("plant", "surface", quality, edges))
+        self._floor.set_shader(_shader("floor", "floor", quality))
+        (self._wires.show if shot.wireframe else self._wires.hide)()
+        (self._floor.show if shot.ground and survey.floor is not None else self._floor.hide)()
+        centre = (survey.low + survey.high) / 2
+        _give(
+            self._picture,
+            to_clip=shot.matrix(survey),
+            eye=shot.camera.eye,
+            sun=shot.sun[2],
+            lamp=np.array([0.55, -0.1, 0.83]) @ shot.camera.axes,
+            stage=(centre[0], centre[1], survey.floor or 0.0, survey.radius),
+            details=(shot.sample or 0, shot.grid, survey.stature, 0),
+        )
+        self._pass(self._picture, shot.size, shot, shot.in_view(survey), wanted, (*BACKGROUND, 1))
+        forget_unused()
+        return self._picture.pixels()
+
+    def clear(self) -> None:
+        for holder in self._holders:
+            holder.node().remove_all_children()
+        self._survey, self._stage, self._lit = None, None, ()
+        forget_unused()
+
+    def close(self) -> None:
+        self.clear()
+        for target in (self._picture, self._shadow, self._heights):
+            target.close()
+        self._sky.release_all()
+
+    def _light(self, survey: Survey, shot: Shot, wanted: Callable[[], bool]) -> None:
+        """Draw the shadow map and the sky's occlusion, unless those at hand will do."""
+        fine = shot.sample is not None
+        focus = light.focus(survey, shot)
+        key = (focus, shot.lit_for, shot.wind, shot.shift)
+        if key == self._lit and (self._lit_finely or not fine):
+            return
+        moved, self._lit = self._lit[:1] != key[:1], ()
+        if moved or (fine and not self._lit_finely):
+            above = light.window(survey, np.eye(3), focus)
+            _give(self._heights, to_clip=above.matrix)
+            self._pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
+            self._sky.setup_2d_texture(_SKY_PIXELS, _SKY_PIXELS, core.Texture.T_float, core.Texture.F_rg32)
+            self._sky.set_ram_image(light.canopy(self._heights.pixels(), above, survey).reshape(-1))
+            self._sky.wrap_u = self._sky.wrap_v = core.SamplerState.WM_clamp
+            _give(self._picture, to_sky=above.matrix)
+        sun = light.window(survey, shot.sun, focus)
+        pixels = 2048 if fine and max(shot.size) > 900 else 1024
+        _give(self._shadow, to_clip=sun.matrix)
+        self._pass(self._shadow, (pixels, pixels), shot, sun.plants, wanted)
+        _give(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
+        self._lit, self._lit_finely = key, fine
+
+    def _pass(
+        self,
+        target: Target,
+        size: tuple[int, int],
+        shot: Shot,
+        plants: Array,
+        wanted: Callable[[], bool],
+        clear: tuple[float, ...] = (0, 0, 0, 1),
+    ) -> None:
+        assert self._survey is not None and self._stage is not None
+        batches = shot.batches(self._survey, plants, self._batch)
+        for number, batch in enumerate(batches[:1] if shot.sample is None else batches):
+            if not wanted():
+                raise CancelledError
+            self._stage.show(batch, scenery=number == 0)
+            if number and target is self._picture:
+                self._floor.hide()
+            target.draw(size, None if number else clear)
+
+
+def _give(target: Target, **uniforms: ArrayLike) -> None:
+    """Set vectors of up to four numbers, and (4, 4) matrices."""
+    for name, value in uniforms.items():
+        numbers = np.asarray(value, float).T.reshape(-1).tolist()
+        typed = core.LMatrix4f(*numbers) if len(numbers) == 16 else core.LVecBase4f(*[*numbers, 0, 0][:4])
+        target.root.set_shader_input(name, typed)
+
+
+@cache
+def _shader(vertex: str, fragment: str, *switches: str) -> core.Shader:
+    def source(name: str) -> str:
+        folder = Path(__file__).parent / "shaders"
+        text = (folder / name).read_text("utf-8")
+        text = text.replace('#include "light.glsl"', (folder / "light.glsl").read_text("utf-8"))
+        return "\n".join(["#version 150", *(f"#define {switch}" for switch in switches), text])
+
+    return core.Shader.make(core.Shader.SL_GLSL, source(f"{vertex}.vert"), source(f"{fragment}.frag"))
+
+
+def _square() -> core.GeomNode:
+    positions = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], np.float32)
+    data = panda_mesh.vertex_data({"vertex": positions})
+    node = core.GeomNode("floor")
+    node.add_geom(panda_mesh.geom(data, np.array([(0, 1, 2), (0, 2, 3)]), panda_mesh.box(positions)))
+    return node
+
+
+@cache
+def _grain(size: int = 256) -> core.Texture:
+    """Cloudy noise that tiles, for the floor."""
+    frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(size), np.fft.rfftfreq(size), indexing="ij"))
+    white = np.random.default_rng(3).standard_normal((size, size))
+    cloud = np.fft.irfft2(np.fft.rfft2(white) / (frequency + 0.02) ** 1.5)
+    texture = core.Texture("grain")
+    texture.setup_2d_texture(size, size, core.Texture.T_unsigned_byte, core.Texture.F_red)
+    texture.set_ram_image(
+        np.clip(128 + 40 * (cloud - cloud.mean()) / cloud.std(), 0, 255).astype(np.uint8).ravel()
+    )
+    texture.minfilter = texture.magfilter = core.SamplerState.FT_linear
+    return texture

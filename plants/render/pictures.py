@@ -1,0 +1,81 @@
+"""Finished pictures of scenes. Any thread may ask for one."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+from PIL import Image, ImageDraw, ImageFont
+
+from plants.base.errors import SporelingError
+from plants.render import thread
+from plants.render.camera import AZIMUTH, ELEVATION, Camera
+from plants.render.canvas import new_canvas
+from plants.render.shot import Shot
+from plants.render.survey import Survey
+from plants.scene.scene import Scene
+
+LONGEST_SIDE = 8192
+_canvas = cache(new_canvas)
+
+
+def picture(
+    scene: Scene,
+    size: tuple[int, int] = (1280, 960),
+    *,
+    azimuth: float = AZIMUTH,
+    elevation: float = ELEVATION,
+    zoom: float = 1.0,
+    ground: bool = True,
+    wireframe: bool = False,
+    camera: Camera | None = None,
+) -> Image.Image:
+    """An RGB picture that just holds the scene, or is `zoom` times closer than that.
+
+    Angles are in degrees, and a negative elevation looks from below. A `camera` replaces all three.
+    """
+    width, height = size
+    if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
+        raise SporelingError(f"A picture's sides must be 1 to {LONGEST_SIDE} pixels, not {width} × {height}.")
+    if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
+        raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
+    survey = Survey(scene)
+    if camera is None:
+        framed = Camera(azimuth=azimuth, elevation=elevation).framing(survey.outline, width / height)
+        camera = framed.zoomed(zoom)
+    # Drawing large and shrinking smooths cut-outs and shadows as well as edges.
+    times = 3 if max(size) <= 200 else 2 if max(size) <= 2560 else 1
+    large = (width * times, height * times)
+    shot = Shot(camera, large, lit_for=camera.azimuth, ground=ground, wireframe=wireframe)
+
+    def draw() -> Image.Image:
+        try:
+            return Image.frombytes("RGB", large, _canvas().draw(survey, shot).data, "raw", "BGRX")
+        finally:
+            _canvas().clear()
+
+    return thread.submit(draw).result().resize(size, Image.Resampling.BICUBIC)
+
+
+def contact_sheet(
+    images: Sequence[Image.Image], labels: Sequence[str] = (), columns: int | None = None
+) -> Image.Image:
+    """The pictures in rows, each with its label beneath. By default the sheet is about square."""
+    if not images:
+        raise SporelingError("A contact sheet needs at least one picture.")
+    columns = min(max(columns or math.ceil(math.sqrt(len(images))), 1), len(images))
+    width, height = max(image.width for image in images), max(image.height for image in images)
+    font = ImageFont.load_default(min(max(width // 16, 11), 18))
+    gap, caption = 4, font.getbbox("Ag")[3] + 6 if labels else 0
+    across, down = width + gap, height + int(caption) + gap
+    rows = math.ceil(len(images) / columns)
+    sheet = Image.new("RGB", (columns * across + gap, rows * down + gap), (24, 27, 29))
+    pen = ImageDraw.Draw(sheet)
+    for number, image in enumerate(images):
+        left, top = gap + number % columns * across, gap + number // columns * down
+        sheet.paste(image, (left + (width - image.width) // 2, top + (height - image.height) // 2))
+        if number < len(labels):
+            text = " ".join(labels[number][:200].split())
+            while len(text) > 3 and pen.textlength(text, font) > width:
+                text = text[:-4] + "..."
+            pen.text((left + width / 2, top + height + 2), text, (222, 226, 220), font, "ma")
+    return sheet

@@ -1,0 +1,114 @@
+"""Drawing with no GL at all: textures, colours and two lights, but no shadows, wind or instancing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from panda3d import core
+from PIL import Image
+
+from plants.export import panda_mesh
+from plants.geometry import pools, tables
+from plants.geometry.material import Material
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.render.device import Device, Target, forget_unused
+from plants.render.markers import markers
+from plants.render.shot import BACKGROUND, Shot
+from plants.render.survey import Survey
+
+_TRIANGLES = 2_000_000  # past this, the plants that look smallest are left out
+_DRAFT_TRIANGLES = 100_000
+_FLOOR = (0.36, 0.37, 0.29)  # sRGB
+
+
+class PlainCanvas:
+    def __init__(self, device: Device) -> None:
+        self._target = Target(device)
+
+    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        scene, extra = survey.scene, markers(survey.scene.loose, survey.radius)
+        most = _DRAFT_TRIANGLES if shot.sample is None else _TRIANGLES
+        plants = shot.batches(survey, shot.in_view(survey), most)[0]
+        meshes = [scene.fixed, scene.backdrop]
+        for pool, start, end in zip(survey.pools, survey.starts, survey.starts[1:], strict=False):
+            if len(rows := plants[(plants >= start) & (plants < end)] - start):
+                mesh = pools.placed(replace(pool, placements=tables.take(pool.placements, rows)))
+                chosen = (rows + start == shot.selected)[mesh.plants, None]
+                meshes.append(
+                    mesh.with_points(
+                        position=mesh.positions + chosen * np.array(shot.shift, np.float32),
+                        colour=np.where(chosen, np.array([1, 0.6, 0.15], np.float32), mesh.points["colour"]),
+                    )
+                )
+        content = core.NodePath("content")
+        for group, materials in ((meshes, scene.materials), ([extra.fixed], extra.materials)):
+            states = plain_states(materials)
+            for mesh in filter(len, group):
+                content.attach_new_node(panda_mesh.geom_node("mesh", _shaded(mesh, shot), states))
+        if shot.wireframe:
+            content.set_render_mode_wireframe()
+        if shot.ground and survey.floor is not None:
+            content.attach_new_node(_floor(survey))
+        return draw_flat(self._target, content, shot.matrix(survey), shot.size, BACKGROUND)
+
+    def clear(self) -> None:
+        forget_unused()
+
+    def close(self) -> None:
+        self._target.close()
+
+
+def draw_flat(
+    target: Target, content: core.NodePath, matrix: Array, size: tuple[int, int], background: Sequence[float]
+) -> Array:
+    """(height, width, 4) BGRA bytes of unlit content, seen through a (4, 4) matrix to clip space."""
+    lens = core.MatrixLens()
+    lens.user_mat = core.LMatrix4f(*matrix.T.reshape(-1).tolist())
+    target.camera.node().set_lens(lens)
+    content.reparent_to(target.root)
+    target.draw(size, (*background, 1))
+    content.detach_node()
+    forget_unused()
+    pixels = target.pixels()
+    pixels[..., 3] = 255
+    return pixels
+
+
+def plain_states(materials: Sequence[Material]) -> list[core.RenderState]:
+    """Panda's rasteriser takes only textures whose sides are powers of two."""
+    states = []
+    for material in materials:
+        assert material.texture is not None
+        image = Image.fromarray(material.texture.pixels)
+        width, height = (min(1 << (side - 1).bit_length(), 2048) for side in image.size)
+        texture = replace(material.texture, pixels=np.asarray(image.resize((width, height))))
+        states.append(panda_mesh.render_state(replace(material, texture=texture)))
+    return states
+
+
+def _shaded(mesh: Geometry, shot: Shot) -> Geometry:
+    """With the light worked into the vertex colours. A leaf is lit on the side that faces the viewer."""
+    normal = mesh.points["normal"]
+    behind = np.einsum("ij,ij->i", normal, shot.camera.eye - mesh.positions) < 0
+    thin = np.zeros(len(mesh), bool)
+    thin[mesh.triangles[mesh.face_data["two_sided"]]] = True
+    normal = np.where((behind & thin)[:, None], -normal, normal)
+    level = 0.3 + 0.1 * normal[:, 2] + 0.62 * np.maximum(normal @ shot.sun[2], 0)
+    return mesh.with_points(colour=mesh.points["colour"] * level[:, None])
+
+
+def _floor(survey: Survey, sides: int = 48) -> core.GeomNode:
+    """A disc that fades into the background."""
+    turn = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    ring = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(sides)]) * survey.radius
+    centre = np.array([*(survey.low + survey.high)[:2] / 2, survey.floor])
+    positions = centre + np.concatenate([ring * 0, ring * 0.7, ring * 2.2])
+    colours = np.repeat([(*_FLOOR, 1), (*_FLOOR, 1), (*BACKGROUND, 1)], sides, axis=0)
+    inner = np.arange(2 * sides)
+    beside = inner - inner % sides + (inner + 1) % sides
+    triangles = np.column_stack([inner, inner + sides, beside + sides, inner, beside + sides, beside])
+    data = panda_mesh.vertex_data({"vertex": positions, "color": np.rint(colours * 255).astype(np.uint8)})
+    node = core.GeomNode("floor")
+    node.add_geom(panda_mesh.geom(data, triangles, panda_mesh.box(positions)))
+    return node

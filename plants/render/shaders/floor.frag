@@ -1,0 +1,33 @@
+#include "light.glsl"
+
+uniform sampler2D grain;
+uniform vec4 stage;
+uniform vec3 haze;  // the background, in sRGB
+
+in vec3 place;
+
+out vec4 result;
+
+const vec3 EARTH = vec3(0.135, 0.112, 0.074);
+const vec3 MOSS = vec3(0.108, 0.122, 0.066);
+
+float lines(vec2 cells) {
+    vec2 width = fwidth(cells);
+    vec2 away = abs(fract(cells - 0.5) - 0.5) / width;
+    return (1.0 - min(min(away.x, away.y), 1.0)) * (1.0 - smoothstep(0.08, 0.3, max(width.x, width.y)));
+}
+
+void main() {
+    vec2 aside = (place.xy - stage.xy) / stage.w;
+    float cloud = textureLod(grain, aside * 0.3, 0.0).r;
+    vec3 albedo = mix(EARTH, MOSS, smoothstep(0.25, 0.75, cloud));
+    vec3 light = SUN * sun.z * mix(0.1, 1.0, sunlight(place, vec3(0.0, 0.0, 1.0))) + SKY * openness(place);
+    vec3 shade = developed(albedo * light);
+    if (details.y > 0.0) {
+        shade += 0.05 * lines(place.xy / details.y) + 0.07 * lines(place.xy / (10.0 * details.y));
+    }
+    float fade = 1.0 - smoothstep(0.35, 2.3, length(aside));
+    // A little noise keeps so slow a gradient from showing bands.
+    float dither = (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    result = vec4(mix(haze, shade, fade * fade * (2.0 - fade)) + dither * step(0.001, fade), 1.0);
+}

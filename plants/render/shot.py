@@ -1,0 +1,75 @@
+"""What to draw a scene with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.tables import Array
+from plants.render.camera import AZIMUTH, Camera, axes
+from plants.render.survey import Survey
+
+BACKGROUND = (0.168, 0.200, 0.208)  # sRGB
+_SUN_TO_THE_LEFT = 58.0  # degrees round from the viewer
+_SUN_HEIGHT = 48.0
+
+
+@dataclass(frozen=True)
+class Shot:
+    camera: Camera
+    size: tuple[int, int]
+    # A draft has hard shadows, and leaves out the smallest plants of a heavy scene. Numbered samples
+    # have soft shadows and every plant, and differ a little, so that their mean is anti-aliased.
+    sample: int | None = 0
+    lit_for: float = AZIMUTH  # the sun flatters a viewer at this azimuth
+    ground: bool = True
+    grid: float = 0.0  # metres between lines on the floor; 0 is none
+    wireframe: bool = False
+    wind: float | None = None  # seconds
+    selected: int | None = None  # a plant's number in the survey
+    shift: tuple[float, float, float] = (0.0, 0.0, 0.0)  # of the selected plant, while it is dragged
+
+    @property
+    def sun(self) -> Array:
+        """Rows right, up and towards the sun."""
+        return axes(self.lit_for - _SUN_TO_THE_LEFT, _SUN_HEIGHT)
+
+    def matrix(self, survey: Survey) -> Array:
+        """From the world to clip space."""
+        reach = np.linalg.norm(survey.outer_high - survey.outer_low) + 8 * survey.radius
+        far = float(np.linalg.norm(self.camera.eye - survey.low) + reach)
+        # Roberts's R2 sequence spreads any number of samples evenly over a pixel.
+        x, y = (0.5 + (self.sample or 0) * np.array([0.7548777, 0.5698403])) % 1 - 0.5
+        return self.camera.matrix(self.size, far, (x, y))
+
+    def in_view(self, survey: Survey) -> Array:
+        """The plants that may be in the picture."""
+        seen = self.camera.sees(survey.centres, survey.radii * 1.2, self.size[0] / self.size[1])
+        if self.selected is not None:
+            seen[self.selected] = True
+        return np.flatnonzero(seen)
+
+    def batches(self, survey: Survey, plants: Array, triangles: int) -> list[Array]:
+        """The plants in batches of about so many triangles, those that look largest first."""
+        if survey.triangles[plants].sum() <= triangles:
+            return [plants]
+        away = vectors.lengths(survey.centres[plants] - self.camera.eye) / (survey.radii[plants] + 1e-12)
+        away[plants == self.selected] = 0
+        plants = plants[np.argsort(away)]
+        batch = (np.cumsum(survey.triangles[plants]) - 1) // triangles
+        return np.split(plants, np.flatnonzero(np.diff(batch)) + 1)
+
+
+class Canvas(Protocol):
+    """Keeps the buffers of the last scene that it drew. Only the drawing thread may use one."""
+
+    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
+        """(height, width, 4) BGRA bytes. Raises CancelledError if it finds that it is no longer wanted."""
+
+    def clear(self) -> None:
+        """Let go of the scene."""
+
+    def close(self) -> None:
+        """Let go of everything."""
