@@ -73,8 +73,7 @@ def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -
         return document
     evaluator, node = Evaluator(document, cache), document.node(name)
     for pool in evaluator.evaluate(name).geometry.pools:
-        sites = pool.placements["site"][pool.placements["id"] == plant] if pool.source == name else ()
-        if len(sites):
+        if pool.source == name and len(sites := pool.placements["site"][pool.placements["id"] == plant]):
             layout = node.value("layout")
             chances = {"seed": document.seed, "layout": layout if isinstance(layout, int) else 0}
             return _changed(document, name, plant, pin={**chances, "position": sites[0].tolist()})

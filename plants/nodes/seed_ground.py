@@ -28,7 +28,7 @@ _SURFACES: WeakKeyDictionary[Geometry, Surface] = WeakKeyDictionary()  # layers 
 
 
 def top_level(document: Document, through: Collection[str] = ()) -> list[NodeData]:
-    """The nodes whose results make up the patch itself, and those in the inputs of Seeds named in `through`."""
+    """The nodes whose results make up the patch itself, and those in the Seeds' inputs named in `through`."""
     found: dict[str, NodeData] = {}
     pending = [document.output] if document.output else []
     while pending:
@@ -144,7 +144,9 @@ def _avoided(seed: Seed, context: Context) -> layers.Distance | None:
     parts = [layers.distance_to(things)] if (things := _things(context, "avoid")) else []
     if seed.keep_out_area:
         if len(seed.keep_out_area) < 3:
-            raise SporelingError("keep_out_area needs three corners or more, as in 0, 0; 1, 0; 0, 1.")
+            raise SporelingError(
+                "keep_out_area needs three corners or more, as in 0, 0, 0; 1, 0, 0; 0, 1, 0."
+            )
         outline = regions.segments(np.array(seed.keep_out_area), closed=True)
         parts.append(lambda points, _: regions.distance_to_area(points, outline))
     if seed.keep_out_path:

@@ -145,17 +145,19 @@ class Sowing:
             scale = scale * (
                 seed.edge_scale + (1 - seed.edge_scale) * density.inwardness(habitat.region, seed.edge, sites)
             )
-        depth = np.zeros(len(sites))
+        position, sinking = sites - habitat.ups(sites) * seed.sink, None
         if len(sites) and (habitat.ground is not None or (rotation[:, 2, 2] < 1).any()):
             bases = measuring.bases(nursery.build(batch, 0), len(batch.forms))[batch.variant]
-            depth = standing.depths(bases, rotation * scale[:, None, None], plants, habitat.ground)
+            sinking = standing.sinkings(bases, rotation * scale[:, None, None], plants, habitat.ground)
         prototypes = nursery.build(batch, self._context.scope.detail)
-        if depth.any() and not seed.variants:
+        if sinking is not None and seed.variants:
+            position += sinking
+        elif sinking is not None:
             # A plant of its own sinks below its pivot, which then stays exactly on its site.
-            lowered = prototypes.positions.copy()
-            lowered[:, 2] -= np.take((depth / scale).astype(np.float32), prototypes.plants)
-            prototypes, depth = prototypes.with_points(position=lowered), depth * 0
-        position = sites - rotation[:, :, 2] * depth[:, None] - habitat.ups(sites) * seed.sink
+            steps = vectors.apply(rotation.transpose(0, 2, 1), sinking) / scale[:, None]
+            lowered = np.take(steps.astype(np.float32), prototypes.plants, axis=0)
+            lowered += prototypes.positions
+            prototypes = prototypes.with_points(position=lowered)
         placements = {
             "id": plants["id"],
             "variant": batch.variant,
@@ -186,4 +188,5 @@ def _advice(seed: Seed) -> str:
     lower += [f"footprint ({seed.footprint:g})"] * bool(seed.footprint)
     higher = [f"{size} ({getattr(seed, size):g} m)"] if size else []
     higher += [f"max_separation ({seed.max_separation:g} m)"] * bool(seed.max_separation)
-    return f"Lower {' or '.join(lower or ['count'])}, or raise {' or '.join([*higher, f'attempts ({seed.attempts})'])}."
+    higher += [f"attempts ({seed.attempts})"]
+    return f"Lower {' or '.join(lower or ['count'])}, or raise {' or '.join(higher)}."

@@ -1,4 +1,4 @@
-"""Poisson-disk sampling by ordered dart throwing: a place stays unless an earlier one that stayed is too near.
+"""Poisson-disk sampling by ordered dart throwing: a place stays unless one that stayed is too near.
 
 The result is that of throwing one dart at a time, however they are batched. So a higher count only adds.
 """

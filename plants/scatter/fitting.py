@@ -48,11 +48,10 @@ class Fitting:
         `fixed` has the rows and places of plants that stand already. They are left out of the result.
         """
         self._settle(self._standing(fixed["row"], fixed))
-        sociable = self._spacing.most or self._spacing.clumping
         start = failures = 0
         while start < count and failures < 64:
             progress(start / count)
-            size = min(max(start // 2, 1 if sociable else 32), _LARGEST_BLOCK)
+            size = self._block_size(start)
             self._deal(2000 + 6 * (start + size))
             rows = np.setdiff1d(np.arange(start, min(start + size, count)), fixed["row"])
             placed = self._block(rows, lambda share=start / count: progress(share))  # type: ignore[misc]
@@ -60,6 +59,15 @@ class Fitting:
             failures = failures + len(rows) if tables.rows(placed) < 0.15 * len(rows) else 0
             start += size
         return {name: self._settled[name][len(fixed["row"]) :] for name in ("row", *NOWHERE)}
+
+    def _block_size(self, start: int) -> int:
+        spacing = self._spacing
+        size = min(start // 2, _LARGEST_BLOCK)
+        if spacing.most:
+            # All must find room round the rim of the earlier blocks, which grows as a square root.
+            each = max(spacing.least, 2 * self._radii[: start + 1].mean(), spacing.most / 1000)
+            size = min(size, max(int(0.5 * np.sqrt(start) * spacing.most / each), start // 200))
+        return max(size, 1 if spacing.most or spacing.clumping else 32)
 
     def _settle(self, plants: Table) -> None:
         self._settled = plants
@@ -141,7 +149,7 @@ class Fitting:
         spacing, settled = self._spacing, self._settled
         pick, turn, far, chance = hashing.uniform(words, np.arange(4)[:, None])
         # The newest plants are at the rim of a clump, where there is still room.
-        parent = (tables.rows(settled) * (1 - pick ** (1 + np.minimum(attempts, 12) / 6))).astype(np.intp)
+        parent = (tables.rows(settled) * (1 - pick ** (1 + attempts % 4 * 2))).astype(np.intp)
         parent = np.minimum(parent, tables.rows(settled) - 1)
         near = np.maximum(spacing.least, self._radii[rows] + self._radii[settled["row"][parent]])
         if spacing.most:

@@ -61,8 +61,9 @@ class Habitat:
         slopes = self._slopes(surface.centres, surface.normals)
         if not (usable := self._usable(slopes)).any():
             raise SporelingError(
-                f"the ground has no usable slope: it slopes {slopes.min():.0f}° to {slopes.max():.0f}° here, and "
-                f"plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. Change min_slope or max_slope."
+                f"the ground has no usable slope: it slopes {slopes.min():.0f}° to {slopes.max():.0f}° here, "
+                f"and plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. "
+                "Change min_slope or max_slope."
             )
         surface = surface.only(usable)
         if self.gather is not None:
@@ -100,7 +101,7 @@ class Habitat:
         return rows[room > 1e-9], room[room > 1e-9], None
 
     def places(self, key: Array, widest: float = 0.0) -> Iterator[Table]:
-        """Batches of places in a fixed order. `room` is right up to `widest`. It ends if they are too rare."""
+        """Batches of places in a fixed order. `room` is right up to `widest`. It ends if they are rare."""
         surface, drawn, found = self.surface, 0, 0
         refusals = set()
         while len(surface) and drawn < _PATIENCE + _DRAWS_A_PLACE * found:

@@ -27,7 +27,7 @@ def outlines(positions: Array, plants: Array, count: int, sides: int) -> Array:
     """(count, sides): how far each plant reaches in each `compass` direction."""
     x, y = np.ascontiguousarray(positions[:, :2].T)
     reach = [_largest(plants, x * east + y * north, count) for east, north in compass(sides).tolist()]
-    return np.nan_to_num(np.column_stack(reach).astype(float), neginf=0)
+    return np.asarray(np.nan_to_num(np.column_stack(reach), neginf=0), float)
 
 
 def bases(geometry: Geometry, count: int) -> Array:

@@ -30,29 +30,24 @@ def leanings(ups: Array, normals: Array, align: float) -> Array:
     return leaning if (ups[:, 2] == 1).all() else np.asarray(leaning @ vectors.between(_UP, ups))
 
 
-def depths(bases: Array, matrices: Array, places: Table, ground: Surface | None) -> Array:
-    """Metres that each plant must sink along its own axis to have its whole base at or under the ground.
+def sinkings(bases: Array, matrices: Array, places: Table, ground: Surface | None) -> Array:
+    """The (n, 3) steps that put each plant's whole base at or under the ground.
 
-    `bases` are (n, corners, 3) in each plant's own space, and `matrices` turn and scale them.
+    `bases` are (n, corners, 3) in each plant's own space, and `matrices` turn and scale them. The steps
+    are square to the ground, so they bring no two plants on one slope closer together.
     """
-    axes = vectors.unit(matrices[:, :, 2])[:, None]
+    down = -places["normal"][:, None]
     spokes = bases @ matrices.transpose(0, 2, 1)
-    depth = _lift(spokes, places["normal"][:, None], axes)
-    if ground is None:
-        return depth
-    # Under a base that is small beside the triangles, the plane of one triangle is the ground.
-    widths = vectors.lengths(spokes).max(axis=1, initial=0)
-    rows = np.flatnonzero(widths > 0.05 * np.sqrt(ground.area / len(ground)))
-    for _ in range(2):
-        probes = places["position"][rows, None] + spokes[rows] - depth[rows, None, None] * axes[rows]
-        under, normals = (found.reshape(probes.shape) for found in ground.nearest(probes.reshape(-1, 3)))
-        more = _lift(probes - under, normals, axes[rows])
-        depth[rows] += more
-        rows = rows[more > 0.02 * widths[rows]]
-    return depth
-
-
-def _lift(steps: Array, normals: Array, axes: Array) -> Array:
-    """How far along its axis each plant's highest corner is above its plane."""
-    heights = vectors.dot(steps, normals) / np.maximum(vectors.dot(axes, normals), 0.3)
-    return np.asarray(heights.max(axis=1, initial=0))
+    depth = np.max(-vectors.dot(spokes, down), axis=1, initial=0)
+    if ground is not None:
+        # Under a base that is small beside the triangles, the plane of one triangle is the ground.
+        widths = vectors.lengths(spokes).max(axis=1, initial=0)
+        rows = np.flatnonzero(widths > 0.05 * np.sqrt(ground.area / len(ground)))
+        for _ in range(2):
+            probes = places["position"][rows, None] + spokes[rows] + depth[rows, None, None] * down[rows]
+            under, normals = (found.reshape(probes.shape) for found in ground.nearest(probes.reshape(-1, 3)))
+            above = vectors.dot(probes - under, normals) / np.maximum(-vectors.dot(down[rows], normals), 0.3)
+            more = above.max(axis=1, initial=0)
+            depth[rows] += more
+            rows = rows[more > 0.02 * widths[rows]]
+    return np.asarray(down[:, 0] * depth[:, None])

@@ -1,0 +1,96 @@
+"""Heightmap and Noise Terrain."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from plants.base.errors import SporelingError
+from plants.geometry.model import Geometry
+from plants.geometry.noise import noise
+from plants.geometry.tables import Array
+from plants.graph import settings
+from plants.graph.context import Context
+from plants.graph.kinds import Node, node
+from plants.scatter import heightfields, images, soil
+
+
+@dataclass(frozen=True)
+class _Terrain(Node):
+    """What the two kinds share."""
+
+    gives = "mesh"
+
+    size: float = settings.number(
+        10, "The length of its longer side.", low=1e-3, high=1e5, soft=(1, 100), unit="m"
+    )
+    height: float = settings.number(
+        1, "From the lowest that it can be to the highest.", low=0, high=1e5, soft=(0, 10), unit="m"
+    )
+    resolution: int = settings.integer(128, "The most points along a side.", low=2, high=4096, soft=(16, 512))
+    depth: float = settings.number(
+        0, "The thickness of a slab under it. 0 leaves it a sheet.", low=0, high=1e5, soft=(0, 2), unit="m"
+    )
+    colour: str = settings.colour("#6b5238", "The bare earth.", group="Colour")
+    cover_colour: str = settings.colour(
+        "#5d7a35", "The moss, grass or sand that lies over it in patches.", group="Colour"
+    )
+    cover: float = settings.share(
+        0.55, "How much of the earth is covered.", group="Colour", randomise="0.3..0.8"
+    )
+    patches: int = settings.integer(
+        6,
+        "About how many patches there are from side to side.",
+        low=1,
+        high=100,
+        soft=(1, 30),
+        group="Colour",
+    )
+
+    def _finished(self, plan: Array, half: Array, heights: Array, seed: int) -> Geometry:
+        mesh = heightfields.sheet(plan, half, heights)
+        if self.depth:
+            mesh = heightfields.with_sides(mesh, heights.shape, self.depth)
+        return mesh.with_material(
+            soil.material(self.colour, self.cover_colour, self.cover, self.patches, seed)
+        )
+
+
+@node("Heightmap", "Grounds")
+class Heightmap(_Terrain):
+    """Terrain from an 8- or 16-bit image, centred on the origin. Black is at 0, and the top is towards +Y."""
+
+    file: str = settings.file(images.EXTENSIONS, "The image.")
+
+    def run(self, context: Context) -> Geometry:
+        if not isinstance(self.file, str) or not self.file:
+            raise SporelingError("choose an image as its file.")
+        greys = images.read_greys(Path(self.file))
+        context.reserve(2 * min(self.resolution**2, greys.size))
+        spans = np.maximum(np.array(greys.shape[::-1]) - 1, 1)
+        heights = heightfields.resampled(greys, self.resolution)[::-1] * self.height
+        plan = heightfields.grid(heights.shape[1], heights.shape[0])
+        return self._finished(plan, spans / spans.max() * self.size / 2, heights, context.node.salt)
+
+
+@node("Noise Terrain", "Grounds")
+class NoiseTerrain(_Terrain):
+    """Rolling ground that passes through the origin."""
+
+    individual = True
+
+    outline: str = settings.choice(("square", "round"), "Its shape from above.")
+    hill_size: float = settings.number(
+        5, "About how wide the hills are.", low=1e-3, high=1e5, soft=(0.5, 50), unit="m"
+    )
+    octaves: int = settings.integer(3, "Each adds finer bumps.", low=1, high=8)
+
+    def run(self, context: Context) -> Geometry:
+        context.reserve(2 * self.resolution**2)
+        seed = int(context.seeds("hills")[0]) % 2**32
+        plan = heightfields.grid(self.resolution, self.resolution)
+        plan = heightfields.rounded(plan) if self.outline == "round" else plan
+        flat = np.vstack([plan.reshape(-1, 2), [0, 0]]) * (self.size / 2 / self.hill_size)
+        field = noise(np.pad(flat, ((0, 0), (0, 1))) + 0.37, seed, octaves=self.octaves)[:, 0]
+        heights = (field[:-1] - field[-1]).reshape(plan.shape[:2]) * (self.height / 2)
+        return self._finished(plan, np.full(2, self.size / 2), heights, seed)

@@ -1,0 +1,57 @@
+"""Terrain meshes from heights on a grid."""
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.combine import merge
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+
+
+def grid(columns: int, rows: int) -> Array:
+    """(rows, columns, 2) points from -1 to 1, with X along each row."""
+    return np.stack(np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows)), axis=2)
+
+
+def rounded(points: Array) -> Array:
+    """A square grid drawn in to fill the unit disc."""
+    return np.asarray(points * np.sqrt(1 - points[..., ::-1] ** 2 / 2))
+
+
+def resampled(greys: Array, most: int) -> Array:
+    """With at most `most` samples along the longer side and at least 2 along each. The corners stay put."""
+    from scipy.ndimage import map_coordinates, uniform_filter
+
+    step = max(max(greys.shape) / most, 1)
+    if step >= 2:
+        greys = uniform_filter(greys, int(step) | 1, mode="nearest")
+    axes = [np.linspace(0, side - 1, max(round(side / step), 2)) for side in greys.shape]
+    return np.asarray(map_coordinates(greys, np.meshgrid(*axes, indexing="ij"), order=1, mode="nearest"))
+
+
+def sheet(plan: Array, half: Array, heights: Array) -> Geometry:
+    """Triangles over a `grid`, which is stretched to `half` metres each way, with one texture across it."""
+    number = np.arange(heights.size).reshape(heights.shape)
+    a, b, c, d = number[:-1, :-1], number[:-1, 1:], number[1:, 1:], number[1:, :-1]
+    # Cells are cut along the diagonal that points at the centre, which stays sound when the grid is rounded.
+    rising = ((plan[:-1, :-1] + plan[1:, 1:]).prod(axis=2) >= 0)[..., None]
+    triangles = np.where(rising, np.stack([a, b, c, a, c, d], 2), np.stack([a, b, d, b, c, d], 2))
+    uv = (plan.reshape(-1, 2) / 2 + 0.5).astype(np.float32)
+    return Geometry.of(np.dstack([plan * half, heights]), triangles.reshape(-1, 3), uv=uv)
+
+
+def with_sides(top: Geometry, shape: tuple[int, ...], depth: float) -> Geometry:
+    """A `sheet` made a slab, whose bottom lies `depth` under its lowest point. The sides overhang."""
+    number = np.arange(len(top)).reshape(shape)
+    rim = np.concatenate([number[0, :-1], number[:-1, -1], number[-1, :0:-1], number[:0:-1, 0]])
+    edge, uv = top.positions[rim], top.points["uv"][rim]
+    bottom = top.positions[:, 2].min() - depth
+    foot = np.column_stack(
+        [edge[:, :2] * (1 - min(0.5, depth / vectors.lengths(edge[:, :2]).max())), np.full(len(rim), bottom)]
+    )
+    here = np.arange(len(rim))
+    after, below = np.roll(here, -1), len(rim)
+    walls = np.column_stack([here, here + below, after + below, after])
+    sides = Geometry.of([*edge, *foot], walls, uv=np.vstack([uv, 0.5 + (uv - 0.5) * 0.93]))
+    floor = Geometry.of(foot, [here[::-1]], uv=uv)
+    return merge([top, sides, floor])
