@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
@@ -14,6 +16,9 @@ from plants.scene.scene import Scene
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+# Runs a function where the renderer may be used, and returns its result.
+Drawing: TypeAlias = Callable[[Callable[[], Any]], Any]
+
 
 class Build:
     """A node's result, by default the output's. Lower levels of detail are made when first asked for."""
@@ -24,10 +29,12 @@ class Build:
         cache: Cache | None = None,
         progress: Progress | None = None,
         node: str | None = None,
+        drawing: Drawing = lambda work: work(),
     ) -> None:
         self.document = document
         self.evaluator = Evaluator(document, cache, progress)
         self._node = node
+        self._drawing = drawing
         result = self.evaluator.evaluate(node)
         self.geometry: Geometry = result.geometry
         self.notes: tuple[Note, ...] = result.notes
@@ -35,19 +42,31 @@ class Build:
         self.scene: Scene = bake(self.geometry, self._palette)
         self._levels = [self.scene]
 
+    def report(self, step: str, share: float) -> None:
+        self.evaluator.report(step, share)
+
     def level(self, detail: int) -> Scene:
         """The same plants in the same places with the same materials, in less detail. 0 is `scene`."""
-        while len(self._levels) <= detail:
-            self._levels.append(bake(self.evaluator.evaluate(self._node, len(self._levels)).geometry))
+        while (number := len(self._levels)) <= detail:
+            from plants.scene.levels import OWN_LEVELS, lowered
+
+            own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
+            baked = bake(own, self._palette) if own is not None and self._palette.covers(own) else None
+            report = partial(self.report, f"Level of detail {number}")
+            self._levels.append(lowered(self._levels, baked, report))
         return self._levels[detail]
 
-    def cards(self, detail: int = 0) -> Scene:
-        """A level with each plant replaced by crossed cards."""
+    def cards(self, scene: Scene | None = None) -> Scene:
+        """One of its scenes, by default the first, with each plant replaced by crossed cards."""
         from plants.render.cards import crossed_cards
 
-        return crossed_cards(self.level(detail))
+        self.report("Baking cards", 0.0)
+        baked: Scene = self._drawing(partial(crossed_cards, scene or self.scene))
+        return baked
 
-    def picture(self) -> Image:
+    def picture(self, scene: Scene) -> Image:
         from plants.render.pictures import picture
 
-        return picture(self.scene)
+        self.report("Drawing", 0.0)
+        drawn: Image = self._drawing(partial(picture, scene))
+        return drawn

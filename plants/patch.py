@@ -1,13 +1,41 @@
-"""A patch: what a project generates."""
+"""A patch: what a project generates, and the ways out of Sporeling for it."""
 
 from __future__ import annotations
 
-from plants.graph.cache import Cache, Note
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plants.base.errors import SporelingError, shown
+from plants.base.writing import Staging, staged
+from plants.build import Build
+from plants.export.formats import SUFFIXES, format_named
+from plants.export.job import Job
+from plants.export.options import POOL, Options
+from plants.export.placements import Placement, placements
+from plants.graph import edits
+from plants.graph.cache import Cache
 from plants.graph.document import Document
-from plants.graph.evaluator import Evaluator, Progress
-from plants.project import Project
-from plants.scene.bake import bake
-from plants.scene.scene import Scene
+from plants.graph.evaluator import Progress
+from plants.nodes.seed_edits import seeds
+from plants.project import PathLike, Project
+
+if TYPE_CHECKING:
+    from panda3d.core import NodePath
+
+
+@dataclass(frozen=True)
+class Report:
+    """What an export wrote. The counts are of its finest level, as drawn."""
+
+    requested: int  # plants
+    placed: int
+    vertices: int
+    triangles: int
+    warnings: list[str]
+    files: list[Path]
 
 
 class Patch:
@@ -16,26 +44,105 @@ class Patch:
     def __init__(
         self, document: Document, cache: Cache | None = None, progress: Progress | None = None
     ) -> None:
-        self._document = document
-        self._evaluator = Evaluator(document, cache, progress)
-        result = self._evaluator.evaluate()
-        self._notes: tuple[Note, ...] = result.notes
-        self._scene: Scene = bake(result.geometry)
+        self._build = Build(document, cache, progress)
+
+    def __repr__(self) -> str:
+        return f"<Patch: {self._build.scene.plant_count:,} plants, {self.triangles:,} triangles>"
 
     @property
     def triangles(self) -> int:
         """How many triangles are drawn."""
-        return self._scene.triangle_count
+        return self._build.scene.triangle_count
 
     @property
     def vertices(self) -> int:
-        return self._scene.vertex_count
+        return self._build.scene.vertex_count
+
+    @cached_property
+    def placements(self) -> tuple[Placement, ...]:
+        """Each plant, with the fields of a row of the .csv, and `position`."""
+        return tuple(placements(self._build.scene))
 
     @property
     def warnings(self) -> list[str]:
-        return [str(note) for note in self._notes]
+        return [str(note) for note in self._build.notes]
+
+    def export(self, *paths: PathLike, **options: Any) -> Report:
+        """Write each file, in the format of its extension. A failure changes none of them.
+
+        The options are those of `sporeling generate`, such as `layout="instanced"` or `lods=3`.
+        """
+        with staged() as staging:
+            return stage(self._build.document, paths, Options.of(options), staging, self._rebuilt)
+
+    def to_panda(self, **options: Any) -> NodePath:
+        """A new Panda3D model, the same as a .bam with these options would load."""
+        from plants.export.panda_graph import model_node
+
+        job = _job(self._build.document, Options.of(options), Staging(), self._rebuilt)
+        return model_node(job.model("patch"))
+
+    def _rebuilt(self, document: Document) -> Build:
+        return self._build if document is self._build.document else Build(document)
 
 
 def generate(project: Project) -> Patch:
     """Build the project. The same project gives the same patch in any process."""
     return Patch(project._document)
+
+
+def generate_files(project: Project, *paths: PathLike, **options: Any) -> Report:
+    """`generate(project).export(...)`, but a layout that needs a pool builds only the pool."""
+    with staged() as staging:
+        return stage(project._document, paths, Options.of(options), staging)
+
+
+def stage(
+    document: Document,
+    paths: Sequence[PathLike],
+    options: Options,
+    staging: Staging,
+    build: Callable[[Document], Build] = Build,
+) -> Report:
+    """Export into a staging that the caller commits."""
+    if not paths:
+        raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
+    targets = {path.absolute(): path for path in map(partial(target_path, options=options), paths)}.values()
+    before = len(staging.files)
+    job = _job(document, options, staging, build)
+    for target in targets:
+        format_named(target.suffix).write(job, target)
+    if options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
+        job.warn("gpu_instancing has an effect only on .glb files.")
+    scene = job.scene
+    requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
+    files = staging.files[before:]
+    return Report(requested, scene.plant_count, scene.vertex_count, scene.triangle_count, job.warnings, files)
+
+
+def target_path(typed: PathLike, options: Options) -> Path:
+    """The file to write: with the preset's extension if it has none, and refused if that is not a format."""
+    path = Path(typed)
+    if path.name and not path.suffix and options.engine.suffix:
+        path = path.with_name(path.name + options.engine.suffix)
+    if path.suffix.lower() not in SUFFIXES:
+        cause = f"{shown(path.suffix)} is not a known extension" if path.suffix else "it has no extension"
+        raise SporelingError(f"Cannot write {path}: {cause}. Choose from: {', '.join(SUFFIXES)}.")
+    return path
+
+
+def _job(document: Document, options: Options, staging: Staging, build: Callable[[Document], Build]) -> Job:
+    unpooled = [name for name in seeds(document) if document.node(name).value("variants") == 0]
+    unpooled = unpooled if options.needs_pool else []
+    pooled = document
+    for name in unpooled:
+        pooled = edits.set_value(pooled, name, "variants", POOL)
+    source = build(pooled)
+    job = Job(document, source, options, staging)
+    job.warnings[:0] = map(str, source.notes)
+    if unpooled:
+        job.warn(
+            f"the {options.layout} layout needs a pool, so it uses {POOL} variants. "
+            f"Set {unpooled[0]}.variants to choose another number."
+        )
+    return job

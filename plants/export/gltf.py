@@ -11,6 +11,7 @@ import numpy as np
 
 from plants.base.errors import SporelingError
 from plants.export.images import texture_png
+from plants.export.model import by_kind, wind_uv
 from plants.geometry import normals, tables
 from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact
@@ -63,16 +64,14 @@ class GltfFile:
         return self.add("accessors", {**item, **more})
 
     def mesh(self, name: str, mesh: Geometry) -> int:
-        """Triangles with nothing on their corners. A `sway` column becomes the second UV set."""
+        """Triangles with nothing on their corners. `wind` and `phase` become the second UV set."""
         attributes = self._attributes(mesh.points)
         # The largest value of an index type is reserved.
         triangles = (
             mesh.triangles.astype(np.uint16) if len(mesh) < 2**16 else mesh.triangles.astype(np.uint32)
         )
-        used = np.flatnonzero(np.bincount(mesh.face_materials))
         primitives = []
-        for number in used:
-            own = triangles if len(used) == 1 else triangles[mesh.face_materials == number]
+        for number, own in by_kind(triangles, mesh.face_materials):
             primitive = {"attributes": attributes, "indices": self.accessor(own.reshape(-1), _INDICES)}
             if mesh.materials:
                 primitive["material"] = self._material(mesh.materials[number])
@@ -113,9 +112,9 @@ class GltfFile:
         if "uv" in points:
             columns["TEXCOORD_0"] = flipped = points["uv"].astype(np.float32)
             flipped[:, 1] = 1 - flipped[:, 1]
-        if "sway" in points:
+        if "wind" in points:
             # Numbers, not a place on an image, so they are stored as documented and not flipped.
-            columns["TEXCOORD_1"] = points["sway"]
+            columns["TEXCOORD_1"] = wind_uv(points)
         if "colour" in points:
             columns["COLOR_0"] = points["colour"].clip(0, 1)
         for name, column in columns.items():

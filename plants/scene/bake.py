@@ -23,14 +23,21 @@ class Palette:
     """The scene's materials, and where each of the source's went."""
 
     def __init__(self, geometry: Geometry) -> None:
-        pieces = [geometry, *(pool.prototypes for pool in geometry.pools)]
-        used = list(dict.fromkeys(m for piece in pieces for m in _materials(piece)))
+        used = _all_materials(geometry)
         apart = [material for material in used if material.separate and material.texture]
         shared = tuple(material for material in used if material not in apart)
         packed = atlas.pack(shared) if shared else None
         self.windows = packed.windows if packed else {}
         self.materials = (*([packed.material] if packed else []), *map(_standalone, apart))
         self.numbers = {material: number + bool(packed) for number, material in enumerate(apart)}
+
+    def covers(self, geometry: Geometry) -> bool:
+        return all(m in self.windows or m in self.numbers for m in _all_materials(geometry))
+
+
+def _all_materials(geometry: Geometry) -> list[Material]:
+    pieces = [geometry, *(pool.prototypes for pool in geometry.pools)]
+    return list(dict.fromkeys(material for piece in pieces for material in _materials(piece)))
 
 
 def _materials(geometry: Geometry) -> tuple[Material, ...]:

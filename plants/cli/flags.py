@@ -1,0 +1,68 @@
+"""Flags that `generate` and `batch` share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+import plants
+from plants.base.errors import shown
+from plants.export.options import SETTINGS
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def project_flags(command: _Command) -> _Command:
+    """Adds `source`, `settings`, `triangle_limit`, `ground`, `ground_size` and `ground_height`."""
+    flags = (
+        click.argument("source"),
+        click.option(
+            "--set",
+            "settings",
+            multiple=True,
+            metavar="NODE.PARAM=VALUE",
+            callback=_pairs,
+            help="Change a setting, after any randomising. A range is written 0.8..1.2.",
+        ),
+        click.option("--ground", metavar="FILE", help="Scatter on this model or heightmap."),
+        click.option("--ground-size", type=float, metavar="METRES", help="The ground's width."),
+        click.option("--ground-height", type=float, metavar="METRES", help="The ground's height."),
+        click.option("--triangle-limit", type=int, metavar="N", help="Store up to this many triangles."),
+    )
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def export_flags(command: _Command) -> _Command:
+    """Adds a flag for each export option. One that is not given is None."""
+    for name, setting in reversed(SETTINGS.items()):
+        flag = name.replace("_", "-")
+        if setting.type == "toggle":
+            option = click.option(f"--{flag}/--no-{flag}", default=None, help=setting.help)
+        else:
+            shape = "|".join(setting.choices) or ("METRES" if setting.unit else "N")
+            option = click.option(f"--{flag}", metavar=shape, help=setting.help)
+        command = option(command)
+    return command
+
+
+def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
+    """The project, with its limit and its ground. Takes those flags out of `flags`."""
+    limit, ground, size, height = map(flags.pop, ("triangle_limit", "ground", "ground_size", "ground_height"))
+    if ground is None and (size is not None or height is not None):
+        raise click.UsageError("--ground-size and --ground-height need --ground.")
+    project = plants.load(source)
+    project = project if limit is None else project.with_triangle_limit(limit)
+    return project if ground is None else project.with_ground(ground, size, height)
+
+
+def _pairs(_context: click.Context, _flag: click.Parameter, typed: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = []
+    for text in typed:
+        # A node's name may hold "=", and so may a formula: the setting ends at the first one after a dot.
+        equals = text.find("=", text.find(".") + 1)
+        if equals < 0:
+            raise click.BadParameter(f"{shown(text)} is not NODE.PARAM=VALUE, as in Seed.count=40.")
+        pairs.append((text[:equals], text[equals + 1 :]))
+    return pairs

@@ -1,0 +1,60 @@
+"""`sporeling generate`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from plants.cli.flags import export_flags, loaded, project_flags
+from plants.cli.program import program
+from plants.export.formats import SUFFIXES
+from plants.patch import generate_files
+
+_LISTED = 6  # files
+
+
+@program.command()
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    required=True,
+    metavar="FILE",
+    help=f"A file to write: {', '.join(SUFFIXES)}. May be repeated.",
+)
+@click.option("--seed", type=int, metavar="N", help="The seed. By default, the project's own.")
+@click.option("--randomise", "--randomize", is_flag=True, help="Redraw the settings too: a new species.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@project_flags
+@export_flags
+def generate(
+    source: str,
+    outputs: Sequence[str],
+    seed: int | None,
+    randomise: bool,
+    as_json: bool,
+    settings: Sequence[tuple[str, str]],
+    **flags: Any,
+) -> None:
+    """Generate a patch and export it.
+
+    SOURCE is a template's name, a project file or a model file.
+    """
+    project = loaded(source, flags)
+    seed = project.seed if seed is None else seed
+    project = project.randomised(seed) if randomise else project.with_seed(seed)
+    for path, value in settings:
+        project = project.set(path, value)
+    report = generate_files(project, *outputs, **flags)
+    files = [str(file) for file in report.files]
+    if as_json:
+        click.echo(json.dumps({**asdict(report), "files": files}))
+        return
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
+    placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
+    click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")

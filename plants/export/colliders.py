@@ -1,0 +1,98 @@
+"""Simple shapes to collide with: a convex hull for each large plant, and a coarse copy of all else."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from plants.geometry import normals, tables, vectors
+from plants.geometry.combine import compact, merge, take_faces
+from plants.geometry.model import Geometry, Pool
+from plants.geometry.tables import Array
+from plants.geometry.transform import flip, plant_bounds
+from plants.scene.decimate import decimate
+from plants.scene.scene import Scene
+
+_DIRECTIONS = vectors.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
+_FIXED_TRIANGLES = 4000
+
+
+def colliders(scene: Scene, size: float) -> Scene:
+    """A scene with the same placements, of whatever is solid and at least `size` metres across."""
+    pools = tuple(replace(pool, prototypes=_hulls(pool, size)) for pool in scene.pools)
+    fixed = _solid(scene.fixed)
+    if not len(fixed) or np.ptp(fixed.positions, axis=0).max() < size:
+        return Scene(pools=pools)
+    shares = np.full(len(fixed.faces), _FIXED_TRIANGLES / len(fixed.faces))
+    return Scene(fixed=decimate(fixed, shares), pools=pools)
+
+
+def _solid(mesh: Geometry) -> Geometry:
+    """Only positions, and without leaves, petals and grass: one can walk through what is two-sided."""
+    if not len(mesh.faces):
+        return Geometry()
+    bare = Geometry(
+        {name: column for name, column in mesh.points.items() if name in ("position", "plant")},
+        mesh.faces,
+        face_data={name: column for name, column in mesh.face_data.items() if name == "tile"},
+    )
+    thin = mesh.face_data["two_sided"]
+    # Some programs mark every material two-sided. Leaves have open edges, which a rock has not.
+    return compact(take_faces(bare, ~thin | _on_closed_piece(bare))) if thin.any() else bare
+
+
+def _on_closed_piece(mesh: Geometry) -> Array:
+    """Whether each face is on a connected piece that is closed, or nearly so."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    first, welded = tables.distinct_rows(mesh.plants, mesh.positions)
+    start = welded[mesh.triangles].astype(np.int64)
+    end = np.roll(start, 1, axis=1)
+    links = coo_array((np.ones(start.size, bool), (start.ravel(), end.ravel())), shape=(len(first),) * 2)
+    pieces = connected_components(links, directed=False)[1][start[:, 0]]
+    rims = ~np.isin(start * len(first) + end, end * len(first) + start)
+    return np.asarray((np.bincount(pieces, rims.sum(axis=1)) < 0.1 * np.bincount(pieces))[pieces])
+
+
+def _hulls(pool: Pool, size: float) -> Geometry:
+    scales = np.zeros(pool.variants)
+    np.maximum.at(scales, pool.placements["variant"], pool.placements["scale"])
+
+    def large(mesh: Geometry) -> Array:
+        low, high = plant_bounds(mesh, pool.variants)
+        extent = (high - low).max(axis=1, initial=0) * scales
+        return np.flatnonzero((extent >= size) & (extent > 0))
+
+    if not len(large(pool.prototypes)):
+        return Geometry()
+    solid = _solid(pool.prototypes)
+    order = np.argsort(solid.plants, kind="stable")
+    points = np.split(solid.positions[order], np.cumsum(np.bincount(solid.plants)))
+    hulls = ((variant, _hull(_core(points[variant]))) for variant in large(solid))
+    return merge(hull.with_points(plant=np.full(len(hull), variant, np.int32)) for variant, hull in hulls)
+
+
+def _core(points: Array) -> Array:
+    """All the points, or only a trunk's where a crown would bar the way round it."""
+    bottom, top = points[:, 2].min(), points[:, 2].max()
+    foot = points[points[:, 2] <= bottom + (top - bottom) / 4]
+    width = np.ptp(points[:, :2], axis=0).max()
+    if top - bottom < 0.75 * width or not 0.02 * width < np.ptp(foot[:, :2], axis=0).min() < 0.4 * width:
+        return points
+    return np.concatenate([np.column_stack([foot[:, :2], np.full(len(foot), z)]) for z in (bottom, top)])
+
+
+def _hull(points: Array) -> Geometry:
+    """The hull of the points that lie farthest in 26 directions: 48 triangles at most."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    # Measured in its own box, a long thin thing has its corners found all the same.
+    boxed = points / np.maximum(np.ptp(points, axis=0), 1e-9)
+    corners = points[np.unique((boxed @ _DIRECTIONS.T).argmax(axis=0))]
+    try:
+        hull = ConvexHull(corners)
+    except QhullError:  # it is flat
+        return Geometry()
+    mesh = Geometry.of(corners, hull.simplices)
+    return compact(flip(mesh, vectors.dot(normals.face_vectors(mesh), hull.equations[:, :3]) < 0))

@@ -1,0 +1,124 @@
+"""Panda3D's text format: Z up, with textures beside it."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from plants.export import names
+from plants.export.formats import Format
+from plants.export.job import Job
+from plants.export.model import Model, Piece, by_kind, wind_uv
+from plants.export.model_files import ModelFiles
+from plants.export.placements import transforms
+from plants.export.text import decimals_for, write_rows
+from plants.geometry import tables, vectors
+from plants.geometry.colour import to_srgb
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+
+
+def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
+    materials = names.distinct(material.name for material in model.materials)
+    stream.write(b"<CoordinateSystem> { Z-up }\n")
+    for material, name, file in zip(
+        model.materials, materials, job.texture_files(model, target), strict=True
+    ):
+        scalars = {"wrap": "repeat" if material.separate else "clamp", "minfilter": "linear_mipmap_linear"}
+        scalars |= {"format": "rgba", "alpha": "binary"} if material.cutout else {"format": "rgb"}
+        listed = " ".join(f"<Scalar> {key} {{ {value} }}" for key, value in scalars.items())
+        stream.write(f'<Texture> "{name}" {{ "{file}" {listed} }}\n'.encode())
+    stream.write(f'<Group> "{model.name}" {{\n'.encode())
+    for number, piece in enumerate(model.pieces):
+        if piece.placements is None:
+            _write_piece(stream, piece, materials, f"pool{number}")
+            continue
+        # A <Ref> needs its target to come first, and to be drawn: so the first copy holds the meshes.
+        stream.write(f'<Group> "{piece.name}_copies" {{\n'.encode())
+        first, rest = (tables.take(piece.placements, rows) for rows in _first_and_rest(piece.placements))
+        _write_instances(stream, first, "\n")
+        _write_piece(stream, piece, materials, f"pool{number}")
+        stream.write(b"}\n")
+        _write_instances(stream, rest, f' <Ref> {{{{ "{piece.name}" }}}} }}}}\n')
+        stream.write(b"}\n")
+    stream.write(b"}\n")
+
+
+def _first_and_rest(table: Table) -> list[Array]:
+    return np.split(np.arange(tables.rows(table)), [1])
+
+
+def _write_instances(stream: BinaryIO, placements: Table, ending: str) -> None:
+    rows = transforms(placements)
+    axes = vectors.unit(rows[:, 3:6])
+    degrees = np.degrees(2 * np.arctan2(vectors.lengths(rows[:, 3:6]), rows[:, 6]))
+    template = (
+        "<Instance> {{ <Transform> {{ <Scale> {{ {0:.6f} }} <Rotate> {{ {1:.4f} {2:.6f} {3:.6f} {4:.6f} }} "
+        "<Translate> {{ {5:.6f} {6:.6f} {7:.6f} }} }}"
+    )
+    write_rows(stream, template + ending, [rows[:, 7], degrees, *axes.T, *rows[:, :3].T])
+
+
+def _write_piece(stream: BinaryIO, piece: Piece, materials: list[str], pool: str) -> None:
+    stream.write(f'<Group> "{piece.name}" {{\n'.encode())
+    if len(piece.levels) == 1:
+        _write_mesh(stream, piece.levels[0](), materials, pool)
+    else:
+        centre = " ".join(f"{axis:.6f}" for axis in piece.centre)
+        for level, (mesh, (far, near)) in enumerate(zip(piece.levels, piece.ranges(), strict=True)):
+            switch = f"<SwitchCondition> {{ <Distance> {{ {far:.4f} {near:.4f} <Vertex> {{ {centre} }} }} }}"
+            stream.write(f'<Group> "{piece.name}_lod{level}" {{\n{switch}\n'.encode())
+            _write_mesh(stream, mesh(), materials, f"{pool}_{level}")
+            stream.write(b"}\n")
+    if piece.collider:
+        stream.write(f'<Group> "{piece.name}_collider" {{\n<Collide> {{ Polyset descend }}\n'.encode())
+        _write_mesh(stream, piece.collider(), [], f"{pool}_collider")
+        stream.write(b"}\n")
+    stream.write(b"}\n")
+
+
+def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], pool: str) -> None:
+    if not len(mesh.faces):
+        return
+    stream.write(f"<VertexPool> {pool} {{\n".encode())
+    _write_vertices(stream, mesh)
+    stream.write(b"}\n")
+    corners = f"<VertexRef> {{{{ {{0}} {{1}} {{2}} <Ref> {{{{ {pool} }}}} }}}} }}}}\n"
+    if not materials:
+        write_rows(stream, "<Polygon> {{ " + corners, list(mesh.triangles.T))
+        return
+    # Panda's loader gives a <BFace> a back of its own, with its normals reversed.
+    kinds = mesh.face_materials * 2 + mesh.face_data["two_sided"]
+    for kind, triangles in by_kind(mesh.triangles, kinds):
+        look = f'<TRef> {{{{ "{materials[kind // 2]}" }}}} ' + "<BFace> {{ 1 }} " * (kind % 2)
+        write_rows(stream, "<Polygon> {{ " + look + corners, list(triangles.T))
+
+
+def _write_vertices(stream: BinaryIO, mesh: Geometry) -> None:
+    points, columns = mesh.points, [np.arange(len(mesh))]
+
+    def fields(values: Array, decimals: int = 5) -> str:
+        columns.extend(values.T)
+        return " ".join(f"{{{n}:.{decimals}f}}" for n in range(len(columns) - values.shape[1], len(columns)))
+
+    def entry(name: str, text: str) -> str:
+        return f" {name} {{{{ {text} }}}}"
+
+    text = fields(mesh.positions, decimals_for(mesh.positions))
+    if "normal" in points:
+        uv = fields(points["uv"])
+        if "tangent" in points:
+            tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
+            uv += entry("<Tangent>", fields(tangent))
+            uv += entry("<Binormal>", fields(np.cross(points["normal"], tangent) * sign))
+        text += entry("<Normal>", fields(points["normal"])) + entry("<UV>", uv)
+        # Panda's fixed pipeline multiplies sRGB values as they are.
+        text += entry("<RGBA>", fields(to_srgb(points["colour"].clip(0, 1)), 4) + " 1")
+    if "wind" in points:
+        text += entry("<UV> wind", fields(wind_uv(points), 4))
+    write_rows(stream, "<Vertex> {0} {{ " + text + " }}\n", columns)
+
+
+FORMAT = Format(
+    "Panda3D egg", ModelFiles(_write, has_levels=True, has_instances=True, has_colliders=lambda _: True)
+)

@@ -1,0 +1,68 @@
+"""Binary glTF: Y up, and self-contained."""
+
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from plants.export.formats import Format
+from plants.export.gltf import GltfFile, y_up
+from plants.export.job import Job
+from plants.export.model import Model
+from plants.export.model_files import ModelFiles
+from plants.export.placements import transforms
+from plants.geometry.tables import Table
+
+_INSTANCING = "EXT_mesh_gpu_instancing"
+
+
+def _write(stream: BinaryIO, model: Model, job: Job, _: Path) -> None:
+    file, engine, children = GltfFile(), job.options.engine, []
+    for piece in model.pieces:
+        meshes = {piece.name: piece.levels[0]}
+        if piece.collider:
+            meshes[(engine.convex if piece.convex else engine.concave).format(piece.name)] = piece.collider
+        for name, made in meshes.items():
+            if not len((mesh := made()).faces):
+                continue
+            node: dict[str, Any] = {"name": name, "mesh": file.mesh(name, mesh)}
+            if piece.placements is not None and job.options.gpu_instancing:
+                node["extensions"] = _instances(file, piece.placements)
+            elif piece.placements is not None:
+                # An engine looks for a collider's name on each node that has its mesh.
+                label = {"name": name} if made is piece.collider else {}
+                copies = _copies(file, {**label, "mesh": node["mesh"]}, piece.placements)
+                node = {"name": f"{piece.name}_colliders" if label else name, "children": copies}
+            children.append(file.add("nodes", node))
+    root = {"name": model.name, "children": children} if children else {"name": model.name}
+    file.write(stream, [file.add("nodes", root)])
+
+
+def _copies(file: GltfFile, node: dict[str, Any], placements: Table) -> list[int]:
+    rows = transforms(placements)[:, [0, 2, 1, 3, 5, 4, 6, 7]] * (1, 1, -1, 1, 1, -1, 1, 1)
+    return [
+        file.add("nodes", {**node, "translation": row[:3], "rotation": row[3:7], "scale": row[7:] * 3})
+        for row in (rows.round(6) + 0.0).tolist()
+    ]
+
+
+def _instances(file: GltfFile, placements: Table) -> dict[str, Any]:
+    rows = transforms(placements)
+    columns = {
+        "TRANSLATION": y_up(rows[:, :3]),
+        "ROTATION": y_up(rows[:, 3:7]),
+        "SCALE": np.repeat(rows[:, 7:], 3, axis=1).astype(np.float32),
+    }
+    file.require(_INSTANCING)
+    return {_INSTANCING: {"attributes": {name: file.accessor(column) for name, column in columns.items()}}}
+
+
+FORMAT = Format(
+    "Binary glTF",
+    ModelFiles(
+        _write,
+        has_levels=False,
+        has_instances=True,
+        has_colliders=lambda job: bool(job.options.engine.convex),
+    ),
+)

@@ -1,0 +1,81 @@
+"""Wavefront OBJ: Y up, with a .mtl and textures beside it. It has no place for vertex colours or wind."""
+
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from plants.export import names
+from plants.export.formats import Format
+from plants.export.gltf import y_up
+from plants.export.job import Job
+from plants.export.model import Model, by_kind
+from plants.export.model_files import ModelFiles
+from plants.export.text import decimals_for, write_rows
+from plants.geometry.combine import compact, merge, take_faces
+from plants.geometry.model import Geometry
+from plants.geometry.transform import flip
+
+
+def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
+    materials = names.distinct(material.name for material in model.materials)
+    stream.write(b"# Sporeling. Metres, Y up.\n")
+    if materials:
+        library = f"{names.side_stem(target.stem)}.mtl"
+        job.share(
+            target.with_name(library), partial(_library, model, materials, job.texture_files(model, target))
+        )
+        stream.write(f"mtllib {library}\n".encode())
+    if job.options.contact_shading:
+        job.warn(".obj files have no vertex colours, so they have no contact shading.")
+    first = 1
+    for piece in model.pieces:
+        mesh = _with_backs(piece.levels[0]())
+        if len(mesh.faces):
+            stream.write(f"o {piece.name}\n".encode())
+            _write_mesh(stream, mesh, materials, first)
+            first += len(mesh)
+
+
+def _with_backs(mesh: Geometry) -> Geometry:
+    """With a second, reversed face behind each two-sided one, which OBJ cannot mark."""
+    if "two_sided" not in mesh.face_data or not mesh.face_data["two_sided"].any():
+        return mesh
+    backs = flip(compact(take_faces(mesh, mesh.face_data["two_sided"])))
+    return merge([mesh, backs.with_points(normal=-backs.points["normal"])])
+
+
+def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], first: int) -> None:
+    style = f".{decimals_for(mesh.positions)}f"
+    write_rows(stream, f"v {{0:{style}}} {{1:{style}}} {{2:{style}}}\n", list(y_up(mesh.positions).T))
+    if not materials:
+        write_rows(stream, "f {0} {1} {2}\n", list(mesh.triangles.T + np.int64(first)))
+        return
+    write_rows(stream, "vt {0:.5f} {1:.5f}\n", list(mesh.points["uv"].T))
+    write_rows(stream, "vn {0:.5f} {1:.5f} {2:.5f}\n", list(y_up(mesh.points["normal"]).T))
+    for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
+        stream.write(f"usemtl {materials[number]}\n".encode())
+        write_rows(stream, "f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n", list(triangles.T + np.uint32(first)))
+
+
+def _library(model: Model, materials: list[str], textures: list[str]) -> bytes:
+    lines = []
+    for material, name, texture in zip(model.materials, materials, textures, strict=True):
+        shine = 1000 * (1 - material.roughness) ** 2  # as Blender reads it back
+        lines += [
+            f"newmtl {name}",
+            "Kd 1 1 1",
+            "Ks 0.1 0.1 0.1",
+            f"Ns {shine:.1f}",
+            "illum 2",
+            f"map_Kd {texture}",
+        ]
+        if material.cutout:
+            lines.append(f"map_d {texture}")
+    return "\n".join([*lines, ""]).encode()
+
+
+FORMAT = Format(
+    "Wavefront OBJ", ModelFiles(_write, has_levels=False, has_instances=False, has_colliders=lambda _: False)
+)

@@ -1,0 +1,14 @@
+"""A picture of the patch."""
+
+from pathlib import Path
+
+from plants.export.formats import Format
+from plants.export.job import Job
+
+
+def _write(job: Job, target: Path) -> None:
+    with job.open(target) as stream:
+        job.source.picture(job.scene).save(stream, "PNG")
+
+
+FORMAT = Format("Picture", _write)

@@ -1,0 +1,167 @@
+"""One export: the scenes that its options call for, and the files that it has staged."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Protocol
+
+from plants.base.errors import SporelingError
+from plants.base.limits import check_triangles
+from plants.base.writing import Staging
+from plants.export import names
+from plants.export.images import texture_png
+from plants.export.layouts import Layout
+from plants.export.model import Mesh, Model, Piece
+from plants.export.options import Options
+from plants.geometry.model import Geometry
+from plants.geometry.pools import placed_triangles
+from plants.graph.document import Document
+from plants.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_LOWEST = 2  # the last level of detail that a budget may choose
+
+
+class Source(Protocol):
+    """What is exported. It lives above this package, because it uses the renderer."""
+
+    def level(self, detail: int) -> Scene: ...
+    def cards(self, scene: Scene) -> Scene: ...
+    def picture(self, scene: Scene) -> "Image": ...
+    def report(self, step: str, share: float) -> None: ...
+
+
+class Job:
+    def __init__(self, document: Document, source: Source, options: Options, staging: Staging) -> None:
+        self.document = document  # as the user gave it; the source's may have been given a pool
+        self.source = source
+        self.options = options
+        self.warnings = options.idle
+        self._staging = staging
+        self._written: set[Path] = set(self._staging.files)
+        self._shared: set[Path] = set()
+        self._detail = self._fitted_detail()
+
+    def warn(self, text: str) -> None:
+        if (line := f"Export: {text}") not in self.warnings:
+            self.warnings.append(line)
+
+    @cached_property
+    def scene(self) -> Scene:
+        """The finest level that is exported."""
+        return self._level(0)
+
+    @cached_property
+    def level_names(self) -> list[str]:
+        """What each level adds to a name."""
+        meshes = ["", *(f"_lod{level}" for level in range(1, self.options.lods))]
+        return [*meshes, "_cards"] if self.options.cards else meshes
+
+    def model(self, name: str, can_share: bool = True) -> Model:
+        """The whole patch as one model. Without `can_share`, every plant is merged."""
+        layout, name = self._layout, names.mesh_name(name)
+        merged = (self.scene.pools[number] for number in layout.merged(can_share))
+        check_triangles(sum(map(placed_triangles, merged)), self.document.triangle_limit)
+        return Model(name, self._levels[-1].materials, self._reporting(layout.pieces(name, can_share)))
+
+    def variant_models(self, name: str) -> dict[str, Model]:
+        """Each variant alone at the origin, by what it adds to a file's name. The rest is under ""."""
+        layout, materials, name = self._layout, self._levels[-1].materials, names.mesh_name(name)
+        tiles = tuple(layout.tiles(name))
+        models = {"": Model(name, materials, tiles)} if tiles or not layout.pools else {}
+        for piece in self._reporting([piece for pool in layout.pools for piece in layout.variants(pool)]):
+            label = piece.name.removeprefix(self.options.engine.prefix)
+            models[f"_{label}"] = Model(f"{name}_{label}", materials, (replace(piece, placements=None),))
+        return models
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        """A stream for one of the export's files."""
+        if path in self._written:
+            raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
+        self._written.add(path)
+        with self._staging.open(path) as stream:
+            yield stream
+
+    def share(self, path: Path, contents: Callable[[], bytes]) -> None:
+        """Write a file that several models need, unless one of them already has."""
+        if path not in self._shared:
+            self._shared.add(path)
+            with self.open(path) as stream:
+                stream.write(contents())
+
+    def texture_files(self, model: Model, target: Path) -> list[str]:
+        """Write each material's texture beside the file that was asked for, and return their names."""
+        # With the format in the name, exporting a.egg cannot repaint an older a.obj.
+        start = f"{names.side_stem(target.stem)}_{target.suffix[1:].lower()}"
+        textures = [material.texture for material in model.materials if material.texture]
+        files = [f"{start}_{name}.png" for name in names.distinct(Path(t.name).stem for t in textures)]
+        for file, texture in zip(files, textures, strict=True):
+            self.share(target.with_name(file), partial(texture_png, texture))
+        return files
+
+    def _fitted_detail(self) -> int:
+        budget, detail = self.options.budget, 0
+        full = self.source.level(0).triangle_count
+        while (
+            self.options.fit_budget and detail < _LOWEST and self.source.level(detail).triangle_count > budget
+        ):
+            detail += 1
+        count = self.source.level(detail).triangle_count
+        if budget and count > budget:
+            way = "Lower the count." if detail else "Lower the count, or fit the detail to the budget."
+            self.warn(
+                f"{count:,} triangles{' at the lowest detail' * bool(detail)} are over the budget of {budget:,}. {way}"
+            )
+        elif detail:
+            self.warn(
+                f"used level of detail {detail} to fit the budget: {count:,} triangles in place of {full:,}."
+            )
+        return detail
+
+    def _level(self, level: int) -> Scene:
+        scene = self.source.level(self._detail + level)
+        if not self.options.contact_shading:
+            return scene
+        from plants.scene.contact import shaded
+
+        return shaded(scene)
+
+    @cached_property
+    def _levels(self) -> list[Scene]:
+        levels = [self.scene, *map(self._level, range(1, self.options.lods))]
+        if self.options.cards:
+            cards = self.source.cards(self.scene)
+            levels.append(replace(cards, fixed=levels[-1].fixed))
+        if not self.scene.triangle_count:
+            self.warn("there are no faces, so the model is empty.")
+        return levels
+
+    @cached_property
+    def _layout(self) -> Layout:
+        solid = None
+        if self.options.colliders:
+            from plants.export.colliders import colliders
+
+            solid = colliders(self.source.level(0), self.options.collider_size)
+            if not solid.triangle_count:
+                self.warn(
+                    f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders."
+                )
+        return Layout(self._levels, solid, self.options)
+
+    def _reporting(self, pieces: list[Piece]) -> tuple[Piece, ...]:
+        """The same pieces, which now report progress as they are written, and so can be cancelled."""
+
+        def made(mesh: Mesh, share: float) -> Geometry:
+            self.source.report("Writing", share)
+            return mesh()
+
+        return tuple(
+            replace(piece, levels=tuple(partial(made, mesh, number / len(pieces)) for mesh in piece.levels))
+            for number, piece in enumerate(pieces)
+        )

@@ -1,0 +1,77 @@
+"""What a model file holds, whatever its format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from plants.geometry.material import Material
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+
+# Meshes are made as they are written, so that a large patch is never in memory twice over.
+Mesh: TypeAlias = Callable[[], Geometry]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """One thing that an engine can cull: a chunk of merged plants, a tile, or a variant."""
+
+    name: str
+    levels: tuple[Mesh, ...]  # baked, and with a `phase` column where there is `wind`; finest first
+    switches: tuple[float, ...] = ()  # metres from `centre` at which each level after the first takes over
+    centre: tuple[float, ...] = (0.0, 0.0, 0.0)
+    collider: Mesh | None = None  # triangles with only positions
+    convex: bool = False  # whether the collider is one convex hull
+    placements: Table | None = None  # where its copies stand; None if it is drawn once, where it is
+
+    def ranges(self) -> list[tuple[float, float]]:
+        """The far and near distance of each level. The last never ends."""
+        return list(zip((*self.switches, 1e9), (0.0, *self.switches), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    name: str
+    materials: tuple[Material, ...]  # what the meshes' `material` columns index
+    pieces: tuple[Piece, ...]
+
+    def at_level(self, level: int, suffix: str) -> Model:
+        """Only that level, for a format that cannot switch. Colliders stay with the first."""
+        pieces = (
+            replace(
+                piece,
+                name=piece.name + suffix,
+                levels=(piece.levels[level],),
+                switches=(),
+                collider=None if level else piece.collider,
+            )
+            for piece in self.pieces
+        )
+        return Model(self.name + suffix, self.materials, tuple(pieces))
+
+    def parted(self) -> tuple[Model, Model]:
+        """Without its colliders, and its colliders as ordinary meshes."""
+        visible = (replace(piece, collider=None) for piece in self.pieces)
+        solid = (
+            Piece(f"{piece.name}_collider", (piece.collider,), placements=piece.placements)
+            for piece in self.pieces
+            if piece.collider
+        )
+        return replace(self, pieces=tuple(visible)), Model(f"{self.name}_colliders", (), tuple(solid))
+
+
+def wind_uv(points: Table) -> Array:
+    """(n, 2) float32: the bend weight, and the plant's phase from 0 to 1."""
+    columns = np.empty((len(points["wind"]), 2), np.float32)
+    columns[:, 0], columns[:, 1] = points["wind"], points.get("phase", 0)
+    return columns
+
+
+def by_kind(triangles: Array, kinds: Array) -> list[tuple[int, Array]]:
+    """Each kind in use, such as a material's number, with its (n, 3) triangles."""
+    used = np.flatnonzero(np.bincount(kinds)).tolist()
+    return [(kind, triangles if len(used) == 1 else triangles[kinds == kind]) for kind in used]

@@ -1,0 +1,46 @@
+"""Which files a model format needs for the layout, the levels and the colliders that were asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from plants.export.formats import format_named
+from plants.export.job import Job
+from plants.export.model import Model
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    """A `Format.write` for a format of meshes."""
+
+    # Given the path that was asked for, after which any textures are named.
+    write_model: Callable[[BinaryIO, Model, Job, Path], None]
+    has_levels: bool
+    has_instances: bool
+    has_colliders: Callable[[Job], bool]
+
+    def __call__(self, job: Job, target: Path) -> None:
+        layout = job.options.layout
+        if layout == "variants":
+            models = job.variant_models(target.stem)
+            format_named("csv").write(job, target.with_suffix(".csv"))
+        else:
+            if layout == "instanced" and not self.has_instances:
+                job.warn(f"{target.suffix} files cannot share meshes, so the plants are merged.")
+            models = {"": job.model(target.stem, self.has_instances)}
+        for label, whole in models.items():
+            stem = (job.options.engine.prefix if label else "") + target.stem + label
+            for ending, model in self._split(job, whole).items():
+                with job.open(target.with_name(stem + ending + target.suffix)) as stream:
+                    self.write_model(stream, model, job, target)
+
+    def _split(self, job: Job, model: Model) -> dict[str, Model]:
+        """What an engine would otherwise draw all at once goes into files of its own."""
+        apart = {}
+        if not self.has_colliders(job):
+            model, solid = model.parted()
+            apart = {"_colliders": solid} if solid.pieces else {}
+        if self.has_levels:
+            return {"": model, **apart}
+        return {name: model.at_level(level, name) for level, name in enumerate(job.level_names)} | apart

@@ -1,0 +1,131 @@
+"""An export's options, declared once for the API, the command line and the dialog."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from plants.base.errors import SporelingError, shown, unknown
+from plants.graph import settings
+from plants.graph.parsing import parse
+from plants.graph.settings import Setting
+
+POOL = 16  # variants, for a layout that needs a pool where the project has none
+
+
+class Preset(NamedTuple):
+    title: str
+    suffix: str
+    options: Mapping[str, Any]
+    prefix: str = ""  # of meshes' names
+    # Names by which the engine knows a collider in a .glb, from its mesh's name.
+    convex: str = ""
+    concave: str = ""
+
+
+PRESETS = {
+    "none": Preset("None", "", {}),
+    # Panda3D spends a draw call on every shared node, so it gets merged chunks.
+    "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}),
+    "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly"),
+    "unity": Preset("Unity", ".glb", {"layout": "variants"}),
+    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_00", "UCX_{}_00"),
+    "blender": Preset("Blender", ".glb", {"layout": "instanced"}),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """Made by `Options.of`, which checks the values and applies the preset."""
+
+    preset: str = settings.choice(list(PRESETS), "Choose the format, naming and layout for an engine.")
+    layout: str = settings.choice(
+        ["auto", "merged", "instanced", "variants"],
+        "merged: one mesh for each chunk of ground. instanced: each variant stored once and placed many "
+        "times. variants: a file for each variant, and a table of placements. "
+        "auto: instanced where the Seed has variants, otherwise merged.",
+    )
+    chunk_size: float = settings.number(
+        0.0,
+        "The width of the chunks that merged plants are cut into for culling. 0 chooses one.",
+        low=0,
+        unit="m",
+        when=("layout", ("auto", "merged")),
+    )
+    gpu_instancing: bool = settings.toggle(
+        False,
+        "In a .glb, place variants by EXT_mesh_gpu_instancing, which is smaller but which not all engines read.",
+        when=("layout", ("auto", "instanced")),
+    )
+    lods: int = settings.integer(
+        1, "How many levels of detail, at about 100, 40 and 15% of the triangles.", low=1, high=3
+    )
+    cards: bool = settings.toggle(False, "Add a last level that shows each plant on crossed cards.")
+    lod_distance: float = settings.number(
+        0.0,
+        "In a .bam or .egg, how far away full detail ends. 0 chooses by the plants' size.",
+        low=0,
+        unit="m",
+    )
+    budget: int = settings.integer(0, "Warn above this many triangles. 0 is no budget.", low=0, high=2e9)
+    fit_budget: bool = settings.toggle(False, "Lower the detail until the patch fits the budget.")
+    wind: bool = settings.toggle(True, "Store wind weight and phase in the second UV set.")
+    contact_shading: bool = settings.toggle(
+        False, "Darken the vertex colours near the ground and under cover."
+    )
+    colliders: bool = settings.toggle(False, "Add simple collision shapes for large things.")
+    collider_size: float = settings.number(
+        0.5, "Things smaller than this get no collider.", low=0, unit="m", when=("colliders", (True,))
+    )
+
+    @staticmethod
+    def of(given: Mapping[str, Any]) -> Options:
+        """A value of None counts as not given. What is given wins over the preset."""
+        values = {name: checked(name, raw) for name, raw in given.items() if raw is not None}
+        values = {**PRESETS[values.get("preset", "none")].options, **values}
+        if values.get("gpu_instancing") and values.get("layout", "auto") == "auto":
+            values["layout"] = "instanced"
+        if values.get("fit_budget") and not values.get("budget"):
+            raise SporelingError("There is no budget to fit. Give one, in triangles.")
+        return Options(**({name: setting.default for name, setting in SETTINGS.items()} | values))
+
+    @property
+    def engine(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
+    def needs_pool(self) -> bool:
+        return self.layout in ("instanced", "variants")
+
+    @property
+    def idle(self) -> list[str]:
+        """A warning for each option that was changed, but that another leaves without effect."""
+        return [
+            f"Export: {name} has no effect while {setting.when[0]} is {_word(getattr(self, setting.when[0]))}."
+            for name, setting in SETTINGS.items()
+            if setting.when
+            and getattr(self, name) != setting.default
+            and getattr(self, setting.when[0]) not in setting.when[1]
+        ]
+
+
+SETTINGS: dict[str, Setting] = {field.name: field.metadata["setting"] for field in fields(Options)}
+
+
+def checked(name: str, raw: Any) -> Any:
+    """One option's value, as `Options` holds it."""
+    if name not in SETTINGS:
+        raise unknown("export option", name, SETTINGS)
+    setting = SETTINGS[name]
+    try:
+        value = parse(setting, raw)
+        if not isinstance(value, str | int | float):
+            raise SporelingError(f"{shown(raw)} is not a plain number.")
+    except SporelingError as error:
+        raise SporelingError(f"Export option {name}: {error}") from error
+    return value
+
+
+def _word(value: object) -> str:
+    return "off" if value is False else str(value)

@@ -1,0 +1,44 @@
+"""Levels of detail: a node's own where it has them, and decimated where it has not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from plants.geometry.model import Geometry, Pool
+from plants.geometry.tables import Array
+from plants.scene.decimate import decimate
+from plants.scene.scene import Scene
+
+OWN_LEVELS = 3  # nodes make levels 0, 1 and 2
+# Of the full triangles. The last two serve where a budget has already used up the first two.
+SHARES = np.array([1, 0.4, 0.15, 0.06, 0.025])
+
+
+def lowered(finer: Sequence[Scene], own: Scene | None, report: Callable[[float], None]) -> Scene:
+    """The level after those in `finer`. `own` is what the nodes gave for it, baked with the same palette."""
+    level, last = len(finer), finer[-1]
+    if own is None or not _same_plants(own.pools, last.pools):
+        own = last
+
+    def reduced(mesh: Geometry, before: Geometry) -> Geometry:
+        mesh = mesh if (_details(mesh) == level).any() else before
+        mesh = decimate(mesh, SHARES[level] / SHARES[_details(mesh).clip(0, level)], report)
+        return mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8))
+
+    pools = (
+        replace(before, prototypes=reduced(pool.prototypes, before.prototypes))
+        for pool, before in zip(own.pools, last.pools, strict=True)
+    )
+    return replace(last, fixed=reduced(own.fixed, last.fixed), pools=tuple(pools))
+
+
+def _details(mesh: Geometry) -> Array:
+    return mesh.face_data.get("detail", np.zeros(len(mesh.faces), np.int8)).astype(np.intp)
+
+
+def _same_plants(these: Sequence[Pool], those: Sequence[Pool]) -> bool:
+    return len(these) == len(those) and all(
+        a.variants == b.variants and np.array_equal(a.placements["variant"], b.placements["variant"])
+        for a, b in zip(these, those, strict=True)
+    )
