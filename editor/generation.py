@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QObject, Signal
 
 from plants.base.errors import CancelledError, SporelingError
+from plants.build import Build
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
-from plants.graph.evaluator import Evaluator, Progress
-from plants.scene.bake import bake
+from plants.graph.evaluator import Progress
+from plants.graph.recipes import Recipes
+from plants.scene.contact import shaded
 from plants.scene.scene import Scene
 
 # During a drag, work this young is let finish: cancelling at every step would show nothing until it ends.
@@ -46,15 +48,14 @@ def generated(
 ) -> Outcome:
     """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
     start, node = time.perf_counter(), node or document.output
-    evaluator = Evaluator(document, cache, progress)
-    key = (evaluator.recipes[node].whole, document.seed, detail) if node else ""
+    shading = bool(document.export.get("contact_shading"))
+    key = (Recipes(document)[node].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
-    result = evaluator.evaluate(node, detail)
-    evaluator.report(node, 1.0)
-    scene = bake(result.geometry)
+    build = Build(document, cache, progress, node)
+    scene = shaded(build.level(detail)) if shading else build.level(detail)
     seconds = time.perf_counter() - start
-    return Outcome(document, node, detail, result.geometry, scene, result.notes, seconds, key)
+    return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
 
 
 def as_message(error: Exception) -> SporelingError:

@@ -1,5 +1,6 @@
 """Undo and redo: a list of whole documents, which share all that an edit leaves alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from plants.graph.document import Document
@@ -43,6 +44,10 @@ class History:
             self._gesture = gesture
         del self._steps[: -MOST_STEPS - 1]
         self._index = len(self._steps) - 1
+
+    def rewrite(self, change: Callable[[Document], Document]) -> None:
+        """Change every step alike, which is not itself a step."""
+        self._steps = [_Step(change(step.document), step.label) for step in self._steps]
 
     def end_gesture(self) -> None:
         self._gesture = None

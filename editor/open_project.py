@@ -1,10 +1,12 @@
 """One open project: its document, history, selection and latest picture. Every panel works through this."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
@@ -13,6 +15,20 @@ from plants.scene.scene import Scene
 
 from .generation import Generation, Outcome
 from .history import History
+
+
+class _Stopped(SporelingError):
+    pass
+
+
+def relocated(document: Document, folder: Path) -> Document:
+    """The document as kept in another folder, still finding the kits that lay beside it."""
+    beside = set(folders.kits_beside(document.folder)) - set(folders.kits_beside(folder)) - set(document.kits)
+    parts = [node for node in document.nodes if node.kind == "Part"] if beside else []
+    used = {name.partition("/")[0] for node in parts for name in (node.value("kit"), *node.value("shapes"))}
+    return replace(
+        document, folder=folder, kits=(*document.kits, *sorted(k for k in beside if k.name in used))
+    )
 
 
 class OpenProject(QObject):
@@ -31,6 +47,7 @@ class OpenProject(QObject):
     ) -> None:
         super().__init__(parent)
         self.path = path
+        self.source = document  # as it was opened, or last saved
         self.cache = Cache()
         self.outcome = Outcome()  # the last good one
         self.error: SporelingError | None = None  # why the newest document has no picture
@@ -69,6 +86,11 @@ class OpenProject(QObject):
     @property
     def busy(self) -> bool:
         return self._generation.busy
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the user cancelled the newest generation."""
+        return isinstance(self.error, _Stopped)
 
     @property
     def undo_label(self) -> str | None:
@@ -133,11 +155,17 @@ class OpenProject(QObject):
         self._generation.request(self.document, self.previewed, self.detail)
 
     def cancel(self) -> None:
-        self._generation.cancel()
+        if self.busy:
+            self._generation.cancel()
+            self._receive(_Stopped("Generation was stopped, so the picture is out of date."))
 
     def save(self, path: Path) -> None:
-        Project(self.document).save(path)
-        self.path, self._saved = path.absolute(), self.document
+        path = path.absolute()
+        Project(relocated(self.document, path.parent)).save(path)
+        if self.document.folder != path.parent:
+            self._history.rewrite(lambda document: relocated(document, path.parent))
+        self.path, self.source, self._saved = path, self.document, self.document
+        self.end_gesture()
         self.saved_changed.emit()
 
     def mark_unsaved(self) -> None:

@@ -21,6 +21,8 @@ SELECTED = "#36503c"
 WARNING = "#e3b65c"
 ERROR = "#ee8379"
 FORMULA = "#8fb8ea"
+ON_ACCENT = "#12200f"
+BESIDE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 _STYLE = f"""
 QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {LINE}; padding: 5px; }}
@@ -49,7 +51,7 @@ QPushButton {{ background: {RAISED}; border: 1px solid {RAISED}; border-radius: 
 QPushButton:hover {{ background: #414850; }}
 QPushButton:focus {{ border-color: {FAINT}; }}
 QPushButton:pressed, QPushButton:checked {{ background: {SELECTED}; }}
-QPushButton:default, QPushButton[primary="true"] {{ background: {ACCENT}; color: #12200f; }}
+QPushButton:default, QPushButton[primary="true"] {{ background: {ACCENT}; color: {ON_ACCENT}; }}
 QPushButton[primary="true"] {{ font-weight: 600; }}
 QPushButton:default:hover, QPushButton[primary="true"]:hover {{ background: #95d090; }}
 QPushButton:disabled {{ background: {PANEL}; color: {FAINT}; }}
@@ -80,6 +82,19 @@ QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
     border: 1px solid {FAINT}; border-radius: 2px; background: {FIELD};
 }}
 QWidget[panel="true"] {{ background: {PANEL}; }}
+QFrame[popup="true"], QDialog[popup="true"] {{ background: {PANEL}; border: 1px solid {FAINT}; }}
+QFrame[inset="true"] {{ background: {WINDOW}; border-radius: 5px; }}
+QFrame[inset="true"] QPushButton, QPushButton[dropdown="true"] {{ padding: 3px 8px; }}
+QPushButton[dropdown="true"] {{ text-align: left; }}
+QPushButton[heading="true"] {{
+    background: none; border: none; border-top: 1px solid {LINE}; border-radius: 0; color: {MUTED};
+    font-weight: 600; text-align: left; padding: 7px 0 3px 0; margin-top: 5px;
+}}
+QPushButton[heading="true"]:hover, QPushButton[heading="true"]:focus {{ color: {TEXT}; }}
+QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; }}
+QFrame[notice="true"] {{ background: {PANEL}; border: 1px solid {LINE}; border-radius: 6px; }}
+QToolButton[floating="true"] {{ background: rgba(20, 22, 25, 150); }}
+QLabel[tone="title"] {{ font-size: 17pt; }}
 QLabel[tone="muted"] {{ color: {MUTED}; }}
 QLabel[tone="warning"] {{ color: {WARNING}; }}
 QLabel[tone="error"] {{ color: {ERROR}; }}

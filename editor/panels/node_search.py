@@ -1,5 +1,6 @@
 """Choosing a kind of node by typing part of its name."""
 
+from collections.abc import Callable
 from inspect import getdoc
 
 from PySide6.QtCore import QPoint, Qt
@@ -11,6 +12,7 @@ from plants.graph.kinds import KINDS, Node
 from .. import popups, theme
 from .node_icons import node_icon
 
+Offered = Callable[[type[Node]], bool]  # which kinds to list
 _FIRST = ("Plants", "Ground", "General")
 
 
@@ -29,10 +31,11 @@ def _rank(declaration: type[Node], words: list[str]) -> int | None:
 
 
 class NodeSearch(QDialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, offered: Offered | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setProperty("panel", True)
+        self.setProperty("popup", True)
         self.kind: str | None = None
+        self._kinds = list(filter(offered, KINDS.values()))
         self.search = QLineEdit(placeholderText="Search for a node")
         self.list = QListWidget()
         self.list.setMouseTracking(True)
@@ -61,7 +64,7 @@ class NodeSearch(QDialog):
 
     def _fill(self) -> None:
         words = self.search.text().casefold().split()
-        found = [(rank, kind) for kind in KINDS.values() if (rank := _rank(kind, words)) is not None]
+        found = [(rank, kind) for kind in self._kinds if (rank := _rank(kind, words)) is not None]
         found.sort(
             key=lambda f: (f[0], (*_FIRST, f[1].category).index(f[1].category), f[1].category, f[1].kind)
         )
@@ -85,9 +88,9 @@ class NodeSearch(QDialog):
             self.accept()
 
 
-def ask_kind(parent: QWidget, position: QPoint) -> str | None:
+def ask_kind(parent: QWidget, position: QPoint, offered: Offered | None = None) -> str | None:
     """Let the user choose, in a list that opens at this place on the screen."""
-    search = NodeSearch(parent)
+    search = NodeSearch(parent, offered)
     popups.place(search, position)
     search.exec()
     search.deleteLater()

@@ -1,0 +1,51 @@
+"""A command's title, key, icon and effect, kept as one record."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QToolBar
+
+from . import theme
+
+Keys = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    run: Callable[[], object]
+    keys: Keys | tuple[Keys, ...] = ()
+    icon: str = ""
+    help: str = ""
+    checkable: bool = False
+
+    def action(self, parent: QObject) -> QAction:
+        action = QAction(self.title, parent, checkable=self.checkable)
+        sequences: list[QKeySequence] = []
+        for keys in self.keys if isinstance(self.keys, tuple) else (self.keys,):
+            found = [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)
+            sequences += [sequence for sequence in found if sequence not in sequences]
+        action.setShortcuts(sequences)
+        if self.icon:
+            action.setIcon(theme.icon(self.icon))
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip((self.help or action.toolTip()) + (f" ({shortcut})" if shortcut else ""))
+        action.triggered.connect(lambda: (finish_typing(), self.run()))
+        return action
+
+
+def finish_typing() -> None:
+    """Take a value that has been typed but not entered, so that Save or Export does not miss it."""
+    if isinstance(entry := QApplication.focusWidget(), QLineEdit):
+        entry.editingFinished.emit()
+
+
+def fill(holder: QMenu | QToolBar, actions: Iterable[QAction | None]) -> None:
+    """Add actions to a menu or tool bar, with a separator for each None."""
+    for action in actions:
+        if action is None:
+            holder.addSeparator()
+        else:
+            holder.addAction(action)

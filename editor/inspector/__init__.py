@@ -1,0 +1,1 @@
+"""The property grid, built from the declarations of nodes."""

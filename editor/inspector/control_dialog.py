@@ -1,0 +1,69 @@
+"""Declaring a setting of the user's own on a Controls node."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from plants.base.errors import SporelingError
+from plants.graph import edits
+from plants.graph.expressions import word_for
+from plants.graph.settings import Setting
+from plants.graph.storage import CONTROL_TYPES
+from plants.graph.values import to_text
+
+from ..form_dialog import FormDialog, number_in
+from ..open_project import OpenProject
+
+_TYPE_NAMES = {"number": "Number", "integer": "Whole number", "vector": "X, Y and Z", "toggle": "On or off"}
+
+
+class ControlDialog(FormDialog):
+    def __init__(self, project: OpenProject, node: str, control: str | None, parent: QWidget) -> None:
+        """For a new control if `control` is None."""
+        super().__init__("Edit Control" if control else "Add Control", parent.window())
+        self._project, self._node, self._control = project, node, control
+        old = (
+            project.document.node(node).controls[control] if control else Setting("number", 0.5, "", 0.0, 1.0)
+        )
+        self.name = self.add("Name", QLineEdit(control or "", placeholderText="such as height"))
+        self.name.setEnabled(control is None)
+        self.type = self.add("Type", QComboBox())
+        for kind in CONTROL_TYPES:
+            self.type.addItem(_TYPE_NAMES.get(kind, kind), kind)
+        self.type.setCurrentIndex(CONTROL_TYPES.index(old.type))
+        self.default = self.add("Default", QLineEdit(to_text(old.default)))
+        self.low = self.add("Lowest", QLineEdit(to_text(old.low)))
+        self.high = self.add("Highest", QLineEdit(to_text(old.high)))
+        self.unit = self.add("Unit", QLineEdit(old.unit, placeholderText="such as m"))
+        self.help = self.add("Help", QLineEdit(old.help, placeholderText="what it changes"))
+        self.type.currentIndexChanged.connect(self._suit_type)
+
+    def _suit_type(self) -> None:
+        kind = self.type.currentData()
+        default, high = {"integer": ("1", "10"), "toggle": ("on", "1")}.get(kind, ("0.5", "1"))
+        for entry, text in ((self.default, default), (self.low, "0"), (self.high, high)):
+            if not entry.isModified():
+                entry.setText(text)
+        for entry in (self.low, self.high, self.unit):
+            entry.setEnabled(kind != "toggle")
+
+    def submit(self) -> None:
+        document = self._project.document
+        node, name = document.node(self._node), self._control or word_for(self.name.text().strip())
+        if not self.name.text().strip() or (self._control is None and name in node.settings):
+            raise SporelingError(f"Give it a name that {node.name} does not have yet.")
+        low, high = number_in(self.low, "Lowest"), number_in(self.high, "Highest")
+        if low >= high:
+            raise SporelingError("Lowest must be under Highest.")
+        setting = Setting(self.type.currentData(), self.default.text(), self.help.text(), low, high)
+        document = edits.set_control(
+            document, node.name, name, replace(setting, unit=self.unit.text().strip())
+        )
+        # Its value, range and lock stay wherever the new declaration allows them.
+        with suppress(KeyError, SporelingError):
+            document = edits.set_value(document, node.name, name, node.values[name])
+        with suppress(KeyError, SporelingError):
+            document = edits.set_range(document, node.name, name, node.ranges[name])
+        document = edits.set_locked(document, node.name, name, name in node.locked)
+        self._project.apply(document, f"{'Edit' if self._control else 'Add'} control {name}")

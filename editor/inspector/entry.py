@@ -1,0 +1,105 @@
+"""A line to type a value in."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from .. import theme
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_EDITING = (
+    QKeySequence.StandardKey.Copy,
+    QKeySequence.StandardKey.Cut,
+    QKeySequence.StandardKey.Paste,
+    QKeySequence.StandardKey.SelectAll,
+)
+
+
+class Entry(QLineEdit):
+    """Says `entered` on Enter or on leaving, if the text was changed. Escape takes the change back."""
+
+    entered = Signal(str)
+
+    def __init__(self, unit: str = "", words: Callable[[], Iterable[str]] | None = None) -> None:
+        """`words` gives what to offer while a formula is typed."""
+        super().__init__()
+        self._unit = unit
+        self._words = words
+        self._completer: QCompleter | None = None
+        self._shown = ""
+        self.setMinimumWidth(40)
+        self.setTextMargins(0, 0, self.fontMetrics().horizontalAdvance(unit) + 2 if unit else 0, 0)
+        self.editingFinished.connect(self._finish)
+        self.textEdited.connect(self._offer)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        self.setText(text)
+        self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.text() != self._shown:
+            self._shown = self.text()
+            self.entered.emit(self.text())
+
+    def event(self, event: QEvent) -> bool:
+        # A line edit claims keys such as Ctrl+Z and Ctrl+E, which the window's menus need more.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            command = event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.key() <= Qt.Key.Key_Z
+            typing = self.text() != self._shown and event.matches(QKeySequence.StandardKey.Undo)
+            if command and not typing and not any(map(event.matches, _EDITING)):
+                event.ignore()
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self._completer and self._completer.popup()
+        if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
+            event.ignore()  # the list of words takes it
+        elif event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self.show_text(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason and not self.property("formula"):
+            QTimer.singleShot(0, self, self.selectAll)  # after the click, which would clear it
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._unit:
+            with QPainter(self) as painter:
+                painter.setPen(QColor(theme.FAINT))
+                right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(self.rect().adjusted(0, 0, -5, 0), right, self._unit)
+
+    def _word(self) -> str:
+        """The name that is being typed."""
+        found = re.search(r"(?<![\w.])(?:@|[^\W\d])[\w.]*$", self.text()[: self.cursorPosition()])
+        return found[0] if found else ""
+
+    def _offer(self) -> None:
+        word = self._word().casefold()
+        offered = [w for w in self._words() if w.casefold().startswith(word)] if self._words and word else []
+        if self._word() in offered:
+            offered = []
+        if offered and self._completer is None:
+            self._completer = QCompleter(self)
+            self._completer.setWidget(self)
+            self._completer.activated.connect(self._complete)
+        if self._completer is not None and (popup := self._completer.popup()):
+            self._completer.setModel(QStringListModel(offered, self._completer))
+            if offered:
+                popup.setMinimumWidth(220)
+                self._completer.complete()
+                popup.setCurrentIndex(popup.model().index(0, 0))
+            else:
+                popup.hide()
+
+    def _complete(self, word: str) -> None:
+        self.cursorBackward(True, len(self._word()))
+        self.insert(word)

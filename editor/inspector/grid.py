@@ -1,0 +1,153 @@
+"""The property grid: the selected node's settings, under their headings."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from plants.graph.document import NodeData
+
+from .. import theme
+from ..open_project import OpenProject
+from ..panels.node_search import summary
+from .control_dialog import ControlDialog
+from .row import Row
+
+_OPEN_GROUPS = 3
+
+
+def has_effect(node: NodeData, name: str) -> bool:
+    """Whether the settings that this one depends on, and those that they depend on, let it matter."""
+    when = node.setting(name).when
+    return when is None or (node.value(when[0]) in when[1] and has_effect(node, when[0]))
+
+
+class _Sheet(QWidget):
+    """The rows of one node. Each is made when it is first to be seen, as a Part has dozens."""
+
+    def __init__(self, project: OpenProject, node: NodeData, toggled: set[tuple[str, str]]) -> None:
+        """`toggled` holds the (kind, group) of each heading that the user has opened or closed."""
+        super().__init__()
+        self.node = node
+        self.rows: dict[str, Row] = {}
+        self.headings: dict[str, QPushButton] = {}
+        self.settings = {name: setting for name, setting in node.settings.items() if not setting.hidden}
+        self._project, self._toggled = project, toggled
+        self._words: list[str] = []
+        self._groups = {setting.group: QVBoxLayout() for setting in self.settings.values()}
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(10, 0, 2, 10)
+        layout.setSpacing(3)
+        for group in sorted(self._groups, key=bool):
+            if group:
+                self.headings[group] = heading = QPushButton(theme.literal(group))
+                heading.setProperty("heading", True)
+                heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+                heading.clicked.connect(partial(self._fold, group))
+                layout.addWidget(heading)
+            layout.addLayout(self._groups[group])
+        if node.declaration.extendable:
+            add = QPushButton(theme.icon("plus"), "Add Control…")
+            add.clicked.connect(lambda: ControlDialog(project, self.node.name, None, self).open())
+            layout.addSpacing(8)
+            layout.addWidget(add, alignment=Qt.AlignmentFlag.AlignLeft)
+        layout.addStretch()
+
+    def show_node(self, node: NodeData, search: str) -> None:
+        self.node, self._words = node, search.casefold().split()
+        for row in self.rows.values():
+            row.show_node(node)
+        self._reveal()
+
+    def _fold(self, group: str) -> None:
+        self._toggled ^= {(self.node.kind, group)}
+        self._reveal()
+
+    def _is_open(self, group: str) -> bool:
+        at_first = list(self._groups).index(group) < _OPEN_GROUPS
+        return not group or bool(self._words) or at_first != ((self.node.kind, group) in self._toggled)
+
+    def _reveal(self) -> None:
+        used, above = set(), dict.fromkeys(self._groups, 0)
+        for name, setting in self.settings.items():
+            text = f"{name} {setting.group} {setting.help}".casefold()
+            wanted = has_effect(self.node, name) and all(word in text for word in self._words)
+            shown = wanted and self._is_open(setting.group)
+            if wanted:
+                used.add(setting.group)
+            if shown and name not in self.rows:
+                self.rows[name] = Row(self._project, self.node, name)
+                self._groups[setting.group].insertWidget(above[setting.group], self.rows[name])
+            if name in self.rows:
+                self.rows[name].setVisible(shown)
+                above[setting.group] += 1
+        for group, heading in self.headings.items():
+            heading.setVisible(group in used)
+            if heading.property("open") != self._is_open(group):
+                heading.setProperty("open", self._is_open(group))
+                heading.setIcon(
+                    theme.icon("chevron-down" if self._is_open(group) else "chevron-right", theme.MUTED)
+                )
+
+
+class Inspector(QWidget):
+    def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setProperty("panel", True)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setMinimumWidth(350)
+        self._project = project
+        self._sheet: _Sheet | None = None
+        self._toggled: set[tuple[str, str]] = set()
+        self.title, self._about = theme.label(tone="heading"), theme.label(tone="muted", wrap=True)
+        self.title.setMinimumWidth(40)
+        self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
+        self.search.setFixedWidth(140)
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        top, head, layout = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
+        top.addWidget(self.title, 1)
+        top.addWidget(self.search)
+        head.setContentsMargins(10, 8, 10, 2)
+        head.addLayout(top)
+        head.addWidget(self._about)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(head)
+        layout.addWidget(self.scroll_area, 1)
+        self.search.textChanged.connect(self._follow)
+        project.document_changed.connect(self._follow)
+        project.selection_changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def rows(self) -> dict[str, Row]:
+        return self._sheet.rows if self._sheet else {}
+
+    def _follow(self) -> None:
+        node = self._project.document.by_name.get(self._project.selected)
+        if self._sheet is not None and (node is None or _outline(node) != _outline(self._sheet.node)):
+            # Later, because one of its own widgets may be what made the change.
+            self._sheet, old = None, self._sheet
+            self.scroll_area.takeWidget()
+            old.setParent(self)
+            old.deleteLater()
+            self.search.clear()
+        if node is None:
+            self.title.setText("Nothing selected")
+            self._about.setText("Click a node to see its settings.")
+            self.search.hide()
+            return
+        if self._sheet is None:
+            self._sheet = _Sheet(self._project, node, self._toggled)
+            self.scroll_area.setWidget(self._sheet)
+            self._about.setText(summary(node.declaration))
+            self.search.setVisible(len(self._sheet.settings) > 8)
+        self.title.setText(node.name if node.name.startswith(node.kind) else f"{node.name}  ·  {node.kind}")
+        self._sheet.show_node(node, self.search.text())
+
+
+def _outline(node: NodeData) -> tuple[object, ...]:
+    """What decides which widgets a node needs. A new file brings new names to tick."""
+    files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
+    return (node.name, node.kind, tuple(node.controls.items()), files)

@@ -1,0 +1,272 @@
+"""One setting's line in the property grid: its name, field, lock and Randomise range."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
+
+from plants.base.errors import NodeError, SporelingError
+from plants.graph import edits, expressions
+from plants.graph.document import Document, NodeData
+from plants.graph.evaluator import Progress
+from plants.graph.values import Range, to_text
+from plants.nodes.part import shape_preview
+from plants.scene.bake import bake
+from plants.scene.scene import Scene
+
+from .. import theme
+from ..open_project import OpenProject
+from ..thumbnails import Builder
+from . import fields
+from .checklist import NamesField
+from .control_dialog import ControlDialog
+from .point_list import PointsField
+from .range_editor import RangeEditor, described, first_range
+
+LABEL_WIDTH = 104
+_ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", "area", "uv")
+
+
+def title_of(name: str) -> str:
+    words = re.sub(r"\b(uv|[xyz])\b", lambda word: word[0].upper(), name.replace("_", " ").strip())
+    return words[:1].upper() + words[1:]
+
+
+def formula_words(document: Document) -> list[str]:
+    """All that a formula can name."""
+    settings = (
+        f"{word}.{name}"
+        for word, node in document.by_word.items()
+        for name, setting in node.settings.items()
+        if setting.type in ("number", "integer", "vector", "toggle") and not setting.hidden
+    )
+    functions = (f"{name}(" for name in expressions.FUNCTION_NAMES)
+    return [*settings, *(f"@{name}" for name in _ATTRIBUTES), *functions]
+
+
+def _shape_scene(document: Document, node: NodeData, shape: str, _: Progress) -> Scene:
+    return bake(shape_preview(document, node, shape))
+
+
+def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
+    """`edits.set_value`, but a Part that is given another kit or part starts again from all of its shapes."""
+    changed = edits.set_value(document, name, setting, raw)
+    node = changed.node(name)
+    if node.kind != "Part" or setting not in ("kit", "part") or changed == document:
+        return changed
+    parts = node.declaration.options("part", node, changed)
+    if setting == "kit" and parts and node.value("part") not in parts:
+        changed = edits.set_value(changed, name, "part", parts[0])
+    return edits.set_range(edits.set_value(changed, name, "shapes", ["*"]), name, "shapes", None)
+
+
+class Row(QWidget):
+    def __init__(self, project: OpenProject, node: NodeData, name: str) -> None:
+        super().__init__()
+        self.project, self.node, self.name = project, node, name
+        self.setting = node.setting(name)
+        self.range_editor: RangeEditor | None = None
+        self.field = self._make_field()
+        self.label = theme.label()
+        self.label.setText(
+            self.fontMetrics().elidedText(title_of(name), Qt.TextElideMode.ElideRight, LABEL_WIDTH)
+        )
+        self.label.setFixedWidth(LABEL_WIDTH)
+        self.label.setToolTip(theme.tip(self._help()))
+        self.lock = theme.tool_button("lock-open-variant-outline", "Lock: Randomise will leave it alone")
+        self.dice = theme.tool_button("dice-5-outline", "Randomise range")
+        self.more = theme.tool_button("dots-vertical", "Reset, range, formula and more")
+        self.refusal = theme.label(tone="error", wrap=True)
+        self._lay_out()
+        self.field.edited.connect(partial(self._set, set_value, "Change", False))
+        self.field.dragged.connect(partial(self._set, set_value, "Change", True))
+        self.field.released.connect(project.end_gesture)
+        self.lock.clicked.connect(self._toggle_lock)
+        self.dice.toggled.connect(self._show_range)
+        self.more.clicked.connect(
+            lambda: self.menu().popup(self.more.mapToGlobal(QPoint(0, self.more.height())))
+        )
+        self._show()
+
+    def show_node(self, node: NodeData) -> None:
+        before, self.node = self._state(), node
+        if self._state() != before:
+            self._show()
+
+    def menu(self) -> QMenu:
+        menu, value, default = QMenu(self), self.node.value(self.name), self.setting.default
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        change = partial(self._set, set_value, "Change", False)
+        shown = to_text(default) if 0 < len(to_text(default)) < 24 and default != ("*",) else "Default"
+        reset = menu.addAction(theme.icon("restore"), f"Reset to {theme.literal(shown)}")
+        reset.triggered.connect(lambda: self._set(set_value, "Reset", False, default))
+        reset.setEnabled(value != default)
+        if isinstance(self.field, fields.NumberField):
+            if isinstance(value, Range):
+                middle = (value.low + value.high) / 2
+                menu.addAction(
+                    "Same for Every Plant", lambda: change(round(middle) if self._whole else middle)
+                )
+            else:
+                menu.addAction(
+                    "Vary from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
+                )
+            menu.addAction(theme.icon("function-variant"), "Type a Formula", self.field.begin_formula)
+        path = f"{expressions.word_for(self.node.name)}.{self.name}"
+        menu.addAction(f"Copy “{theme.literal(path)}”", lambda: QGuiApplication.clipboard().setText(path))
+        if self.name in self.node.controls:
+            menu.addSeparator()
+            menu.addAction(
+                "Edit Control…", lambda: ControlDialog(self.project, self.node.name, self.name, self).open()
+            )
+            menu.addAction("Remove Control", lambda: self._set(edits.set_control, "Remove", False, None))
+        return menu
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu().popup(event.globalPos())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._dress(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._dress(False)
+
+    @property
+    def _whole(self) -> bool:
+        return self.setting.type == "integer"
+
+    def _help(self) -> str:
+        text = f"{title_of(self.name)}\n{self.setting.help.replace('`', '')}".strip()
+        if self.setting.is_numeric:
+            text += "\n\nType a number, a range such as 1..2 to vary from plant to plant, or a formula."
+        return text
+
+    def _lay_out(self) -> None:
+        line, below = QHBoxLayout(), self.setting.type == "points"
+        line.setSpacing(0)
+        line.addWidget(self.label)
+        line.addWidget(QWidget() if below else self.field, 1)
+        line.addSpacing(3)
+        for button in (self.lock, self.dice, self.more):
+            button.setProperty("quiet", True)
+            button.setFixedSize(16 if button is self.more else 21, 21)
+            button.setCheckable(button is not self.more)
+            line.addWidget(button)
+        self.lock.setEnabled(self.setting.type not in ("file", "records"))
+        self.dice.setEnabled(self.lock.isEnabled())
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(3)
+        self._layout.addLayout(line)
+        if below:
+            self._layout.addWidget(self.field)
+        self._layout.addWidget(self.refusal)
+
+    def _make_field(self) -> fields.Field:
+        setting = self.setting
+
+        def words() -> list[str]:
+            return formula_words(self.project.document)
+
+        match setting.type:
+            case "number" | "integer":
+                return fields.NumberField(setting, words)
+            case "vector":
+                return fields.VectorField(setting, words)
+            case "toggle":
+                return fields.ToggleField()
+            case "choice":
+                return fields.ChoiceField(setting)
+            case "colour":
+                return fields.ColourField()
+            case "file":
+                return fields.FileField(setting)
+            case "points":
+                return PointsField()
+            case "records":
+                return fields.RecordsField()
+            case "names" if self._options() is not None:
+                return self._names_field(wildcard=True)
+        return fields.TextField(self._options)
+
+    def _names_field(self, wildcard: bool = False) -> fields.Field:
+        def preview(shape: str) -> Builder:
+            return partial(_shape_scene, self.project.document, self.node, shape)
+
+        pictured = (self.node.kind, self.name) == ("Part", "shapes")
+        return NamesField(lambda: self._options() or (), preview if pictured else None, wildcard)
+
+    def _options(self) -> tuple[str, ...] | None:
+        try:
+            return self.node.declaration.options(self.name, self.node, self.project.document)
+        except SporelingError:  # such as a missing kit, which generating reports on the node
+            return ()
+
+    def _state(self) -> tuple[object, ...]:
+        return (self.node.value(self.name), self.node.ranges.get(self.name), self.name in self.node.locked)
+
+    def _show(self) -> None:
+        self.field.show_value(self.node.value(self.name))
+        self.lock.setChecked(self.name in self.node.locked)
+        self.refusal.hide()
+        vary = self.node.ranges.get(self.name)
+        self.dice.setToolTip(
+            theme.tip(f"Randomise draws {described(vary)}" if vary else "Give it a Randomise range")
+        )
+        if self.range_editor is not None:
+            self.range_editor.show_range(vary)
+        self._dress(self.underMouse())
+
+    def _dress(self, hovered: bool) -> None:
+        """Only what has an effect stands out, until the pointer comes."""
+        locked, ranged = self.name in self.node.locked, self.name in self.node.ranges
+        idle = theme.MUTED if hovered else theme.LINE
+        open_lock = theme.icon("lock-open-variant-outline", theme.FAINT if ranged and not hovered else idle)
+        self.lock.setIcon(theme.icon("lock", theme.WARNING) if locked else open_lock)
+        self.dice.setIcon(theme.icon("dice-5-outline", theme.ACCENT if ranged and not locked else idle))
+        self.more.setIcon(theme.icon("dots-vertical", theme.MUTED if hovered else theme.FAINT))
+
+    def _toggle_lock(self) -> None:
+        locked = self.lock.isChecked()
+        self._set(edits.set_locked, "Lock" if locked else "Unlock", False, locked)
+
+    def _show_range(self, shown: bool) -> None:
+        if self.range_editor is None:
+            self.range_editor = editor = RangeEditor(self.setting, self._names_field)
+            editor.edited.connect(partial(self._set, edits.set_range, "Change the range of", False))
+            editor.dragged.connect(partial(self._set, edits.set_range, "Change the range of", True))
+            editor.released.connect(self.project.end_gesture)
+            editor.begun.connect(self._begin_range)
+            editor.show_range(self.node.ranges.get(self.name))
+            self._layout.addWidget(editor)
+        self.range_editor.setVisible(shown)
+
+    def _begin_range(self) -> None:
+        start = first_range(self.setting, self.node.value(self.name), self._options() or ())
+        self._set(edits.set_range, "Add a range to", False, start)
+
+    def _set(
+        self, edit: Callable[[Document, str, str, Any], Document], verb: str, drag: bool, raw: Any
+    ) -> None:
+        node, document = self.node.name, self.project.document
+        if node not in document.by_name or self.name not in document.node(node).settings:
+            return  # text left in a field while its node was removed
+        try:
+            changed = edit(document, node, self.name, raw)
+        except SporelingError as error:
+            cause = (error.cause if isinstance(error, NodeError) else str(error)).removeprefix(
+                f"{self.name}: "
+            )
+            if not (isinstance(raw, str) and self.setting.is_numeric and edit is set_value and len(raw) > 12):
+                self._show()  # a long formula stays, to be mended
+            self.refusal.setText(cause[:1].upper() + cause[1:])
+            self.refusal.show()
+            return
+        label = f"{verb} {node} {self.name.replace('_', ' ')}"
+        self.project.apply(changed, label, merge=label if drag else None)
+        if changed == document:
+            self._show()

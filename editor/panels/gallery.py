@@ -1,0 +1,156 @@
+"""The start page: recent projects, and the templates under their headings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QHideEvent, QPixmap, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from plants.base import folders
+from plants.base.errors import SporelingError
+from plants.base.reading import read_json, stamp
+from plants.graph import storage
+from plants.graph.evaluator import Progress
+from plants.project import template_files
+from plants.scene.scene import Scene
+
+from .. import preferences, theme
+from ..thumbnails import Thumbnails, scene_of
+from ..tiles import Tile, TileGrid
+
+PICTURE = QSize(384, 288)
+_ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Landscapes", "Models")
+_LEADING = ("mushroom", "flower", "forest-floor")  # the widest of each kind, and so the best to start from
+
+
+@dataclass(frozen=True)
+class Entry:
+    source: str | Path  # what `plants.load` takes
+    file: Path
+    heading: str
+    title: str
+    about: str
+
+
+def _template(name: str, file: Path) -> Entry:
+    # Only its labels are read here. A broken one is still listed, and says what is wrong when opened.
+    try:
+        data = read_json(file)
+    except SporelingError:
+        data = {}
+    labels = {k: v for k, v in data.items() if isinstance(v, str) and v} if isinstance(data, dict) else {}
+    heading = (
+        labels.get("category", "Other") if file.parent == folders.shipped("templates") else "Your templates"
+    )
+    return Entry(name, file, heading, labels.get("title", name), labels.get("description", ""))
+
+
+def entries() -> list[Entry]:
+    templates = [_template(name, file) for name, file in template_files().items()]
+    templates.sort(key=lambda e: ((*_ORDER, e.heading).index(e.heading), e.source not in _LEADING, e.title))
+    return [*(Entry(p, p, "Recent", p.stem, str(p)) for p in preferences.recent_projects()), *templates]
+
+
+def shipped_picture(name: str) -> Path:
+    return folders.shipped("templates") / "thumbnails" / f"{name}.jpg"
+
+
+def _scene(file: Path, progress: Progress) -> Scene:
+    return scene_of(storage.load(file))(progress)
+
+
+class Gallery(QScrollArea):
+    chosen = Signal(object)  # a template's name, or a project's path
+
+    def __init__(self, new_blank: Callable[[], object], browse: Callable[[], object]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.tiles: dict[Entry, Tile] = {}
+        self.thumbnails = Thumbnails(self)
+        self.thumbnails.ready.connect(self._show_picture)
+        self._stamps: object = None
+        self._sections: dict[str, tuple[QWidget, TileGrid]] = {}
+        self.search = QLineEdit(placeholderText="Search templates", clearButtonEnabled=True)
+        self.search.setFixedSize(220, 28)
+        self.search.textChanged.connect(self._filter)
+        self._nothing = theme.label("No template matches that.", "muted")
+        top = QHBoxLayout()
+        top.addWidget(theme.label("What shall we grow?", "title"), 1)
+        top.addWidget(self.search)
+        for title, picture, run in (
+            ("Open…", "folder-open-outline", browse),
+            ("Blank Project", "plus", new_blank),
+        ):
+            button = QPushButton(theme.icon(picture), title)
+            button.clicked.connect(lambda _=False, run=run: run())
+            top.addWidget(button)
+        page = QWidget()
+        self._column = QVBoxLayout(page)
+        self._column.setContentsMargins(36, 20, 36, 24)
+        self._column.addLayout(top)
+        self._column.addWidget(
+            theme.label("Pick a template, randomise it until a patch pleases, and export.", "muted")
+        )
+        self._column.addWidget(self._nothing)
+        self._column.addStretch()
+        self.setWidget(page)
+
+    def tile(self, source: str | Path) -> Tile:
+        return next(tile for entry, tile in self.tiles.items() if entry.source == source)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.thumbnails.clear()
+
+    def refresh(self) -> None:
+        found = entries()
+        if (stamps := [(entry, stamp(entry.file)) for entry in found]) != self._stamps:
+            self._stamps = stamps
+            self._rebuild(found)
+        self.thumbnails.clear()
+        for entry, tile in self.tiles.items():
+            if tile.picture.isNull():
+                self.thumbnails.request(entry, partial(_scene, entry.file), PICTURE)
+
+    def _rebuild(self, found: list[Entry]) -> None:
+        for widgets in self._sections.values():
+            for widget in widgets:
+                widget.hide()
+                widget.deleteLater()
+        self._sections, self.tiles = {}, {}
+        for entry in found:
+            if entry.heading not in self._sections:
+                heading = theme.label(entry.heading, "heading")
+                heading.setContentsMargins(0, 12, 0, 2)
+                grid = TileGrid(112 if entry.heading == "Recent" else 150, gap=12)
+                self._sections[entry.heading] = (heading, grid)
+                for widget in (heading, grid):
+                    self._column.insertWidget(self._column.count() - 1, widget)
+            self.tiles[entry] = tile = Tile(entry.title, "sprout-outline", self._sections[entry.heading][1])
+            tile.setToolTip(theme.tip(entry.about))
+            tile.clicked.connect(lambda _=False, entry=entry: self.chosen.emit(entry.source))
+            built_in = entry.heading not in _ORDER[:2]
+            picture = QPixmap(str(shipped_picture(entry.file.stem))) if built_in else QPixmap()
+            tile.show_picture(preferences.picture_of(entry.file) if picture.isNull() else picture)
+        self._filter()
+
+    def _filter(self) -> None:
+        words = self.search.text().casefold().split()
+        shown = [
+            e for e in self.tiles if all(w in f"{e.title} {e.heading} {e.about}".casefold() for w in words)
+        ]
+        for name, (heading, grid) in self._sections.items():
+            grid.show_tiles(self.tiles[entry] for entry in shown if entry.heading == name)
+            heading.setVisible(bool(grid.tiles))
+            grid.setVisible(bool(grid.tiles))
+        self._nothing.setVisible(not shown)
+
+    def _show_picture(self, entry: Entry, picture: QPixmap) -> None:
+        preferences.keep_picture(entry.file, picture)
+        if entry in self.tiles:
+            self.tiles[entry].show_picture(picture)

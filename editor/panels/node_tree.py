@@ -1,0 +1,299 @@
+"""The node tree: each node over the nodes that feed it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QColor, QDropEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QMenu,
+    QToolBar,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from plants.base.errors import NodeError
+from plants.graph import edits
+from plants.graph.document import Document, NodeData
+
+from .. import theme, tree_edits
+from ..commands import Command, fill
+from ..open_project import OpenProject
+from ..tree_edits import Place
+from .node_icons import node_icon
+from .node_search import ask_kind
+
+NAME, STATUS, EYE = range(3)
+
+
+class Item(QTreeWidgetItem):
+    def __init__(self, place: Place) -> None:
+        super().__init__([place.name])
+        self.place = place
+        self.setFlags(self.flags() | Qt.ItemFlag.ItemIsEditable)
+
+
+class _Tree(QTreeWidget):
+    dropped = Signal(object, object, int)  # a place; the place it fell on, or None; -1 above, 0 on, 1 below
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # The document moves the node, and the tree follows that; so Qt must not move the row itself.
+        source, target = self.currentItem(), self.itemAt(event.position().toPoint())
+        where = self.DropIndicatorPosition
+        side = {where.AboveItem: -1, where.BelowItem: 1}.get(self.dropIndicatorPosition(), 0)
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        event.accept()
+        self.setState(self.State.NoState)
+        self.viewport().update()
+        if isinstance(source, Item) and source is not target:
+            places = (source.place, target.place if isinstance(target, Item) else None)
+            QTimer.singleShot(0, self, lambda: self.dropped.emit(*places, side))
+
+
+class NodeTree(QWidget):
+    def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._project = project
+        self._outline: object = None
+        self._following = False
+        self.items: list[Item] = []
+        self.tree = tree = _Tree(columnCount=3, headerHidden=True, indentation=13, uniformRowHeights=True)
+        tree.header().setStretchLastSection(False)
+        tree.header().setMinimumSectionSize(20)
+        tree.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        tree.setColumnWidth(STATUS, 20)
+        tree.setColumnWidth(EYE, 24)
+        tree.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
+        tree.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        tree.setExpandsOnDoubleClick(False)
+        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.commands = self._commands()
+        tools = QToolBar(iconSize=QSize(16, 16))
+        fill(tools, [self.commands[key] for key in ("add", "duplicate", "remove", "up", "down")])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(tools)
+        layout.addWidget(tree)
+        tree.currentItemChanged.connect(self._select)
+        tree.itemClicked.connect(self._click)
+        tree.itemDoubleClicked.connect(lambda _, column: self._rename() if column == NAME else None)
+        tree.itemDelegate().closeEditor.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
+        tree.customContextMenuRequested.connect(self._show_menu)
+        tree.dropped.connect(self._drop)
+        for signal in (project.document_changed, project.selection_changed):
+            signal.connect(self._follow)
+        for signal in (project.problems_changed, project.view_changed):
+            signal.connect(self._decorate)
+        self._follow()
+
+    def item(self, name: str) -> Item:
+        return next(item for item in self.items if item.place.name == name)
+
+    @property
+    def place(self) -> Place | None:
+        item = self.tree.currentItem()
+        return item.place if isinstance(item, Item) else None
+
+    def menu_actions(self) -> list[QAction | None]:
+        keys = "add inside around - rename duplicate up down - bypass preview output - remove prune"
+        return [self.commands.get(key) for key in keys.split()]
+
+    def _commands(self) -> dict[str, QAction]:
+        def edit(verb: str, change: Callable[[Document, Place], Document]) -> Callable[[], None]:
+            return partial(self._edit, verb, change)
+
+        keys = QKeySequence.StandardKey
+        commands = {
+            "add": Command("&Add Node…", partial(self._add, tree_edits.added), "Ctrl+Shift+A", "plus"),
+            "inside": Command("Add &Inside…", partial(self._add, tree_edits.added_inside)),
+            "around": Command("Add Ar&ound…", partial(self._add, tree_edits.added_around)),
+            "rename": Command("Re&name", self._rename, "F2", "pencil-outline"),
+            "duplicate": Command("&Duplicate", self._duplicate, "Ctrl+D", "content-duplicate"),
+            "up": Command(
+                "Move &Up", edit("Move", partial(tree_edits.shifted, step=-1)), "Ctrl+Up", "arrow-up"
+            ),
+            "down": Command(
+                "Move Do&wn", edit("Move", partial(tree_edits.shifted, step=1)), "Ctrl+Down", "arrow-down"
+            ),
+            "bypass": Command("&Bypass", edit("Bypass", _bypassed), "Ctrl+B", checkable=True),
+            "preview": Command("&Preview Only This", self._preview, "Ctrl+P", checkable=True),
+            "output": Command(
+                "&Make It the Output", edit("Output", lambda d, at: replace(d, output=at.name))
+            ),
+            "remove": Command(
+                "&Remove",
+                edit("Remove", lambda d, at: tree_edits.removed(d, at.name)),
+                keys.Delete,
+                "delete-outline",
+            ),
+            "prune": Command(
+                "Remove with All Insid&e",
+                edit("Remove", lambda d, at: edits.remove(d, edits.branch(d, at.name))),
+            ),
+        }
+        actions = {key: command.action(self) for key, command in commands.items()}
+        # The graph view and the viewport have their own uses for these keys.
+        for key in ("rename", "duplicate", "up", "down", "remove"):
+            actions[key].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.addActions(list(actions.values()))
+        return actions
+
+    def _edit(self, verb: str, change: Callable[[Document, Place], Document]) -> None:
+        if (place := self.place) is not None:
+            self._project.edit(lambda document: change(document, place), f"{verb} {place.name}")
+
+    def _add(self, way: Callable[[Document, str, Place], Document]) -> None:
+        kind = ask_kind(self, self.tree.mapToGlobal(QPoint(8, 0)))
+        if kind and self._project.edit(lambda d: way(d, kind, self.place), f"Add {kind}"):  # type: ignore[arg-type]
+            self._project.select(self._project.document.nodes[-1].name)
+
+    def _duplicate(self) -> None:
+        before, place = self._project.document, self.place
+        self._edit("Duplicate", tree_edits.duplicated)
+        if place is not None and self._project.document is not before:
+            self._project.select(self._project.document.nodes[-len(list(before.below(place.name)))].name)
+
+    def _preview(self) -> None:
+        project = self._project
+        project.preview("" if project.previewed == project.selected else project.selected)
+        self._decorate()
+
+    def _rename(self) -> None:
+        if isinstance(item := self.tree.currentItem(), Item):
+            self.tree.editItem(item, NAME)
+
+    def _renamed(self) -> None:
+        for item in self.items:
+            if (new := item.text(NAME)) != (old := item.place.name):
+                item.setText(NAME, old)
+                self._project.edit(partial(edits.rename, old=old, new=new), f"Rename {old}")
+                return
+
+    def _drop(self, place: Place, target: Place | None, side: int) -> None:
+        def move(document: Document) -> Document:
+            if target is None or (side and not target.parent):
+                return tree_edits.moved(document, place, "")
+            if not side:
+                return tree_edits.moved(document, place, target.name)
+            index = document.node(target.parent).inputs[target.slot].index(target.name) + (side > 0)
+            return tree_edits.moved(document, place, target.parent, target.slot, index)
+
+        self._project.edit(move, f"Move {place.name}")
+
+    def _click(self, item: Item, column: int) -> None:
+        if column == EYE and self.commands["bypass"].isEnabled():
+            self._edit("Bypass", _bypassed)
+
+    def _select(self) -> None:
+        if not self._following and self.place is not None:
+            self._project.select(self.place.name)
+            self._enable()
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill(menu, self.menu_actions())
+        menu.popup(self.tree.viewport().mapToGlobal(position))
+
+    def _follow(self) -> None:
+        document, place = self._project.document, self.place
+        self._following = True
+        outline = (document.output, [(node.name, node.kind, node.inputs) for node in document.nodes])
+        if outline != self._outline:
+            self._outline = outline
+            self._rebuild(document)
+        rows = [item for item in self.items if item.place.name == self._project.selected]
+        current = next((item for item in rows if item.place == place), rows[0] if rows else None)
+        if current is not self.tree.currentItem():
+            self.tree.setCurrentIndex(self.tree.indexFromItem(current) if current else self.tree.rootIndex())
+        self._following = False
+        self._decorate()
+
+    def _rebuild(self, document: Document) -> None:
+        closed = {item.place for item in self.items if item.childCount() and not item.isExpanded()}
+        scrolled = self.tree.verticalScrollBar().value()
+        self.items = []
+        self.tree.clear()
+        opened: set[str] = set()
+
+        def grow(parent: QTreeWidgetItem, place: Place) -> None:
+            item = Item(place)
+            parent.addChild(item)
+            self.items.append(item)
+            if place.name not in opened:  # a shared node shows its children once
+                opened.add(place.name)
+                node = document.node(place.name)
+                for entry in node.declaration.inputs:
+                    for source in node.inputs.get(entry.name, ()):
+                        grow(item, Place(source, node.name, entry.name))
+                item.setExpanded(place not in closed)
+
+        for root in sorted(document.roots, key=lambda node: not node.declaration.extendable):
+            grow(self.tree.invisibleRootItem(), Place(root.name))
+        self.tree.doItemsLayout()
+        self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _decorate(self) -> None:
+        project, document = self._project, self._project.document
+        used = {node.name for node in document.below(document.output)} if document.output else set()
+        for item in self.items:
+            node = document.node(item.place.name)
+            idle = node.name not in used and node.declaration.gives != "nothing"
+            state = (idle, node.bypassed, self._status(node))
+            if item.data(NAME, Qt.ItemDataRole.UserRole) != repr(state):
+                item.setData(NAME, Qt.ItemDataRole.UserRole, repr(state))
+                _dress(item, node, idle, *state[2])
+        self.commands["preview"].setChecked(bool(project.selected) and project.previewed == project.selected)
+        self._enable()
+
+    def _status(self, node: NodeData) -> tuple[str, str, str]:
+        """An icon, its colour and its meaning."""
+        project = self._project
+        if isinstance(project.error, NodeError) and project.error.node == node.name:
+            return ("alert-circle", theme.ERROR, project.error.cause)
+        if notes := [note.text for note in project.notes if note.node == node.name]:
+            return ("alert", theme.WARNING, "\n".join(notes))
+        if project.previewed == node.name:
+            return ("monitor-eye", theme.FORMULA, "The viewport shows only this node.")
+        return ("", "", "")
+
+    def _enable(self) -> None:
+        document, place = self._project.document, self.place
+        node = document.by_name.get(place.name) if place else None
+        shows = node is not None and node.declaration.gives != "nothing"
+        siblings = document.node(place.parent).inputs[place.slot] if place and place.parent else ()
+        allowed = {
+            "add": True,
+            "inside": node and node.declaration.inputs,
+            "up": node and node.name in siblings[1:],
+            "down": node and node.name in siblings[:-1],
+            "prune": node and node.children,
+            **dict.fromkeys(("around", "bypass"), shows),
+            **dict.fromkeys(("preview", "output"), node and shows and node.name != document.output),
+        }
+        for key, action in self.commands.items():
+            action.setEnabled(bool(allowed.get(key, node)))
+        self.commands["bypass"].setChecked(node is not None and node.bypassed)
+
+
+def _bypassed(document: Document, place: Place) -> Document:
+    return edits.update(document, place.name, bypassed=not document.node(place.name).bypassed)
+
+
+def _dress(item: Item, node: NodeData, idle: bool, picture: str, colour: str, problem: str) -> None:
+    dim, place = idle or node.bypassed, item.place
+    feeds = f"feeds the {place.slot} of {place.parent}" if place.parent else "is at the top"
+    item.setToolTip(NAME, theme.tip(f"{node.kind}: {'is not connected to the output' if idle else feeds}."))
+    item.setIcon(NAME, node_icon(node.declaration, theme.FAINT if dim else theme.MUTED))
+    item.setForeground(NAME, QColor(theme.FAINT if dim else theme.TEXT))
+    item.setIcon(STATUS, theme.icon(picture, colour) if picture else QIcon())
+    item.setToolTip(STATUS, theme.tip(problem))
+    if node.declaration.gives != "nothing":
+        eye = ("eye-off-outline", theme.WARNING) if node.bypassed else ("eye-outline", theme.FAINT)
+        item.setIcon(EYE, theme.icon(*eye))
+        item.setToolTip(EYE, "Bypassed: click to switch it on" if node.bypassed else "Click to bypass it")

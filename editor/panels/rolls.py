@@ -1,0 +1,119 @@
+"""The strip of past rolls. A click brings one back."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QWidget
+
+from plants.graph.document import Document
+
+from .. import theme
+from ..open_project import OpenProject
+from ..rolling import brought_back
+from ..thumbnails import Thumbnails, scene_of
+from ..tiles import Tile, cropped
+
+MOST_ROLLS = 60
+_PICTURE = QSize(104, 72)
+_REST = 350  # milliseconds
+
+
+class RollStrip(QScrollArea):
+    def __init__(self, project: OpenProject, snapshot: Callable[[], QImage]) -> None:
+        """`snapshot` gives the viewport's last picture. Call `drawn` whenever there is a new one."""
+        super().__init__(widgetResizable=True)
+        self.rolls: dict[Tile, Document] = {}  # the oldest first
+        self._project, self._snapshot = project, snapshot
+        self._shown: Document | None = None
+        self._thumbnails = Thumbnails(self)
+        self._thumbnails.ready.connect(self._show_picture)
+        self._resting = QTimer(self, singleShot=True, interval=_REST)
+        self._resting.timeout.connect(self._draw_missed)
+        self._hint = theme.label("Each roll is kept here. Click one to bring it back.", "muted")
+        strip = QWidget()
+        self._row = QHBoxLayout(strip)
+        self._row.setContentsMargins(6, 4, 6, 0)
+        self._row.setSpacing(5)
+        self._row.addWidget(self._hint)
+        self._row.addStretch()
+        self.setWidget(strip)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(_PICTURE.height() + 16)
+        self.horizontalScrollBar().rangeChanged.connect(self._scroll_to_end)
+        project.document_changed.connect(self._mark)
+
+    def apply(self, document: Document, label: str) -> None:
+        """Make a roll the project's document, and keep both it and what it replaces."""
+        self._keep()
+        self._project.apply(document, label)
+        self._keep()
+
+    def drawn(self) -> None:
+        outcome = self._project.outcome
+        whole = outcome.node == outcome.document.output and not outcome.detail
+        self._shown = outcome.document if whole else None
+        self._take_picture()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar = self.horizontalScrollBar()
+        bar.setValue(bar.value() - event.angleDelta().y() - event.angleDelta().x())
+
+    def _holds(self, document: Document) -> bool:
+        return (document.seed, document.output, document.nodes) == (
+            self._project.document.seed,
+            self._project.document.output,
+            self._project.document.nodes,
+        )
+
+    def _keep(self) -> None:
+        document = self._project.document
+        if document.nodes and not any(map(self._holds, self.rolls.values())):
+            tile = Tile(placeholder="dice-5-outline")
+            tile.setFixedSize(_PICTURE)
+            tile.setToolTip(f"Seed {document.seed}")
+            tile.clicked.connect(partial(self._bring_back, tile))
+            self.rolls[tile] = document
+            self._hint.hide()
+            self._row.insertWidget(self._row.count() - 1, tile)
+            if len(self.rolls) > MOST_ROLLS:
+                oldest = next(iter(self.rolls))
+                del self.rolls[oldest]
+                oldest.hide()
+                oldest.deleteLater()
+            self._take_picture()
+            self._mark()
+            self._scroll_to_end()
+
+    def _take_picture(self) -> None:
+        for tile, document in self.rolls.items():
+            if document is self._shown and tile.picture.isNull():
+                picture = QPixmap.fromImage(self._snapshot())
+                tile.show_picture(picture if picture.isNull() else cropped(picture, self._pixels()))
+        self._thumbnails.clear()
+        self._resting.start()
+
+    def _draw_missed(self) -> None:
+        """Rolls that came too fast for the viewport get their pictures once it is at rest."""
+        for tile, document in reversed(self.rolls.items()):
+            if tile.picture.isNull() and not self._project.busy and not self._project.stopped:
+                self._thumbnails.request(tile, scene_of(document, self._project.cache), self._pixels())
+
+    def _pixels(self) -> QSize:
+        return _PICTURE * self.devicePixelRatioF()
+
+    def _show_picture(self, tile: Tile, picture: QPixmap) -> None:
+        if tile in self.rolls:
+            tile.show_picture(picture)
+
+    def _bring_back(self, tile: Tile) -> None:
+        document = self.rolls[tile]
+        self.apply(brought_back(self._project.document, document), f"Bring back seed {document.seed}")
+
+    def _mark(self) -> None:
+        for tile, document in self.rolls.items():
+            tile.mark_current(self._holds(document))
+
+    def _scroll_to_end(self) -> None:
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())

@@ -1,0 +1,68 @@
+"""The status line: what the picture holds, and how far long work has got."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+
+from .. import theme
+from ..open_project import OpenProject
+
+_PATIENCE = 400  # milliseconds of work before progress shows
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Status(QWidget):
+    def __init__(self, project: OpenProject) -> None:
+        super().__init__()
+        self._project = project
+        self.figures, self.doing = theme.label(tone="muted"), theme.label(tone="muted")
+        self.doing.setMaximumWidth(240)
+        self.bar = QProgressBar(textVisible=False, maximum=100)
+        self.bar.setFixedSize(120, 8)
+        self.cancel = theme.tool_button("close-circle-outline", "Stop generating (Esc)", theme.TEXT)
+        self.cancel.setText("Cancel")
+        self.cancel.setToolButtonStyle(theme.BESIDE)
+        self.cancel.setShortcut("Esc")
+        self.cancel.setProperty("quiet", True)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 8, 0)
+        layout.addStretch()
+        for widget in (self.doing, self.bar, self.cancel, self.figures):
+            layout.addWidget(widget)
+        self.figures.setMinimumHeight(self.cancel.sizeHint().height())
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._waiting.timeout.connect(lambda: self._show_progress(True))
+        self.cancel.clicked.connect(project.cancel)
+        project.busy_changed.connect(self._follow)
+        project.generated.connect(self._follow)
+        project.progressed.connect(self._advance)
+        self._follow()
+
+    def show_figures(self, draw_calls: int) -> None:
+        outcome = self._project.outcome
+        parts = [
+            _counted(outcome.scene.plant_count, "plant"),
+            _counted(outcome.scene.triangle_count, "triangle"),
+            _counted(draw_calls, "draw call"),
+            f"{outcome.seconds * 1000:.0f} ms" if outcome.seconds < 1 else f"{outcome.seconds:.1f} s",
+        ]
+        self.figures.setText("  ·  ".join(parts))
+
+    def _follow(self) -> None:
+        self._show_progress(False)
+        self._advance("", 0)
+        if self._project.busy:
+            self._waiting.start()
+        else:
+            self._waiting.stop()
+
+    def _show_progress(self, shown: bool) -> None:
+        for widget in (self.doing, self.bar, self.cancel):
+            widget.setVisible(shown)
+
+    def _advance(self, node: str, share: float) -> None:
+        self.doing.setText(f"Generating {' '.join(node.split())}".strip() + "…")
+        self.bar.setMaximum(100 if 0 < share < 1 else 0)  # 0 shows only that it is busy
+        self.bar.setValue(round(share * 100))

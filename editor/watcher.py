@@ -1,0 +1,70 @@
+"""Noticing when a kit, model or image that a project reads is changed on disk."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from plants.graph.document import Document
+from plants.kitbash import lookup
+from plants.kitbash.kit import ARCHIVE
+
+from .open_project import OpenProject
+
+_SETTLING = 300  # milliseconds for another program to finish writing
+
+
+def files_read(document: Document) -> Iterator[Path]:
+    for node in document.nodes:
+        for name, setting in node.settings.items():
+            if setting.type == "file" and isinstance(node.value(name), str) and node.value(name):
+                yield Path(node.value(name))
+        if node.kind == "Part":
+            kit = node.value("kit")
+            for offer in lookup.ticked(document, kit, node.value("part"), ("*", *node.value("shapes")))[
+                0
+            ].values():
+                yield from (offer.path, offer.kit.folder / ARCHIVE)
+
+
+class Watcher(QObject):
+    """A refresh costs little, as it generates only if the files' stamps have changed."""
+
+    def __init__(self, project: OpenProject, parent: QObject) -> None:
+        super().__init__(parent)
+        self._project = project
+        self._files = QFileSystemWatcher(self)
+        self._changed = QTimer(self, singleShot=True, interval=_SETTLING)
+        self._edited = QTimer(self, singleShot=True, interval=_SETTLING)
+        self._changed.timeout.connect(self._refresh)
+        self._edited.timeout.connect(self._watch)
+        self._files.fileChanged.connect(self._notice)
+        self._files.directoryChanged.connect(self._notice)
+        project.document_changed.connect(self._edited.start)
+        # Textures and new kits are not watched, so look again whenever the artist comes back to the editor.
+        if isinstance(application := QGuiApplication.instance(), QGuiApplication):
+            application.applicationStateChanged.connect(self._return)
+        self._edited.start()
+
+    def _notice(self) -> None:
+        self._changed.start()
+
+    def _return(self, state: Qt.ApplicationState) -> None:
+        if state == Qt.ApplicationState.ApplicationActive:
+            self._changed.start()
+
+    def _refresh(self) -> None:
+        if not self._project.stopped:
+            self._project.refresh()
+        self._watch()
+
+    def _watch(self) -> None:
+        # Their folders too: a program that saves by renaming ends the watch on the file itself.
+        files = set(files_read(self._project.document))
+        wanted = {path.as_posix() for path in files | {file.parent for file in files}}
+        watched = {*self._files.files(), *self._files.directories()}
+        if watched - wanted:
+            self._files.removePaths(list(watched - wanted))
+        if wanted - watched:
+            self._files.addPaths(list(wanted - watched))

@@ -1,0 +1,103 @@
+"""The docks round the viewport. Each holds a panel for every open project, and shows the present one's."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+
+from .inspector.grid import Inspector
+from .panels.node_tree import NodeTree
+from .project_tab import ProjectTab
+
+_AREA = Qt.DockWidgetArea
+
+
+def _graph(tab: ProjectTab) -> QWidget:
+    from .network import GraphView
+
+    return GraphView(tab.project)
+
+
+def _attributes(tab: ProjectTab) -> QWidget:
+    from .network import AttributeTable
+
+    return AttributeTable(tab.project)
+
+
+class Dock(QDockWidget):
+    """It makes a project's panel only once that is to be seen."""
+
+    def __init__(self, title: str, make: Callable[[ProjectTab], QWidget]) -> None:
+        super().__init__(title)
+        self.setObjectName(title)
+        self._make = make
+        self._panels: dict[ProjectTab, QWidget] = {}
+        self._tab: ProjectTab | None = None
+        self._stack = QStackedWidget()
+        self.setWidget(self._stack)
+        self.visibilityChanged.connect(self._fill)
+
+    def panel(self, tab: ProjectTab) -> QWidget:
+        if tab not in self._panels:
+            self._panels[tab] = self._make(tab)
+            self._stack.addWidget(self._panels[tab])
+        return self._panels[tab]
+
+    def show_tab(self, tab: ProjectTab) -> None:
+        self._tab = tab
+        self._fill()
+
+    def forget(self, tab: ProjectTab) -> None:
+        if self._tab is tab:
+            self._tab = None
+        if (panel := self._panels.pop(tab, None)) is not None:
+            self._stack.removeWidget(panel)
+            panel.deleteLater()
+
+    def _fill(self) -> None:
+        if self._tab is not None and not self.isHidden():
+            self._stack.setCurrentWidget(self.panel(self._tab))
+
+
+class Workspace(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
+        self._views = QStackedWidget()
+        self.setCentralWidget(self._views)
+        self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project))
+        self.properties = Dock("Properties", lambda tab: Inspector(tab.project))
+        self.rolls = Dock("Rolls", lambda tab: tab.rolls)
+        self.graph = Dock("Graph", _graph)
+        self.attributes = Dock("Attributes", _attributes)
+        self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes)
+        self.reset()
+
+    def reset(self) -> None:
+        """Put every dock where it is at first."""
+        self.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
+        for dock in self.docks:
+            dock.setFloating(False)
+        self.addDockWidget(_AREA.LeftDockWidgetArea, self.nodes)
+        self.addDockWidget(_AREA.RightDockWidgetArea, self.properties)
+        for dock in (self.graph, self.rolls):
+            self.addDockWidget(_AREA.BottomDockWidgetArea, dock, Qt.Orientation.Vertical)
+        self.splitDockWidget(self.graph, self.attributes, Qt.Orientation.Horizontal)
+        for dock in self.docks:
+            dock.setVisible(dock not in (self.graph, self.attributes))
+        self.resizeDocks([self.nodes, self.properties], [220, 372], Qt.Orientation.Horizontal)
+
+    def show_tab(self, tab: ProjectTab) -> None:
+        if self._views.indexOf(tab) < 0:
+            self._views.addWidget(tab)
+            self.rolls.panel(tab)  # it keeps rolls while its dock is closed, too
+        self._views.setCurrentWidget(tab)
+        for dock in self.docks:
+            dock.show_tab(tab)
+
+    def forget(self, tab: ProjectTab) -> None:
+        for dock in self.docks:
+            dock.forget(tab)
+        self._views.removeWidget(tab)
