@@ -6,7 +6,20 @@ plants.generate(project).export("patch.bam")
 
 from plants.base.errors import SporelingError
 from plants.base.version import VERSION as __version__
-from plants.patch import Patch, generate
+from plants.kitbash.importing import add_to_kit
+from plants.kitbash.importing_report import inspect
+from plants.patch import Patch, generate, generate_files
 from plants.project import Project, load, templates
 
-__all__ = ["Patch", "Project", "SporelingError", "__version__", "generate", "load", "templates"]
+__all__ = [
+    "Patch",
+    "Project",
+    "SporelingError",
+    "__version__",
+    "add_to_kit",
+    "generate",
+    "generate_files",
+    "inspect",
+    "load",
+    "templates",
+]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import plants.nodes  # noqa: F401  (registers the kinds of node)
 from plants.base import folders
 from plants.base.errors import SporelingError, unknown
 from plants.base.writing import write_file
@@ -15,6 +15,10 @@ from plants.graph import edits, randomise, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.values import to_json
+from plants.kitbash.kit import read_kit
+from plants.nodes import seed_edits
+from plants.nodes.model_project import scattered_model
+from plants.readers.model import model_suffix
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -45,7 +49,12 @@ class Project:
     def set(self, path: str, value: Any) -> Project:
         """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula."""
         node, setting = self._document.locate(path)
-        return Project(edits.set_value(self._document, node.name, setting, value))
+        project = self
+        is_folder = isinstance(value, os.PathLike) or (isinstance(value, str) and Path(value).name != value)
+        if (node.kind, setting) == ("Part", "kit") and is_folder:
+            project = self.with_kit(value)
+            value = project._document.kits[0].name
+        return Project(edits.set_value(project._document, node.name, setting, value))
 
     def lock(self, path: str, locked: bool = True) -> Project:
         """With `Node.setting` spared by `randomised`."""
@@ -83,6 +92,40 @@ class Project:
         """Without a node, and whatever only it used."""
         return Project(edits.remove(self._document, edits.branch(self._document, name)))
 
+    def with_kit(self, folder: PathLike) -> Project:
+        """With a kit in reach that is neither built in, the user's own, nor beside the project."""
+        kit = read_kit(Path(os.path.normpath(Path(folder).absolute())))
+        others = (other for other in self._document.kits if other.name != kit.name)
+        return Project(replace(self._document, kits=(kit.folder, *others)))
+
+    def with_ground(self, file: PathLike, size: float | None = None, height: float | None = None) -> Project:
+        """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.
+
+        `size` is its longer side in metres, and `height` that of white in a heightmap.
+        """
+        return Project(seed_edits.with_ground(self._document, file, size, height))
+
+    def reroll_plant(self, node: str, plant: int) -> Project:
+        """With another individual in the place of one plant of a Seed. `plant` is its placement's `id`."""
+        return Project(seed_edits.reroll(self._document, node, plant))
+
+    def delete_plant(self, node: str, plant: int) -> Project:
+        return Project(seed_edits.delete(self._document, node, plant))
+
+    def move_plant(self, node: str, plant: int, position: Sequence[float]) -> Project:
+        """With one plant on the ground at `position`, whatever the spacing."""
+        return Project(seed_edits.move(self._document, node, plant, position))
+
+    def pin_plant(self, node: str, plant: int, pinned: bool = True) -> Project:
+        """With one plant kept where it is through a new layout, seed or count."""
+        return Project((seed_edits.pin if pinned else seed_edits.unpin)(self._document, node, plant))
+
+    def paint(
+        self, node: str, points: Sequence[Sequence[float]], radius: float, density: float = 0
+    ) -> Project:
+        """With a brush stroke through `points` on a Seed. Density 0 erases plants, and 1 brings them back."""
+        return Project(seed_edits.paint(self._document, node, points, radius, density))
+
     def save(self, path: PathLike) -> None:
         """Write a .plant file. A failure leaves the old file whole."""
         target = Path(path).absolute()
@@ -104,7 +147,7 @@ def templates() -> list[str]:
 
 
 def load(source: PathLike) -> Project:
-    """A template by name, or a project file."""
+    """A template by name, a project file, or a model file, which is then scattered and distorted."""
     known, path = template_files(), Path(source)
     if isinstance(source, str) and source in known:
         return Project(storage.load(known[source]))
@@ -112,4 +155,4 @@ def load(source: PathLike) -> Project:
         raise unknown("template", str(source), known)
     if not os.path.exists(path):  # noqa: PTH110
         raise SporelingError(f"Cannot read {path}: there is no such file.")
-    return Project(storage.load(path))
+    return Project(scattered_model(path) if model_suffix(path) else storage.load(path))

@@ -27,7 +27,7 @@ def stamp(path: Path) -> tuple[int, int]:
         status = path.stat()
     except (OSError, ValueError):
         return (0, -1)
-    return (status.st_mtime_ns, status.st_size)
+    return (status.st_mtime_ns ^ status.st_ino, status.st_size)
 
 
 def read_bytes(path: Path, limit: int = limits.MODEL_BYTES) -> bytes:

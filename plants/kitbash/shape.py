@@ -10,7 +10,7 @@ import numpy as np
 
 from plants.base.reading import stamp
 from plants.geometry import normals, tables, vectors
-from plants.geometry.combine import compact, merge
+from plants.geometry.combine import compact
 from plants.geometry.model import Geometry
 from plants.geometry.seams import join_seams
 from plants.geometry.tables import Array, Table
@@ -18,6 +18,7 @@ from plants.geometry.transform import transform
 from plants.kitbash import profiles
 from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
 from plants.kitbash.lookup import Offer
+from plants.readers.model import Model, read_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,10 +125,11 @@ def load_shape(offer: Offer, detail: int) -> Shape:
     key, version = (id(offer.entry), detail), stamp(path)
     known = _shapes.get(key)
     if known is None or known[0] != version:
-        levels = _levels(path, version)
-        level = min(detail, len(levels) - 1)
-        mesh = levels[level].with_faces(detail=np.full(len(levels[level].faces), level, np.int8))
-        shape = from_geometry(replace(levels[0], sockets=socket_table(offer.entry.sockets)), mesh)
+        model = _model(path, version)
+        level = min(detail, max(len(model.levels()) - 1, 0))
+        mesh = _level(model, level)
+        full = replace(_level(model, 0) if level else mesh, sockets=socket_table(offer.entry.sockets))
+        shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))
         lathes = offer.entry.lathes
         shape = replace(shape, part=offer.part, lathe=lathes[min(level, len(lathes) - 1)] if lathes else None)
         if len(_shapes) > 2048:
@@ -137,14 +139,12 @@ def load_shape(offer: Offer, detail: int) -> Shape:
 
 
 @lru_cache(maxsize=512)
-def _levels(path: Path, _version: object) -> list[Geometry]:
-    from plants.readers.model import read_model
+def _model(path: Path, _version: object) -> Model:
+    return read_model(path)
 
-    groups: dict[int, list[Geometry]] = {0: []}
-    for name, mesh in read_model(path).meshes.items():
-        suffix = re.search(r"_LOD(\d)$", name, re.IGNORECASE)
-        groups.setdefault(int(suffix[1]) if suffix else 0, []).append(mesh)
-    return [_bendable(merge(groups[level])) for level in sorted(groups) if groups[level]] or [Geometry()]
+
+def _level(model: Model, level: int) -> Geometry:
+    return _bendable(model.geometry(model.levels()[level])) if model.meshes else Geometry()
 
 
 def _bendable(mesh: Geometry) -> Geometry:

@@ -1,0 +1,75 @@
+"""What there is to choose from, as plain data: templates, kits and kinds of node."""
+
+from inspect import cleandoc
+from typing import Any
+
+from plants.base.errors import SporelingError
+from plants.graph import storage
+from plants.graph.kinds import KINDS
+from plants.graph.settings import Setting
+from plants.graph.values import to_json
+from plants.kitbash.kit import read_kit
+from plants.kitbash.lookup import kit_folders
+from plants.project import template_files
+
+_CATEGORIES = ("Plants", "General", "Points", "Lines", "Meshes")  # any others follow
+
+
+def templates() -> list[dict[str, Any]]:
+    listed = []
+    for name, path in template_files().items():
+        try:
+            document = storage.load(path)
+            about = {key: getattr(document, key) for key in ("title", "category", "description")}
+        except SporelingError as error:
+            about = {"title": name, "category": "", "description": str(error)}
+        listed.append({"name": name, **about})
+    return sorted(listed, key=lambda entry: (entry["category"], entry["name"]))
+
+
+def kits() -> list[dict[str, Any]]:
+    listed = []
+    for name, folder in sorted(kit_folders().items()):
+        try:
+            kit = read_kit(folder)
+            description, parts = kit.description, {key: list(part.shapes) for key, part in kit.parts.items()}
+        except SporelingError as error:
+            description, parts = str(error), {}
+        listed.append({"name": name, "description": description, "folder": str(folder), "parts": parts})
+    return listed
+
+
+def nodes() -> list[dict[str, Any]]:
+    listed: list[dict[str, Any]] = [
+        {
+            "name": name,
+            "category": kind.category,
+            "help": " ".join(cleandoc(kind.__doc__ or "").split()),
+            "gives": kind.gives,
+            "inputs": [{**vars(entry), "accepts": list(entry.accepts)} for entry in kind.inputs],
+            "settings": [_setting(key, setting) for key, setting in kind.settings.items()],
+        }
+        for name, kind in sorted(KINDS.items())
+    ]
+    return sorted(listed, key=lambda entry: (*_CATEGORIES, entry["category"]).index(entry["category"]))
+
+
+def _setting(name: str, setting: Setting) -> dict[str, Any]:
+    described = {
+        "name": name,
+        "type": setting.type,
+        "default": to_json(setting.default),
+        "help": setting.help,
+    }
+    if setting.is_numeric or setting.type == "vector":
+        described |= {
+            "low": setting.low,
+            "high": setting.high,
+            "unit": setting.unit,
+            "varies": setting.varies,
+        }
+    if setting.choices:
+        described["choices"] = list(setting.choices)
+    if setting.when:
+        described["when"] = {setting.when[0]: to_json(setting.when[1])}
+    return described

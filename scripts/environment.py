@@ -1,0 +1,110 @@
+"""Sets up a fresh clone for run.py and test.py. It needs only Python's own library."""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+# A library or a program that is needed on Linux, and its package for apt-get, dnf and pacman.
+_MANAGERS = {"apt-get": "install -y", "dnf": "install -y", "pacman": "-S --needed --noconfirm"}
+_TO_RUN = {
+    "libX11.so.6": ("libx11-6", "libX11", "libx11"),
+    "libGL.so.1": ("libgl1", "mesa-libGL", "libglvnd"),
+    "libEGL.so.1": ("libegl1", "mesa-libEGL", "libglvnd"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig", "fontconfig"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs", "dbus"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb", "libxcb"),
+}
+_TO_TEST = {
+    "Xvfb": ("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    "xauth": ("xauth", "xorg-x11-xauth", "xorg-xauth"),
+    "xdotool": ("xdotool", "xdotool", "xdotool"),
+    "git": ("git", "git", "git"),
+}
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _quietly(*command: str | Path) -> bool:
+    """Run a set-up step with its output on stderr, so that `--json` output stays clean."""
+    return subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
+
+
+def _is_present(name: str) -> bool:
+    if ".so" not in name:
+        return shutil.which(name) is not None
+    try:
+        ctypes.CDLL(name)
+    except OSError:
+        return False
+    return True
+
+
+def _system_libraries(testing: bool) -> None:
+    wanted = {**_TO_RUN, **(_TO_TEST if testing else {})}
+    missing = [name for name in wanted if not _is_present(name)]
+    if not missing:
+        return
+    manager = next((name for name in _MANAGERS if shutil.which(name)), None)
+    if manager is None:
+        _say(f"Install these with your system's package manager: {' '.join(missing)}")
+        return
+    packages = sorted({wanted[name][list(_MANAGERS).index(manager)] for name in missing})
+    install = [manager, *_MANAGERS[manager].split(), *packages]
+    prefix = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    may = not prefix or (
+        shutil.which("sudo")
+        and subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0
+    )
+    if may:
+        _say(f"Installing system packages: {' '.join(packages)}")
+        if manager == "apt-get":
+            prefix = [*prefix, "env", "DEBIAN_FRONTEND=noninteractive"]
+            _quietly(*prefix, "apt-get", "update", "-qq")
+        if _quietly(*prefix, *install):
+            return
+    _say(f"Some system packages are missing. This installs them:\n  sudo {' '.join(install)}")
+
+
+def prepare(testing: bool) -> Path:
+    """The Python of a virtual environment that has Sporeling, made or brought up to date first."""
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Sporeling needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if sys.platform == "linux":
+        _system_libraries(testing)
+    marker = VENV / "sporeling-installed"
+    state = hashlib.sha256((ROOT / "setup.cfg").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    done = marker.read_text().split() if marker.exists() and PYTHON.exists() else []
+    if state in done and (not testing or "dev" in done):
+        return PYTHON
+    _say("Setting up .venv. This takes a minute or two, once.")
+    if not done and not _quietly(sys.executable, "-m", "venv", VENV):
+        sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt-get install -y python3-venv")
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    if not _quietly(*pip, "--editable", f"{ROOT}[dev]" if testing else ROOT):
+        sys.exit("Could not install Sporeling's packages. The messages above say why.")
+    marker.write_text(f"{state} {'dev' * testing}")
+    return PYTHON
+
+
+def hand_over(python: Path, *arguments: str | Path) -> None:
+    """Become that Python, so that signals and the exit status are its own."""
+    command = [str(part) for part in (python, *arguments)]
+    if os.name == "nt":  # where exec returns at once
+        sys.exit(subprocess.call(command))
+    os.execv(python, command)

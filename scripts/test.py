@@ -1,0 +1,12 @@
+"""Runs the tests, setting the clone up first if need be: `python scripts/test.py [PYTEST ARGS]`."""
+
+import os
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parent.parent)
+    from scripts.environment import ROOT, hand_over, prepare
+
+    os.chdir(ROOT)
+    hand_over(prepare(testing=True), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:])
