@@ -30,7 +30,11 @@ def throw(
     thrown, found, last, rate = 0, 0, -1, 1.0
     while found < count and thrown < count * attempts:
         progress(found / count)
-        wanted = min(int((count - found) / rate * 1.2) + 64, max(thrown, 1024), count * attempts - thrown)
+        wanted = min(
+            int((count - found) / rate * 1.2) + 64,
+            max(min(2 * thrown, 1_000_000), 1024),
+            count * attempts - thrown,
+        )
         darts, waiting = _next(places, waiting, wanted)
         points = space.coordinates(darts["position"])
         rows = _staying(points, standing, space, separation) if separation else np.arange(len(points))
@@ -40,7 +44,7 @@ def throw(
         kept.append(tables.take(darts, rows))
         if droughts.any() or len(points) < wanted:
             break
-        standing = np.concatenate([standing, points[rows]])
+        standing = np.concatenate([standing, np.take(points, rows, axis=0)])
         last = thrown + rows[-1] if len(rows) else last
         thrown, found = thrown + len(points), found + len(rows)
     return tables.concatenate(kept)
@@ -58,10 +62,16 @@ def _next(places: Iterator[Table], waiting: Table, count: int) -> tuple[Table, T
 
 def _staying(points: Array, standing: Array, space: Space, separation: float) -> Array:
     """The rows of the darts that stay, in order."""
-    rows = np.arange(len(points))
+    rows = space.local_order(points)
+    points = np.take(points, rows, axis=0)
     if len(standing):
-        rows = rows[np.isinf(space.tree(standing).query(points, distance_upper_bound=separation)[0])]
-    earlier, later = space.tree(points[rows]).query_pairs(separation, output_type="ndarray").T
+        tree = space.tree(np.take(standing, space.local_order(standing), axis=0))
+        cores = -1 if len(points) > 20_000 else 1
+        free = np.isinf(tree.query(points, distance_upper_bound=separation, workers=cores)[0])
+        rows, points = rows[free], np.compress(free, points, axis=0)
+    a, b = space.tree(points).query_pairs(separation, output_type="ndarray").T
+    swapped = rows[a] > rows[b]
+    earlier, later = np.where(swapped, b, a), np.where(swapped, a, b)
     stays = np.ones(len(rows), bool)
     while len(earlier):
         # A dart that no undecided earlier one threatens is sure to stay, and removes its later neighbours.
@@ -70,4 +80,4 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
         stays[later[~threatened[earlier]]] = False
         undecided = stays[earlier] & stays[later]
         earlier, later = earlier[undecided], later[undecided]
-    return np.asarray(rows[stays])
+    return np.sort(rows[stays])

@@ -27,12 +27,21 @@ class Space:
             points[:, :2] = (points[:, :2] - self.region.low) % size % size  # once can round up to `size`
         return points
 
+    def local_order(self, coordinates: Array) -> Array:
+        """An order that keeps neighbours together. Trees are built and searched twice as fast in it."""
+        cells = min(255, 1 + np.sqrt(len(coordinates)) / 4)
+        x, y = (
+            ((axis - axis.min(initial=np.inf)) * (cells / size)).clip(0, 255).astype(np.uint16)
+            for axis, size in zip(coordinates.T, self.region.high - self.region.low, strict=False)
+        )
+        return np.argsort(x << 8 | y, kind="stable")
+
     def tree(self, coordinates: Array) -> cKDTree:
         from scipy.spatial import cKDTree
 
         size = [*(self.region.high - self.region.low), 0.0][: coordinates.shape[1]]
         box = np.array(size) if self.region.tiles else None
-        return cKDTree(coordinates, balanced_tree=False, compact_nodes=False, boxsize=box)
+        return cKDTree(coordinates, leafsize=24, balanced_tree=False, compact_nodes=False, boxsize=box)
 
     def between(self, starts: Array, ends: Array) -> Array:
         """The shortest (n, 3) steps from positions to others."""

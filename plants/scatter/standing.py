@@ -3,6 +3,7 @@
 import numpy as np
 
 from plants.geometry import vectors
+from plants.geometry.blocks import in_blocks
 from plants.geometry.tables import Array, Table
 from plants.scatter.surface import Surface
 
@@ -11,17 +12,20 @@ _UP = (0.0, 0.0, 1.0)
 
 def poses(turns: Array, tilts: Array, bearings: Array) -> Array:
     """(n, 3, 3) rotations: about Z by `turns`, then tipped by `tilts` towards `bearings`. In radians."""
-    spin = turns - bearings
-    (cos_b, cos_t, cos_s), (sin_b, sin_t, sin_s) = (
-        np.cos([bearings, tilts, spin]),
-        np.sin([bearings, tilts, spin]),
-    )
-    rows = [
-        [cos_b * cos_t * cos_s - sin_b * sin_s, -cos_b * cos_t * sin_s - sin_b * cos_s, cos_b * sin_t],
-        [sin_b * cos_t * cos_s + cos_b * sin_s, -sin_b * cos_t * sin_s + cos_b * cos_s, sin_b * sin_t],
-        [-sin_t * cos_s, sin_t * sin_s, cos_t],
-    ]
-    return np.ascontiguousarray(np.array(rows).transpose(2, 0, 1))
+    result = np.empty((len(turns), 3, 3))
+
+    def work(block: slice) -> None:
+        angles = np.array([bearings[block], tilts[block], turns[block] - bearings[block]])
+        (cos_b, cos_t, cos_s), (sin_b, sin_t, sin_s) = np.cos(angles), np.sin(angles)
+        rows = [
+            [cos_b * cos_t * cos_s - sin_b * sin_s, -cos_b * cos_t * sin_s - sin_b * cos_s, cos_b * sin_t],
+            [sin_b * cos_t * cos_s + cos_b * sin_s, -sin_b * cos_t * sin_s + cos_b * cos_s, sin_b * sin_t],
+            [-sin_t * cos_s, sin_t * sin_s, cos_t],
+        ]
+        result[block] = np.array(rows).transpose(2, 0, 1)
+
+    in_blocks(len(turns), work, 8192)
+    return result
 
 
 def leanings(ups: Array, normals: Array, align: float) -> Array:
