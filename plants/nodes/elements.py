@@ -1,0 +1,113 @@
+"""What the modelling nodes share: working their settings out over points, faces and pools."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from plants.geometry import hashing, tables
+from plants.geometry.combine import repeat
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+from plants.geometry.transform import transform_plants
+from plants.graph import expressions
+from plants.graph.context import Context, face_table, point_table
+from plants.graph.kinds import Input, Node
+from plants.graph.scope import Scope
+from plants.graph.values import Expression, Range
+from plants.graph.varying import Varying
+from plants.modelling.lines import measure
+
+AXES = ("x", "y", "z")
+GEOMETRY = (Input("geometry", "What to work on.", many=True),)
+MESH = (Input("mesh", "The faces to work on.", ("mesh",), many=True),)
+LINES = (Input("lines", "The lines to work on.", ("lines",), many=True),)
+
+_Kind = TypeVar("_Kind", bound=Node)
+
+
+def _mentions(setting: Varying, text: str) -> bool:
+    parts = setting.stored if isinstance(setting.stored, tuple) else (setting.stored,)
+    return any(isinstance(part, Expression) and text in part.text for part in parts)
+
+
+def _reads_attributes(setting: Varying) -> bool:
+    parts = setting.stored if isinstance(setting.stored, tuple) else (setting.stored,)
+    return any(isinstance(part, Expression) and expressions.parse(part.text).varies for part in parts)
+
+
+def at_points(setting: Varying, geometry: Geometry) -> Array:
+    """The setting for each point."""
+    if not len(geometry):
+        return _nothing(setting)
+    table = geometry.points
+    if _mentions(setting, "@"):
+        table = point_table(geometry) if _mentions(setting, "@normal") else table
+        if "uv" in geometry.corner_data:
+            uv = np.zeros((len(geometry), 2), np.float32)
+            uv[geometry.faces.indices] = geometry.corner_data["uv"]
+            table = {**table, "uv": uv}
+        if len(geometry.lines):
+            along = np.zeros(len(geometry))
+            along[geometry.lines.indices[::-1]] = measure(geometry)[1][::-1]
+            table = {**table, "along": along}
+    return setting.over(table)
+
+
+def at_faces(setting: Varying, geometry: Geometry) -> Array:
+    """The setting for each face."""
+    if not len(geometry.faces):
+        return _nothing(setting)
+    if _reads_attributes(setting):
+        return setting.over(face_table(geometry))
+    return setting.over({"plant": geometry.plants[geometry.faces.firsts]})
+
+
+def along_lines(setting: Varying, geometry: Geometry) -> Array:
+    """The setting for each corner of the lines, with `@along` and `@distance`. A range is drawn per plant."""
+    if not isinstance(setting.stored, Expression):
+        return np.asarray(setting.per_plant()[geometry.plants[geometry.lines.indices]])
+    if not len(geometry.lines):
+        return _nothing(setting)
+    distance, along = measure(geometry)
+    table: Table = {
+        **tables.take(geometry.points, geometry.lines.indices),
+        "distance": distance,
+        "along": along,
+    }
+    return setting.over(table)
+
+
+def across_surface(setting: Varying, geometry: Geometry) -> Array:
+    """The setting for each point, but with a plain range drawn once a plant, so that it stays smooth."""
+    if isinstance(setting.stored, Range):
+        return np.asarray(setting.per_plant()[geometry.plants])
+    return at_points(setting, geometry)
+
+
+def _nothing(setting: Varying) -> Array:
+    """With no elements there are no attributes either, which is not a mistake in the formula."""
+    kind = setting.node.setting(setting.name).type
+    return np.zeros((0, 3) if kind == "vector" else 0, np.int64 if kind == "integer" else np.float64)
+
+
+def for_each_plant(context: Context, shape: Geometry, sizes: Array, offsets: Array | None = None) -> Geometry:
+    """A copy of a shape for each plant, stretched by its row of (plants, 3) sizes."""
+    count = len(context.scope)
+    copies = repeat(shape, np.arange(count)) if count > 1 else shape
+    return transform_plants(
+        copies, sizes[:, None] * np.eye(3), np.zeros((count, 3)) if offsets is None else offsets
+    )
+
+
+def keeping_pools(own: _Kind, context: Context, change: Callable[[_Kind, Geometry], Geometry]) -> Geometry:
+    """The node's input changed, and the plants in its pools too, each at the origin where it was built."""
+    geometry = context.input()
+    pools = []
+    for number, pool in enumerate(geometry.pools):
+        scope = Scope.of(hashing.hashed(context.scope.ids[0], number, np.arange(pool.variants)))
+        values = {name: getattr(own, name) for name in own.settings}
+        drawn = {name: replace(v, scope=scope) if isinstance(v, Varying) else v for name, v in values.items()}
+        pools.append(replace(pool, prototypes=change(type(own)(**drawn), pool.prototypes)))
+    return replace(change(own, geometry), pools=tuple(pools))
