@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import hypot
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +18,11 @@ from plants.readers.standing import end, underside
 
 def sockets_for(mesh: Geometry, part: str = "") -> tuple[tuple[Socket, ...], tuple[Socket, ...]]:
     """The sockets that came with a mesh, and those that are proposed for it."""
-    own = _from_table(mesh.sockets)
+    # A child with no socket to ask for takes the first, so put the furthest out first. The `_end` bones
+    # that Blender adds to an FBX go last, so that FBX and GLB agree.
+    own = tuple(
+        sorted(_from_table(mesh.sockets), key=lambda s: (s.name.endswith("_end"), -hypot(*s.position)))
+    )
     foot = end(mesh, top=False)[0]
     # A cap hangs round its stem, which reaches up inside it.
     base = Socket(BASE, _plain(underside(mesh, foot) if part.lower() == "cap" else foot))

@@ -21,6 +21,7 @@ def read(reading: Reading) -> None:
     lines = Lines(read_text(reading.path))
     face_lines = lines.starting("f")
     reading.reserve(max(lines.count_words(face_lines) - 2 * len(face_lines), len(lines.starting("v")) // 3))
+    points = _points(lines)
     written, sizes = lines.corners(face_lines)
     if (sizes < 3).any():
         reading.warn("faces with fewer than three corners were left out.")
@@ -33,7 +34,6 @@ def read(reading: Reading) -> None:
         return
     if len(lines.starting("l")) or len(lines.starting("p")):
         reading.warn("its loose points and lines were left out.")
-    points = _points(lines)
     corner_lines = np.repeat(face_lines, sizes)
     faces = Chains.sized(_rows(lines, "v", written[:, 0], corner_lines), sizes)
     corner_data = {"smooth": np.repeat(_smoothing(lines, face_lines), sizes)}

@@ -8,12 +8,31 @@ from plants.base.reading import read_bytes
 from plants.readers.reading import Reading
 
 SUFFIXES = (".egg", ".egg.pz", ".bam", ".bam.pz")
+BAM_START = b"pbj\0\n\r"
 
 
 def read(reading: Reading) -> None:
     from plants.readers.apart import read_apart
 
-    read_apart("plants.readers.panda_scene", reading, unpacked(read_bytes(reading.path)))
+    data = unpacked(read_bytes(reading.path))
+    if data.startswith(BAM_START):
+        _check_whole(data)
+    elif reading.path.name.lower().endswith((".bam", ".bam.pz")):
+        raise SporelingError("it is not a bam file, or its start is corrupt.")
+    read_apart("plants.readers.panda_scene", reading, data)
+
+
+def _check_whole(data: bytes) -> None:
+    """Panda3D's loader waits for ever for the rest of a bam that was cut short."""
+    at, heads = len(BAM_START), []
+    while at + 4 <= len(data):
+        length, at = int.from_bytes(data[at : at + 4], "little"), at + 4
+        heads.append(data[at : at + min(length, 4)])
+        at += length
+    # The first record is the version. From 6.21, an object that is opened with a 0 is closed with a 1.
+    nested = bool(heads) and int.from_bytes(heads[0][2:], "little") >= 21
+    if at != len(data) or len(heads) < 2 or (nested and b"\1" not in heads):
+        raise SporelingError("it is truncated or corrupt: it ends early. Copy or export it again.")
 
 
 def unpacked(data: bytes) -> bytes:

@@ -16,7 +16,7 @@ from PIL import Image
 from plants.base.errors import SporelingError, shown
 from plants.base.reading import decode, read_bytes
 from plants.readers.beside import last_step
-from plants.readers.from_panda import unpacked
+from plants.readers.from_panda import BAM_START, unpacked
 from plants.readers.reading import Reading
 
 _SETTINGS = """
@@ -36,7 +36,7 @@ _MOST_REFERENCES = 1000
 class Loader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self.sources: dict[str, tuple[str, Path | None]] = {}  # by blank: the path as written, and from where
+        self._sources: dict[str, tuple[str, Path | None]] = {}
         self._references = 0
         core.load_prc_file_data("", _SETTINGS)
         self._log = core.StringStream()
@@ -55,16 +55,18 @@ class Loader:
     def load(self, data: bytes) -> Any:
         """The root of the file's scene graph, Z up."""
         self._reading.up = "z"
-        if ".bam" in self._reading.path.name.lower()[-7:]:
+        if data.startswith(BAM_START):
             return self._bam(data)
         root = egg.load_egg_data(self._egg(data, (self._reading.path,)))
         if root is None:
             raise self._failure()
         return root
 
+    def source(self, blank: Any) -> tuple[str, Path | None] | None:
+        """The path that a blank stands for, as the file wrote it, and the folder that it is seen from."""
+        return self._sources.get(str(_absolute(str(blank)))) if str(blank) else None
+
     def _bam(self, data: bytes) -> Any:
-        if not data.startswith(b"pbj\0\n\r"):
-            raise SporelingError("it is not a bam file, or its start is corrupt.")
         self._disk.write_file(f"{_FOLDER}/model.bam", data, False)
         # Only the log tells which textures a bam wants: an image first, and then its alpha file.
         for _ in range(3):
@@ -73,9 +75,7 @@ class Loader:
             root = file.read_node() if file.open_read(f"{_FOLDER}/model.bam") else None
             if root is None:
                 raise self._failure()
-            wanted = set(re.findall(r"couldn't read(?: \(alpha\))?: (.+)", self._logged())) - set(
-                self.sources
-            )
+            wanted = re.findall(r"couldn't read(?: \(alpha\))?: (.+)", self._logged())
             if not wanted:
                 break
             for name in wanted:
@@ -119,14 +119,13 @@ class Loader:
             parent.add_child(group)
 
     def _blank_for(self, written: Any, folder: Path) -> str:
-        name = f"{_FOLDER}/{len(self.sources)}.png"
+        name = f"{_FOLDER}/{len(self._sources)}.png"
         self._stand_in(name, str(written), folder)
         return name
 
     def _stand_in(self, name: str, written: str, folder: Path | None) -> None:
-        self.sources[name] = (written, folder)
-        path = core.Filename(name)
-        path.make_absolute(_FOLDER)
+        path = _absolute(name)
+        self._sources[str(path)] = (written, folder)
         self._disk.make_directory_full(path.get_dirname())
         self._disk.write_file(path, self._blank, False)
 
@@ -140,6 +139,12 @@ class Loader:
         else:
             cause = re.sub(r"^:\S+ ", "", log.strip().partition("\n")[0]) or "it ends early"
         return SporelingError(f"it is truncated or corrupt ({cause[:200].rstrip('.')}). Export it again.")
+
+
+def _absolute(name: str) -> Any:
+    path = core.Filename(name)
+    path.make_absolute(_FOLDER)
+    return path
 
 
 def _descendants(root: Any) -> Iterator[tuple[Any, Any]]:

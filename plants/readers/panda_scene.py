@@ -117,9 +117,9 @@ class _Graph:
         return mesh.with_material(replace(material, two_sided=mode == core.CullFaceAttrib.M_cull_none))
 
     def _texture(self, texture: Any) -> Texture | None:
-        sources, images = self.loader.sources, self.reading.images
-        if source := sources.get(str(texture.get_filename())):
-            mask = sources.get(str(texture.get_alpha_filename()))
+        images = self.reading.images
+        if source := self.loader.source(texture.get_fullpath()):
+            mask = self.loader.source(texture.get_alpha_fullpath())
             return with_opacity(images.named(*source), images.named(*mask) if mask else None)
         name = texture.get_name() or "texture"
         stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
