@@ -25,7 +25,7 @@ def size_table(measures: Array, wanted: Table) -> dict[str, Array]:
     fitted = (own_joint > 0) & (wanted["joint"] > 0)
     joint = np.where(fitted, wanted["joint"], own_joint * width)
     outer = np.maximum(radius * width, joint * np.minimum(radius / np.maximum(own_joint, 1e-9), _LEAST_RIM))
-    # A wider joint pushes the whole middle out. A narrower one draws in only the collar, and spares the crown.
+    # A narrow joint draws in only the collar, and leaves the rest of the underside where it is.
     inner = np.maximum(joint, own_joint * outer / radius)
     closed, opened = wanted["closed"], wanted["opened"]
     height = height * (1 - 0.35 * opened)
@@ -44,7 +44,7 @@ def size_table(measures: Array, wanted: Table) -> dict[str, Array]:
         "length": np.maximum(top * height, 1e-9),
         "drop": drop,
         "tuck": 0.3 * closed,
-        "lift": opened * np.maximum(0.22 * outer - rim * height, 0.1 * outer),
+        "lift": opened * np.maximum(0.36 * outer - rim * height, 0.1 * outer),
         # A rim that hangs further than its stem is long would go into the ground.
         "squash": np.where(wanted["room"] > 0, np.minimum(0.8 * wanted["room"] / lowest, 1), 1),
         "waves": wanted["waves"] * outer * 0.3,
@@ -67,7 +67,10 @@ def sized(table: Table, rows: Array, points: Array) -> Array:
         return result
     own = np.maximum(np.hypot(x, y), np.float32(1e-12))
     out = np.maximum(own - of["own_joint"], 0) / of["own_span"]
-    radius = np.minimum(own / of["own_joint"], 1) * of["inner"] + out * (of["outer"] - of["inner"])
+    # A wide joint pushes out the flesh round it, but less and less towards the crown, which stays round.
+    plain = of["own_joint"] * of["width"]
+    inner = plain + (of["inner"] - plain) * smoothstep(0.95, 0.15, z / of["own_top"]).astype(np.float32)
+    radius = np.minimum(own / of["own_joint"], 1) * inner + out * (of["outer"] - inner)
     if of["collar"].any():
         near = smoothstep(1.8, 1.02, own / of["own_joint"]) * smoothstep(0.2, 0.02, z / of["own_top"])
         radius *= 1 - of["collar"] * near.astype(np.float32)

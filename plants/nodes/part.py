@@ -9,7 +9,7 @@ from plants.base.reading import stamp
 from plants.geometry import hashing, tables
 from plants.geometry.combine import PlantIndex, merge, relabel
 from plants.geometry.model import Geometry
-from plants.geometry.transform import transform_plants
+from plants.geometry.transform import transform, transform_plants
 from plants.graph import edits
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
@@ -141,7 +141,7 @@ def _carried(context: Context, child: NodeData, own: Mount) -> Geometry:
 
 
 def shape_preview(document: Document, node: NodeData, shape: str) -> Geometry:
-    """One of a Part's shapes by itself, at its own size and in the Part's colours."""
+    """One of a Part's shapes by itself, at its own size and in the Part's colours. Gills lie on their back."""
     kept = [
         name
         for name, s in node.settings.items()
@@ -149,4 +149,6 @@ def shape_preview(document: Document, node: NodeData, shape: str) -> Geometry:
     ]
     values = {name: node.value(name) for name in kept if isinstance(node.value(name), str | int | float)}
     alone = edits.with_value(NodeData(node.name, node.kind, 0, values), "shapes", [shape])
-    return Evaluator(replace(document, nodes=(alone,), output=node.name)).evaluate().geometry
+    geometry = Evaluator(replace(document, nodes=(alone,), output=node.name)).evaluate().geometry
+    hangs = any(offer.part.fit == "underside" for offer in _ticked(alone, document))
+    return transform(geometry, np.diag([1, -1, -1])) if hangs else geometry

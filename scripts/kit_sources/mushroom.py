@@ -109,35 +109,37 @@ def cap(text: str, level: int) -> Made:
     return Made(lathe(*outline.T, along, sides, "disc"), (_BASE, crown), Lathe(sides, profiles))
 
 
-# How far they hang, in hundredths of their span, at the stem and a third and two thirds of the way out;
-# then how much of that every other spoke loses, which makes blades.
+# How far they hang, in hundredths of their span, at the stem and a third and two thirds of the way out.
+# Then how much of that is lost between blades, the spokes from one blade to the next, and how far the
+# edge is drawn in between blades.
 GILLS = {
-    "free": "2 11 12 .45",
-    "remote": "2 3 12 .5",
-    "attached": "11 11 7 .4",
-    "broad": "14 15 15 .55",
-    "narrow": "6 3.5 2 .3",
-    "notched": "3 15 8 .45",
-    "bellied": "3 11 20 .6",
-    "sloping": "20 10 10 .4",
-    "descending": "30 12 4 .45",
-    "ridges": "42 10 7 .85",
-    "collared": "12 3 11 .5",
-    "arched": "18 2.5 2.5 .35",
-    "keeled": "9 17 3 .7",
-    "pores": "6 13 10 0",
-    "sponge": "11 17 17 0",
-    "smooth": "8 8 1.5 0",
+    "free": "2 14 15 .5 2 0",
+    "remote": "2 3 16 .55 2 0",
+    "attached": "15 14 8 .45 2 0",
+    "broad": "18 21 21 .7 2 .04",
+    "narrow": "7 4 2 .3 2 0",
+    "notched": "3 21 9 .5 2 0",
+    "bellied": "3 13 28 .75 2 .06",
+    "sloping": "27 13 13 .45 2 0",
+    "descending": "40 16 5 .5 2 0",
+    "ridges": "52 13 9 .85 2 0",
+    "collared": "22 3 16 .6 4 .05",
+    "arched": "30 3 3 .4 5 .1",
+    "keeled": "12 27 4 .85 4 .1",
+    "pores": "7 17 12 0 1 0",
+    "sponge": "14 22 22 0 1 0",
+    "smooth": "13 13 1.5 0 1 0",
 }
 
 
 def gills(text: str, level: int) -> Made:
-    *depths, blades = _numbers(text)
+    *depths, blades, period, scallop = _numbers(text)
     rings = _UNDER_RINGS[level]
-    sides = _ROUND[level] * (2 if blades and level < 2 else 1)
-    spokes = 1 - blades * (np.arange(sides) % 2 if level < 2 else np.full(sides, 0.5))
-    depth = np.r_[depths, 0.3][rings, None] / 100 * spokes
-    t = _UNDER_T[rings]
+    sides = _ROUND[level] * (2 if blades and not level else 1)
+    between = np.arange(sides) % period > 0 if not level else np.full(sides, 1 - 1 / period)
+    depth = np.r_[depths, 0.3][rings, None] / 100 * (1 - blades * between)
+    t = _UNDER_T[rings, None]
+    t = np.where(t == 1, 1 - scallop * between, t)
     # The first ring lies inside the stem.
     radius = np.where(t > 0, JOINT + t * (CAP_RADIUS - JOINT), 0.7 * JOINT)
     return Made(lathe(radius, -depth * (CAP_RADIUS - JOINT), 0.16 + 0.82 * t, sides, "disc"), (_BASE,))
@@ -183,7 +185,7 @@ VOLVAS = {
 }
 
 
-def sleeve(recipe: tuple[str, int, float, float], finest: int, level: int) -> Made:
+def sleeve(recipe: tuple[str, int, float, float], is_volva: bool, level: int) -> Made:
     text, waves, outward, upward = recipe
     section = _numbers(text).reshape(-1, 2)
     last, widest = len(section) - 1, int(section[:, 0].argmax())
@@ -191,16 +193,16 @@ def sleeve(recipe: tuple[str, int, float, float], finest: int, level: int) -> Ma
     free = int(section[:-1, 1].argmax()) if section[-1, 1] < section[:, 1].max() else widest
     distance = np.linalg.norm(section - section[free], axis=1)
     weight = (1 - distance / distance.max() * 1.4).clip(0) * (section[:, 0] > 1)
-    sides = (finest, finest // 2, 5)[level]
+    sides = ((14, 7, 5) if is_volva else (16, 8, 5))[level]
     shallow = sorted({0, widest, free, last})
-    rings = (list(range(last + 1)), sorted({*shallow, 1, last - 1})[:5] + [last], shallow)[level]
-    rings = list(dict.fromkeys(rings))
+    rings = (list(range(last + 1)), sorted({*shallow, 1, last - 1} if last > 5 else shallow), shallow)[level]
     turn = angles(sides)
     wave = np.cos(waves * turn) * (2 * waves <= sides) + 0.35 * np.sin(2 * turn + waves)
     radius = section[:, :1] + weight[:, None] * wave * outward
     radius = np.where(section[:, :1] > 1, np.maximum(radius, 1.06), radius)
     z = section[:, 1:] + weight[:, None] * wave * upward
-    along = 1 - distance / distance.max()
+    # A volva is painted from the ground up, and a ring from the stem out.
+    along = arc_shares(section) ** 0.8 if is_volva else 1 - distance / distance.max()
     return Made(lathe(radius[rings] * JOINT, z[rings] * JOINT, along[rings], sides, "strip"), (_BASE,))
 
 
@@ -273,11 +275,11 @@ KIT = KitSource(
             {n: partial(gills, text) for n, text in GILLS.items()}, KitPart(fit="underside", layout="disc")
         ),
         "ring": PartSource(
-            {n: partial(sleeve, recipe, 16) for n, recipe in RINGS.items()},
+            {n: partial(sleeve, recipe, False) for n, recipe in RINGS.items()},
             KitPart(socket="ring", fit="sleeve", layout="strip"),
         ),
         "volva": PartSource(
-            {n: partial(sleeve, recipe, 14) for n, recipe in VOLVAS.items()},
+            {n: partial(sleeve, recipe, True) for n, recipe in VOLVAS.items()},
             KitPart(socket="foot", fit="sleeve", layout="strip"),
         ),
         "wart": PartSource({n: partial(wart, n) for n in WARTS}, KitPart(on="upper", layout="strip")),
