@@ -40,7 +40,6 @@ class Fitting:
         self._supply: Iterator[Table] = habitat.places(key, self._widest)
         self._deck: Table = NOWHERE
         self._cards = 0
-        self._settle(self._standing(np.zeros(0, int), NOWHERE))
 
     def run(self, count: int, fixed: Table, progress: Callable[[float], None]) -> Table:
         """Places, with the `row` of the plant at each, for those of the first `count` that fit.
@@ -72,6 +71,8 @@ class Fitting:
     def _settle(self, plants: Table) -> None:
         self._settled = plants
         self._tree = self._space.tree(self._space.coordinates(plants["position"]))
+        # Small clumps draw the most newcomers. Otherwise the first few would swallow a whole level.
+        self._appeal = np.cumsum(np.bincount(plants["clump"])[plants["clump"]] ** -1.5)
 
     def _deal(self, cards: int) -> None:
         """Have this many places to choose from, if there are so many."""
@@ -83,12 +84,17 @@ class Fitting:
         self._cards = min(cards, total)
 
     def _standing(self, rows: Array, places: Table) -> dict[str, Array]:
-        """The places, with the plant and the centre of its footprint at each."""
+        """The places, with the plant at each, the first plant of its clump, and its footprint's centre."""
         offsets, habitat = self._offsets[rows], self._habitat
         if self._widest and habitat.ground is not None and (self._spacing.align or habitat.outward):
             lean = leanings(habitat.ups(places["position"]), places["normal"], self._spacing.align)
             offsets = vectors.apply(lean, offsets)
-        return {**{name: places[name] for name in NOWHERE}, "row": rows, "offset": offsets}
+        return {
+            **{name: places[name] for name in NOWHERE},
+            "row": rows,
+            "clump": places.get("clump", rows),
+            "offset": offsets,
+        }
 
     def _block(self, rows: Array, check: Callable[[], None]) -> Table:
         """Where the plants of one block come to stand."""
@@ -139,6 +145,7 @@ class Fitting:
         follows &= tables.rows(self._settled) > 0
         loners, followers = np.flatnonzero(~follows), np.flatnonzero(follows)
         places = tables.take(self._deck, (words[loners] % np.uint64(self._cards)).astype(np.intp))
+        places["clump"] = rows[loners]
         if not len(followers):
             return loners, places
         usable, beside = self._beside(rows[followers], attempts[followers], words[followers])
@@ -148,9 +155,9 @@ class Fitting:
         """Places next to plants of earlier blocks."""
         spacing, settled = self._spacing, self._settled
         pick, turn, far, chance = hashing.uniform(words, np.arange(4)[:, None])
-        # The newest plants are at the rim of a clump, where there is still room.
-        parent = (tables.rows(settled) * (1 - pick ** (1 + attempts % 4 * 2))).astype(np.intp)
-        parent = np.minimum(parent, tables.rows(settled) - 1)
+        if spacing.most:  # the newest plants are at the rim, where there is still room
+            pick = 1 - pick ** (1 + attempts % 4 * 2)
+        parent = np.searchsorted(self._appeal[:-1], pick * self._appeal[-1])
         near = np.maximum(spacing.least, self._radii[rows] + self._radii[settled["row"][parent]])
         if spacing.most:
             near = np.minimum(near, spacing.most)
@@ -163,6 +170,7 @@ class Fitting:
             steps = vectors.apply(vectors.between((0, 0, 1), settled["normal"][parent]), steps)
         origins = settled["position"][parent]
         usable, places = self._habitat.near(origins + steps * distance[:, None], chance, self._widest)
+        places = {**places, "clump": settled["clump"][parent[usable]]}
         if spacing.most:
             close = vectors.lengths(self._space.between(origins[usable], places["position"])) <= spacing.most
             return usable[close], tables.take(places, close)
