@@ -25,6 +25,7 @@ class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
         self._batch = 200_000 if device.is_software else 10_000_000
+        self.draft_pixels = 600_000 if device.is_software else 4_000_000
         self._picture = Target(device)
         self._shadow = Target(device, depth_only=True, to_memory=False)
         self._heights = Target(device)

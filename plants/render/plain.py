@@ -23,6 +23,8 @@ _FLOOR = (0.36, 0.37, 0.29)  # sRGB
 
 
 class PlainCanvas:
+    draft_pixels = 2_000_000
+
     def __init__(self, device: Device) -> None:
         self._target = Target(device)
 
@@ -31,8 +33,8 @@ class PlainCanvas:
         most = _DRAFT_TRIANGLES if shot.sample is None else _TRIANGLES
         plants = shot.batches(survey, shot.in_view(survey), most)[0]
         meshes = [scene.fixed, scene.backdrop]
-        for pool, start, end in zip(survey.pools, survey.starts, survey.starts[1:], strict=False):
-            if len(rows := plants[(plants >= start) & (plants < end)] - start):
+        for (pool, rows), start in zip(survey.by_pool(plants), survey.starts, strict=False):
+            if len(rows):
                 mesh = pools.placed(replace(pool, placements=tables.take(pool.placements, rows)))
                 chosen = (rows + start == shot.selected)[mesh.plants, None]
                 meshes.append(

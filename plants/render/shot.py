@@ -65,6 +65,8 @@ class Shot:
 class Canvas(Protocol):
     """Keeps the buffers of the last scene that it drew. Only the drawing thread may use one."""
 
+    draft_pixels: int  # a draft with more than these would be slow
+
     def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
         """(height, width, 4) BGRA bytes. Raises CancelledError if it finds that it is no longer wanted."""
 

@@ -35,7 +35,7 @@ class Stage:
                 data = _vertices(mesh, -1, 0)
                 for number, triangles in panda_mesh.by_material(mesh.triangles, mesh.face_materials):
                     _attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
-        self._starts = survey.starts
+        self._survey = survey
         self._pools = [
             (_Shared if pool.shared else _Unique)(self.root, pool, scene.materials, int(start))
             for pool, start in zip(survey.pools, survey.starts, strict=False)
@@ -46,8 +46,8 @@ class Stage:
         """Show only these plants, with or without all that is not a plant."""
         (self.scenery.unstash if scenery else self.scenery.stash)()
         if self._shown is None or not np.array_equal(plants, self._shown):
-            for pool, start, end in zip(self._pools, self._starts, self._starts[1:], strict=False):
-                pool.show(plants[(plants >= start) & (plants < end)] - start)
+            for pool, (_, rows) in zip(self._pools, self._survey.by_pool(plants), strict=True):
+                pool.show(rows)
             self._shown = plants
 
 

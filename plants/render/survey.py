@@ -54,6 +54,11 @@ class Survey:
         number = int(np.searchsorted(self.starts, plant, "right")) - 1
         return self.pools[number], plant - int(self.starts[number])
 
+    def by_pool(self, plants: Array) -> list[tuple[Pool, Array]]:
+        """Every pool, with the rows among its placements of those of the plants that are in it."""
+        spans = zip(self.pools, self.starts, self.starts[1:], strict=False)
+        return [(pool, plants[(plants >= start) & (plants < end)] - start) for pool, start, end in spans]
+
     def find(self, source: str, identity: int) -> int | None:
         """The number of the plant that the node `source` placed with this id."""
         for pool, start in zip(self.pools, self.starts, strict=False):

@@ -1,0 +1,150 @@
+"""Getting pictures from the drawing thread: a draft at once, and a finer one when nothing is happening."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from plants.base.errors import CancelledError
+from plants.geometry.tables import Array
+from plants.render import thread
+from plants.render.canvas import new_canvas
+from plants.render.shot import Canvas, Shot
+from plants.render.survey import Survey
+
+from ..generation import as_message
+
+_REST = 180  # milliseconds without a change before refining starts
+_SAMPLES = 8
+_PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with fewer samples
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    survey: Survey
+    shot: Shot
+    image: QImage
+    samples: int = 0  # how many were blended; 0 is a draft
+
+
+@dataclass(eq=False)
+class _Request:
+    survey: Survey
+    shot: Shot
+    steps: int = 0  # the draft, then each sample
+    total: Array | None = None  # the sum of the samples
+    seconds: float = 0.0
+
+    @property
+    def is_done(self) -> bool:
+        if self.shot.wind is not None:
+            return self.steps > 0
+        return self.steps > _SAMPLES or (self.steps > 1 and self.seconds > _PATIENCE)
+
+
+class Frames(QObject):
+    """At most one picture is in the making, and the newest request wins."""
+
+    ready = Signal(object)  # a Frame
+    failed = Signal(str)
+    _returned = Signal(object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.count = 0  # of the times that it has drawn
+        self._request: _Request | None = None
+        self._drawing = False
+        self._easel = _Easel()
+        self._rest = QTimer(self, singleShot=True, interval=_REST)
+        self._rest.timeout.connect(self._step)
+        self._returned.connect(self._receive)
+
+    @property
+    def busy(self) -> bool:
+        return self._drawing or self._request is not None
+
+    def request(self, survey: Survey, shot: Shot) -> None:
+        self._request = _Request(survey, shot)
+        self._rest.start(0)  # after the other changes that came with this one
+
+    def stop(self) -> None:
+        """Give up the picture in hand, and the memory on the graphics card."""
+        self._request = None
+        self._rest.stop()
+        thread.submit(self._easel.close)
+
+    def _step(self) -> None:
+        if self._drawing or (request := self._request) is None:
+            return
+        self._drawing = True
+        self.count += 1
+
+        def work() -> None:
+            answer: Frame | str | None
+            try:
+                # A draft is always finished, or a long drag would show nothing until it ends.
+                answer = self._easel.step(request, lambda: request is self._request or not request.steps)
+            except CancelledError:
+                answer = None
+            except Exception as error:
+                answer = str(as_message(error))
+            with suppress(RuntimeError):  # the view was closed meanwhile
+                self._returned.emit(request, answer)
+
+        thread.submit(work)
+
+    def _receive(self, request: _Request, answer: Frame | str | None) -> None:
+        self._drawing = False
+        current = request is self._request
+        if current and (request.is_done or isinstance(answer, str)):
+            self._request = None
+        if self._request is not None:
+            self._rest.start(_REST if current and request.steps == 1 else 0)
+        if isinstance(answer, str):
+            self.failed.emit(answer)
+        elif answer is not None and (current or not answer.samples):
+            self.ready.emit(answer)
+
+
+class _Easel:
+    """The part that runs on the drawing thread."""
+
+    def __init__(self) -> None:
+        self._canvas: Canvas | None = None
+
+    def step(self, request: _Request, wanted: Callable[[], bool]) -> Frame | None:
+        """Draw the request's draft or its next sample. Gives a frame when there is one worth showing."""
+        self._canvas = self._canvas or new_canvas()
+        survey, shot, samples = request.survey, request.shot, request.steps
+        if not samples:
+            width, height = shot.size
+            shrink = min((self._canvas.draft_pixels / (width * height)) ** 0.5, 1)
+            size = (max(round(width * shrink), 1), max(round(height * shrink), 1))
+            pixels = self._canvas.draw(survey, replace(shot, size=size, sample=None), wanted)
+            request.steps += 1
+            return Frame(survey, shot, _image(pixels))
+        start = time.monotonic()
+        pixels = self._canvas.draw(survey, replace(shot, sample=samples - 1), wanted)
+        request.total = pixels.astype(np.uint16) if request.total is None else request.total + pixels
+        request.seconds += time.monotonic() - start
+        request.steps += 1
+        if samples not in (2, 4) and not request.is_done:
+            return None
+        return Frame(
+            survey, shot, _image(((request.total + samples // 2) // samples).astype(np.uint8)), samples
+        )
+
+    def close(self) -> None:
+        if self._canvas is not None:
+            self._canvas.close()
+            self._canvas = None
+
+
+def _image(pixels: Array) -> QImage:
+    height, width = pixels.shape[:2]
+    pixels[..., 3] = 255
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()

@@ -1,0 +1,194 @@
+"""Single plants: selecting one, seeing it alone, and re-rolling, deleting, moving or pinning it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtGui import QMouseEvent
+
+from plants.geometry import pools
+from plants.geometry.tables import Array
+from plants.graph.document import Document
+from plants.nodes import seed_edits
+from plants.render.camera import Camera
+from plants.render.picking import plane_hit
+from plants.render.survey import Survey
+from plants.scatter.records import Record
+from plants.scene.scene import Scene
+
+from .. import theme
+from ..open_project import OpenProject
+from .overlay import Overlay
+from .tool import Tool
+from .view import SceneView
+
+_MARKED_PINS = 200
+
+
+class PlantTool(QObject, Tool):
+    """It also decides what the view shows: the project's scene, or one plant of it."""
+
+    changed = Signal()  # the selection, or whether it is shown alone
+
+    def __init__(self, project: OpenProject, view: SceneView) -> None:
+        super().__init__(view)
+        self._project, self._view = project, view
+        self.survey = Survey(Scene())  # of the whole scene
+        self.selected: int | None = None  # a plant's number in it
+        self.is_alone = False
+        self._key = ("", -1)  # its Seed and id, which outlast a regeneration
+        self._patch_camera: Camera | None = None  # to go back to after the single-plant view
+        self._grip: Array | None = None  # from the pointer to the dragged plant's foot, in pixels
+        self._dropped: Array | None = None
+        self._pins: Array = np.zeros((0, 3))
+
+    @property
+    def edits(self) -> Record | None:
+        """What was done to the selected plant, or None if there is none that can be edited."""
+        node = self._project.document.by_name.get(self._key[0])
+        if self.selected is None or node is None or node.kind != "Seed":
+            return None
+        return seed_edits.edit_of(self._project.document, *self._key)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.survey = survey = Survey(scene)
+        pinned = [
+            survey.find(node.name, edit["plant"])
+            for node in self._project.outcome.document.nodes
+            if node.kind == "Seed"
+            for edit in [edit for edit in node.value("edits") if "pin" in edit][:_MARKED_PINS]
+        ]
+        plants = [plant for plant in pinned if plant is not None]
+        self._pins = np.column_stack([survey.centres[plants, :2], survey.highs[plants, 2]])
+        self._present(survey.find(*self._key))
+
+    def select(self, plant: int | None) -> None:
+        if self.is_alone:
+            self._present(plant)
+        else:
+            self._remember(plant)
+            self._view.change(selected=plant)
+            self.changed.emit()
+
+    def step(self, by: int) -> None:
+        """Select the next plant, or the one before."""
+        if len(self.survey):
+            self.select(0 if self.selected is None else (self.selected + by) % len(self.survey))
+
+    def show_alone(self, alone: bool) -> None:
+        if alone != self.is_alone:
+            view, self.is_alone = self._view, alone
+            if alone:
+                self._patch_camera = None if view.follows_scene else view.camera
+            view.follows_scene = True
+            self._present(self.selected)
+            if not alone and self._patch_camera is not None:
+                view.camera = self._patch_camera
+
+    def frame_selection(self) -> None:
+        if self.selected is None or self.is_alone:
+            self._view.frame_all()
+        else:
+            self._view.frame_points(pools.placed(self.survey.alone(self.selected)).positions)
+
+    def reroll(self) -> None:
+        self._edit(seed_edits.reroll, "Re-roll Plant")
+
+    def delete(self) -> None:
+        self._edit(seed_edits.delete, "Delete Plant")
+
+    def toggle_pin(self) -> None:
+        if "pin" in (self.edits or {}):
+            self._edit(seed_edits.unpin, "Unpin Plant")
+        else:
+            self._edit(partial(seed_edits.pin, cache=self._project.cache), "Pin Plant")
+
+    def restore(self) -> None:
+        self._edit(seed_edits.restore, "Restore Plant")
+
+    def _edit(self, change: Callable[[Document, str, int], Document], label: str) -> None:
+        if self.edits is not None:
+            # The picture must not jump under the hand that is editing it.
+            self._view.follows_scene &= self.is_alone
+            self._project.edit(lambda document: change(document, *self._key), label)
+        self.changed.emit()
+
+    def _remember(self, plant: int | None) -> None:
+        self.selected, self._key = plant, ("", -1)
+        if plant is not None:
+            pool, row = self.survey.locate(plant)
+            self._key = (pool.source, int(pool.placements["id"][row]))
+
+    def _present(self, plant: int | None) -> None:
+        survey = self.survey
+        if self.is_alone and len(survey):
+            plant = int(np.argmax(survey.radii)) if plant is None else plant
+            pool = survey.alone(plant)
+            pool = replace(pool, placements={**pool.placements, "position": np.zeros((1, 3))})
+            self._view.set_scene(Scene(survey.scene.materials, pools=(pool,)))
+        else:
+            self._view.set_scene(survey)
+            self._view.change(selected=plant)
+        self._remember(plant)
+        self.changed.emit()
+
+    def _under(self, pixel: QPointF) -> int | None:
+        """The plant at a pixel or, since stems and blades are thin, beside it."""
+        for x, y in ((0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)):
+            hit = self._view.picker.anything(*self._view.ray(pixel + QPointF(x, y)))
+            if hit is not None and hit.plant is not None:
+                return hit.plant
+        return None
+
+    def _foot(self) -> Array:
+        assert self.selected is not None
+        pool, row = self.survey.locate(self.selected)
+        return np.asarray(pool.placements["position"][row], float)
+
+    def click(self, pixel: QPointF) -> None:
+        if not self.is_alone:
+            self.select(self._under(pixel))
+
+    def double_click(self, pixel: QPointF) -> bool:
+        self.click(pixel)
+        self.frame_selection()
+        return True
+
+    def press(self, event: QMouseEvent) -> bool:
+        pixel, view = event.position(), self._view
+        if self.is_alone or self.edits is None or event.modifiers() or self._under(pixel) != self.selected:
+            return False
+        self._grip = view.camera.project(self._foot()[None], view.extent)[0][0] - (pixel.x(), pixel.y())
+        self._dropped = None
+        return True
+
+    def drag(self, pixel: QPointF) -> None:
+        if self._grip is None or self.selected is None:
+            return
+        ray, foot = self._view.ray(pixel + QPointF(*self._grip.tolist())), self._foot()
+        if hit := self._view.picker.scenery(*ray) or plane_hit(*ray, foot):
+            self._dropped = hit.position
+            self._view.change(shift=tuple((hit.position - foot).tolist()))
+
+    def release(self) -> None:
+        dropped, self._grip, self._dropped = self._dropped, None, None
+        if dropped is not None:
+            before = self._project.document
+            self._edit(partial(seed_edits.move, position=dropped.round(5)), "Move Plant")
+            if self._project.document is before:
+                self._view.change(shift=(0.0, 0.0, 0.0))
+
+    def paint(self, overlay: Overlay) -> None:
+        if not self.is_alone:
+            overlay.icons(self._pins, "pin", theme.WARNING)
+
+    def hint(self) -> str:
+        if self.selected is None:
+            click = " · click a plant to edit it" if len(self.survey) else ""
+            return f"Drag to orbit · right-drag to pan · scroll to zoom{click}"
+        name = f"{self.survey.locate(self.selected)[0].species} {self._key[1]}"
+        if self.is_alone:
+            return f"{name} · ← and → show the others"
+        return name if self.edits is None else f"{name} · drag to move · R re-rolls · P pins · Delete removes"

@@ -1,0 +1,250 @@
+"""A widget that shows a scene, and lets the user look round it."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QImage,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from plants.geometry.tables import Array, Table
+from plants.render.camera import Camera
+from plants.render.picking import Picker, plane_hit
+from plants.render.shot import BACKGROUND, Shot
+from plants.render.survey import Survey
+from plants.scene.scene import Scene
+
+from .. import theme
+from . import overlay
+from .frames import Frame, Frames
+from .tool import Tool
+
+_ORBIT = 0.35  # degrees a pixel
+_WHEEL = 1.18  # times nearer a notch
+_WIND_FRAME = 33  # milliseconds, at the least
+_Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
+
+
+class SceneView(QWidget):
+    """It draws only when it is showing and something has changed."""
+
+    drawn = Signal()  # there is a new picture of the present scene
+    menu_wanted = Signal(QPoint)  # a right click, in the widget's pixels
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.survey = Survey(Scene())
+        self.picker = Picker(self.survey)
+        self.frame: Frame | None = None  # the picture on show
+        self.frames = Frames(self)
+        self.tools: list[Tool] = []  # offered each press in turn, before the camera
+        self.follows_scene = True  # frames each new scene, until the user moves in or aside
+        self._shot = Shot(Camera(), (1, 1))
+        self._grid, self._sockets_shown, self._problem = True, False, ""
+        self._sockets: tuple[Frame | None, Table] = (None, {})
+        self._pressed: QPointF | None = None  # where the button went down, until it is dragged
+        self._last = QPointF()
+        self._held: Tool | None = None
+        self._wind_start: float | None = None
+        self._breeze = QTimer(self, singleShot=True, interval=_WIND_FRAME)
+        self._breeze.timeout.connect(self._redraw)
+        self.frames.ready.connect(self._show)
+        self.frames.failed.connect(self._fail)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setMouseTracking(True)
+        self.setMinimumSize(160, 120)
+        self.setAccessibleName("3D view")
+
+    @property
+    def camera(self) -> Camera:
+        return self._shot.camera
+
+    @camera.setter
+    def camera(self, camera: Camera) -> None:
+        self.follows_scene = False
+        self.change(camera=camera)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """Its size in the pixels that mouse events use."""
+        return max(self.width(), 1), max(self.height(), 1)
+
+    def set_scene(self, scene: Scene | Survey) -> None:
+        self.survey = scene if isinstance(scene, Survey) else Survey(scene)
+        self.picker = Picker(self.survey)
+        self._shot = replace(self._shot, selected=None, shift=Shot.shift)
+        if self.follows_scene:
+            self.frame_all()
+        self._redraw()
+
+    def change(self, **fields: Any) -> None:
+        """Change some of what a `Shot` holds, such as `wireframe`."""
+        if (shot := replace(self._shot, **fields)) != self._shot:
+            self._shot = shot
+            self._redraw()
+
+    def show_grid(self, shown: bool) -> None:
+        self._grid = shown
+        self._redraw()
+
+    def show_sockets(self, shown: bool) -> None:
+        self._sockets_shown = shown
+        self.update()
+
+    def show_wind(self, shown: bool) -> None:
+        self._wind_start = time.monotonic() if shown else None
+        self._redraw()
+
+    def frame_all(self) -> None:
+        self.frame_points(self.survey.outline, 0.08)
+        self.follows_scene = True
+
+    def frame_points(self, points: Array, margin: float = 0.18) -> None:
+        self.camera = self.camera.framing(points, self.extent[0] / self.extent[1], margin)
+
+    def ray(self, pixel: QPointF) -> tuple[Array, Array]:
+        return self.camera.ray((pixel.x(), pixel.y()), self.extent)
+
+    def snapshot(self) -> QImage:
+        """The last picture, without what is painted over it. It is null before the first."""
+        return self.frame.image if self.frame else QImage()
+
+    def release(self) -> None:
+        """Stop drawing and free the graphics memory, until it is next shown or changed."""
+        self._breeze.stop()
+        self.frames.stop()
+
+    def _redraw(self) -> None:
+        if self.isVisible():
+            width, height = (max(round(side * self.devicePixelRatioF()), 1) for side in self.extent)
+            wind = None if self._wind_start is None else time.monotonic() - self._wind_start
+            grid = overlay.grid_step(self.camera) if self._grid else 0.0
+            self.frames.request(self.survey, replace(self._shot, size=(width, height), grid=grid, wind=wind))
+
+    def _show(self, frame: Frame) -> None:
+        self.frame, self._problem = frame, ""
+        self.update()
+        if self._wind_start is not None and frame.shot.wind is not None:
+            spent = time.monotonic() - self._wind_start - frame.shot.wind
+            self._breeze.start(min(max(_WIND_FRAME - round(1000 * spent), 5), _WIND_FRAME))
+        if frame.survey is self.survey:
+            self.drawn.emit()
+
+    def _fail(self, problem: str) -> None:
+        self._problem = problem
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.frame is None or self._problem:
+                painter.fillRect(self.rect(), QColor.fromRgbF(*BACKGROUND))
+                painter.setPen(QColor(theme.ERROR))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(30, 0, -30, 0), flags, self._problem)
+                return
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(self.rect(), self.frame.image)
+            survey, shot = self.frame.survey, self.frame.shot
+            over = overlay.Overlay(painter, shot.camera, self.rect())
+            if self._sockets_shown:
+                if self._sockets[0] is not self.frame:
+                    self._sockets = (self.frame, overlay.sockets_near(survey, shot.camera, self.extent))
+                over.sockets(self._sockets[1])
+            for tool in self.tools:
+                tool.paint(over)
+            if shot.grid and shot.ground and survey.floor is not None and shot.camera.eye[2] > survey.floor:
+                over.note(f"Grid {overlay.length_text(shot.grid)}", right=True)
+            if hint := next(filter(None, (tool.hint() for tool in self.tools)), ""):
+                over.note(hint)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.release()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.follows_scene:
+            self.frame_all()
+        self._redraw()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._redraw()
+        elif event.type() == QEvent.Type.Leave:
+            for tool in self.tools:
+                tool.hover(None)
+        elif isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self._zoom(max(1 + event.value(), 0.2), event.position())
+                return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            self._pressed = self._last = event.position()
+            if event.button() == _Button.LeftButton and not event.modifiers() & _Modifier.AltModifier:
+                self._held = next((tool for tool in self.tools if tool.press(event)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        here = event.position()
+        if event.buttons() == _Button.NoButton:
+            for tool in self.tools:
+                tool.hover(here)
+            return
+        if self._pressed is not None:
+            if (here - self._pressed).manhattanLength() < QApplication.startDragDistance() / 2:
+                return
+            self._pressed = None
+        step, self._last = here - self._last, here
+        if self._held is not None:
+            self._held.drag(here)
+        elif event.buttons() == _Button.LeftButton and not event.modifiers() & _Modifier.ShiftModifier:
+            self.change(camera=self.camera.orbited(-step.x() * _ORBIT, step.y() * _ORBIT))
+        else:
+            self.camera = self.camera.panned(step.x(), step.y(), self.extent[1])
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._pressed = self._pressed is not None, None
+        if self._held is not None:
+            if event.button() == _Button.LeftButton:
+                held, self._held = self._held, None
+                held.release()
+        elif clicked and event.button() in (_Button.LeftButton, _Button.RightButton):
+            for tool in self.tools:
+                tool.click(event.position())
+            if event.button() == _Button.RightButton:
+                self.menu_wanted.emit(event.position().toPoint())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        left = event.button() == _Button.LeftButton
+        if not (left and any(tool.double_click(event.position()) for tool in self.tools)):
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(_WHEEL ** (event.angleDelta().y() / 120), event.position())
+
+    def _zoom(self, factor: float, pixel: QPointF) -> None:
+        """Towards whatever is under the pointer, so that zooming ends at a surface and not in the air."""
+        camera, ray = self.camera, self.ray(pixel)
+        hit = self.picker.anything(*ray) or self.picker.ground(*ray)
+        if hit is None or hit.distance > 3 * camera.distance:
+            hit = plane_hit(*ray, np.array(camera.target), camera.axes[2])
+        reach = self.survey.radius + float(np.linalg.norm(self.survey.outer_high - self.survey.outer_low))
+        if camera.distance / factor < 60 * reach or factor > 1:
+            self.camera = camera.zoomed(factor, hit.position if hit else None)

@@ -1,0 +1,243 @@
+"""An open project's viewport: the view, its tools, and the strip of buttons above it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QImage
+from PySide6.QtWidgets import QMenu, QSlider, QToolBar, QToolButton, QVBoxLayout, QWidget
+
+from plants.nodes import seed_edits
+from plants.render.survey import draw_calls
+
+from .. import theme
+from ..commands import Command, fill
+from ..open_project import OpenProject
+from .brush_tool import BrushTool
+from .plant_tool import PlantTool
+from .points_tool import PointsTool
+from .view import SceneView
+
+CARDS = -1  # the level of detail that stands for crossed cards
+_LEVELS = {0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
+_SIDES = {"Front": (0, 0), "Side": (90, 0), "Top": (0, 89), "Below": (25, -30)}
+
+
+class Viewport(QWidget):
+    drawn = Signal()  # there is a new picture of the project's latest scene
+
+    def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._project = project
+        self.view = SceneView(self)
+        self.plants = PlantTool(project, self.view)
+        self.brush = BrushTool(project, self.view)
+        self.points = PointsTool(project, self.view)
+        self.draw_calls = 0
+        self._previewed = project.previewed
+        self.commands = {name: command.action(self) for name, command in self._commands().items()}
+        for action in self.commands.values():
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            self.addAction(action)
+        self.commands["grid"].setChecked(True)
+        self._levels = self._level_menu()
+        self._sides = QMenu("Look &From", self)
+        fill(self._sides, [self.commands[side] for side in _SIDES])
+        self._level_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._size = QSlider(Qt.Orientation.Horizontal, minimum=5, maximum=200, value=self.brush.size)
+        self._density = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=100)
+        self._brush_strip = self._make_brush_strip()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._make_strip())
+        layout.addWidget(self._brush_strip)
+        layout.addWidget(self.view, 1)
+        self.setFocusProxy(self.view)
+        self.view.drawn.connect(self.drawn)
+        self.view.menu_wanted.connect(self._show_menu)
+        self.plants.changed.connect(self._refresh)
+        project.generated.connect(self._show_scene)
+        for signal in (project.document_changed, project.selection_changed, project.view_changed):
+            signal.connect(self._refresh)
+        self._show_scene()
+
+    def menu_actions(self) -> list[QAction | None]:
+        """For the window's View menu. None is a separator."""
+        return [
+            *self._group("frame all", "frame selection"),
+            self._sides.menuAction(),
+            *self._group("alone", "", "wireframe", "sockets", "grid", "wind"),
+            self._levels.menuAction(),
+            *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
+        ]
+
+    def snapshot(self) -> QImage:
+        return self.view.snapshot()
+
+    def frame_all(self) -> None:
+        self.view.frame_all()
+
+    def release(self) -> None:
+        self.view.release()
+
+    def _commands(self) -> dict[str, Command]:
+        view, plants = self.view, self.plants
+
+        def toggle(
+            name: str, title: str, run: Callable[[bool], object], keys: str, icon: str, help: str
+        ) -> Command:
+            return Command(title, lambda: run(self.commands[name].isChecked()), keys, icon, help, True)
+
+        toggles = {
+            "alone": ("Single &Plant", plants.show_alone, "I", "sprout-outline", "Show one plant by itself"),
+            "wireframe": (
+                "&Wireframe",
+                lambda on: view.change(wireframe=on),
+                "W",
+                "vector-triangle",
+                "Wireframe",
+            ),
+            "sockets": ("&Sockets", view.show_sockets, "S", "axis-arrow", "Show where parts attach"),
+            "grid": ("Scale &Grid", view.show_grid, "G", "grid", "Scale grid"),
+            "wind": ("W&ind", view.show_wind, "Space", "weather-windy", "Preview the wind"),
+            "brush": (
+                "Density &Brush",
+                lambda _: self._refresh(),
+                "B",
+                "brush",
+                "Paint plants away, or back",
+            ),
+        }
+        return {
+            **{name: toggle(name, *fields) for name, fields in toggles.items()},
+            **{
+                side: Command(side, partial(self._look_from, *angles), str(number + 1))
+                for number, (side, angles) in enumerate(_SIDES.items())
+            },
+            "frame all": Command("Frame &All", view.frame_all, ("Home", "A"), "fit-to-screen-outline"),
+            "frame selection": Command(
+                "Fra&me Selection", plants.frame_selection, "F", "image-filter-center-focus"
+            ),
+            "next": Command("Next Plant", partial(plants.step, 1), "Right"),
+            "previous": Command("Previous Plant", partial(plants.step, -1), "Left"),
+            "escape": Command("Deselect", self._escape, "Escape"),
+            "reroll": Command(
+                "&Re-roll Plant", plants.reroll, "R", "dice-3-outline", "Grow another in its place"
+            ),
+            "pin": Command(
+                "Pi&n Plant", plants.toggle_pin, "P", "pin-outline", "Keep it through a new layout", True
+            ),
+            "delete": Command("&Delete Plant", plants.delete, ("Delete", "Backspace"), "trash-can-outline"),
+            "restore": Command(
+                "R&estore Plant", plants.restore, (), "restore", "Undo all edits to this plant"
+            ),
+            "restore all": Command(
+                "Restore A&ll Plants",
+                partial(self._project.edit, seed_edits.clear_edits, "Restore All Plants"),
+            ),
+            "clear paint": Command(
+                "&Clear Painting", self._clear_paint, (), "eraser", "Remove the brush strokes"
+            ),
+            "smaller": Command("Smaller Brush", partial(self._resize_brush, 0.8), "["),
+            "larger": Command("Larger Brush", partial(self._resize_brush, 1.25), "]"),
+        }
+
+    def _group(self, *names: str) -> list[QAction | None]:
+        return [self.commands[name] if name else None for name in names]
+
+    def _level_menu(self) -> QMenu:
+        menu = QMenu("Level of De&tail", self)
+        group = QActionGroup(menu)
+        for level, title in _LEVELS.items():
+            action = Command(title, partial(self._project.show_detail, level), checkable=True).action(menu)
+            action.setData(level)
+            menu.addAction(group.addAction(action))
+        return menu
+
+    def _make_strip(self) -> QToolBar:
+        strip = QToolBar(self, iconSize=QSize(18, 18))
+        names = ("frame all", "frame selection", "alone", "", "wireframe", "sockets", "grid", "wind")
+        fill(strip, self._group(*names))
+        self._level_button.setMenu(self._levels)
+        self._level_button.setToolTip("The level of detail on show")
+        strip.addWidget(self._level_button)
+        fill(strip, self._group("", "brush", "", "reroll", "pin", "delete", "restore"))
+        return strip
+
+    def _make_brush_strip(self) -> QToolBar:
+        strip = QToolBar(self, iconSize=QSize(18, 18))
+        for title, slider, help in (
+            ("Size", self._size, "The brush's size"),
+            ("Density", self._density, "The share of plants that the brush leaves: none on the left"),
+        ):
+            strip.addWidget(theme.label(f" {title} ", "muted"))
+            slider.setFixedWidth(110)
+            slider.setToolTip(help)
+            slider.setAccessibleName(help)
+            slider.valueChanged.connect(self._set_brush)
+            strip.addWidget(slider)
+        fill(strip, self._group("", "clear paint"))
+        return strip
+
+    def _show_scene(self) -> None:
+        if self._project.previewed != self._previewed:  # another node's result may be any size, anywhere
+            self._previewed, self.view.follows_scene = self._project.previewed, True
+        self.draw_calls = draw_calls(self._project.scene)
+        self.plants.show_scene(self._project.scene)
+
+    def _refresh(self) -> None:
+        commands, plants, document = self.commands, self.plants, self._project.document
+        seeds = [document.node(name) for name in seed_edits.seeds(document)]
+        edits = plants.edits
+        enabled = {
+            **dict.fromkeys(("reroll", "pin", "delete"), edits is not None),
+            "restore": bool(edits),
+            "restore all": any(seed.value("edits") for seed in seeds),
+            "clear paint": any(seed.value("strokes") for seed in seeds),
+            "alone": len(plants.survey) > 0 or plants.is_alone,
+            "brush": bool(seeds) and not plants.is_alone,
+        }
+        for name, on in enabled.items():
+            commands[name].setEnabled(on)
+        commands["pin"].setChecked("pin" in (edits or {}))
+        commands["alone"].setChecked(plants.is_alone)
+        commands["brush"].setChecked(painting := commands["brush"].isChecked() and enabled["brush"])
+        self._brush_strip.setVisible(painting)
+        self.view.tools = [self.brush] if painting else [plants] if plants.is_alone else [self.points, plants]
+        for action in self._levels.actions():
+            action.setChecked(action.data() == self._project.detail)
+        self._level_button.setText(f"{_LEVELS.get(self._project.detail, 'Detail')} ▾")
+        self.view.update()
+
+    def _show_menu(self, pixel: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.plants.selected is not None:
+            fill(menu, self._group("reroll", "pin", "delete", "restore", "", "frame selection"))
+        fill(menu, self._group("frame all", "alone", "restore all"))
+        menu.popup(self.view.mapToGlobal(pixel))
+
+    def _look_from(self, azimuth: float, elevation: float) -> None:
+        camera = self.view.camera
+        self.view.change(camera=camera.orbited(azimuth - camera.azimuth, elevation - camera.elevation))
+        if self.view.follows_scene:
+            self.view.frame_all()
+
+    def _escape(self) -> None:
+        if self.commands["brush"].isChecked():
+            self.commands["brush"].trigger()
+        elif self.plants.is_alone:
+            self.plants.show_alone(False)
+        else:
+            self.plants.select(None)
+
+    def _set_brush(self) -> None:
+        self.brush.size, self.brush.density = self._size.value(), self._density.value() / 100
+        self.view.update()
+
+    def _resize_brush(self, factor: float) -> None:
+        self._size.setValue(round(self._size.value() * factor))
+
+    def _clear_paint(self) -> None:
+        self._project.edit(seed_edits.clear_strokes, "Clear Painting")

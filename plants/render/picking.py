@@ -1,0 +1,111 @@
+"""What a ray from the camera meets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from plants.geometry import pools, vectors
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.render.survey import Survey
+
+_CANDIDATES = 200  # of the plants whose boxes a ray crosses, the nearest so many are tried
+
+
+@dataclass(frozen=True, eq=False)
+class Hit:
+    distance: float
+    position: Array
+    normal: Array
+    plant: int | None = None  # its number in the survey
+
+
+class _Mesh:
+    """Baked triangles, with a sphere round each to rule most of them out quickly."""
+
+    def __init__(self, mesh: Geometry) -> None:
+        self._mesh = mesh
+        a, b, c = (np.take(mesh.positions, corner, axis=0) for corner in mesh.triangles.T)
+        self._centres = ((a + b + c) / 3).astype(float)
+        reach = np.maximum.reduce([vectors.lengths(corner - self._centres) for corner in (a, b, c)])
+        self._squares = vectors.dot(self._centres, self._centres) - (1.001 * reach) ** 2
+
+    def hit(self, origin: Array, direction: Array, plant: int | None = None) -> Hit | None:
+        """By Möller and Trumbore's test. Rays pass through the holes of a cut-out."""
+        mesh = self._mesh
+        along, towards = np.stack([direction, origin]) @ self._centres.T
+        faces = np.flatnonzero(
+            self._squares - 2 * towards + origin @ origin <= (along - origin @ direction) ** 2
+        )
+        a, b, c = mesh.positions[mesh.triangles[faces]].astype(float).transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        moment = np.cross(a - origin, direction)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            slant = normals @ direction
+            u, v = vectors.dot(c - a, moment) / slant, -vectors.dot(b - a, moment) / slant
+            distances = vectors.dot(a - origin, normals) / slant
+            inside = np.flatnonzero((u >= -1e-7) & (v >= -1e-7) & (u + v <= 1 + 1e-7) & (distances > 0))
+        for row in inside[np.argsort(distances[inside])]:
+            if self._solid(int(faces[row]), np.array([1 - u[row] - v[row], u[row], v[row]])):
+                normal = normals[row] / np.linalg.norm(normals[row]) * -np.sign(slant[row])
+                return Hit(float(distances[row]), origin + direction * distances[row], normal, plant)
+        return None
+
+    def _solid(self, face: int, weights: Array) -> bool:
+        mesh = self._mesh
+        material = mesh.materials[mesh.face_materials[face]]
+        if not material.cutout or material.texture is None:
+            return True
+        u, v = weights @ mesh.points["uv"][mesh.triangles[face]]
+        height, width = material.texture.pixels.shape[:2]
+        return bool(
+            material.texture.pixels[int((1 - v) % 1 * height) % height, int(u % 1 * width) % width, 3] > 127
+        )
+
+
+class Picker:
+    """Rays are an origin and a unit direction."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+
+    @cached_property
+    def _scenery(self) -> list[_Mesh]:
+        scene = self._survey.scene
+        return [_Mesh(mesh) for mesh in (scene.fixed, scene.backdrop) if len(mesh.faces)]
+
+    def scenery(self, origin: Array, direction: Array) -> Hit | None:
+        """The nearest face that is not a plant's."""
+        return _nearest([mesh.hit(origin, direction) for mesh in self._scenery])
+
+    def ground(self, origin: Array, direction: Array) -> Hit | None:
+        """The scenery or the floor, looking through the plants."""
+        floor = self._survey.floor
+        on_floor = None if floor is None else plane_hit(origin, direction, np.array([0, 0, floor]))
+        return self.scenery(origin, direction) or on_floor
+
+    def anything(self, origin: Array, direction: Array) -> Hit | None:
+        """The nearest plant or scenery."""
+        survey, best = self._survey, self.scenery(origin, direction)
+        steps = 1 / np.where(direction == 0, 1e-30, direction)
+        first, second = (survey.lows - origin) * steps, (survey.highs - origin) * steps
+        enter, leave = np.minimum(first, second).max(axis=1), np.maximum(first, second).min(axis=1)
+        crossed = np.flatnonzero((enter <= leave + 1e-6) & (leave > 0))
+        for plant in crossed[np.argsort(enter[crossed])][:_CANDIDATES].tolist():
+            if best is not None and best.distance < enter[plant]:
+                break
+            best = _nearest([best, _Mesh(pools.placed(survey.alone(plant))).hit(origin, direction, plant)])
+        return best
+
+
+def plane_hit(origin: Array, direction: Array, point: Array, normal: Array | None = None) -> Hit | None:
+    """Where a ray meets the plane through a point, which is level by default."""
+    normal = np.array([0.0, 0.0, 1.0]) if normal is None else normal
+    slant = float(direction @ normal)
+    distance = float((point - origin) @ normal) / slant if abs(slant) > 1e-3 else -1.0
+    return Hit(distance, origin + direction * distance, normal) if distance > 0 else None
+
+
+def _nearest(hits: list[Hit | None]) -> Hit | None:
+    return min((hit for hit in hits if hit), key=lambda hit: hit.distance, default=None)
