@@ -140,16 +140,25 @@ class Fitting:
         follows = np.full(len(rows), bool(spacing.most))
         if spacing.clumping and not spacing.most:
             # A plant that finds no room beside the others starts a clump of its own.
-            sociable = hashing.uniform(self._key, "follows", rows) < 0.98 * (1 - (1 - spacing.clumping) ** 2)
+            sociable = hashing.uniform(self._key, "follows", rows) >= (1 - spacing.clumping) ** 1.6
             follows = sociable & (attempts < spacing.attempts * 0.6)
         follows &= tables.rows(self._settled) > 0
         loners, followers = np.flatnonzero(~follows), np.flatnonzero(follows)
-        places = tables.take(self._deck, (words[loners] % np.uint64(self._cards)).astype(np.intp))
+        cards = (words[loners] % np.uint64(self._cards)).astype(np.intp)
+        if rows[0] == attempts[0] == 0 and len(loners) and (spacing.most or spacing.clumping):
+            cards[0] = self._central_card()
+        places = tables.take(self._deck, cards)
         places["clump"] = rows[loners]
         if not len(followers):
             return loners, places
         usable, beside = self._beside(rows[followers], attempts[followers], words[followers])
         return np.concatenate([loners, followers[usable]]), tables.concatenate([places, beside])
+
+    def _central_card(self) -> int:
+        """Where the first clump starts: the tighter it is, the nearer the middle, with room on all sides."""
+        region, pull = self._habitat.region, 1 if self._spacing.most else self._spacing.clumping
+        choices = self._deck["position"][: 1 + int(500 * pull**4), :2]
+        return int(vectors.lengths(choices - (region.low + region.high) / 2).argmin())
 
     def _beside(self, rows: Array, attempts: Array, words: Array) -> tuple[Array, Table]:
         """Places next to plants of earlier blocks."""

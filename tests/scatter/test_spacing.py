@@ -80,6 +80,13 @@ def test_clumping_draws_plants_together(boxes, sow):
     assert gaps[0] > 1.2 * gaps[1] > 2 * gaps[2]
 
 
+def test_full_clumping_makes_one_clump_at_the_middle(boxes, sow):
+    for layout in range(10):
+        positions = sow(boxes(count=30, radius=5, clumping=1, layout=layout)).positions
+        assert np.linalg.norm(positions[0]) < 0.6
+        assert pdist(positions).max() < 1
+
+
 def test_at_a_footprint_of_one_no_plants_overlap_from_above(boxes, sow):
     patch = sow(boxes(count=60, radius=1.3, footprint=1, clumping=0.9, tilt="0..40", scale="0.3..1.6"))
     assert len(patch.ids) == 60
