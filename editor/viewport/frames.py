@@ -20,6 +20,7 @@ from ..generation import as_message
 
 _REST = 180  # milliseconds without a change before refining starts
 _SAMPLES = 8
+_OUTLINE = (92, 200, 255)  # BGR
 _PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with fewer samples
 
 
@@ -146,5 +147,21 @@ class _Easel:
 
 def _image(pixels: Array) -> QImage:
     height, width = pixels.shape[:2]
+    _outline(pixels, pixels[..., 3] < 128, max(height // 400, 2))
     pixels[..., 3] = 255
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()
+
+
+def _outline(pixels: Array, chosen: Array, width: int) -> None:
+    """Draw round the selected plant. A tint would hide the colours that are being edited."""
+    rows, columns = np.flatnonzero(chosen.any(axis=1)), np.flatnonzero(chosen.any(axis=0))
+    if len(rows):
+        box = tuple(slice(max(used[0] - width, 0), used[-1] + width + 1) for used in (rows, columns))
+        grown = chosen[box].copy()
+        for _ in range(width):
+            before = grown.copy()
+            grown[1:] |= before[:-1]
+            grown[:-1] |= before[1:]
+            grown[:, 1:] |= before[:, :-1]
+            grown[:, :-1] |= before[:, 1:]
+        pixels[box][grown & ~chosen[box], :3] = _OUTLINE

@@ -73,10 +73,7 @@ class PointsTool(Tool):
         name, row, normal = self._held
         node, ray = self._project.document.node(self._project.selected), self._view.ray(pixel)
         points = np.array(node.value(name), float)
-        if node.kind == "Seed":
-            hit = self._view.picker.ground(*ray)
-        else:
-            hit = plane_hit(*ray, points[row], normal)
+        hit = self._view.picker.ground(*ray) if node.kind == "Seed" else plane_hit(*ray, points[row], normal)
         if hit is not None:
             points[row] = hit.position.round(4)
             self._project.edit(

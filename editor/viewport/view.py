@@ -35,6 +35,7 @@ from .tool import Tool
 _ORBIT = 0.35  # degrees a pixel
 _WHEEL = 1.18  # times nearer a notch
 _WIND_FRAME = 33  # milliseconds, at the least
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
 
@@ -189,10 +190,9 @@ class SceneView(QWidget):
         elif event.type() == QEvent.Type.Leave:
             for tool in self.tools:
                 tool.hover(None)
-        elif isinstance(event, QNativeGestureEvent):
-            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self._zoom(max(1 + event.value(), 0.2), event.position())
-                return True
+        elif isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
+            self._zoom(max(1 + event.value(), 0.2), event.position())
+            return True
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

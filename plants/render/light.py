@@ -49,8 +49,8 @@ def window(survey: Survey, axes: Array, sphere: Focus | None) -> Window:
     return Window(matrix, width, depth, np.flatnonzero(aside < width / 2 + survey.radii))
 
 
-def canopy(pixels: Array, above: Window, survey: Survey) -> Array:
-    """(n, n, 2) heights in metres: the scene from above, blurred a little and a lot.
+def sky_map(pixels: Array, above: Window, survey: Survey) -> Array:
+    """(n, n, 3): the scene's height from above, blurred a little and a lot, and the shade at plants' feet.
 
     A place that lies below the blurred height has things round and over it, and so sees less sky
     (Luft, Colditz and Deussen, "Image enhancement by unsharp masking the depth buffer", 2006).
@@ -58,11 +58,33 @@ def canopy(pixels: Array, above: Window, survey: Survey) -> Array:
     depth = (pixels[::-1, :, 2] + pixels[::-1, :, 1] / 255) / 255  # as height.frag packs it
     heights = (2 * depth - 1 - above.matrix[2, 3]) / above.matrix[2, 2]
     heights = np.maximum(heights, survey.outer_low[2] if survey.floor is None else survey.floor)
-    steps = np.arange(len(heights))
-    layers = []
-    for share in (0.12, 0.45):
-        spread = max(share * survey.stature / above.width * len(heights), 0.7)
-        blur = np.exp(-0.5 * np.minimum((steps[:, None] - steps) / spread, 8) ** 2)
-        blur /= blur.sum(axis=1, keepdims=True)
-        layers.append(blur @ heights @ blur.T)
-    return np.stack(layers, axis=2).astype(np.float32)
+    count = len(heights)
+    layers = [_blurred(heights, share * survey.stature / above.width * count) for share in (0.1, 0.45)]
+    return np.dstack([*layers, _contact(above, survey, count)]).astype(np.float32)
+
+
+def _contact(above: Window, survey: Survey, count: int) -> Array:
+    """(count, count) shade from 0 to 1: a soft blot where each plant meets the ground."""
+    feet, radii = survey.feet
+    cells = ((feet[:, :2] * above.matrix[0, 0] + above.matrix[:2, 3]) + 1) / 2 * count - 0.5
+    inside = ((cells >= 0) & (cells < count - 1)).all(axis=1) & (radii > 0)
+    cells, spreads = cells[inside], 1.15 * radii[inside] / above.width * count
+    sizes = np.rint(2 * np.log2(np.clip(spreads, 1, 32)))
+    shade = np.zeros((count, count))
+    for size in np.unique(sizes):
+        (x, y), weights = cells[sizes == size].T, 2 * np.pi * spreads[sizes == size].clip(0, 32) ** 2
+        ink = np.zeros(count * count)
+        for right, up in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            shares = weights * np.abs(1 - right - x % 1) * np.abs(1 - up - y % 1)
+            ink += np.bincount((y.astype(int) + up) * count + x.astype(int) + right, shares, count * count)
+        shade += _blurred(ink.reshape(count, count), 2 ** (size / 2))
+    return 1 - np.exp(-1.8 * shade)
+
+
+def _blurred(image: Array, spread: float) -> Array:
+    """A square image under a Gaussian of `spread` pixels."""
+    steps = np.arange(len(image))
+    curve = np.exp(-0.5 * np.minimum(steps / max(spread, 0.7), 6) ** 2)
+    blur = curve[np.abs(steps[:, None] - steps)]
+    blur /= blur.sum(axis=1, keepdims=True)
+    return np.asarray(blur @ image @ blur.T)

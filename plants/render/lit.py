@@ -111,8 +111,9 @@ class LitCanvas:
             above = light.window(survey, np.eye(3), focus)
             _give(self._heights, to_clip=above.matrix)
             self._pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
-            self._sky.setup_2d_texture(_SKY_PIXELS, _SKY_PIXELS, core.Texture.T_float, core.Texture.F_rg32)
-            self._sky.set_ram_image(light.canopy(self._heights.pixels(), above, survey).reshape(-1))
+            self._sky.setup_2d_texture(_SKY_PIXELS, _SKY_PIXELS, core.Texture.T_float, core.Texture.F_rgb32)
+            layers = light.sky_map(self._heights.pixels(), above, survey)
+            self._sky.set_ram_image(layers[..., ::-1].copy().reshape(-1))  # Panda stores BGR
             self._sky.wrap_u = self._sky.wrap_v = core.SamplerState.WM_clamp
             _give(self._picture, to_sky=above.matrix)
         sun = light.window(survey, shot.sun, focus)

@@ -4,9 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from plants.base.errors import SporelingError
+from plants.geometry import vectors
+from plants.geometry.tables import Array
 from plants.render import thread
 from plants.render.camera import AZIMUTH, ELEVATION, Camera
 from plants.render.canvas import new_canvas
@@ -40,8 +43,10 @@ def picture(
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
     survey = Survey(scene)
     if camera is None:
-        framed = Camera(azimuth=azimuth, elevation=elevation).framing(survey.outline, width / height)
-        camera = framed.zoomed(zoom)
+        camera = Camera(azimuth=azimuth, elevation=elevation).framing(survey.outline, width / height)
+        if zoom > 1 and len(survey):
+            camera = camera.at(camera.target + (_subject(survey, camera) - camera.target) * (1 - zoom**-2))
+        camera = camera.zoomed(zoom)
     # Drawing large and shrinking smooths cut-outs and shadows as well as edges.
     times = 3 if max(size) <= 200 else 2 if max(size) <= 2560 else 1
     large = (width * times, height * times)
@@ -54,6 +59,12 @@ def picture(
             _canvas().clear()
 
     return thread.submit(draw).result().resize(size, Image.Resampling.BICUBIC)
+
+
+def _subject(survey: Survey, camera: Camera) -> Array:
+    """The centre of a large plant near the middle, so that a close-up is never of bare ground."""
+    away = vectors.lengths(survey.centres - camera.target) + 0.5 * survey.radius
+    return np.asarray(survey.centres[np.argmax(survey.radii / away)])
 
 
 def contact_sheet(

@@ -11,9 +11,9 @@ from plants.geometry.tables import Array
 from plants.render.camera import AZIMUTH, Camera, axes
 from plants.render.survey import Survey
 
-BACKGROUND = (0.168, 0.200, 0.208)  # sRGB
-_SUN_TO_THE_LEFT = 58.0  # degrees round from the viewer
-_SUN_HEIGHT = 48.0
+BACKGROUND = (0.149, 0.196, 0.200)  # sRGB
+_SUN_TO_THE_LEFT = 62.0  # degrees round from the viewer
+_SUN_HEIGHT = 45.0
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,10 @@ class Canvas(Protocol):
     draft_pixels: int  # a draft with more than these would be slow
 
     def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
-        """(height, width, 4) BGRA bytes. Raises CancelledError if it finds that it is no longer wanted."""
+        """(height, width, 4) BGRA bytes, with alpha under a half on the selected plant.
+
+        Raises CancelledError if it finds that it is no longer wanted.
+        """
 
     def clear(self) -> None:
         """Let go of the scene."""

@@ -85,6 +85,20 @@ class Survey:
         return max(float(self.high[2] - self.low[2]), self.radius / 2)
 
     @cached_property
+    def feet(self) -> tuple[Array, Array]:
+        """Where each plant stands, (n, 3), and the radius of what it has near the ground."""
+        positions, radii = [np.zeros((0, 3))], [np.zeros(0)]
+        for pool in self.pools:
+            shapes, table = pool.prototypes, pool.placements
+            low = np.flatnonzero(shapes.positions[:, 2] < 0.05 * self.stature)
+            reach = np.bincount(shapes.plants[low], vectors.lengths(shapes.positions[low, :2]), pool.variants)
+            reach = reach / np.bincount(shapes.plants[low], minlength=pool.variants).clip(1)
+            upright = table["rotation"][:, 2, 2] > 0.5
+            positions.append(table["position"])
+            radii.append(reach[table["variant"]] * table["scale"] * upright)
+        return np.concatenate(positions), np.concatenate(radii)
+
+    @cached_property
     def floor(self) -> float | None:
         """The height of the studio's floor, or None where the scene brings a backdrop."""
         if len(self.scene.backdrop.faces):

@@ -8,8 +8,8 @@ in vec3 place;
 
 out vec4 result;
 
-const vec3 EARTH = vec3(0.135, 0.112, 0.074);
-const vec3 MOSS = vec3(0.108, 0.122, 0.066);
+const vec3 DARK_MOSS = vec3(0.108, 0.136, 0.078);
+const vec3 LIGHT_MOSS = vec3(0.146, 0.166, 0.088);
 
 float lines(vec2 cells) {
     vec2 width = fwidth(cells);
@@ -19,12 +19,13 @@ float lines(vec2 cells) {
 
 void main() {
     vec2 aside = (place.xy - stage.xy) / stage.w;
-    float cloud = textureLod(grain, aside * 0.3, 0.0).r;
-    vec3 albedo = mix(EARTH, MOSS, smoothstep(0.25, 0.75, cloud));
-    vec3 light = SUN * sun.z * mix(0.1, 1.0, sunlight(place, vec3(0.0, 0.0, 1.0))) + SKY * openness(place);
-    vec3 shade = developed(albedo * light);
+    float cloud = textureLod(grain, aside * 0.45, 0.0).r;
+    vec3 albedo = mix(DARK_MOSS, LIGHT_MOSS, cloud);
+    vec2 around = openness(place);
+    vec3 light = SUN * sun.z * mix(0.1, 1.0, sunlight(place, vec3(0.0, 0.0, 1.0))) + SKY * around.x;
+    vec3 shade = developed(albedo * light * around.y);
     if (details.y > 0.0) {
-        shade += 0.05 * lines(place.xy / details.y) + 0.07 * lines(place.xy / (10.0 * details.y));
+        shade += 0.04 * lines(place.xy / details.y) + 0.07 * lines(place.xy / (10.0 * details.y));
     }
     float fade = 1.0 - smoothstep(0.35, 2.3, length(aside));
     // A little noise keeps so slow a gradient from showing bands.

@@ -1,17 +1,17 @@
 // All light is linear until `developed` turns it into sRGB.
 
 uniform sampler2D shadow;
-uniform sampler2D sky;  // blurred heights of the scene, from light.canopy
+uniform sampler2D sky;  // see sky_map in light.py
 uniform mat4 to_sun;
 uniform mat4 to_sky;
 uniform vec3 sun_box;  // the shadow map's width and depth in metres, and its width in pixels
 uniform vec3 sun;
 uniform vec4 details;  // the sample's number, the grid's step, a typical plant's height
 
-const vec3 SUN = vec3(1.00, 0.90, 0.74) * 0.98;
-const vec3 SKY = vec3(0.44, 0.52, 0.64);
+const vec3 SUN = vec3(1.00, 0.91, 0.77) * 1.06;
+const vec3 SKY = vec3(0.40, 0.48, 0.60);
 const vec3 BOUNCE = vec3(0.36, 0.31, 0.22);
-const float SUN_SIZE = 0.075;  // how fast a shadow blurs with distance
+const float SUN_SIZE = 0.055;  // how fast a shadow blurs with distance
 
 // 1 inside a light's window, fading to 0 at its edge.
 float within(vec2 clip) {
@@ -62,11 +62,13 @@ float sunlight(vec3 place, vec3 outward) {
     return mix(1.0, light, within(clip.xy));
 }
 
-// How open a place is to the sky, from 0 to 1.
-float openness(vec3 place) {
+// How open a place is to the sky, and how bright it would be as ground beside the plants' feet; 0 to 1.
+vec2 openness(vec3 place) {
     vec2 clip = (to_sky * vec4(place, 1.0)).xy;
-    vec2 over = max(textureLod(sky, clip * 0.5 + 0.5, 0.0).rg - place.z, 0.0) / details.z;
-    return 1.0 / (1.0 + dot(over, vec2(1.3, 2.0)) * within(clip));
+    vec3 around = textureLod(sky, clip * 0.5 + 0.5, 0.0).rgb;
+    vec2 over = max(around.rg - place.z, 0.0) / details.z;
+    float known = within(clip);
+    return vec2(1.0 / (1.0 + dot(over, vec2(1.0, 2.0)) * known), 1.0 - 0.8 * around.b * known);
 }
 
 // Bright colours roll off without changing hue, and all below the knee stay as they were painted.

@@ -16,7 +16,7 @@ out vec3 place;
 out vec3 normal;
 out vec3 colour;
 out vec2 uv;
-out vec2 marks;  // thinness, and whether it is selected
+out vec3 marks;  // whether it is thin, selected, and scenery
 
 void main() {
     place = vec3(dot(copy_x, p3d_Vertex), dot(copy_y, p3d_Vertex), dot(copy_z, p3d_Vertex));
@@ -32,6 +32,6 @@ void main() {
     place += selection.xyz * selected;
     colour = tint;
     uv = coordinates;
-    marks = vec2(traits.w, selected);
+    marks = vec3(traits.w, selected, float(traits.x < -0.5));
     gl_Position = to_clip * vec4(place, 1.0);
 }

@@ -9,7 +9,7 @@ in vec3 place;
 in vec3 normal;
 in vec3 colour;
 in vec2 uv;
-in vec2 marks;
+in vec3 marks;
 
 out vec4 result;
 
@@ -25,13 +25,15 @@ void main() {
 
     float towards = dot(facing, sun);
     float lit = sunlight(place, towards < 0.0 && thin > 0.5 ? -facing : facing);
-    float open = openness(place + facing * 0.06 * details.z);
+    vec2 around = openness(place + facing * 0.06 * details.z * (1.0 - marks.z * facing.z));
+    float open = around.x;
+    albedo *= mix(1.0, around.y, marks.z * max(facing.z, 0.0));
     float direct = max(towards, 0.0);
     direct = direct * (1.25 - 0.25 * direct);
 
     vec3 light = SUN * direct * mix(0.06, 1.0, lit);
     light += mix(BOUNCE * mix(open, 1.0, 0.55), SKY * mix(open, 1.0, 0.15), facing.z * 0.5 + 0.5);
-    light += vec3(0.21, 0.20, 0.19) * max(dot(facing, lamp), 0.0) * mix(open, 1.0, 0.4);
+    light += vec3(0.18, 0.175, 0.17) * max(dot(facing, lamp), 0.0) * mix(open, 1.0, 0.4);
     // Light that has passed through a leaf or into flesh takes on more of its colour.
     vec3 deep = albedo / max(max(albedo.r, albedo.g), max(albedo.b, 0.02));
     light += SUN * deep * (0.6 * thin * max(-towards, 0.0) * lit + 0.07 * open * (1.0 - direct * lit));
@@ -43,6 +45,5 @@ void main() {
     float rim = edge * edge * edge * open * (1.0 - 0.7 * thin) * (facing.z * 0.4 + 0.6);
     vec3 shade = albedo * light + SUN * highlight * lit * direct + SKY * rim * (0.06 + 0.45 * albedo);
 
-    shade = mix(shade, vec3(1.3, 0.75, 0.12), marks.y * (0.14 + 0.8 * edge * edge));
-    result = vec4(developed(shade), 1.0);
+    result = vec4(developed(shade), 1.0 - marks.y);
 }
