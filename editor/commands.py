@@ -32,8 +32,12 @@ class Command:
             action.setIcon(theme.icon(self.icon))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip((self.help or action.toolTip()) + (f" ({shortcut})" if shortcut else ""))
-        action.triggered.connect(lambda: (finish_typing(), self.run()))
+        action.triggered.connect(lambda: self._trigger())
         return action
+
+    def _trigger(self) -> None:
+        finish_typing()
+        self.run()
 
 
 def finish_typing() -> None:

@@ -3,8 +3,8 @@
 import math
 import time
 import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
@@ -18,6 +18,8 @@ from plants.graph.evaluator import Progress
 from plants.graph.recipes import Recipes
 from plants.scene.contact import shaded
 from plants.scene.scene import Scene
+
+from .reply import reply_to
 
 # During a drag, work this young is let finish: cancelling at every step would show nothing until it ends.
 _GRACE = 0.3  # seconds
@@ -53,7 +55,8 @@ def generated(
     if last is not None and last.key == key:
         return last
     build = Build(document, cache, progress, node)
-    scene = shaded(build.level(detail)) if shading else build.level(detail)
+    scene = build.cards() if detail < 0 else build.level(detail)
+    scene = shaded(scene) if shading and detail >= 0 else scene
     seconds = time.perf_counter() - start
     return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
 
@@ -77,12 +80,29 @@ class _Request:
     reported: float = 0.0
     deadline: float = math.inf  # when to give it up
 
+    def work(self, cache: Cache, last: Outcome | None, advance: Progress, reply: Callable[..., None]) -> None:
+        def progress(node: str, share: float) -> None:
+            now = time.monotonic()
+            if now > self.deadline:
+                raise CancelledError
+            if now > self.reported + _PROGRESS_INTERVAL:
+                self.reported = now
+                advance(node, share)
+
+        try:
+            reply(generated(self.document, self.node, self.detail, cache, progress, last))
+        except CancelledError:
+            reply(None)
+        except Exception as error:
+            message = as_message(error)
+            message.__traceback__ = message.__cause__ = message.__context__ = None  # frames hold meshes
+            reply(message)
+
 
 class Generation(QObject):
     finished = Signal(object)  # an Outcome, or a SporelingError
     busy_changed = Signal(bool)
     progressed = Signal(str, float)  # a node's name, and how far it has got from 0 to 1
-    _returned = Signal(object)
 
     def __init__(self, cache: Cache, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -92,7 +112,6 @@ class Generation(QObject):
         self._waiting: _Request | None = None
         self._last: Outcome | None = None
         self._closed = False
-        self._returned.connect(self._receive)
 
     @property
     def busy(self) -> bool:
@@ -123,27 +142,11 @@ class Generation(QObject):
         self._running, self._waiting = self._waiting, None
         if self._running is not None:
             self._running.started = self._running.reported = time.monotonic()
-            self._thread.submit(self._work, self._running, self._last)
+            replies = (reply_to(self._advance), reply_to(self._receive))
+            self._thread.submit(self._running.work, self._cache, self._last, *replies)
 
-    def _work(self, request: _Request, last: Outcome | None) -> None:
-        def progress(node: str, share: float) -> None:
-            now = time.monotonic()
-            if now > request.deadline:
-                raise CancelledError
-            if now > request.reported + _PROGRESS_INTERVAL:
-                request.reported = now
-                self.progressed.emit(node, share)
-
-        answer: Outcome | SporelingError | None
-        try:
-            answer = generated(request.document, request.node, request.detail, self._cache, progress, last)
-        except CancelledError:
-            answer = None
-        except Exception as error:
-            answer = as_message(error)
-            answer.__traceback__ = answer.__cause__ = answer.__context__ = None  # their frames hold meshes
-        with suppress(RuntimeError):  # the project was closed meanwhile
-            self._returned.emit(answer)
+    def _advance(self, node: str, share: float) -> None:
+        self.progressed.emit(node, share)
 
     def _receive(self, answer: Outcome | SporelingError | None) -> None:
         wanted = answer is not None and self._running is not None and self._running.deadline > 0

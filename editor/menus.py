@@ -30,7 +30,7 @@ _MENUS = {
     "close quit",
     "&Edit": "undo redo",
     "&Node": "",
-    "&Randomise": "roll roll_node roll_layout - variations - refresh",
+    "&Randomise": "roll roll_node roll_layout - variations - refresh stop",
     "&View": "",
     "&Window": "next previous - reset",
     "&Help": "tips about",
@@ -98,6 +98,7 @@ def _on_project(window: Window) -> dict[str, Command]:
             "view-grid-plus-outline",
             "Breed towards a look",
         ),
+        "stop": command("&Stop Generating", lambda t: t.project.cancel(), "Ctrl+."),
         "refresh": command("Re&load Kits and Models", lambda t: t.project.refresh(), "F5"),
     }
 

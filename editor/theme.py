@@ -29,6 +29,7 @@ QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {LINE}; paddin
 QMainWindow::separator {{ background: {WINDOW}; width: 4px; height: 4px; }}
 QMainWindow::separator:hover, QSplitter::handle:hover {{ background: {LINE}; }}
 QMenuBar, QStatusBar, QToolBar {{ background: {WINDOW}; border: none; }}
+QMenuBar::item {{ padding: 3px 9px; background: none; }}
 QMenuBar::item:selected {{ background: {RAISED}; }}
 QMenu {{ background: {PANEL}; border: 1px solid {LINE}; padding: 4px; }}
 QMenu::item {{ padding: 5px 22px 5px 10px; border-radius: 3px; }}
@@ -60,6 +61,7 @@ QLineEdit:hover {{ border-color: {LINE}; }}
 QLineEdit:focus {{ border-color: {ACCENT}; }}
 QLineEdit[formula="true"] {{ color: {FORMULA}; }}
 QLineEdit[refused="true"] {{ border-color: {ERROR}; }}
+QComboBox {{ background: {PANEL}; }}
 QTreeView, QListView {{ background: {PANEL}; border: none; outline: none; }}
 QTreeView::item {{ padding: 3px 0; }}
 QTabBar {{ qproperty-drawBase: 0; }}

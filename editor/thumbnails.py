@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage, QPixmap
@@ -16,6 +16,7 @@ from plants.render.pictures import picture
 from plants.scene.scene import Scene
 
 from .generation import as_message, generated
+from .reply import reply_to
 
 Builder = Callable[[Progress], Scene]
 _thread = ThreadPoolExecutor(1, "thumbnails")
@@ -34,16 +35,28 @@ class _Job:
         if not self.wanted:
             raise CancelledError
 
+    def work(
+        self, build: Builder, size: tuple[int, int], view: dict[str, Any], reply: Callable[..., None]
+    ) -> None:
+        try:
+            self.check()
+            scene = build(self.check)
+            self.check()
+            data = picture(scene, size, **view).tobytes()
+            reply(self, QImage(data, *size, 3 * size[0], QImage.Format.Format_RGB888).copy())
+        except CancelledError:
+            pass
+        except Exception as error:
+            reply(self, str(as_message(error)))
+
 
 class Thumbnails(QObject):
     ready = Signal(object, QPixmap)  # the key that it was asked for with
     failed = Signal(object, str)
-    _returned = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: set[_Job] = set()
-        self._returned.connect(self._receive)
         self.destroyed.connect(lambda _=None, jobs=self._jobs: _drop(jobs))
 
     @property
@@ -53,26 +66,11 @@ class Thumbnails(QObject):
     def request(self, key: object, build: Builder, size: QSize, **view: float) -> None:
         """Ask for a picture of `size` pixels. `view` holds the angles and zoom that `picture` takes."""
         self._jobs.add(job := _Job(key))
-        _thread.submit(self._work, job, build, (size.width(), size.height()), view)
+        _thread.submit(job.work, build, (size.width(), size.height()), view, reply_to(self._receive))
 
     def clear(self) -> None:
         """Give up all that has been asked for."""
         _drop(self._jobs)
-
-    def _work(self, job: _Job, build: Builder, size: tuple[int, int], view: dict[str, float]) -> None:
-        answer: QImage | str
-        try:
-            job.check()
-            scene = build(job.check)
-            job.check()
-            data = picture(scene, size, **view).tobytes()  # type: ignore[arg-type]
-            answer = QImage(data, *size, 3 * size[0], QImage.Format.Format_RGB888).copy()
-        except CancelledError:
-            return
-        except Exception as error:
-            answer = str(as_message(error))
-        with suppress(RuntimeError):  # whatever asked has been closed
-            self._returned.emit(job, answer)
 
     def _receive(self, job: _Job, answer: QImage | str) -> None:
         self._jobs.discard(job)

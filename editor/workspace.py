@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from .inspector.grid import Inspector
@@ -24,16 +24,26 @@ def _attributes(tab: ProjectTab) -> QWidget:
     return AttributeTable(tab.project)
 
 
+class _Stack(QStackedWidget):
+    def __init__(self, size: QSize) -> None:
+        super().__init__()
+        self._size = size
+
+    def sizeHint(self) -> QSize:
+        return self._size
+
+
 class Dock(QDockWidget):
     """It makes a project's panel only once that is to be seen."""
 
-    def __init__(self, title: str, make: Callable[[ProjectTab], QWidget]) -> None:
+    def __init__(self, title: str, make: Callable[[ProjectTab], QWidget], size: QSize) -> None:
         super().__init__(title)
         self.setObjectName(title)
+        self.setFeatures(self.DockWidgetFeature.DockWidgetClosable | self.DockWidgetFeature.DockWidgetMovable)
         self._make = make
         self._panels: dict[ProjectTab, QWidget] = {}
         self._tab: ProjectTab | None = None
-        self._stack = QStackedWidget()
+        self._stack = _Stack(size)
         self.setWidget(self._stack)
         self.visibilityChanged.connect(self._fill)
 
@@ -67,11 +77,14 @@ class Workspace(QMainWindow):
         self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
         self._views = QStackedWidget()
         self.setCentralWidget(self._views)
-        self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project))
-        self.properties = Dock("Properties", lambda tab: Inspector(tab.project))
-        self.rolls = Dock("Rolls", lambda tab: tab.rolls)
-        self.graph = Dock("Graph", _graph)
-        self.attributes = Dock("Attributes", _attributes)
+        self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project), QSize(205, 400))
+        self.properties = Dock("Properties", lambda tab: Inspector(tab.project), QSize(400, 400))
+        self.rolls = Dock("Rolls", lambda tab: tab.rolls, QSize(600, 88))
+        self.rolls.setFeatures(
+            self.rolls.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
+        )
+        self.graph = Dock("Graph", _graph, QSize(640, 250))
+        self.attributes = Dock("Attributes", _attributes, QSize(320, 250))
         self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes)
         self.reset()
 
@@ -87,7 +100,7 @@ class Workspace(QMainWindow):
         self.splitDockWidget(self.graph, self.attributes, Qt.Orientation.Horizontal)
         for dock in self.docks:
             dock.setVisible(dock not in (self.graph, self.attributes))
-        self.resizeDocks([self.nodes, self.properties], [220, 372], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.nodes, self.properties], [205, 400], Qt.Orientation.Horizontal)
 
     def show_tab(self, tab: ProjectTab) -> None:
         if self._views.indexOf(tab) < 0:

@@ -97,8 +97,8 @@ class Checklist(QFrame):
         scroll.setWidget(body)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         top = QHBoxLayout()
-        for widget in (self.search, self.all, self.none):
-            top.addWidget(widget)
+        for tool in (self.search, self.all, self.none):
+            top.addWidget(tool)
         layout = QVBoxLayout(self)
         layout.addLayout(top)
         layout.addWidget(scroll)

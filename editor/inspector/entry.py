@@ -21,7 +21,7 @@ _EDITING = (
 class Entry(QLineEdit):
     """Says `entered` on Enter or on leaving, if the text was changed. Escape takes the change back."""
 
-    entered = Signal(str)
+    entered = Signal(object)  # the text
 
     def __init__(self, unit: str = "", words: Callable[[], Iterable[str]] | None = None) -> None:
         """`words` gives what to offer while a formula is typed."""
@@ -71,11 +71,14 @@ class Entry(QLineEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self._unit:
+        if self._unit and self.text():
             with QPainter(self) as painter:
                 painter.setPen(QColor(theme.FAINT))
-                right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                painter.drawText(self.rect().adjusted(0, 0, -5, 0), right, self._unit)
+                after_text = self.fontMetrics().horizontalAdvance(self.text()) + 11
+                left = min(after_text, self.width() - self.textMargins().right() - 3)
+                painter.drawText(
+                    self.rect().adjusted(left, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._unit
+                )
 
     def _word(self) -> str:
         """The name that is being typed."""

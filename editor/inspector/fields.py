@@ -1,6 +1,7 @@
 """A widget for each simple type of setting."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -26,7 +27,7 @@ from .entry import Entry
 from .sliders import Slider, ends_of
 
 Words = Callable[[], Iterable[str]]
-ENTRY_WIDTH = 96
+ENTRY_WIDTH = 80
 
 
 def short_text(value: Value) -> str:
@@ -140,7 +141,7 @@ class ChoiceField(Field):
         super().__init__(self.box)
         self.box.addItems(setting.choices)
         self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.box.textActivated.connect(self.edited)
+        self.box.textActivated.connect(lambda text: self.edited.emit(text))
 
     def show_value(self, value: Value) -> None:
         self.box.setCurrentText(value)
@@ -153,6 +154,7 @@ class TextField(Field):
         self.entry, self.more = Entry(), theme.tool_button("menu-down", "Choose")
         super().__init__(self.entry, self.more)
         self._options = options
+        self.more.setProperty("quiet", True)
         self.more.setVisible(options() is not None)
         self.more.clicked.connect(self._suggest)
         self.entry.entered.connect(self.edited)
@@ -164,7 +166,7 @@ class TextField(Field):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for option in self._options() or ():
-            menu.addAction(theme.literal(option) or "(none)", lambda option=option: self.edited.emit(option))
+            menu.addAction(theme.literal(option) or "(none)", partial(self.edited.emit, option))
         if menu.isEmpty():
             menu.addAction("Nothing to choose from").setEnabled(False)
         menu.popup(self.entry.mapToGlobal(self.entry.rect().bottomLeft()))

@@ -14,6 +14,7 @@ from .control_dialog import ControlDialog
 from .row import Row
 
 _OPEN_GROUPS = 3
+_ABOUT_CONTROLS = "This project's main settings. For the rest, click a node in the tree."
 
 
 def has_effect(node: NodeData, name: str) -> bool:
@@ -105,7 +106,6 @@ class Inspector(QWidget):
         self.search.setFixedWidth(140)
         self.scroll_area = QScrollArea(widgetResizable=True)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroll_area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         top, head, layout = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.title, 1)
         top.addWidget(self.search)
@@ -128,7 +128,8 @@ class Inspector(QWidget):
         node = self._project.document.by_name.get(self._project.selected)
         if self._sheet is not None and (node is None or _outline(node) != _outline(self._sheet.node)):
             # Later, because one of its own widgets may be what made the change.
-            self._sheet, old = None, self._sheet
+            old = self._sheet
+            self._sheet = None
             self.scroll_area.takeWidget()
             old.setParent(self)
             old.deleteLater()
@@ -141,7 +142,7 @@ class Inspector(QWidget):
         if self._sheet is None:
             self._sheet = _Sheet(self._project, node, self._toggled)
             self.scroll_area.setWidget(self._sheet)
-            self._about.setText(summary(node.declaration))
+            self._about.setText(_ABOUT_CONTROLS if node.controls else summary(node.declaration))
             self.search.setVisible(len(self._sheet.settings) > 8)
         self.title.setText(node.name if node.name.startswith(node.kind) else f"{node.name}  ·  {node.kind}")
         self._sheet.show_node(node, self.search.text())

@@ -52,7 +52,8 @@ class PointPlot(QWidget):
     @property
     def _scale(self) -> Array:
         """Pixels a metre, across and down."""
-        return np.min(np.array([self.width(), self.height()]) * 0.76 / self._span) * np.array([1, -1])  # type: ignore[no-any-return]
+        scale = float(np.min(np.array([self.width(), self.height()]) * 0.76 / self._span))
+        return np.array([scale, -scale])
 
     def pixels(self, points: Array) -> Array:
         """(n, 2) places in the widget for (n, 3) points."""

@@ -27,7 +27,7 @@ from .control_dialog import ControlDialog
 from .point_list import PointsField
 from .range_editor import RangeEditor, described, first_range
 
-LABEL_WIDTH = 104
+LABEL_WIDTH = 112
 _ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", "area", "uv")
 
 

@@ -61,7 +61,10 @@ class NodeTree(QWidget):
         self._outline: object = None
         self._following = False
         self.items: list[Item] = []
-        self.tree = tree = _Tree(columnCount=3, headerHidden=True, indentation=13, uniformRowHeights=True)
+        self.tree = tree = _Tree(columnCount=3)
+        tree.setHeaderHidden(True)
+        tree.setIndentation(13)
+        tree.setUniformRowHeights(True)
         tree.header().setStretchLastSection(False)
         tree.header().setMinimumSectionSize(20)
         tree.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
@@ -137,9 +140,8 @@ class NodeTree(QWidget):
             ),
         }
         actions = {key: command.action(self) for key, command in commands.items()}
-        # The graph view and the viewport have their own uses for these keys.
-        for key in ("rename", "duplicate", "up", "down", "remove"):
-            actions[key].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        # In the viewport, Delete is for a single plant.
+        actions["remove"].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addActions(list(actions.values()))
         return actions
 

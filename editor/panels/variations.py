@@ -19,8 +19,7 @@ from plants.graph.document import Document
 from plants.graph.randomise import randomised
 from plants.graph.settings import Setting
 
-from .. import theme
-from ..exporting import export_several
+from .. import exporting, theme
 from ..inspector.sliders import Slider
 from ..open_project import OpenProject
 from ..rolling import brought_back, fresh_seed, rolled
@@ -179,7 +178,9 @@ class Variations(QDialog):
         self.unstar.setVisible(bool(self.starred))
 
     def _export(self) -> None:
-        export_several(self._project, [brought_back(self._project.document, d) for d in self.starred], self)
+        exporting.export_several(
+            self._project, [brought_back(self._project.document, d) for d in self.starred], self
+        )
 
     def _show_picture(self, tile: Tile, picture: QPixmap) -> None:
         tile.show_picture(picture)
