@@ -26,7 +26,7 @@ def heights(shape: tuple[int, int, int], relief: float, hill_size: float, octave
     """(x, y) blocks in each column. The hills take up the top `relief` share of the shape's height."""
     places = np.indices((*shape[:2], 1)).reshape(3, -1).T / hill_size + 0.37
     field = noise.noise(places, seed, octaves=octaves)[:, 0].reshape(shape[:2])
-    level = np.clip(0.5 + field * 0.7, 0, 1) ** 1.5
+    level = ((field - field.min()) / max(np.ptp(field), 0.5)) ** 1.7
     return np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1).astype(np.int16)
 
 
