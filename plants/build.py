@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
@@ -16,9 +15,6 @@ from plants.scene.scene import Scene
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# Runs a function where the renderer may be used, and returns its result.
-Drawing: TypeAlias = Callable[[Callable[[], Any]], Any]
-
 
 class Build:
     """A node's result, by default the output's. Lower levels of detail are made when first asked for."""
@@ -29,12 +25,10 @@ class Build:
         cache: Cache | None = None,
         progress: Progress | None = None,
         node: str | None = None,
-        drawing: Drawing = lambda work: work(),
     ) -> None:
         self.document = document
         self.evaluator = Evaluator(document, cache, progress)
         self._node = node
-        self._drawing = drawing
         result = self.evaluator.evaluate(node)
         self.geometry: Geometry = result.geometry
         self.notes: tuple[Note, ...] = result.notes
@@ -61,12 +55,10 @@ class Build:
         from plants.render.cards import crossed_cards
 
         self.report("Baking cards", 0.0)
-        baked: Scene = self._drawing(partial(crossed_cards, scene or self.scene))
-        return baked
+        return crossed_cards(scene or self.scene)
 
     def picture(self, scene: Scene) -> Image:
         from plants.render.pictures import picture
 
         self.report("Drawing", 0.0)
-        drawn: Image = self._drawing(partial(picture, scene))
-        return drawn
+        return picture(scene)

@@ -11,6 +11,7 @@ from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, plant_bounds
 from plants.scene.decimate import decimate
+from plants.scene.islands import islands
 from plants.scene.scene import Scene
 
 _DIRECTIONS = vectors.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
@@ -37,22 +38,11 @@ def _solid(mesh: Geometry) -> Geometry:
         face_data={name: column for name, column in mesh.face_data.items() if name == "tile"},
     )
     thin = mesh.face_data["two_sided"]
-    # Some programs mark every material two-sided. Leaves have open edges, which a rock has not.
-    return compact(take_faces(bare, ~thin | _on_closed_piece(bare))) if thin.any() else bare
-
-
-def _on_closed_piece(mesh: Geometry) -> Array:
-    """Whether each face is on a connected piece that is closed, or nearly so."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    first, welded = tables.distinct_rows(mesh.plants, mesh.positions)
-    start = welded[mesh.triangles].astype(np.int64)
-    end = np.roll(start, 1, axis=1)
-    links = coo_array((np.ones(start.size, bool), (start.ravel(), end.ravel())), shape=(len(first),) * 2)
-    pieces = connected_components(links, directed=False)[1][start[:, 0]]
-    rims = ~np.isin(start * len(first) + end, end * len(first) + start)
-    return np.asarray((np.bincount(pieces, rims.sum(axis=1)) < 0.1 * np.bincount(pieces))[pieces])
+    if not thin.any():
+        return bare
+    # Some programs mark every material two-sided, so a closed shape is solid all the same.
+    found = islands(bare)
+    return compact(take_faces(bare, ~(thin & found.sheets[found.of_faces])))
 
 
 def _hulls(pool: Pool, size: float) -> Geometry:

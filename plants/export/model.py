@@ -73,5 +73,6 @@ def wind_uv(points: Table) -> Array:
 
 def by_kind(triangles: Array, kinds: Array) -> list[tuple[int, Array]]:
     """Each kind in use, such as a material's number, with its (n, 3) triangles."""
-    used = np.flatnonzero(np.bincount(kinds)).tolist()
-    return [(kind, triangles if len(used) == 1 else triangles[kinds == kind]) for kind in used]
+    if len(kinds) and kinds.min() == kinds.max():
+        return [(int(kinds[0]), triangles)]
+    return [(kind, triangles[kinds == kind]) for kind in np.unique(kinds).tolist()]

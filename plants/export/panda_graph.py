@@ -12,7 +12,7 @@ from plants.export.options import Options
 from plants.export.panda_mesh import geom_node, render_state
 from plants.export.placements import transforms
 from plants.geometry.model import Geometry
-from plants.geometry.tables import Table
+from plants.geometry.tables import Array, Table
 from plants.scene.scene import Scene
 
 
@@ -24,12 +24,25 @@ def scene_node(scene: Scene, name: str) -> core.NodePath:
 
 
 def model_node(model: Model) -> core.NodePath:
-    root = core.ModelRoot(model.name)
     states = [render_state(material) for material in model.materials]
+    nodes = []
     for piece in model.pieces:
         node = _piece_node(piece, states)
-        root.add_child(node if piece.placements is None else _copies(node, piece.placements))
-    return core.NodePath(root)
+        nodes.append(node if piece.placements is None else _copies(node, piece.placements))
+    return core.NodePath(_parent(core.ModelRoot(model.name), nodes, 256))
+
+
+def _parent(top: core.PandaNode, nodes: Sequence[core.PandaNode], most: int) -> core.PandaNode:
+    """`top` over all the nodes, with groups between so that no node has more than `most` children.
+
+    Writing a .bam takes time and memory by the square of a node's children.
+    """
+    while len(nodes) > most:
+        batches = (nodes[start : start + most] for start in range(0, len(nodes), most))
+        nodes = [_parent(core.PandaNode("group"), batch, most) for batch in batches]
+    for node in nodes:
+        top.add_child(node)
+    return top
 
 
 def _piece_node(piece: Piece, states: Sequence[core.RenderState]) -> core.PandaNode:
@@ -61,11 +74,19 @@ def _collision_node(name: str, mesh: Geometry) -> core.CollisionNode:
 
 
 def _copies(shared: core.PandaNode, placements: Table) -> core.PandaNode:
-    group = core.PandaNode(f"{shared.name}_copies")
-    place = core.TransformState.make_pos_quat_scale
-    for x, y, z, qx, qy, qz, qw, scale in transforms(placements).astype(np.float32).tolist():
-        copy = core.PandaNode("")
+    place, copies = core.TransformState.make_pos_quat_scale, []
+    rows = transforms(placements)[_neighbours_together(placements["position"])]
+    for x, y, z, qx, qy, qz, qw, scale in rows.tolist():
+        copy = core.PandaNode("plant")
         copy.set_transform(place(core.Vec3(x, y, z), core.Quat(qw, qx, qy, qz), core.Vec3(scale)))
         copy.add_child(shared)
-        group.add_child(copy)
-    return group
+        copies.append(copy)
+    return _parent(core.PandaNode(f"{shared.name}_copies"), copies, 32)
+
+
+def _neighbours_together(positions: Array) -> Array:
+    """An order along a Z-shaped curve, so that Panda can cull each group of plants as one."""
+    extent = max(float(np.ptp(positions, axis=0).max()), 1e-9)
+    cells = ((positions - positions.min(axis=0)) / extent * 1023).astype(np.int64)
+    bits = cells[:, :, None] >> np.arange(10) & 1
+    return np.argsort((bits << 3 * np.arange(10) + np.arange(3)[:, None]).sum(axis=(1, 2)), kind="stable")

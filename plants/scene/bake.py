@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.geometry import normals, tables, vectors
+from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.hashing import digest
 from plants.geometry.material import PLAIN, Material, Texture
@@ -89,29 +90,48 @@ def _baked(source: Geometry, palette: Palette) -> Geometry:
         mesh = mesh.with_points(tangent=_tangents(mesh, uv))
     windows = np.array([palette.windows.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
     packed = np.array([material in palette.windows for material in materials])
-    held = uv.clip(0, 1) if packed.all() else np.where(packed[owners, None], uv.clip(0, 1), uv)
-    held = held * np.take(windows[:, 2:], owners, axis=0) + np.take(windows[:, :2], owners, axis=0)
     colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
     numbers = np.array([palette.numbers.get(material, 0) for material in materials], np.int32)
     two_sided = np.array([material.two_sided for material in materials])
     own = mesh.face_materials
-    mesh = mesh.with_points(uv=held.astype(np.float32, copy=False), colour=colour)
-    mesh = mesh.with_faces(material=np.take(numbers, own), two_sided=np.take(two_sided, own))
+    mesh = mesh.with_points(uv=_in_windows(uv, owners, windows, packed), colour=colour)
+    mesh = mesh.with_faces(material=_looked_up(numbers, own), two_sided=_looked_up(two_sided, own))
     return replace(mesh, materials=palette.materials)
+
+
+def _looked_up(values: Array, index: Array) -> Array:
+    # Zeros cost no time and no memory until they are written to.
+    return np.take(values, index) if values.any() else np.zeros(len(index), values.dtype)
 
 
 def _one_material_a_point(mesh: Geometry) -> tuple[Geometry, Array]:
     """The mesh split wherever materials meet, and the material of each point."""
     own, triangles = mesh.face_materials, mesh.triangles
-    owners = np.zeros(len(mesh), np.int32)
-    if own.any():
-        at_corners = np.repeat(own, 3)
-        owners[mesh.faces.indices] = at_corners
-        if not np.array_equal(np.take(owners, triangles.reshape(-1)), at_corners):
-            mesh = split_seams(mesh.with_corners(owner=at_corners))
-            owners = mesh.points["owner"]
-            mesh = replace(mesh, points=tables.without(mesh.points, "owner"))
-    return mesh, owners
+    owners, shared = np.zeros(len(mesh), np.int32), False
+    for start in range(0, len(own) if own.any() else 0, BLOCK):
+        corners = triangles[start : start + BLOCK].reshape(-1).astype(np.intp)
+        # Counted from 1, so that 0 is a point that no earlier block has claimed.
+        wanted, before = np.repeat(own[start : start + BLOCK] + 1, 3), owners.take(corners)
+        owners[corners] = wanted
+        shared |= bool((before * (before != wanted)).any() or (owners.take(corners) != wanted).any())
+    if not shared:
+        return mesh, np.maximum(owners - 1, 0)
+    mesh = split_seams(mesh.with_corners(owner=np.repeat(own, 3)))
+    return replace(mesh, points=tables.without(mesh.points, "owner")), mesh.points["owner"]
+
+
+def _in_windows(uv: Array, owners: Array, windows: Array, packed: Array) -> Array:
+    """UVs moved into their materials' (n, 4) windows, and held inside those that are `packed`."""
+    result = np.empty((len(uv), 2), np.float32)
+    starts, sizes = np.ascontiguousarray(windows[:, :2]), np.ascontiguousarray(windows[:, 2:])
+
+    def work(block: slice) -> None:
+        own, held = owners[block].astype(np.intp), uv[block].clip(0, 1)
+        held = held if packed.all() else np.where(packed[own, None], held, uv[block])
+        result[block] = held * sizes.take(own, axis=0) + starts.take(own, axis=0)
+
+    in_blocks(len(uv), work)
+    return result
 
 
 def _tangents(mesh: Geometry, uv: Array) -> Array:

@@ -11,7 +11,7 @@ from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array
 
 _PASSES = 80
-# A surface may stray this share of the root of its connected piece's area. Past that it stays as it is,
+# A surface may stray this share of the root of its island's area. Past that it stays as it is,
 # which is what keeps a leaf of two triangles from becoming one.
 _TOLERANCE = 0.085
 _STEEPEST = 0.3  # the cosine of the most that a collapse may turn a triangle
@@ -24,6 +24,7 @@ class Surface:
 
     positions: Array  # (points, 3) float64
     locked: Array  # (points,) bool
+    areas: Array  # (points,) of the island that each is on
     groups: Array  # (points,) the plant or part whose triangles are counted together
     triangles: Array  # (faces, 3) points
     # (faces, 3) each: where a corner's values come from. A number belongs to corners of one point only.
@@ -75,7 +76,7 @@ def collapse(surface: Surface, shares: Array) -> None:
     edges = _Edges(surface)
     quadrics, weights = _quadrics(surface, edges)
     products = _products(np.column_stack([surface.positions, np.ones(count)])) * (2 - (_ROWS == _COLUMNS))
-    tolerances = _TOLERANCE**2 * _piece_areas(surface, edges)
+    tolerances = _TOLERANCE**2 * surface.areas
     refused = np.zeros(0, np.int64)
     for turn in range(_PASSES):
         sizes = np.bincount(groups[surface.triangles[:, 0]], minlength=len(shares))
@@ -131,18 +132,6 @@ def _quadrics(surface: Surface, edges: _Edges) -> tuple[Array, Array]:
             quadrics += np.column_stack([np.bincount(owners, term, count) for term in terms])
             weights += np.bincount(owners, weight, count)
     return quadrics, weights
-
-
-def _piece_areas(surface: Surface, edges: _Edges) -> Array:
-    """The area of the connected piece that each point is on."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    count = len(surface.positions)
-    links = coo_array((np.ones(len(edges.start), bool), (edges.start, edges.end)), shape=(count, count))
-    pieces = connected_components(links, directed=False)[1]
-    areas = np.bincount(pieces[surface.triangles[:, 0]], vectors.lengths(_face_vectors(surface)), count)
-    return np.asarray(areas[pieces])
 
 
 def _allowed(surface: Surface, edges: _Edges) -> Array:

@@ -9,7 +9,9 @@ from plants.geometry import normals, tables, vectors
 from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
+from plants.scene import thinning
 from plants.scene.collapse import Surface, collapse
+from plants.scene.islands import islands
 
 _BATCH = 60_000  # triangles, unless one plant has more
 
@@ -51,7 +53,10 @@ def _decimated(mesh: Geometry, shares: Array) -> Geometry:
         return column
 
     share = on_points(shares)
-    leaders, groups = tables.distinct_rows(mesh.plants, share)
+    found = islands(mesh)
+    leafy = thinning.leaves(mesh, found)
+    # Leaves are counted apart, so that a trunk does not pay for what they cannot lose.
+    leaders, groups = tables.distinct_rows(mesh.plants, share, leafy[found.of_points])
     places, welded = tables.distinct_rows(groups, mesh.positions)
     painted = [mesh.points[name] for name in ("uv", "colour") if name in mesh.points]
     looks, paints = tables.distinct_rows(welded, on_points(mesh.face_materials), *painted)
@@ -59,6 +64,7 @@ def _decimated(mesh: Geometry, shares: Array) -> Geometry:
     surface = Surface(
         mesh.positions[places].astype(np.float64),
         _between_tiles(mesh, corners, len(places)),
+        found.areas[found.of_points[places]],
         groups[places],
         corners,
         looks[paints[triangles]],
@@ -66,7 +72,9 @@ def _decimated(mesh: Geometry, shares: Array) -> Geometry:
         np.arange(len(triangles)),
     )
     collapse(surface, share[leaders])
-    return _rebuilt(mesh, surface, places)
+    targets = np.bincount(found.plants[found.of_faces], shares * leafy[found.of_faces])
+    result = _rebuilt(mesh, surface, places)
+    return thinning.thinned(result, leafy[found.of_faces[surface.faces]], targets)
 
 
 def _between_tiles(mesh: Geometry, corners: Array, count: int) -> Array:

@@ -18,7 +18,10 @@ def _write(stream: BinaryIO, model: Model, _: Job, target: Path) -> None:
     memory = core.StringStream()
     if not model_node(model).write_bam_stream(memory):
         raise SporelingError(f"Cannot write {target}: Panda3D could not encode the model.")
-    stream.write(memory.data)
+    memory.flush()
+    reader = core.StreamReader(memory, False)
+    while piece := reader.extract_bytes(2**20):
+        stream.write(piece)
 
 
 FORMAT = Format(
