@@ -23,7 +23,8 @@ from plants.scatter.space import Space
 if TYPE_CHECKING:
     from plants.nodes.seed import Seed
 
-_SAMPLE = 400  # plants that are measured to tell how many could fit, before more are built
+_FEW = 400  # before more plants than this are built, a sample tells how many could fit
+_SAMPLE = 24
 _MARGIN = 1 + 1e-6  # so that the spacing still holds once positions are rounded for a file
 
 
@@ -117,7 +118,7 @@ class Sowing:
                 habitat.places(self._key), space, len(ids), least, seed.attempts, fixed["position"], progress
             )
             return {**places, "id": ids[: tables.rows(places)]}
-        count = min(seed.count, self._capacity()) if seed.count > _SAMPLE else seed.count
+        count = min(seed.count, self._capacity()) if seed.count > _FEW else seed.count
         ids = np.union1d(np.arange(count), fixed["id"])
         offsets, radii = self._nursery.footprints(self._plants(ids, edited=False, pinned=fixed["id"]))
         most = seed.max_separation / _MARGIN
@@ -132,8 +133,8 @@ class Sowing:
     def _capacity(self) -> int:
         """Well over the most plants that could fit, so that no more than this are built to be measured."""
         radii = self._nursery.footprints(self._plants(np.arange(_SAMPLE), edited=False))[1]
-        each = np.pi * np.mean(np.maximum(radii, self._seed.min_separation / 2) ** 2)
-        return _SAMPLE + int(1.5 * self._habitat.surface.area / max(each, 1e-12))
+        each = np.pi * np.median(np.maximum(radii, self._seed.min_separation / 2)) ** 2
+        return _FEW + int(2 * self._habitat.surface.area / max(each, 1e-12))
 
     def _pool(self, batch: Batch, everyone: Table) -> Pool:
         seed, habitat, nursery = self._seed, self._habitat, self._nursery

@@ -4,8 +4,12 @@ Plants go in blocks, whose sizes do not depend on the count. Each tries its own 
 way only to earlier plants. So a higher count only adds, and wide plants are not crowded out by narrow ones.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +18,9 @@ from plants.geometry.tables import Array, Table
 from plants.scatter.habitat import NOWHERE, Habitat
 from plants.scatter.space import Space
 from plants.scatter.standing import leanings
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
 
 _LARGEST_BLOCK = 65_536
 _TRIES_AT_ONCE = 32_768
@@ -40,6 +47,7 @@ class Fitting:
         self._supply: Iterator[Table] = habitat.places(key, self._widest)
         self._deck: Table = NOWHERE
         self._cards = 0
+        self._founders = (1 - spacing.clumping) ** 1.6  # the share of plants that start a clump
 
     def run(self, count: int, fixed: Table, progress: Callable[[float], None]) -> Table:
         """Places, with the `row` of the plant at each, for those of the first `count` that fit.
@@ -53,7 +61,7 @@ class Fitting:
             size = self._block_size(start)
             self._deal(2000 + 6 * (start + size))
             rows = np.setdiff1d(np.arange(start, min(start + size, count)), fixed["row"])
-            placed = self._block(rows, lambda share=start / count: progress(share))  # type: ignore[misc]
+            placed = self._block(rows, partial(progress, start / count))
             self._settle(tables.concatenate([self._settled, placed]))
             failures = failures + len(rows) if tables.rows(placed) < 0.15 * len(rows) else 0
             start += size
@@ -62,15 +70,18 @@ class Fitting:
     def _block_size(self, start: int) -> int:
         spacing = self._spacing
         size = min(start // 2, _LARGEST_BLOCK)
+        # Followers must find room round the rims of the earlier blocks, which grow as a square root.
         if spacing.most:
-            # All must find room round the rim of the earlier blocks, which grows as a square root.
             each = max(spacing.least, 2 * self._radii[: start + 1].mean(), spacing.most / 1000)
             size = min(size, max(int(0.5 * np.sqrt(start) * spacing.most / each), start // 200))
+        elif spacing.clumping:
+            clumps = 1 + start * self._founders
+            size = min(size, max(int(3 * np.sqrt(start * clumps)), start // 50))
         return max(size, 1 if spacing.most or spacing.clumping else 32)
 
     def _settle(self, plants: Table) -> None:
         self._settled = plants
-        self._tree = self._space.tree(self._space.coordinates(plants["position"]))
+        self._tree = self._tree_of(plants)
         # Small clumps draw the most newcomers. Otherwise the first few would swallow a whole level.
         self._appeal = np.cumsum(np.bincount(plants["clump"])[plants["clump"]] ** -1.5)
 
@@ -102,10 +113,10 @@ class Fitting:
         standing: Table = tables.take(self._settled, rows[:0])
         moving = np.arange(len(rows))
         while len(moving):
-            standing = tables.concatenate([standing, *self._advance(rows, moving, tried, check)])
+            standing = tables.concatenate([standing, *self._advance(rows, moving, tried, standing, check)])
             if tables.rows(standing) < 2:
                 break
-            tree = self._space.tree(self._space.coordinates(standing["position"]))
+            tree = self._tree_of(standing)
             a, b = tree.query_pairs(self._range(standing, standing), output_type="ndarray").T
             clash = self._clash(standing, a, standing, b)
             ousted = np.unique(np.maximum(standing["row"][a[clash]], standing["row"][b[clash]]))
@@ -114,10 +125,11 @@ class Fitting:
         return tables.take(standing, np.argsort(standing["row"]))
 
     def _advance(
-        self, rows: Array, moving: Array, tried: Array, check: Callable[[], None]
+        self, rows: Array, moving: Array, tried: Array, standing: Table, check: Callable[[], None]
     ) -> Iterator[Table]:
-        """The moving plants at their next places that are clear of earlier blocks. It counts up `tried`."""
-        width = max(1, min(16, 256 // len(moving)))
+        """The moving plants at their next places that are clear of earlier plants. It counts up `tried`."""
+        tree = self._tree_of(standing) if tables.rows(standing) else None
+        width = max(1, min(32, 512 // len(moving)))
         while len(moving := moving[tried[moving] < self._spacing.attempts]):
             check()
             who = np.repeat(moving, width)
@@ -125,7 +137,13 @@ class Fitting:
             who, attempt = who[attempt < self._spacing.attempts], attempt[attempt < self._spacing.attempts]
             offered, places = self._offers(rows[who], attempt)
             trial = self._standing(rows[who[offered]], places)
-            free = np.flatnonzero(self._clear(trial))
+            clear = trial["room"] >= self._radii[trial["row"]]
+            trials = self._tree_of(trial)
+            clear[self._clashes(trial, trials, self._settled, self._tree)[0]] = False
+            if tree is not None:
+                ours, theirs = self._clashes(trial, trials, standing, tree)
+                clear[ours[standing["row"][theirs] < trial["row"][ours]]] = False
+            free = np.flatnonzero(clear)
             free = free[np.argsort(offered[free])]
             first = free[np.unique(who[offered[free]], return_index=True)[1]]
             yield tables.take(trial, first)
@@ -140,7 +158,7 @@ class Fitting:
         follows = np.full(len(rows), bool(spacing.most))
         if spacing.clumping and not spacing.most:
             # A plant that finds no room beside the others starts a clump of its own.
-            sociable = hashing.uniform(self._key, "follows", rows) >= (1 - spacing.clumping) ** 1.6
+            sociable = hashing.uniform(self._key, "follows", rows) >= self._founders
             follows = sociable & (attempts < spacing.attempts * 0.6)
         follows &= tables.rows(self._settled) > 0
         loners, followers = np.flatnonzero(~follows), np.flatnonzero(follows)
@@ -190,17 +208,21 @@ class Fitting:
         reach = sum(self._reach[plants["row"]].max(initial=0) for plants in (some, others))
         return float(max(self._spacing.least, reach, 1e-12))
 
-    def _clear(self, trial: Table) -> Array:
-        clear: Array = trial["room"] >= self._radii[trial["row"]]
-        tree = self._space.tree(self._space.coordinates(trial["position"]))
-        pairs = tree.sparse_distance_matrix(
-            self._tree, self._range(trial, self._settled), output_type="ndarray"
-        )
-        clear[pairs["i"][self._clash(trial, pairs["i"], self._settled, pairs["j"])]] = False
-        return clear
+    def _tree_of(self, plants: Table) -> cKDTree:
+        return self._space.tree(self._space.coordinates(plants["position"]))
+
+    def _clashes(self, some: Table, tree: cKDTree, others: Table, their_tree: cKDTree) -> tuple[Array, Array]:
+        """The rows of each pair, one from either table, that are too close."""
+        pairs = tree.sparse_distance_matrix(their_tree, self._range(some, others), output_type="ndarray")
+        clash = self._clash(some, pairs["i"], others, pairs["j"])
+        return pairs["i"][clash], pairs["j"][clash]
 
     def _clash(self, some: Table, a: Array, others: Table, b: Array) -> Array:
-        steps = self._space.between(some["position"][a], others["position"][b])
+        ours, theirs = (
+            tables.take({name: plants[name] for name in ("position", "offset", "row")}, rows)
+            for plants, rows in ((some, a), (others, b))
+        )
+        steps = self._space.between(ours["position"], theirs["position"])
         close = vectors.lengths(steps) < max(self._spacing.least, 1e-12)
-        apart = vectors.lengths(steps + others["offset"][b] - some["offset"][a])
-        return np.asarray(close | (apart < self._radii[some["row"]][a] + self._radii[others["row"]][b]))
+        apart = vectors.lengths(steps + theirs["offset"] - ours["offset"])
+        return np.asarray(close | (apart < self._radii[ours["row"]] + self._radii[theirs["row"]]))

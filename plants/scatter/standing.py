@@ -44,9 +44,12 @@ def sinkings(bases: Array, matrices: Array, places: Table, ground: Surface | Non
     spokes = bases @ matrices.transpose(0, 2, 1)
     depth = np.max(-vectors.dot(spokes, down), axis=1, initial=0)
     if ground is not None:
-        # Under a base that is small beside the triangles, the plane of one triangle is the ground.
         widths = vectors.lengths(spokes).max(axis=1, initial=0)
-        rows = np.flatnonzero(widths > 0.05 * np.sqrt(ground.area / len(ground)))
+        bends = ground.bends(places["position"], places["normal"])
+        # Under a small base on smooth ground, an allowance for the bend is far quicker than probing.
+        smooth = (widths < 0.8 * np.sqrt(ground.area / len(ground))) & (bends < 0.3)
+        depth += widths * np.tan(bends * smooth)
+        rows = np.flatnonzero(~smooth)
         for _ in range(2):
             probes = places["position"][rows, None] + spokes[rows] + depth[rows, None, None] * down[rows]
             under, normals = (found.reshape(probes.shape) for found in ground.nearest(probes.reshape(-1, 3)))

@@ -126,6 +126,13 @@ class Surface:
             places[rows], triangles[rows] = options[best], near[best]
         return places, self.normals[triangles]
 
+    def bends(self, points: Array, normals: Array) -> Array:
+        """About how many radians the triangles round each point turn away from its normal."""
+        tree, owners = self._index
+        near = owners[tree.query(points, min(12, len(owners)))[1]].reshape(len(points), min(12, len(owners)))
+        cosines = vectors.dot(np.take(self.normals, near, axis=0), normals[:, None])
+        return np.asarray(np.arccos(cosines.min(axis=1).clip(-1, 1)))
+
     def under(self, point: Array) -> tuple[Array, Array]:
         """The nearest place straight below or above one point, or failing that the nearest of all."""
         spokes = self.corners[:, :, :2] - point[:2]
