@@ -63,7 +63,7 @@ class Camera:
         """Metres across one pixel at the target."""
         return 2 * _SLOPE * self.distance / height
 
-    def framing(self, points: Array, aspect: float, margin: float = 0.07) -> Camera:
+    def framing(self, points: Array, aspect: float, margin: float = 0.05) -> Camera:
         """From the same direction, as near as shows all (n, 3) points, with `margin` of each side clear."""
         if not len(points):
             return replace(self, target=Camera.target, distance=Camera.distance)

@@ -1,12 +1,29 @@
 """The best way of drawing that this computer has."""
 
+from plants.geometry.model import Geometry
+from plants.render import thread
+from plants.render.camera import Camera
 from plants.render.device import best_device
 from plants.render.lit import LitCanvas
 from plants.render.plain import PlainCanvas
-from plants.render.shot import Canvas
+from plants.render.shot import Canvas, Shot
+from plants.render.survey import Survey
+from plants.scene.bake import bake
 
 
 def new_canvas() -> Canvas:
     """Call it, and use the canvas, on the drawing thread."""
     device = best_device()
     return LitCanvas(device) if device.has_shaders else PlainCanvas(device)
+
+
+def warm_up() -> None:
+    """Start opening the context and compiling a draft's shaders, so that the first picture need not wait."""
+
+    def draw() -> None:
+        canvas = new_canvas()
+        triangle = bake(Geometry.of([(-1, 0, 0), (1, 0, 0), (0, 0, 1)], [(0, 1, 2)]))
+        canvas.draw(Survey(triangle), Shot(Camera(), (16, 16), sample=None))
+        canvas.close()
+
+    thread.submit(draw)

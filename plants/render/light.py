@@ -49,18 +49,20 @@ def window(survey: Survey, axes: Array, sphere: Focus | None) -> Window:
     return Window(matrix, width, depth, np.flatnonzero(aside < width / 2 + survey.radii))
 
 
-def sky_map(pixels: Array, above: Window, survey: Survey) -> Array:
-    """(n, n, 3): the scene's height from above, blurred a little and a lot, and the shade at plants' feet.
+def sky_map(pixels: Array | None, above: Window, survey: Survey, count: int) -> Array:
+    """(count, count, 3): the heights in `pixels`, blurred a little and a lot, and the shade at plants' feet.
 
     A place that lies below the blurred height has things round and over it, and so sees less sky
     (Luft, Colditz and Deussen, "Image enhancement by unsharp masking the depth buffer", 2006).
     """
+    contact = _contact(above, survey, count)
+    if pixels is None:
+        return np.dstack([np.full((count, count, 2), survey.outer_low[2]), contact]).astype(np.float32)
     depth = (pixels[::-1, :, 2] + pixels[::-1, :, 1] / 255) / 255  # as height.frag packs it
     heights = (2 * depth - 1 - above.matrix[2, 3]) / above.matrix[2, 2]
     heights = np.maximum(heights, survey.outer_low[2] if survey.floor is None else survey.floor)
-    count = len(heights)
     layers = [_blurred(heights, share * survey.stature / above.width * count) for share in (0.1, 0.45)]
-    return np.dstack([*layers, _contact(above, survey, count)]).astype(np.float32)
+    return np.dstack([*layers, contact]).astype(np.float32)
 
 
 def _contact(above: Window, survey: Survey, count: int) -> Array:

@@ -25,7 +25,8 @@ class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
         self._batch = 200_000 if device.is_software else 10_000_000
-        self.draft_pixels = 600_000 if device.is_software else 4_000_000
+        self.draft_pixels = 400_000 if device.is_software else 4_000_000
+        self._hurried = device.is_software  # whether a draft does without the sky's occlusion
         self._picture = Target(device)
         self._shadow = Target(device, depth_only=True, to_memory=False)
         self._heights = Target(device)
@@ -109,10 +110,13 @@ class LitCanvas:
         moved, self._lit = self._lit[:1] != key[:1], ()
         if moved or (fine and not self._lit_finely):
             above = light.window(survey, np.eye(3), focus)
-            _give(self._heights, to_clip=above.matrix)
-            self._pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
+            depths = None
+            if fine or not self._hurried:
+                _give(self._heights, to_clip=above.matrix)
+                self._pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
+                depths = self._heights.pixels()
             self._sky.setup_2d_texture(_SKY_PIXELS, _SKY_PIXELS, core.Texture.T_float, core.Texture.F_rgb32)
-            layers = light.sky_map(self._heights.pixels(), above, survey)
+            layers = light.sky_map(depths, above, survey, _SKY_PIXELS)
             self._sky.set_ram_image(layers[..., ::-1].copy().reshape(-1))  # Panda stores BGR
             self._sky.wrap_u = self._sky.wrap_v = core.SamplerState.WM_clamp
             _give(self._picture, to_sky=above.matrix)

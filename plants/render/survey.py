@@ -95,7 +95,7 @@ class Survey:
             reach = reach / np.bincount(shapes.plants[low], minlength=pool.variants).clip(1)
             upright = table["rotation"][:, 2, 2] > 0.5
             positions.append(table["position"])
-            radii.append(reach[table["variant"]] * table["scale"] * upright)
+            radii.append(np.minimum(reach[table["variant"]] * table["scale"], 0.2 * self.stature) * upright)
         return np.concatenate(positions), np.concatenate(radii)
 
     @cached_property
