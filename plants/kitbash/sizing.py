@@ -25,11 +25,15 @@ def size_table(measures: Array, wanted: Table) -> dict[str, Array]:
     fitted = (own_joint > 0) & (wanted["joint"] > 0)
     joint = np.where(fitted, wanted["joint"], own_joint * width)
     outer = np.maximum(radius * width, joint * np.minimum(radius / np.maximum(own_joint, 1e-9), _LEAST_RIM))
+    closed, opened = wanted["closed"], wanted["opened"]
+    # A deep bell opens by spreading and a funnel hardly closes: shearing either as far would thin it to a blade.
+    bell, funnel = (smoothstep(0.3, 0.9, side * rim / radius) for side in (-1, 1))
+    outer = outer * (1 + 0.3 * opened * bell)
+    height = height * (1 - opened * (0.35 + 0.1 * bell))
+    drop = closed * np.clip(0.85 * outer + rim * height, 0, outer) * (1 - 0.6 * funnel)
+    lift = opened * np.clip(0.36 * outer - rim * height, 0.1 * outer, 0.65 * outer) * (1 - 0.7 * bell)
     # A narrow joint draws in only the collar, and leaves the rest of the underside where it is.
     inner = np.maximum(joint, own_joint * outer / radius)
-    closed, opened = wanted["closed"], wanted["opened"]
-    height = height * (1 - 0.35 * opened)
-    drop = closed * np.maximum(0.85 * outer + rim * height, 0)
     lowest = np.maximum(drop - np.minimum(rim, bottom) * height, 1e-12)
     table = {
         "own_joint": np.maximum(own_joint, 1e-12),
@@ -43,8 +47,8 @@ def size_table(measures: Array, wanted: Table) -> dict[str, Array]:
         "height": height,
         "length": np.maximum(top * height, 1e-9),
         "drop": drop,
-        "tuck": 0.3 * closed,
-        "lift": opened * np.maximum(0.36 * outer - rim * height, 0.1 * outer),
+        "tuck": 0.3 * closed * (1 - 0.7 * bell),
+        "lift": lift,
         # A rim that hangs further than its stem is long would go into the ground.
         "squash": np.where(wanted["room"] > 0, np.minimum(0.8 * wanted["room"] / lowest, 1), 1),
         "waves": wanted["waves"] * outer * 0.3,
