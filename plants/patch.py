@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -72,14 +72,13 @@ class Patch:
 
         The options are those of `sporeling generate`, such as `layout="instanced"` or `lods=3`.
         """
-        with staged() as staging:
-            return stage(self._build.document, paths, Options.of(options), staging, self._rebuilt)
+        return _export(self._build.document, paths, Options.of(options), self._rebuilt)
 
     def to_panda(self, **options: Any) -> NodePath:
         """A new Panda3D model, the same as a .bam with these options would load."""
         from plants.export.panda_graph import model_node
 
-        job = _job(self._build.document, Options.of(options), Staging(), self._rebuilt)
+        job = job_for(self._build.document, Options.of(options), Staging(), self._rebuilt)
         return model_node(job.model("patch"))
 
     def _rebuilt(self, document: Document) -> Build:
@@ -93,31 +92,30 @@ def generate(project: Project) -> Patch:
 
 def generate_files(project: Project, *paths: PathLike, **options: Any) -> Report:
     """`generate(project).export(...)`, but a layout that needs a pool builds only the pool."""
-    with staged() as staging:
-        return stage(project._document, paths, Options.of(options), staging)
+    return _export(project._document, paths, Options.of(options), Build)
 
 
-def stage(
-    document: Document,
-    paths: Sequence[PathLike],
-    options: Options,
-    staging: Staging,
-    build: Callable[[Document], Build] = Build,
+def _export(
+    document: Document, paths: Sequence[PathLike], options: Options, build: Callable[[Document], Build]
 ) -> Report:
-    """Export into a staging that the caller commits."""
     if not paths:
         raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
-    targets = {path.absolute(): path for path in map(partial(target_path, options=options), paths)}.values()
-    before = len(staging.files)
-    job = _job(document, options, staging, build)
+    targets = {path.absolute(): path for path in (target_path(typed, options) for typed in paths)}
+    with staged() as staging:
+        return write(job_for(document, options, staging, build), list(targets.values()))
+
+
+def write(job: Job, targets: Sequence[Path]) -> Report:
+    """Stage the files. The caller owns the job's staging, and commits it."""
     for target in targets:
         format_named(target.suffix).write(job, target)
-    if options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
+    if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
     scene = job.scene
     requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
-    files = staging.files[before:]
-    return Report(requested, scene.plant_count, scene.vertex_count, scene.triangle_count, job.warnings, files)
+    return Report(
+        requested, scene.plant_count, scene.vertex_count, scene.triangle_count, job.warnings, job.files
+    )
 
 
 def target_path(typed: PathLike, options: Options) -> Path:
@@ -131,7 +129,10 @@ def target_path(typed: PathLike, options: Options) -> Path:
     return path
 
 
-def _job(document: Document, options: Options, staging: Staging, build: Callable[[Document], Build]) -> Job:
+def job_for(
+    document: Document, options: Options, staging: Staging, build: Callable[[Document], Build]
+) -> Job:
+    """Build the document, with a pool of variants if the layout needs one."""
     unpooled = [name for name in seeds(document) if document.node(name).value("variants") == 0]
     unpooled = unpooled if options.needs_pool else []
     pooled = document

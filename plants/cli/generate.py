@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
+import plants
 from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program
 from plants.export.formats import SUFFIXES
-from plants.patch import generate_files
 
 _LISTED = 6  # files
 
@@ -48,7 +48,7 @@ def generate(
     project = project.randomised(seed) if randomise else project.with_seed(seed)
     for path, value in settings:
         project = project.set(path, value)
-    report = generate_files(project, *outputs, **flags)
+    report = plants.generate_files(project, *outputs, **flags)
     files = [str(file) for file in report.files]
     if as_json:
         click.echo(json.dumps({**asdict(report), "files": files}))

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from plants.geometry import normals, tables, vectors
+from plants.geometry import normals, vectors
 from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array

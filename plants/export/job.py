@@ -42,7 +42,8 @@ class Job:
         self.options = options
         self.warnings = options.idle
         self._staging = staging
-        self._written: set[Path] = set(self._staging.files)
+        self.files: list[Path] = []
+        self._taken = set(staging.files)
         self._shared: set[Path] = set()
         self._detail = self._fitted_detail()
 
@@ -81,9 +82,10 @@ class Job:
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """A stream for one of the export's files."""
-        if path in self._written:
+        if path in self._taken:
             raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
-        self._written.add(path)
+        self._taken.add(path)
+        self.files.append(path)
         with self._staging.open(path) as stream:
             yield stream
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from plants.base.errors import SporelingError
+from plants.base.errors import SporelingError, shown
 from plants.export.job import Job
 
 SUFFIXES = tuple(f".{module.name}" for module in iter_modules(__path__))
@@ -18,10 +18,14 @@ class Format:
     write: Callable[[Job, Path], None]
 
 
-def format_named(suffix: str) -> Format:
-    """By its extension, in any case, with or without the dot."""
-    suffix = "." + suffix.lower().removeprefix(".")
+def checked_suffix(typed: str) -> str:
+    """A format's extension, which may be typed in any case, and with or without its dot."""
+    suffix = "." + typed.strip().lower().removeprefix(".")
     if suffix not in SUFFIXES:
-        raise SporelingError(f"Unknown format {suffix[:40]!r}. Choose from: {', '.join(SUFFIXES)}.")
-    found: Format = import_module(__name__ + suffix).FORMAT
+        raise SporelingError(f"Unknown format {shown(typed)}. Choose from: {', '.join(SUFFIXES)}.")
+    return suffix
+
+
+def format_named(suffix: str) -> Format:
+    found: Format = import_module(__name__ + checked_suffix(suffix)).FORMAT
     return found

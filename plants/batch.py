@@ -1,0 +1,214 @@
+"""Many rolls of one project, exported on all cores, with a manifest and a contact sheet."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from plants.base.errors import SporelingError, shown
+from plants.base.reading import read_json
+from plants.base.version import VERSION
+from plants.base.writing import safe_name, staged, write_file
+from plants.build import Build
+from plants.export.formats import checked_suffix
+from plants.export.options import Options
+from plants.geometry.hashing import digest
+from plants.graph.randomise import checked_seed
+from plants.graph.recipes import Recipes
+from plants.patch import job_for, write
+from plants.project import PathLike, Project
+
+Roll: TypeAlias = dict[str, Any]
+
+MOST_SEEDS = 100_000
+_THUMBNAIL = (176, 132)
+_SHEET = 400  # pictures
+_NOTES = ".sporeling"  # a folder of thumbnails and records of what is done; engines skip it for its dot
+_DIED = "Its process stopped. It may have run out of memory: try fewer workers."
+
+
+@dataclass(frozen=True)
+class BatchReport:
+    rolls: list[Roll]  # as in the manifest: a `seed`, with what `generate --json` prints or with an `error`
+    skipped: int  # how many of them an earlier run had done
+    manifest: Path
+    sheets: list[Path]
+
+    @property
+    def failed(self) -> list[Roll]:
+        return [roll for roll in self.rolls if "error" in roll]
+
+
+@dataclass(frozen=True)
+class _Order:
+    """All that a worker needs, but the seed."""
+
+    project: Project
+    randomise: bool
+    settings: tuple[tuple[str, Any], ...]
+    options: Options
+    suffixes: tuple[str, ...]
+    folder: Path
+    name: str
+
+    def rolled(self, seed: int) -> Project:
+        project = self.project.randomised(seed) if self.randomise else self.project.with_seed(seed)
+        for path, value in self.settings:
+            project = project.set(path, value)
+        return project
+
+    def recipe(self, seed: int) -> str:
+        """Changes with anything that changes a roll's files, kits and models on disk included."""
+        document = self.rolled(seed)._document
+        nodes = Recipes(document)[document.output].whole if document.output else ""
+        return digest(VERSION, nodes, seed, self.options, self.suffixes)
+
+    def stem(self, seed: int) -> str:
+        return f"{self.name}_{seed:04}"
+
+    def note(self, seed: int, suffix: str) -> Path:
+        return self.folder / _NOTES / (self.stem(seed) + suffix)
+
+
+def generate_batch(
+    project: Project,
+    seeds: Iterable[int],
+    folder: PathLike,
+    *,
+    formats: Sequence[str] = (),
+    name: str | None = None,
+    randomise: bool = True,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    **options: Any,
+) -> BatchReport:
+    """Export `project.randomised(seed)`, with `settings` then set, for each seed that is not yet done.
+
+    `progress` is told how many are done, and of how many. More than one worker means more processes,
+    which import the calling script: keep its work under `if __name__ == "__main__":`.
+    """
+    from plants.export.workers import cores, in_processes
+
+    chosen, wanted = Options.of(options), _checked_seeds(seeds)
+    if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 256):
+        raise SporelingError(f"The number of workers must be from 1 to 256, not {shown(workers)}.")
+    formats = [formats] if isinstance(formats, str) else formats
+    suffixes = tuple(dict.fromkeys(map(checked_suffix, formats or [chosen.engine.suffix or "glb"])))
+    name = safe_name(name or project._document.title.lower() or "patch")
+    pairs = tuple((settings or {}).items())
+    order = _Order(project, randomise, pairs, chosen, suffixes, Path(folder).absolute(), name)
+    order.rolled(wanted[0])  # a mistyped setting is one error, not one for each seed
+    rolls = {seed: roll for seed in wanted if (roll := _finished(order, seed))}
+    missing, manifest = [seed for seed in wanted if seed not in rolls], Path(folder) / "manifest.json"
+    save = partial(_write_manifest, manifest, order, wanted, rolls)
+    save()
+    count = min(workers or cores(), len(missing))
+    work = partial(_export, order)
+    results = in_processes(work, missing, count) if count > 1 else _in_turn(work, missing)
+    tell = progress or (lambda _done, _total: None)
+    try:
+        with closing(results):
+            tell(len(rolls), len(wanted))
+            for seed, result in results:
+                rolls[seed] = result or {"seed": seed, "error": _DIED}
+                tell(len(rolls), len(wanted))
+    finally:
+        save()
+    ordered = [rolls[seed] for seed in wanted]
+    return BatchReport(ordered, len(wanted) - len(missing), manifest, _sheets(order, ordered, Path(folder)))
+
+
+def parse_seeds(text: str) -> list[int]:
+    """Typed seeds, such as `1-200` or `3, 7, 20..30`."""
+    seeds: list[int] = []
+    for part in text.replace("..", "-").replace("–", "-").split(","):
+        ends = [end.strip() for end in part.split("-")]
+        if len(ends) > 2 or not all(end.isascii() and end.isdigit() and len(end) < 20 for end in ends):
+            raise SporelingError(f"{shown(text)} is not a list of seeds, such as 1-200 or 3,7,20-30.")
+        first, last = int(ends[0]), int(ends[-1])
+        if first > last:
+            raise SporelingError(f"The seeds {first}-{last} run backwards. Write {last}-{first}.")
+        seeds.extend(range(first, last + 1)[: MOST_SEEDS + 1 - len(seeds)])
+    return _checked_seeds(seeds)
+
+
+def _checked_seeds(seeds: Iterable[int]) -> list[int]:
+    listed = list(islice(seeds, MOST_SEEDS + 1))
+    if not 1 <= len(listed) <= MOST_SEEDS:
+        raise SporelingError(f"A batch takes from 1 to {MOST_SEEDS:,} seeds.")
+    return sorted(set(map(checked_seed, listed)))
+
+
+def _in_turn(work: Callable[[int], Roll], seeds: list[int]) -> Generator[tuple[int, Roll | None], None, None]:
+    return ((seed, work(seed)) for seed in seeds)
+
+
+def _export(order: _Order, seed: int) -> Roll:
+    """One roll's files, its thumbnail, and last of all the record that says it is done."""
+    from plants.render.pictures import picture
+
+    try:
+        with staged() as staging:
+            job = job_for(order.rolled(seed)._document, order.options, staging, Build)
+            report = write(job, [order.folder / (order.stem(seed) + suffix) for suffix in order.suffixes])
+            roll = {"seed": seed, **asdict(report), "files": [file.name for file in report.files]}
+            with staging.open(order.note(seed, ".png")) as stream:
+                picture(job.scene, _THUMBNAIL).save(stream, "PNG")
+            record = {"recipe": order.recipe(seed), "roll": roll}
+            staging.write(order.note(seed, ".json"), json.dumps(record).encode())
+    except SporelingError as error:
+        return {"seed": seed, "error": str(error)}
+    except Exception as error:
+        return {"seed": seed, "error": f"{type(error).__name__}: {error}"}
+    return roll
+
+
+def _finished(order: _Order, seed: int) -> Roll | None:
+    """What an earlier run recorded, if it was asked for the same and its files are all still there."""
+    with suppress(SporelingError, OSError, LookupError, TypeError, ValueError):
+        record = read_json(order.note(seed, ".json"))
+        roll: Roll = record["roll"]
+        files = [order.note(seed, ".png"), *(order.folder / Path(name).name for name in roll["files"])]
+        if record["recipe"] == order.recipe(seed) and roll["seed"] == seed and all(map(Path.is_file, files)):
+            return roll
+    return None
+
+
+def _write_manifest(path: Path, order: _Order, wanted: list[int], rolls: Mapping[int, Roll]) -> None:
+    manifest = {
+        "sporeling": VERSION,
+        "name": order.name,
+        "complete": all(seed in rolls and "error" not in rolls[seed] for seed in wanted),
+        "options": asdict(order.options),
+        "rolls": [rolls[seed] for seed in wanted if seed in rolls],
+    }
+    write_file(path, json.dumps(manifest, indent=1).encode() + b"\n")
+
+
+def _sheets(order: _Order, rolls: list[Roll], folder: Path) -> list[Path]:
+    from PIL import Image
+
+    from plants.render.pictures import contact_sheet
+
+    def thumbnail(roll: Roll) -> Image.Image:
+        if "error" not in roll:
+            with suppress(OSError), Image.open(order.note(roll["seed"], ".png"), formats=["PNG"]) as image:
+                return image.convert("RGB")
+        return Image.new("RGB", _THUMBNAIL, (70, 38, 36))
+
+    paths = []
+    for number, start in enumerate(range(0, len(rolls), _SHEET)):
+        page, stream = rolls[start : start + _SHEET], io.BytesIO()
+        labels = [f"seed {roll['seed']}" + ": failed" * ("error" in roll) for roll in page]
+        contact_sheet([thumbnail(roll) for roll in page], labels).save(stream, "PNG")
+        paths.append(folder / f"contact-sheet{f'-{number + 1}' if number else ''}.png")
+        write_file(paths[-1], stream.getvalue())
+    return paths
