@@ -11,14 +11,14 @@ import numpy as np
 
 from plants.base import folders, limits
 from plants.base.errors import SporelingError, shown, unknown
-from plants.base.reading import local_path
+from plants.base.reading import local_path, read_bytes
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform
 from plants.kitbash import lookup
 from plants.kitbash.importing_draft import LARGEST, Draft
 from plants.kitbash.importing_sockets import moved, sockets_for
-from plants.kitbash.kit import KitPart, ShapeEntry, Socket
+from plants.kitbash.kit import KitPart, ShapeEntry, Socket, read_kit
 from plants.readers.model import Model, model_name, read_model
 from plants.readers.standing import correction
 
@@ -147,6 +147,23 @@ def remove_shape(kit: Path, part: str, shape: str) -> None:
     if mesh:
         with suppress(OSError):
             mesh.unlink()
+
+
+def copy_kit(kit: Path, into: Path) -> Path:
+    """Copy a kit into a folder, such as a project's, and return the copy's own folder."""
+    original, draft = read_kit(kit), Draft(into / kit.name)
+    if draft.kit.parts:
+        raise SporelingError(f"There is already a kit in {draft.kit.folder}. Move or rename it first.")
+    draft.kit = replace(original, folder=draft.kit.folder)
+    for name, part in original.parts.items():
+        for shape, entry in part.shapes.items():
+            draft.keep(entry.file, read_bytes(original.path_of(entry)))
+            source = Source.of(entry)
+            if path := source.path(original.folder):
+                moved_source = replace(source, file=_relative(path, draft)).to_json()
+                draft.put(name, shape, replace(entry, source=moved_source))
+    draft.save()
+    return draft.kit.folder
 
 
 def checked_name(name: str, what: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError, shown, unknown
+from plants.base.reading import local_path
 from plants.base.writing import safe_name, staged
 from plants.geometry.model import Geometry
 from plants.kitbash.kit import ARCHIVE, Kit, KitPart, ShapeEntry, dump_kit, read_kit
@@ -63,8 +64,15 @@ class Draft:
         # A file that we did not write may be the artist's only copy.
         file = old.file if old and self._is_ours(old) else self._free_file(part, shape)
         names = ["shape", *(f"shape_LOD{level}" for level in range(1, len(levels)))]
-        self._meshes[self.kit.folder / file] = mesh_glb(dict(zip(names, levels, strict=True)))
+        self._meshes[local_path(file, self.kit.folder)] = mesh_glb(dict(zip(names, levels, strict=True)))
         return file
+
+    def keep(self, file: str, data: bytes) -> None:
+        """Keep a mesh file as it is, under a name that is not yet taken."""
+        path = local_path(file, self.kit.folder)
+        if os.path.lexists(path):
+            raise SporelingError(f"Cannot write {path}: there is already such a file.")
+        self._meshes[path] = data
 
     def remove(self, part: str, shape: str) -> Path | None:
         """Take a shape out. Returns its mesh file, if that is ours to delete once the kit is saved."""

@@ -1,0 +1,31 @@
+"""A shape of a kit, as the panel's parts refer to it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from plants.base import limits
+from plants.base.errors import unknown
+from plants.kitbash.kit import ShapeEntry, read_kit
+from plants.readers.model import Model
+from plants.readers.recent import recent_model
+
+
+@dataclass(frozen=True)
+class Chosen:
+    kit: Path
+    part: str
+    shape: str
+
+    def entry(self) -> ShapeEntry:
+        """As it is on the disk now."""
+        parts = read_kit(self.kit).parts
+        shapes = parts[self.part].shapes if self.part in parts else {}
+        if self.shape not in shapes:
+            raise unknown("shape", self.shape, shapes)
+        return shapes[self.shape]
+
+    def file(self) -> Path:
+        return read_kit(self.kit).path_of(self.entry())
+
+    def model(self) -> Model:
+        return recent_model(self.file(), limits.TRIANGLES)

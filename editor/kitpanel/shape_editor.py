@@ -1,0 +1,175 @@
+"""One shape: its picture, its sockets and how it was imported. Each change is saved at once."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from plants.base.errors import SporelingError
+from plants.geometry.combine import merge
+from plants.geometry.tables import Array
+from plants.kitbash import importing
+from plants.kitbash.importing_draft import is_built_in
+from plants.kitbash.importing_sockets import aimed
+from plants.kitbash.kit import Socket
+from plants.readers.model import Model
+from plants.readers.standing import end
+from plants.render.picking import Picker
+from plants.render.survey import Survey
+from plants.scene.bake import bake
+from plants.scene.scene import Scene
+
+from ..form_dialog import number_in
+from ..viewport import SceneView
+from .chosen import Chosen
+from .kit_history import KitHistory
+from .model_files import ask_for_models
+from .reference import reference_for
+from .shape_form import ShapeForm
+from .socket_form import SocketForm
+from .socket_tool import SocketTool
+from .waiting import waiting
+
+
+class ShapeEditor(QWidget):
+    changed = Signal()  # the kit on the disk
+    said = Signal(str, str)  # a line for the user, and its tone
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chosen: Chosen | None = None
+        self.history = KitHistory()
+        self.view, self.form, self.sockets = SceneView(), ShapeForm(), SocketForm()
+        self.tool = SocketTool(self.view)
+        self.view.tools.append(self.tool)
+        self._model: Model | None = None
+        self._lay_out()
+        for source in (self.tool, self.sockets):
+            source.picked.connect(self._pick)
+            source.changed.connect(self._set_socket)
+        self.tool.wanted.connect(self._add_socket)
+        self.sockets.refused.connect(self._refuse)
+        self.sockets.add.clicked.connect(self._add_at_top)
+        self.sockets.remove.clicked.connect(self._remove_socket)
+        self.form.scale.entered.connect(self._reorient)
+        self.form.up.activated.connect(self._reorient)
+        self.form.reimport.clicked.connect(self._reimport)
+        self.form.replace.clicked.connect(self._replace)
+        self.form.remove.clicked.connect(self._remove)
+
+    def show_shape(self, chosen: Chosen) -> None:
+        """Show it as it now is on the disk."""
+        if chosen != self.chosen:
+            self.chosen, self.tool.row = chosen, 0
+        try:
+            entry = chosen.entry()
+        except SporelingError as error:
+            self.said.emit(str(error), "error")
+            return
+        try:
+            model = chosen.model()
+        except SporelingError as error:
+            model = None
+            self.said.emit(str(error), "error")
+        if model is not self._model:
+            self._show_model(model)
+        self.tool.sockets, self.tool.editable = entry.sockets, not is_built_in(chosen.kit)
+        self.form.show_shape(chosen, importing.Source.of(entry), model, self.tool.editable)
+        self._pick(min(max(self.tool.row, 0), len(entry.sockets) - 1))
+
+    def _lay_out(self) -> None:
+        side = QWidget()
+        side.setFixedWidth(330)
+        column = QVBoxLayout(side)
+        column.setContentsMargins(6, 4, 0, 0)
+        column.setSpacing(14)
+        column.addWidget(self.form)
+        column.addWidget(self.sockets, 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.view, 1)
+        row.addWidget(side)
+
+    def _show_model(self, model: Model | None) -> None:
+        self._model, self.view.follows_scene = model, True
+        if model is None:
+            self.tool.surface = Picker(Survey(Scene()))
+            self.view.set_scene(Scene())
+            return
+        mesh = model.geometry()
+        self.tool.surface = Picker(Survey(bake(mesh)))
+        self.view.set_scene(bake(merge([mesh, reference_for(mesh).beside(mesh)])))
+
+    def _pick(self, row: int) -> None:
+        self.tool.row = row
+        self.sockets.show_sockets(self.tool.sockets, row, self.tool.editable)
+        self.view.update()
+
+    def _refuse(self, cause: str) -> None:
+        self._pick(self.tool.row)
+        self.said.emit(cause, "error")
+
+    def _change(self, change: Callable[[Path, str, str], object]) -> bool:
+        if (chosen := self.chosen) is None:
+            return False
+        self.said.emit("", "")
+        try:
+            with waiting(), self.history.recording(chosen):
+                change(chosen.kit, chosen.part, chosen.shape)
+        except SporelingError as error:
+            self.show_shape(chosen)
+            self.said.emit(str(error), "error")
+            return False
+        self.changed.emit()
+        return True
+
+    def _set_sockets(self, sockets: Sequence[Socket]) -> bool:
+        return self._change(partial(importing.set_sockets, sockets=sockets))
+
+    def _set_socket(self, socket: Socket) -> None:
+        self._set_sockets([socket if row == self.tool.row else s for row, s in enumerate(self.tool.sockets)])
+
+    def _remove_socket(self) -> None:
+        self._set_sockets([socket for row, socket in enumerate(self.tool.sockets) if row != self.tool.row])
+
+    def _add_socket(self, position: Array, normal: Array) -> None:
+        taken = {socket.name for socket in self.tool.sockets}
+        name = next(name for n in count() if (name := f"socket.{n:03}" if n else "socket") not in taken)
+        if self._set_sockets([*self.tool.sockets, aimed(Socket(name, tuple(position.tolist())), normal)]):
+            self._pick(len(self.tool.sockets) - 1)
+            self.sockets.name.setFocus()
+            self.sockets.name.selectAll()
+
+    def _add_at_top(self) -> None:
+        if self._model is not None:
+            self._add_socket(end(self._model.geometry(), top=True)[0], np.array([0.0, 0.0, 1.0]))
+
+    def _reorient(self) -> None:
+        scale, up = self.form.scale, self.form.up.currentData()
+        self._change(
+            lambda kit, part, shape: importing.reorient(kit, part, shape, number_in(scale, "Scale"), up)
+        )
+
+    def _reimport(self) -> None:
+        self._import(None)
+
+    def _replace(self) -> None:
+        if files := ask_for_models(self, several=False):
+            self._import(files[0])
+
+    def _import(self, file: Path | None) -> None:
+        warnings: list[str] = []
+
+        def again(kit: Path, part: str, shape: str) -> None:
+            warnings.extend(importing.reimport(kit, part, shape, file)["warnings"])
+
+        if self._change(again):
+            self.said.emit("\n".join(warnings[:4]) or "Imported again.", "warning" if warnings else "muted")
+
+    def _remove(self) -> None:
+        if (chosen := self.chosen) and self._change(importing.remove_shape):
+            self.said.emit(f"Removed {chosen.shape} from {chosen.kit.name}. Undo brings it back.", "muted")
