@@ -1,9 +1,8 @@
 """Getting pictures from the drawing thread: a draft at once, and a finer one when nothing is happening."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,6 +16,7 @@ from plants.render.shot import Canvas, Shot
 from plants.render.survey import Survey
 
 from ..generation import as_message
+from ..reply import reply_to
 
 _REST = 180  # milliseconds without a change before refining starts
 _SAMPLES = 8
@@ -39,6 +39,7 @@ class _Request:
     steps: int = 0  # the draft, then each sample
     total: Array | None = None  # the sum of the samples
     seconds: float = 0.0
+    wanted: bool = True
 
     @property
     def is_done(self) -> bool:
@@ -52,7 +53,6 @@ class Frames(QObject):
 
     ready = Signal(object)  # a Frame
     failed = Signal(str)
-    _returned = Signal(object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -60,41 +60,45 @@ class Frames(QObject):
         self._request: _Request | None = None
         self._drawing = False
         self._easel = _Easel()
+        self.destroyed.connect(partial(_put_away, self._easel))
         self._rest = QTimer(self, singleShot=True, interval=_REST)
         self._rest.timeout.connect(self._step)
-        self._returned.connect(self._receive)
 
     @property
     def busy(self) -> bool:
         return self._drawing or self._request is not None
 
     def request(self, survey: Survey, shot: Shot) -> None:
-        self._request = _Request(survey, shot)
+        self._replace(_Request(survey, shot))
         self._rest.start(0)  # after the other changes that came with this one
 
     def stop(self) -> None:
         """Give up the picture in hand, and the memory on the graphics card."""
-        self._request = None
+        self._replace(None)
         self._rest.stop()
         thread.submit(self._easel.close)
+
+    def _replace(self, request: _Request | None) -> None:
+        if self._request is not None:
+            self._request.wanted = False
+        self._request = request
 
     def _step(self) -> None:
         if self._drawing or (request := self._request) is None:
             return
         self._drawing = True
         self.count += 1
+        easel, reply = self._easel, reply_to(self._receive)
 
         def work() -> None:
             answer: Frame | str | None
             try:
-                # A draft is always finished, or a long drag would show nothing until it ends.
-                answer = self._easel.step(request, lambda: request is self._request or not request.steps)
+                answer = easel.step(request)
             except CancelledError:
                 answer = None
             except Exception as error:
                 answer = str(as_message(error))
-            with suppress(RuntimeError):  # the view was closed meanwhile
-                self._returned.emit(request, answer)
+            reply(request, answer)
 
         thread.submit(work)
 
@@ -117,7 +121,7 @@ class _Easel:
     def __init__(self) -> None:
         self._canvas: Canvas | None = None
 
-    def step(self, request: _Request, wanted: Callable[[], bool]) -> Frame | None:
+    def step(self, request: _Request) -> Frame | None:
         """Draw the request's draft or its next sample. Gives a frame when there is one worth showing."""
         self._canvas = self._canvas or new_canvas()
         survey, shot, samples = request.survey, request.shot, request.steps
@@ -125,11 +129,12 @@ class _Easel:
             width, height = shot.size
             shrink = min((self._canvas.draft_pixels / (width * height)) ** 0.5, 1)
             size = (max(round(width * shrink), 1), max(round(height * shrink), 1))
-            pixels = self._canvas.draw(survey, replace(shot, size=size, sample=None), wanted)
+            # A draft is always finished, or a long drag would show nothing until it ends.
+            pixels = self._canvas.draw(survey, replace(shot, size=size, sample=None))
             request.steps += 1
             return Frame(survey, shot, _image(pixels))
         start = time.monotonic()
-        pixels = self._canvas.draw(survey, replace(shot, sample=samples - 1), wanted)
+        pixels = self._canvas.draw(survey, replace(shot, sample=samples - 1), lambda: request.wanted)
         request.total = pixels.astype(np.uint16) if request.total is None else request.total + pixels
         request.seconds += time.monotonic() - start
         request.steps += 1
@@ -143,6 +148,10 @@ class _Easel:
         if self._canvas is not None:
             self._canvas.close()
             self._canvas = None
+
+
+def _put_away(easel: _Easel, *_: object) -> None:
+    thread.submit(easel.close)
 
 
 def _image(pixels: Array) -> QImage:

@@ -80,7 +80,11 @@ class Camera:
                 seen = (values - centre[axis]) / (eye - back)
                 first, last = seen.argmin(), seen.argmax()
                 centre[axis] += (seen[first] + seen[last]) / (1 / (eye - back[[first, last]])).sum()
-        middle = (back.min() + back.max()) / 2
+        # Orbit the place on the line of sight that is most inside the points' box, so never under a lawn.
+        low, high = np.array([(column.min(), column.max()) for column in points.T], float).T
+        pull = self.axes[2] / (high - low + 0.01 * reach) ** 2
+        middle = pull @ ((low + high) / 2 - centre @ self.axes[:2]) / (pull @ self.axes[2])
+        middle = min(max(middle, back.min()), back.max())
         return replace(self, distance=float(eye - middle)).at(np.array([*centre, middle]) @ self.axes)
 
     def project(self, points: Array, size: tuple[int, int]) -> tuple[Array, Array]:

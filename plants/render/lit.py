@@ -13,6 +13,7 @@ from plants.export import panda_mesh
 from plants.geometry.tables import Array
 from plants.render import light
 from plants.render.device import Device, Target, forget_unused
+from plants.render.dots import Dots
 from plants.render.shot import BACKGROUND, Shot
 from plants.render.stage import Stage
 from plants.render.survey import Survey
@@ -24,7 +25,7 @@ _SWAY = 0.06  # of a typical plant's height
 class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
-        self._batch = 200_000 if device.is_software else 10_000_000
+        self._batch = 300_000 if device.is_software else 10_000_000
         self.draft_pixels = 400_000 if device.is_software else 4_000_000
         self._hurried = device.is_software  # whether a draft does without the sky's occlusion
         self._picture = Target(device)
@@ -33,6 +34,7 @@ class LitCanvas:
         self._sky = core.Texture("sky")
         self._survey: Survey | None = None
         self._stage: Stage | None = None
+        self._dots: Dots | None = None
         self._lit: tuple[object, ...] = ()  # what the shadows were last drawn for
         self._lit_finely = False
         root = self._picture.root
@@ -42,6 +44,11 @@ class LitCanvas:
         self._wires.set_bin("fixed", 1)
         self._wires.set_depth_write(False)
         self._wires.set_transparency(core.TransparencyAttrib.M_alpha)
+        self._rest = root.attach_new_node(core.GeomNode("dots"))
+        sized = core.ShaderAttrib.make(_shader("dot", "dot")).set_flag(
+            core.ShaderAttrib.F_shader_point_size, True
+        )
+        self._rest.set_attrib(sized)
         self._floor = root.attach_new_node(_square())
         self._floor.set_bin("fixed", 0)  # after the plants, which hide some of it
         self._casters = self._shadow.root.attach_new_node("casters")
@@ -82,7 +89,12 @@ class LitCanvas:
             sun=shot.sun[2],
             lamp=np.array([0.55, -0.1, 0.83]) @ shot.camera.axes,
             stage=(centre[0], centre[1], survey.floor or 0.0, survey.radius),
-            details=(shot.sample or 0, shot.grid, survey.stature, 0),
+            details=(
+                shot.sample or 0,
+                shot.grid,
+                survey.stature,
+                shot.camera.distance / shot.camera.pixel_size(shot.size[1]),
+            ),
         )
         self._pass(self._picture, shot.size, shot, shot.in_view(survey), wanted, (*BACKGROUND, 1))
         forget_unused()
@@ -91,7 +103,8 @@ class LitCanvas:
     def clear(self) -> None:
         for holder in self._holders:
             holder.node().remove_all_children()
-        self._survey, self._stage, self._lit = None, None, ()
+        self._rest.node().remove_all_geoms()
+        self._survey, self._stage, self._dots, self._lit = None, None, None, ()
         forget_unused()
 
     def close(self) -> None:
@@ -123,9 +136,11 @@ class LitCanvas:
         sun = light.window(survey, shot.sun, focus)
         pixels = 2048 if fine and max(shot.size) > 900 else 1024
         _give(self._shadow, to_clip=sun.matrix)
-        self._pass(self._shadow, (pixels, pixels), shot, sun.plants, wanted)
+        partial = not fine and survey.triangles[sun.plants].sum() > self._batch
+        casters = shot.in_view(survey) if partial else sun.plants
+        self._pass(self._shadow, (pixels, pixels), shot, casters, wanted)
         _give(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
-        self._lit, self._lit_finely = key, fine
+        self._lit, self._lit_finely = key[:1] if partial else key, fine
 
     def _pass(
         self,
@@ -138,6 +153,11 @@ class LitCanvas:
     ) -> None:
         assert self._survey is not None and self._stage is not None
         batches = shot.batches(self._survey, plants, self._batch)
+        if target is self._picture:
+            self._rest.node().remove_all_geoms()
+            if shot.sample is None and len(batches) > 1:
+                self._dots = self._dots or Dots(self._survey)
+                self._rest.node().add_geom(self._dots.geom(np.concatenate(batches[1:])))
         for number, batch in enumerate(batches[:1] if shot.sample is None else batches):
             if not wanted():
                 raise CancelledError

@@ -20,7 +20,7 @@ _SUN_HEIGHT = 45.0
 class Shot:
     camera: Camera
     size: tuple[int, int]
-    # A draft has hard shadows, and leaves out the smallest plants of a heavy scene. Numbered samples
+    # A draft has hard shadows, and dots for the smallest plants of a heavy scene. Numbered samples
     # have soft shadows and every plant, and differ a little, so that their mean is anti-aliased.
     sample: int | None = 0
     lit_for: float = AZIMUTH  # the sun flatters a viewer at this azimuth
@@ -58,7 +58,7 @@ class Shot:
         away = vectors.lengths(survey.centres[plants] - self.camera.eye) / (survey.radii[plants] + 1e-12)
         away[plants == self.selected] = 0
         plants = plants[np.argsort(away)]
-        batch = (np.cumsum(survey.triangles[plants]) - 1) // triangles
+        batch = (np.cumsum(survey.triangles[plants]) - survey.triangles[plants]) // triangles
         return np.split(plants, np.flatnonzero(np.diff(batch)) + 1)
 
 
