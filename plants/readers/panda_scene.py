@@ -28,8 +28,13 @@ def collect(reading: Reading, data: bytes) -> None:
     _Graph(reading, loader).read(loader.load(data))
 
 
+def collect_node(reading: Reading, node: Any) -> None:
+    """A scene graph that a game has already loaded. This one is safe in the game's own process."""
+    _Graph(reading, None).read(node)
+
+
 class _Graph:
-    def __init__(self, reading: Reading, loader: Loader) -> None:
+    def __init__(self, reading: Reading, loader: Loader | None) -> None:
         self.reading = reading
         self.loader = loader
         self.texture = cache(self._texture)
@@ -118,7 +123,7 @@ class _Graph:
 
     def _texture(self, texture: Any) -> Texture | None:
         images = self.reading.images
-        if source := self.loader.source(texture.get_fullpath()):
+        if self.loader and (source := self.loader.source(texture.get_fullpath())):
             mask = self.loader.source(texture.get_alpha_fullpath())
             return with_opacity(images.named(*source), images.named(*mask) if mask else None)
         name = texture.get_name() or "texture"
