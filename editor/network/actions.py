@@ -1,0 +1,76 @@
+"""The graph's commands, for its keys, its tool strip and its menu."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+
+from ..commands import Command
+from .editing import Editing
+
+_KEYS = QKeySequence.StandardKey
+
+
+class Actions(QObject):
+    def __init__(self, editing: Editing, rename: Callable[[str], None]) -> None:
+        super().__init__(editing.surface)
+        board, project, surface = editing.board, editing.project, editing.surface
+        self._board = board
+        commands = {
+            "add": Command("&Add Node…", editing.add, ("Tab", "Shift+A"), "plus"),
+            "rename": Command("Re&name", lambda: rename(project.selected), "F2", "pencil-outline"),
+            "preview": Command("&Preview", lambda: editing.preview(project.selected), "P", "monitor-eye"),
+            "bypass": Command("&Bypass", lambda: editing.bypass(board.chosen), ("B", "M"), "eye-off-outline"),
+            "output": Command(
+                "Make It the &Output", lambda: editing.make_output(project.selected), "O", "flag-outline"
+            ),
+            "cut": Command("Cu&t", editing.cut, _KEYS.Cut, "content-cut"),
+            "copy": Command("&Copy", editing.copy, _KEYS.Copy, "content-copy"),
+            "paste": Command("Pa&ste", editing.paste, _KEYS.Paste, "content-paste"),
+            "duplicate": Command("&Duplicate", editing.duplicate, ("Ctrl+D", "Shift+D"), "content-duplicate"),
+            "remove": Command("&Remove", editing.remove, ("Del", "Backspace", "X"), "delete-outline"),
+            "all": Command("Select A&ll", lambda: board.choose(board.nodes), (_KEYS.SelectAll, "A")),
+            "tidy": Command("T&idy", editing.tidy, "L", "sitemap-outline", "Tidy the selected nodes, or all"),
+            "frame": Command("&Frame Selection", lambda: editing.frame(board.chosen), "F", "crosshairs"),
+            "home": Command("Fra&me All", editing.frame, ("Home", "H"), "fit-to-screen-outline"),
+            "in": Command("Zoom In", lambda: surface.magnify(1.25), ("+", "=", "Shift++")),
+            "out": Command("Zoom Out", lambda: surface.magnify(0.8), "-"),
+            "left": Command("Move Left", lambda: editing.nudge(-1, 0), "Left"),
+            "right": Command("Move Right", lambda: editing.nudge(1, 0), "Right"),
+            "up": Command("Move Up", lambda: editing.nudge(0, -1), "Up"),
+            "down": Command("Move Down", lambda: editing.nudge(0, 1), "Down"),
+        }
+        self.named = {key: command.action(self) for key, command in commands.items()}
+        for action in self.named.values():
+            # The canvas hands its keys to `for_key`. As shortcuts they would clash with the window's.
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.setShortcutVisibleInContextMenu(True)
+        board.chosen_changed.connect(self._enable)
+        project.selection_changed.connect(self._enable)
+
+    def listed(self, keys: str) -> list[QAction | None]:
+        """The actions that these words name, with None for each `-`."""
+        return [self.named.get(key) for key in keys.split()]
+
+    def for_key(self, event: QKeyEvent) -> QAction | None:
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        pressed = QKeySequence(event.key() | modifiers.value)
+        return next((action for action in self.named.values() if pressed in action.shortcuts()), None)
+
+    def _enable(self) -> None:
+        board, name = self._board, self._board.project.selected
+        look = board.nodes[name].look if name in board.chosen else None
+        shows = look is not None and look.data != "nothing"
+        allowed = {
+            **dict.fromkeys(("add", "paste", "in", "out"), True),
+            **dict.fromkeys(("all", "tidy", "frame", "home"), bool(board.nodes)),
+            "rename": look is not None,
+            "preview": shows,
+            "output": shows and name != board.project.document.output,
+            "bypass": any(board.nodes[each].look.data != "nothing" for each in board.chosen),
+            "remove": bool(board.chosen or board.chosen_wire),
+        }
+        for key, action in self.named.items():
+            action.setEnabled(allowed.get(key, bool(board.chosen)))
+        self.named["preview"].setText("Stop &Previewing" if look and look.previewed else "&Preview")
+        self.named["bypass"].setText("Stop &Bypassing" if look and look.bypassed else "&Bypass")

@@ -1,0 +1,282 @@
+"""The graph's mouse and keys: which gesture a press starts, and which command a key runs."""
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QShowEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+
+from .. import theme
+from ..commands import fill
+from ..open_project import OpenProject
+from .actions import Actions
+from .board import Board, Hit
+from .changes import Wire
+from .editing import Editing
+from .gestures import Box, Gesture, Knife, Move, Pan
+from .measures import HEADER
+from .name_entry import NameEntry
+from .node_item import READABLE, Zone
+from .surface import Surface
+from .tips import tip_for
+from .wire_gestures import FromInput, FromOutput
+
+_BUTTON, _WITH = Qt.MouseButton, Qt.KeyboardModifier
+_HELD_KEYS = {Qt.Key.Key_Space.value: Qt.CursorShape.OpenHandCursor, Qt.Key.Key_Y.value: Knife.cursor}
+
+
+class Canvas(Surface):
+    def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.board = Board(project, self)
+        self.editing = Editing(self.board, self)
+        self.name_entry = NameEntry(self.editing)
+        self.commands = Actions(self.editing, self.name_entry.begin)
+        self._gesture: Gesture | None = None
+        self._button, self._pressed_at, self._dragged = _BUTTON.NoButton, QPoint(), False
+        self._held = 0  # the key that turns a drag into a pan or a cut
+        self._edge_timer = QTimer(self, interval=20)
+        self._edge_timer.timeout.connect(self._follow_pointer)
+        self.setScene(self.board)
+        self.setAccessibleName("Node graph")
+        self.viewport().setMouseTracking(True)
+        project.document_changed.connect(self._interrupt)
+        for signal in (project.document_changed, project.problems_changed, project.view_changed):
+            signal.connect(self._follow)
+        project.selection_changed.connect(self._follow_selection)
+
+    def _interrupt(self) -> None:
+        """Give up what was begun on a document that is no longer there, as after an undo in mid-drag."""
+        self._end_gesture()
+        self.name_entry.abandon()
+
+    def _follow(self) -> None:
+        if self.isVisible() and self._gesture is None and self.board.follow() and not self.steered:
+            self.editing.frame()
+
+    def _follow_selection(self) -> None:
+        board, name = self.board, self.project.selected
+        if self.isVisible() and name not in board.chosen and (name or board.chosen):
+            board.mark({name} & board.nodes.keys())
+            if board.chosen and not self.in_view.intersects(board.nodes[name].card):
+                self.centerOn(board.nodes[name])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow()
+        self._follow_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self.steered:
+            self.editing.frame()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        if not self.board.nodes:
+            painter.resetTransform()
+            painter.setPen(QColor(theme.MUTED))
+            text = "Press Tab, or double-click, to add a node."
+            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, text)
+
+    def _hit(self) -> Hit | None:
+        hit = self.board.node_at(self.editing.point, self.editing.reach)
+        # Far out, sockets and flags are not drawn, and a node can only be picked up.
+        return hit._replace(zone=Zone.BODY) if hit and self.zoom < READABLE else hit
+
+    def _wire(self) -> Wire | None:
+        return (
+            self.board.wire_at(self.editing.point, self.editing.reach / 2) if self.zoom >= READABLE else None
+        )
+
+    def _begun(self, button: Qt.MouseButton, keys: Qt.KeyboardModifier) -> Gesture | None:
+        editing, shift, control = self.editing, _WITH.ShiftModifier in keys, _WITH.ControlModifier in keys
+        if button == _BUTTON.RightButton:
+            return Knife(editing) if control else Pan(editing, self._show_menu)
+        if button != _BUTTON.LeftButton or _WITH.AltModifier in keys or self._held == Qt.Key.Key_Space:
+            return Pan(editing)
+        if self._held == Qt.Key.Key_Y:
+            return Knife(editing)
+        if hit := self._hit():
+            return self._begun_on(hit, shift or control)
+        if shift or control:
+            return Box(editing, frozenset.union if shift else frozenset.difference)
+        if wire := self._wire():
+            return FromOutput(editing, wire.source, wire)
+        return Box(editing, lambda _, inside: frozenset(inside))
+
+    def _begun_on(self, hit: Hit, extend: bool) -> Gesture | None:
+        editing = self.editing
+        if hit.zone is Zone.OUTPUT:
+            return FromOutput(editing, hit.name)
+        if hit.zone is Zone.INPUT and (socket := hit.item.socket_beside(editing.point)):
+            if extend or not socket.sources:
+                return FromInput(editing, hit.name, socket.entry.name)
+            source = socket.nearest(editing.point.y() - hit.item.y())
+            return FromOutput(editing, source, Wire(source, hit.name, socket.entry.name))
+        if hit.zone is Zone.BYPASS:
+            editing.bypass([hit.name])
+        elif hit.zone is Zone.PREVIEW:
+            editing.preview(hit.name)
+        else:
+            return Move(editing, hit.name, extend)
+        return None
+
+    def _end_gesture(self) -> Gesture | None:
+        gesture, self._gesture = self._gesture, None
+        if gesture is not None:
+            self._edge_timer.stop()
+            gesture.clear()
+        return gesture
+
+    def _rest(self) -> None:
+        """Between gestures: catch up with the project, and show what the pointer is over."""
+        self._follow()
+        hit = self._hit() if self.editing.last_pixel is not None else None
+        self.board.hover(hit)
+        on_socket = hit is not None and hit.zone in (Zone.INPUT, Zone.OUTPUT)
+        plain = Qt.CursorShape.CrossCursor if on_socket else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(_HELD_KEYS.get(self._held, plain))
+
+    def _follow_pointer(self) -> None:
+        """Scroll while a drag is held past the edge."""
+        pixel, room = self.editing.pixel, self.viewport().rect()
+        across = min(max(pixel.x(), 0), room.right()) - pixel.x()
+        down = min(max(pixel.y(), 0), room.bottom()) - pixel.y()
+        if self._gesture is not None and (across or down):
+            self.pan(QPoint(*(min(max(step, -60), 60) for step in (across, down))) / 3)
+            self._gesture.drag(self.editing.point)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.editing.last_pixel = event.position().toPoint()
+        if self._end_gesture() is None:  # a second button gives a drag up
+            self.name_entry.finish()
+            self.notice.hide()
+            self.setFocus()
+            self._button, self._pressed_at, self._dragged = event.button(), self.editing.pixel, False
+            self._gesture = self._begun(event.button(), event.modifiers())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.editing.last_pixel = event.position().toPoint()
+        if self._gesture is None:
+            self._rest()
+            return
+        travel = (self.editing.pixel - self._pressed_at).manhattanLength()
+        if not self._dragged and travel >= QApplication.startDragDistance() / 2:
+            self._dragged = True
+            self.viewport().setCursor(self._gesture.cursor)
+            self.board.hover(None)
+            if self._gesture.scrolls:
+                self._edge_timer.start()
+        if self._dragged:
+            self._gesture.drag(self.editing.point)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button and (gesture := self._end_gesture()):
+            if self._dragged:
+                gesture.drop()
+            else:
+                gesture.click()
+        self._rest()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.editing.last_pixel = event.position().toPoint()
+        hit = self._hit()
+        if event.button() != _BUTTON.LeftButton or event.modifiers() or self._held:
+            self.mousePressEvent(event)
+        elif hit is None:
+            self._end_gesture()
+            self.editing.add()
+        elif hit.zone is Zone.BODY and self.editing.point.y() - hit.item.y() < HEADER:
+            self._end_gesture()
+            self.name_entry.begin(hit.name)
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.name_entry.finish()
+        super().wheelEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:  # the right button may be starting a drag
+            self._open_menu()
+
+    def _show_menu(self) -> None:
+        board, hit = self.board, self._hit()
+        if hit:
+            board.choose(board.chosen if hit.name in board.chosen else {hit.name}, hit.name)
+        else:
+            board.choose(())
+            board.mark((), self._wire())
+        self._open_menu()
+
+    def _open_menu(self) -> None:
+        keys = "add paste - all tidy home"
+        if self.board.chosen:
+            keys = "preview bypass output - rename duplicate - cut copy paste - tidy frame - remove"
+        elif self.board.chosen_wire:
+            keys = "add - remove"
+        menu, pixel = QMenu(self), self.editing.pixel
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        # Opening the menu takes the pointer off the graph, and Add and Paste need to know where it was.
+        menu.aboutToHide.connect(lambda: setattr(self.editing, "last_pixel", pixel))
+        fill(menu, self.commands.listed(keys))
+        menu.popup(self.viewport().mapToGlobal(pixel))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave and self._gesture is None:
+            self.editing.last_pixel = None
+            self.board.hover(None)
+        elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            self.editing.last_pixel = event.pos()
+            hit = self._hit()
+            QToolTip.showText(
+                event.globalPos(), theme.tip(tip_for(hit, self.editing.point)) if hit else "", self
+            )
+            return True
+        return super().viewportEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self.name_entry.isHidden() and self._is_mine(event):
+            if event.type() == QEvent.Type.ShortcutOverride:
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.KeyPress:  # here, because Qt would move the focus on Tab
+                self._press(event)
+                return True
+        return super().event(event)
+
+    def _is_mine(self, event: QKeyEvent) -> bool:
+        if event.key() == Qt.Key.Key_Escape:
+            return self._gesture is not None
+        return (event.key() in _HELD_KEYS and not event.modifiers()) or bool(self.commands.for_key(event))
+
+    def _press(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._end_gesture()
+        elif event.key() in _HELD_KEYS:
+            self._held = event.key()
+        elif self._gesture is None and (action := self.commands.for_key(event)):
+            action.trigger()
+        if self._gesture is None:
+            self._rest()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == self._held and not event.isAutoRepeat():
+            self._held = 0
+            self.viewport().unsetCursor()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._held = 0
+        if self._end_gesture():
+            self._rest()

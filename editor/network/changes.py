@@ -1,0 +1,163 @@
+"""What the graph's gestures and commands do to a document."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from plants.base.errors import NodeError, SporelingError
+from plants.graph import edits, wiring
+from plants.graph.document import Document
+from plants.graph.kinds import Input, Node
+
+from .. import tree_edits
+from . import layout
+from .measures import Spot, height, snapped
+
+
+class Wire(NamedTuple):
+    source: str
+    target: str
+    slot: str
+
+
+def wires(document: Document) -> list[Wire]:
+    return [
+        Wire(source, node.name, slot)
+        for node in document.nodes
+        for slot, sources in node.inputs.items()
+        for source in sources
+    ]
+
+
+def placed(document: Document, spots: Mapping[str, Spot | None]) -> Document:
+    nodes = (
+        node if spots.get(node.name, node.place) == node.place else replace(node, place=spots[node.name])
+        for node in document.nodes
+    )
+    return replace(document, nodes=tuple(nodes))
+
+
+def pinned(document: Document) -> Document:
+    """With every node placed where it is shown, so that a change of wires makes none jump."""
+    return placed(document, layout.spots(document))
+
+
+def only(document: Document, names: Collection[str]) -> Document:
+    """Just these nodes, and the wires among them."""
+    return edits.remove(document, document.by_name.keys() - set(names))
+
+
+def shifted_to(spots: Mapping[str, Spot], corner: Spot) -> dict[str, Spot]:
+    """The same arrangement, with its top left at `corner`."""
+    across, down = (snapped(corner[axis] - min(spot[axis] for spot in spots.values())) for axis in (0, 1))
+    return {name: (x + across, y + down) for name, (x, y) in spots.items()}
+
+
+def tidied(document: Document, names: Collection[str]) -> Document:
+    """With these nodes laid out afresh where they are, or all nodes if there are fewer than two."""
+    if not 1 < len(names) < len(document.nodes):
+        return placed(document, dict.fromkeys(document.by_name))
+    spots = layout.spots(document)
+    corner = (min(spots[name][0] for name in names), min(spots[name][1] for name in names))
+    return placed(document, spots | shifted_to(layout.tidy(only(document, names)), corner))
+
+
+def fits(data: str, entry: Input) -> bool:
+    return data == "same" or data in entry.accepts
+
+
+def can_follow(data: str, declaration: type[Node]) -> bool:
+    """Whether a node of this kind can take such data."""
+    return any(fits(data, entry) for entry in declaration.inputs)
+
+
+def best_slot(document: Document, source: str, target: str) -> str:
+    """The input for a wire that is let go on a node as a whole: the first that suits and has room."""
+    node, data = document.node(target), wiring.data_from(document, source)
+    first = wiring.input_named(node, None)
+    suited = [entry for entry in node.declaration.inputs if fits(data, entry)] or [first]
+    return min(suited, key=lambda entry: not entry.many and entry.name in node.inputs).name
+
+
+def cut(document: Document, gone: Iterable[Wire]) -> Document:
+    for wire in gone:
+        document = edits.disconnect(document, *wire)
+    return document
+
+
+def rewired(document: Document, wire: Wire, index: int | None, old: Wire | None) -> Document:
+    """With `wire` in place of `old`, if any. `index` counts the wires that its input had beforehand."""
+    node = document.node(wire.target)
+    sources = node.inputs.get(wire.slot, ())
+    if index is not None and wire.source in sources[:index]:
+        index -= 1
+    return edits.connect(cut(document, [old] if old else []), *wire, index)
+
+
+def inserted(document: Document, name: str, wire: Wire) -> Document:
+    """With a node spliced into a wire."""
+    index = document.node(wire.target).inputs[wire.slot].index(wire.source)
+    result = edits.connect(cut(document, [wire]), wire.source, name, best_slot(document, wire.source, name))
+    return replace(edits.connect(result, name, wire.target, wire.slot, index), output=document.output)
+
+
+def added(document: Document, kind: str, spot: Spot) -> Document:
+    result = edits.add(document, kind)
+    return placed(result, {result.nodes[-1].name: layout.held((snapped(spot[0]), snapped(spot[1])))})
+
+
+def removed(document: Document, names: Collection[str]) -> Document:
+    """Without these nodes, and no others. A chain closes over the gap, but not what grew on a Part."""
+    kept = document.by_name.keys() - set(names)
+    links = [
+        name
+        for name in names
+        if document.node(name).kind != "Part" and any(node.name in kept for node in document.below(name))
+    ]
+    document = edits.remove(document, set(names) - set(links))
+    for name in sorted(links):
+        document = tree_edits.removed(document, name)
+    return document
+
+
+def bypassed(document: Document, names: Collection[str]) -> Document:
+    """With these nodes bypassed, or switched on again if they all were."""
+    chosen = {name for name in names if document.node(name).declaration.gives != "nothing"}
+    off = not all(document.node(name).bypassed for name in chosen)
+    nodes = (replace(node, bypassed=off) if node.name in chosen else node for node in document.nodes)
+    return replace(document, nodes=tuple(nodes))
+
+
+def with_output(document: Document, name: str) -> Document:
+    if document.node(name).declaration.gives == "nothing":
+        raise NodeError(name, "it gives no geometry, so it cannot be the output.")
+    return replace(document, output=name)
+
+
+def pasted(document: Document, copied: Document, corner: Spot) -> Document:
+    """With copies of another document's nodes, last and in order, their top left at `corner`."""
+    if not copied.nodes:
+        raise SporelingError("There are no nodes to paste.")
+    result = edits.paste(document, placed(copied, shifted_to(layout.spots(copied), corner)).nodes)
+    copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
+    ends = (copies[root.name].name for root in copied.roots if root.declaration.gives != "nothing")
+    return replace(result, output=result.output or next(ends, ""))
+
+
+def duplicated(document: Document, names: Collection[str]) -> Document:
+    """With copies of these nodes under them, fed by the same nodes as the originals."""
+    copied = only(document, names)
+    spots = layout.spots(document)
+    left, top = (min(spots[name][axis] for name in names) for axis in (0, 1))
+    tall = max(spots[node.name][1] + height(node) for node in copied.nodes) - top
+    result = pasted(document, copied, layout.free_spot(document, spots, (left, top), tall))
+    copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
+
+    def fed(name: str) -> dict[str, tuple[str, ...]]:
+        return {
+            slot: tuple(copies[source].name if source in copies else source for source in sources)
+            for slot, sources in document.node(name).inputs.items()
+        }
+
+    nodes = (replace(copy, inputs=fed(name)) for name, copy in copies.items())
+    return replace(result, nodes=(*document.nodes, *nodes))

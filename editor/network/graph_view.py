@@ -1,0 +1,33 @@
+"""The graph view: the canvas under its strip of tools."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QVBoxLayout, QWidget
+
+from .. import theme
+from ..commands import fill
+from ..open_project import OpenProject
+from .canvas import Canvas
+
+_HINT = "Tab: add a node     Middle-drag: pan     Y-drag: cut wires"
+
+
+class GraphView(QWidget):
+    def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.canvas = Canvas(project)
+        tools = QToolBar(iconSize=QSize(16, 16))
+        fill(tools, self.canvas.commands.listed("add duplicate remove - preview bypass output - tidy home"))
+        hint = theme.label(_HINT, "muted")
+        hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        hint.setContentsMargins(0, 0, 6, 0)
+        hint.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        tools.addWidget(hint)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(tools)
+        layout.addWidget(self.canvas)
+        self.setFocusProxy(self.canvas)
+
+    def sizeHint(self) -> QSize:
+        return QSize(720, 300)

@@ -1,0 +1,59 @@
+"""Typing a node's new name in place."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from plants.base import limits
+
+from .editing import Editing
+from .measures import HEADER, WIDTH
+
+
+class NameEntry(QLineEdit):
+    def __init__(self, editing: Editing) -> None:
+        super().__init__(editing.surface)
+        self._editing = editing
+        self._old = ""  # the node that is being renamed, if any
+        self.setMaxLength(limits.NAME_CHARACTERS)
+        self.setAccessibleName("Node name")
+        self.hide()
+        self.editingFinished.connect(self.finish)
+
+    def begin(self, name: str) -> None:
+        surface, card = self._editing.surface, self._editing.board.nodes[name].card
+        surface.ensureVisible(card, 10, 10)
+        box = surface.mapFromScene(QRectF(card.x(), card.y(), WIDTH, HEADER)).boundingRect()
+        centre = box.center()
+        box.setSize(box.size().expandedTo(self.sizeHint()))
+        box.moveCenter(centre)
+        self._old = name
+        self.setGeometry(box)
+        self.setText(name)
+        self.selectAll()
+        self.show()
+        self.setFocus()
+
+    def finish(self) -> None:
+        old = self._old
+        self.abandon()
+        if old and self.text() != old:
+            self._editing.rename(old, self.text())
+
+    def abandon(self) -> None:
+        self._old = ""
+        if self.hasFocus():
+            self._editing.surface.setFocus()
+        self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.abandon()
+        else:
+            super().keyPressEvent(event)
+        event.accept()  # no key may fall through to the graph's commands
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.finish()

@@ -1,0 +1,27 @@
+"""The tool tips of a node's parts."""
+
+from PySide6.QtCore import QPointF
+
+from plants.graph.kinds import ANY, kind_named
+
+from ..panels.node_search import summary
+from .board import Hit
+from .node_item import Zone
+
+
+def tip_for(hit: Hit, point: QPointF) -> str:
+    look = hit.item.look
+    if hit.zone is Zone.INPUT and (socket := hit.item.socket_beside(point)):
+        entry = socket.entry
+        takes = "any geometry" if entry.accepts == ANY else " or ".join(entry.accepts)
+        more = " Shift-drag to add another." if entry.many and socket.sources else ""
+        return (
+            f"{entry.help}\nTakes {takes}, from {'any number of nodes' if entry.many else 'one node'}.{more}"
+        )
+    idle = "\nIt is not connected to the output." if look.idle else ""
+    return {
+        Zone.OUTPUT: f"Gives {'what it is given' if look.data == 'same' else look.data}. Drag to wire it.",
+        Zone.BYPASS: "Switch it on again (B)" if look.bypassed else "Bypass it (B)",
+        Zone.PREVIEW: "Show the output again (P)" if look.previewed else "Preview only this (P)",
+        Zone.PROBLEM: look.problem,
+    }.get(hit.zone, f"{look.name} ({look.kind})\n{summary(kind_named(look.kind))}{idle}")

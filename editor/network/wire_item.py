@@ -1,0 +1,50 @@
+"""A wire as it is drawn."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from .. import theme
+
+_COLOURS = {"points": "#d9a273", "lines": "#82b6de", "mesh": "#74b89c"}
+
+
+def data_colour(data: str) -> str:
+    """The colour of sockets and wires for points, lines or a mesh. It is grey where they may carry any."""
+    return _COLOURS.get(data, theme.MUTED)
+
+
+def stroke(path: QPainterPath) -> QPainterPath:
+    """A thin outline round a line. Qt would test the line itself as the area that it encloses."""
+    return QPainterPathStroker().createStroke(path)
+
+
+class WireItem(QGraphicsPathItem):
+    """Qt paints it without calling back into Python, which keeps large networks quick."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ends: tuple[QPointF, QPointF] | None = None
+        self._outline: QPainterPath | None = None
+        self.setZValue(-1)
+
+    def run(self, start: QPointF, end: QPointF) -> None:
+        """From an output to an input."""
+        if (start, end) == self._ends:
+            return
+        across, down = end.x() - start.x(), abs(end.y() - start.y())
+        pull = QPointF(max(across / 2, min(40 - across / 3, 160), min(down / 4, 50)), 0)
+        path = QPainterPath(start)
+        path.cubicTo(start + pull, end - pull, end)
+        self.setPath(path)
+        self._ends, self._outline = (start, end), None
+
+    def dress(self, colour: str, strength: float = 1.0, width: float = 2.0, dashed: bool = False) -> None:
+        tint = QColor(colour)
+        tint.setAlphaF(strength)
+        self.setPen(QPen(tint, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+
+    def touches(self, area: QPainterPath) -> bool:
+        if self._outline is None:
+            self._outline = stroke(self.path())
+        return self._outline.intersects(area)
