@@ -25,7 +25,7 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "none": Preset("None", "", {}),
+    "none": Preset("Any", "", {}),
     # Panda3D spends a draw call on every shared node, so it gets merged chunks.
     "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}),
     "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly"),

@@ -1,6 +1,7 @@
 """A model as a Panda3D scene graph, for .bam files and for games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from panda3d import core
@@ -11,20 +12,23 @@ from plants.export.model import Model, Piece
 from plants.export.options import Options
 from plants.export.panda_mesh import geom_node, render_state
 from plants.export.placements import transforms
+from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.scene.scene import Scene
 
+StateFor: TypeAlias = Callable[[Material], core.RenderState]
 
-def scene_node(scene: Scene, name: str) -> core.NodePath:
+
+def scene_node(scene: Scene, name: str, state_for: StateFor = render_state) -> core.NodePath:
     """One level of detail, laid out as an export with no options is."""
     name = names.mesh_name(name)
     pieces = Layout([scene], None, Options.of({})).pieces(name)
-    return model_node(Model(name, scene.materials, tuple(pieces)))
+    return model_node(Model(name, scene.materials, tuple(pieces)), state_for)
 
 
-def model_node(model: Model) -> core.NodePath:
-    states = [render_state(material) for material in model.materials]
+def model_node(model: Model, state_for: StateFor = render_state) -> core.NodePath:
+    states = [state_for(material) for material in model.materials]
     nodes = []
     for piece in model.pieces:
         node = _piece_node(piece, states)

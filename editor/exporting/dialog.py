@@ -1,0 +1,229 @@
+"""The Export dialog."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from plants.base.errors import SporelingError
+from plants.base.writing import safe_name
+from plants.batch import parse_seeds
+from plants.export.formats import SUFFIXES, format_named
+from plants.export.model_files import ModelFiles
+from plants.export.options import POOL, Options
+
+from .. import popups, preferences, theme
+from ..open_project import OpenProject
+from .option_form import OptionForm
+from .plan import Plan, chosen_places
+
+_ALSO = {".png": "Picture", ".csv": "Table of placements", ".plant": "Project"}
+_ORDER = sorted(SUFFIXES, key=lambda suffix: (suffix in _ALSO, suffix != ".glb"))
+
+
+def _box(title: str, ticked: bool) -> QCheckBox:
+    box = QCheckBox(title)
+    box.setChecked(ticked)
+    return box
+
+
+class ExportDialog(QDialog):
+    """For `count` patches. Once accepted, `plan()` is what to do."""
+
+    def __init__(self, project: OpenProject, parent: QWidget, count: int = 0) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Export {count} Starred" if count else "Export")
+        self._project, self._count = project, count
+        self._refusal = ""
+        last = Plan.remembered(project.document)
+        places = chosen_places()
+        usual = Path(places[0]).parent if places else preferences.usual_folder()
+        self._folder = project.path.parent if project.path else usual
+        self.form = OptionForm(last.options)
+        suffix = self._options().engine.suffix or ".glb"
+        self.file = QLineEdit(str(last.path or self._folder / (safe_name(project.name.lower()) + suffix)))
+        self.browse = QPushButton("Browse…", autoDefault=False)
+        self.format = QComboBox()
+        self.format.addItems([f"{format_named(each).title} ({each})" for each in _ORDER])
+        self.also = {each: _box(title, each in last.also) for each, title in _ALSO.items()}
+        self.batch = _box("Many rolls, with seeds", last.batch and not count)
+        self.seeds = QLineEdit(last.seeds, placeholderText="1-200, or 3,7,20-30")
+        self.randomise = _box("Each a new species", last.randomise)
+        self.summary = theme.label(tone="muted", wrap=True)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.export = self.buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._arrange()
+        self._connect()
+        self._follow_file()
+
+    def plan(self) -> Plan:
+        return Plan(
+            self._path(),
+            self.form.options(),
+            tuple(suffix for suffix, box in self.also.items() if box.isChecked()),
+            self.batch.isChecked(),
+            self.seeds.text(),
+            self.randomise.isChecked(),
+        )
+
+    def accept(self) -> None:
+        self.export.setFocus()  # takes what is still being typed
+        refusal, self._refusal = self._refusal, ""
+        if refusal or self._problem():
+            return
+        plan = self.plan()
+        known = plan.batch or (str(plan.path) in chosen_places() and not self._count)
+        targets = [] if known else [path for each in plan.targets(self._count or 1) for path in each]
+        taken = [path.name for path in targets if os.path.lexists(path)]
+        text = f"{', '.join(taken[:3])}{' and others' * (len(taken) > 3)} already exist{'s' * (len(taken) == 1)}."
+        if not taken or popups.ask(self, text, ["Replace"]):
+            super().accept()
+
+    def _arrange(self) -> None:
+        def row(*widgets: QWidget) -> QHBoxLayout:
+            across = QHBoxLayout()
+            across.setSpacing(12)
+            for widget in widgets:
+                across.addWidget(widget, isinstance(widget, QLineEdit))
+            across.addStretch()
+            return across
+
+        top = QFormLayout()
+        top.addRow("Engine", self.form.widgets["preset"])
+        top.addRow("Format", self.format)
+        top.addRow("File", row(self.file, self.browse))
+        top.addRow("Also", row(*self.also.values()))
+        top.addRow("Batch", batch := row(self.batch, self.seeds, self.randomise))
+        top.setRowVisible(batch, not self._count)
+        self.summary.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        down = QVBoxLayout(self)
+        down.setContentsMargins(16, 16, 16, 12)
+        down.addLayout(top)
+        for widget in (self.form, self.summary, self.buttons):
+            down.addWidget(widget)
+        self.export.setDefault(True)
+        self.setMinimumWidth(660)
+        self.setTabOrder(self.form.widgets["preset"], self.format)
+        self.file.setFocus()
+
+    def _connect(self) -> None:
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.browse.clicked.connect(self._browse)
+        self.file.textChanged.connect(self._follow_file)
+        self.format.activated.connect(lambda row: self._use_suffix(_ORDER[row]))
+        self.form.changed.connect(self._follow_option)
+        self.form.refused.connect(self._refuse)
+        self.batch.toggled.connect(self._describe)
+        self.seeds.textChanged.connect(self._describe)
+
+    def _options(self) -> Options:
+        return Options.of(self.form.options())
+
+    def _path(self) -> Path | None:
+        """The typed file, with the chosen format's extension if it has no known one."""
+        # Windows copies a path with quotes round it.
+        text = os.path.expanduser(self.file.text().strip().strip('"'))  # noqa: PTH111  (never raises)
+        if not text or text.endswith(("/", os.sep)) or Path(text).name in ("", ".."):
+            return None
+        path = self._folder / text
+        known = path.suffix.lower() in SUFFIXES
+        return path if known else path.with_name(path.name + _ORDER[self.format.currentIndex()])
+
+    def _use_suffix(self, suffix: str) -> None:
+        self.format.setCurrentIndex(_ORDER.index(suffix))
+        if path := self._path():
+            self.file.setText(str(path.with_suffix(suffix)))
+        self._follow_file()
+
+    def _browse(self) -> None:
+        suffix = _ORDER[self.format.currentIndex()]
+        kinds = f"{format_named(suffix).title} (*{suffix})"
+        unasked = QFileDialog.Option.DontConfirmOverwrite  # `accept` asks
+        name = QFileDialog.getSaveFileName(
+            self, "Export", str(self._path() or self._folder), kinds, "", unasked
+        )[0]
+        if name:
+            self.file.setText(name)
+
+    def _follow_file(self) -> None:
+        if path := self._path():
+            self.format.setCurrentIndex(_ORDER.index(path.suffix.lower()))
+        self.form.follow_format(_ORDER[self.format.currentIndex()])
+        self._describe()
+
+    def _follow_option(self, name: str) -> None:
+        if name == "preset" and self._options().engine.suffix:
+            self._use_suffix(self._options().engine.suffix)
+        self._describe()
+
+    def _refuse(self, reason: str) -> None:
+        self._say(reason, "error")
+        self._refusal = reason
+
+    def _problem(self) -> str:
+        if self._path() is None:
+            return "Give the file a name."
+        try:
+            if self.batch.isChecked():
+                parse_seeds(self.seeds.text())
+        except SporelingError as error:
+            return str(error)
+        return ""
+
+    def _describe(self) -> None:
+        self._refusal, problem = "", self._problem()
+        self.seeds.setEnabled(self.batch.isChecked())
+        self.randomise.setEnabled(self.batch.isChecked())
+        self.export.setEnabled(not problem)
+        options, scene = self._options(), self._project.scene
+        whole = not (self._count or self.batch.isChecked() or self._project.previewed or self._project.detail)
+        over = whole and 0 < options.budget < scene.triangle_count and not options.fit_budget
+        size = f"{scene.triangle_count:,} triangles{', over the budget' * over}. " * whole
+        self._say(
+            problem or size + self._files(options), "error" if problem else "warning" if over else "muted"
+        )
+
+    def _files(self, options: Options) -> str:
+        """What will be written, in a sentence or three."""
+        path = self._path()
+        assert path is not None
+        files, stem = format_named(path.suffix).write, path.stem
+        lines = []
+        if self.batch.isChecked():
+            seeds = parse_seeds(self.seeds.text())
+            stem = f"{safe_name(stem)}_{seeds[0]:04}"
+            lines.append(
+                f"{len(seeds):,} rolls from {stem}{path.suffix} on, with a manifest and a contact sheet."
+            )
+        elif self._count > 1:
+            lines.append(f"Writes {stem}_1{path.suffix} to {stem}_{self._count}{path.suffix}.")
+            stem += "_1"
+        if isinstance(files, ModelFiles):
+            if options.layout == "variants":
+                lines.append(f"Each variant is a file of its own, and {stem}.csv says where they stand.")
+            elif not files.has_levels and (options.lods > 1 or options.cards):
+                lines.append(
+                    f"Each further level is a file: {stem}_{'lod1' if options.lods > 1 else 'cards'}{path.suffix}."
+                )
+            if options.needs_pool and not all(pool.shared for pool in self._project.scene.pools):
+                lines.append(
+                    f"This layout repeats a pool of {POOL} plants, in place of the unique ones shown."
+                )
+        return " ".join(lines)
+
+    def _say(self, text: str, tone: str) -> None:
+        self.summary.setText(text)
+        theme.mark(self.summary, "tone", tone)

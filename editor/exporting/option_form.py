@@ -1,0 +1,153 @@
+"""The export options as a form, built from their declarations."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from plants.base.errors import SporelingError
+from plants.export.formats import format_named
+from plants.export.model_files import ModelFiles
+from plants.export.options import PRESETS, SETTINGS, Options, checked
+
+from .. import theme
+from ..inspector.entry import Entry
+
+_COLUMNS = (
+    {
+        "Layout": ("layout", "chunk_size", "gpu_instancing"),
+        "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
+    },
+    {"Levels of detail": ("lods", "cards", "lod_distance"), "Triangle budget": ("budget", "fit_budget")},
+)
+_TITLES = {
+    "preset": "Engine",
+    "layout": "Plants",
+    "chunk_size": "Chunk size",
+    "gpu_instancing": "GPU instancing extension",
+    "lods": "Levels",
+    "cards": "Crossed cards as the last level",
+    "lod_distance": "Full detail to",
+    "budget": "Triangles",
+    "fit_budget": "Lower the detail to fit",
+    "wind": "Wind in the second UV set",
+    "contact_shading": "Baked contact shading",
+    "colliders": "Colliders for large things",
+    "collider_size": "Large is over",
+}
+_MENUS: dict[str, dict[Any, str]] = {
+    "preset": {name: preset.title for name, preset in PRESETS.items()},
+    "layout": {
+        "auto": "As the Seed has them",
+        "merged": "Merged into chunks",
+        "instanced": "Instanced",
+        "variants": "A file for each variant",
+    },
+    "lods": {1: "1: full detail", 2: "2: 100 and 40%", 3: "3: 100, 40 and 15%"},
+}
+_ZERO = {"chunk_size": "Automatic", "lod_distance": "Automatic", "budget": "No budget"}
+
+
+class OptionForm(QWidget):
+    """Its `widgets["preset"]` is left for the dialog to place."""
+
+    changed = Signal(str)  # an option's name
+    refused = Signal(str)  # why what was typed is not taken
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__()
+        self._values = {**asdict(Options.of({"preset": options.get("preset")})), **options}
+        self._suffix = ".glb"
+        self.widgets = {name: self._widget(name) for name in SETTINGS}
+        self._forms: dict[str, QFormLayout] = {}
+        across = QHBoxLayout(self)
+        across.setContentsMargins(0, 0, 0, 0)
+        across.setSpacing(28)
+        for column in _COLUMNS:
+            down, form = QVBoxLayout(), QFormLayout()
+            form.setSpacing(6)
+            for heading, names in column.items():
+                title = theme.label(heading, "heading")
+                title.setContentsMargins(0, 10, 0, 0)
+                form.addRow(title)
+                for name in names:
+                    if SETTINGS[name].type == "toggle":
+                        form.addRow(self.widgets[name])
+                    else:
+                        form.addRow(_TITLES[name], self.widgets[name])
+                    self._forms[name] = form
+            down.addLayout(form)
+            down.addStretch()
+            across.addLayout(down, 1)
+        self._show()
+
+    def options(self) -> dict[str, Any]:
+        """Those that have an effect, and differ from what the preset gives."""
+        usual = asdict(Options.of({"preset": self._values["preset"]})) | {"preset": "none"}
+        return {n: value for n, value in self._values.items() if value != usual[n] and self._applies(n)}
+
+    def follow_format(self, suffix: str) -> None:
+        self._suffix = suffix
+        self._show()
+
+    def _widget(self, name: str) -> QWidget:
+        setting, change = SETTINGS[name], partial(self._change, name)
+        widget: QComboBox | QCheckBox | Entry
+        if name in _MENUS:
+            widget = QComboBox()
+            widget.addItems(list(_MENUS[name].values()))
+            widget.activated.connect(lambda row: change(list(_MENUS[name])[row]))
+        elif setting.type == "toggle":
+            widget = QCheckBox(_TITLES[name])
+            widget.toggled.connect(change)
+        else:
+            widget = Entry(setting.unit)
+            widget.setPlaceholderText(_ZERO.get(name, ""))
+            widget.entered.connect(lambda text: change(text.strip() or setting.default))
+        widget.setToolTip(theme.tip(setting.help))
+        widget.setAccessibleName(_TITLES[name])
+        return widget
+
+    def _change(self, name: str, raw: Any) -> None:
+        try:
+            value = checked(name, raw)
+        except SporelingError as error:
+            self._show()
+            self.refused.emit(f"{_TITLES[name]}: {error.__cause__}")
+            return
+        if value != self._values[name] or name == "preset":
+            if name == "preset":
+                undone = {key: SETTINGS[key].default for key in PRESETS[self._values[name]].options}
+                self._values |= undone | dict(PRESETS[value].options)
+            self._values[name] = value
+            self._show()
+            self.changed.emit(name)
+
+    def _applies(self, name: str) -> bool:
+        values, when, files = self._values, SETTINGS[name].when, format_named(self._suffix).write
+        if not isinstance(files, ModelFiles):
+            return name in ("preset", "layout") or (name == "contact_shading" and self._suffix == ".png")
+        needs = {
+            "gpu_instancing": self._suffix == ".glb",
+            "lod_distance": files.has_levels and (values["lods"] > 1 or values["cards"]),
+            "fit_budget": values["budget"] > 0,
+            "wind": self._suffix != ".obj",
+            "contact_shading": self._suffix != ".obj",
+        }
+        return bool(needs.get(name, True)) and (when is None or values[when[0]] in when[1])
+
+    def _show(self) -> None:
+        for name, widget in self.widgets.items():
+            value = self._values[name]
+            if isinstance(widget, QComboBox):
+                widget.setCurrentIndex(list(_MENUS[name]).index(value))
+            elif isinstance(widget, QCheckBox):
+                widget.setChecked(value)
+            elif isinstance(widget, Entry):
+                widget.show_text("" if not value and name in _ZERO else f"{value:.10g}")
+            widget.setEnabled(self._applies(name))
+            if name in self._forms and (label := self._forms[name].labelForField(widget)):
+                label.setEnabled(widget.isEnabled())
