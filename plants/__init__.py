@@ -4,6 +4,8 @@ project = plants.load("mushroom").randomised(7).set("Seed.count", 40)
 plants.generate(project).export("patch.bam")
 """
 
+from typing import TYPE_CHECKING
+
 from plants.base.errors import SporelingError
 from plants.base.version import VERSION as __version__
 from plants.kitbash.importing import add_to_kit
@@ -11,7 +13,11 @@ from plants.kitbash.importing_report import inspect
 from plants.patch import Patch, generate, generate_files
 from plants.project import Project, load, templates
 
+if TYPE_CHECKING:
+    from plants.live import Live
+
 __all__ = [
+    "Live",
     "Patch",
     "Project",
     "SporelingError",
@@ -23,3 +29,14 @@ __all__ = [
     "load",
     "templates",
 ]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """`Live` is a Panda3D node, and Panda3D is imported only for those who ask for it."""
+        if name != "Live":
+            raise AttributeError(f"module 'plants' has no attribute {name!r}")
+        from plants.live import Live
+
+        return Live

@@ -79,8 +79,9 @@ class Chains:
 
     def take(self, index: Array) -> tuple[Chains, Array]:
         """The chains that `index` (numbers or a mask) picks, and the old number of each of their corners."""
-        sizes = self.sizes[index]
-        corners = runs(self.offsets[:-1][index], sizes)
+        starts = self.offsets[:-1][index]
+        sizes = self.offsets[1:][index] - starts
+        corners = runs(starts, sizes)
         return Chains(np.take(self.indices, corners), offsets_of(sizes)), corners
 
 

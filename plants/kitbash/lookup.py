@@ -46,7 +46,7 @@ def kit_folders(document: Document | None = None) -> dict[str, Path]:
 
 def offers(kits: Mapping[str, Path], kit: str, part: str) -> dict[str, Offer]:
     """The shapes of a part: `shape` for those in `kit`, and `other/shape` for the part's in other kits."""
-    found = {}
+    found: dict[str, Offer] = {}
     for name in sorted(kits, key=lambda name: name != kit):
         try:
             found |= _offers_in(kits, name, part, "" if name == kit else f"{name}/")

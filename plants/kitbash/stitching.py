@@ -66,13 +66,18 @@ def _underside(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
     own_radius = np.hypot(x, y)
     t = (own_radius - joint) / max(radius - joint, 1e-9) * np.minimum(width, 1)
     points, normal = parent.surface("under", held, t, np.arctan2(y, x)[None] / (2 * np.pi))
+    # The ring that is drawn into the stem follows a funnel's slope down, or the gills would dip into its flesh.
+    inward = 1 - np.minimum(own_radius / np.float32(joint), 1) if joint else np.float32(0)
+    points[2] -= inward * (
+        (normal[0] * points[0] + normal[1] * points[1]) / np.maximum(-normal[2], 0.25)
+    ).clip(0)
     # Straight down at the stem, so that gills which run down it stay on it.
     lean = (t * 1.5).clip(0, 0.85).astype(np.float32)
     normal *= lean
     normal[2] -= 1 - lean
     span = (parent.sizes["outer"] - parent.sizes["joint"])[held, None]
     points += normal * (np.maximum(-z, 0) / np.float32(max(radius - joint, 1e-9)) * span * height)
-    points[:2] *= np.minimum(own_radius / np.float32(max(joint, 1e-9)), 1) if joint else 1
+    points[:2] *= 1 - inward
     return points
 
 

@@ -43,7 +43,7 @@ def _numbers(text: str) -> Array:
 
 
 def stem(text: str, level: int) -> Made:
-    sides, rings = ((10, range(9)), (6, (0, 2, 3, 5, 7, 8)), (4, (0, 3, 6, 8)))[level]
+    sides, rings = ((10, range(9)), (6, (0, 1, 2, 3, 5, 7, 8)), (4, (0, 3, 6, 8)))[level]
     radii = _numbers(text) * JOINT
     radius, z = radii[list(rings)] * fullness(sides, 10), _HEIGHTS[list(rings)]
     mesh = lathe([0, *radius, 0], np.r_[z[0], z, 1] * LENGTH, np.r_[0, z.clip(0), 1], sides, "strip")
@@ -58,7 +58,7 @@ def stem(text: str, level: int) -> Made:
 
 # The upper side from crown to rim, as radius and height in cap radii. The joint is at (0.2, 0).
 CAPS = {
-    "convex": "0 .44, .22 .425, .44 .365, .63 .275, .79 .16, .91 .04, .98 -.06, 1 -.14",
+    "convex": "0 .46, .2 .435, .41 .355, .6 .245, .77 .12, .9 .01, .98 -.07, 1 -.14",
     "dome": "0 .6, .22 .58, .44 .5, .63 .38, .8 .2, .92 0, .985 -.17, 1 -.3",
     "bun": "0 .62, .26 .61, .5 .56, .7 .47, .85 .35, .95 .21, 1 .07, .98 -.06",
     "cushion": "0 .4, .3 .405, .56 .4, .76 .37, .9 .3, .975 .19, 1 .06, .97 -.06",
@@ -69,16 +69,16 @@ CAPS = {
     "witch": "0 1.0, .07 .88, .18 .52, .33 .16, .52 -.14, .74 -.36, .94 -.48, 1 -.57",
     "bell": "0 .36, .19 .32, .38 .19, .54 -.04, .66 -.35, .77 -.66, .92 -.9, 1 -1.03",
     "parabolic": "0 .38, .19 .345, .39 .22, .58 .01, .74 -.26, .87 -.55, .965 -.83, 1 -1.0",
-    "thimble": "0 .55, .3 .5, .58 .3, .8 -.06, .92 -.6, .98 -1.2, 1 -1.75, .98 -2.1",
+    "thimble": "0 .55, .3 .5, .56 .28, .73 -.1, .82 -.65, .87 -1.25, .93 -1.8, 1 -2.1",
     "egg": "0 .55, .24 .48, .5 .26, .74 -.14, .92 -.62, 1 -1.1, .96 -1.5, .85 -1.78",
     "navel": "0 .24, .1 .27, .24 .39, .48 .39, .72 .28, .89 .12, .98 -.04, 1 -.16",
     "dished": "0 .24, .2 .26, .42 .33, .63 .41, .81 .44, .93 .41, .99 .34, 1 .26",
     "funnel": "0 .42, .14 .47, .32 .65, .53 .82, .73 .91, .89 .92, .98 .86, 1 .78",
     "vase": "0 .62, .13 .72, .28 1.05, .47 1.33, .68 1.48, .86 1.5, .97 1.42, 1 1.32",
-    "sombrero": "0 .55, .16 .52, .3 .4, .43 .21, .62 .12, .82 .15, .96 .22, 1 .15",
+    "sombrero": "0 .55, .16 .52, .3 .4, .43 .23, .62 .17, .82 .22, .96 .26, 1 .16",
 }
 _UNDER_T = np.linspace(0, 1, 4)
-_ROUND = (20, 12, 7)  # sides of a cap at each level, which gills follow
+_ROUND = (20, 14, 7)  # sides of a cap at each level, which gills follow
 _UNDER_RINGS = ([0, 1, 2, 3], [0, 2, 3], [0, 3])
 
 
@@ -98,36 +98,39 @@ def _underside(upper: Array) -> Array:
 def cap(text: str, level: int) -> Made:
     sides, wide = _ROUND[level], (fullness(_ROUND[level], _ROUND[0]), 1)
     whole = _numbers(text).reshape(-1, 2)
-    rings, under_rings = list((range(8), (0, 2, 3, 5, 7), (0, 2, 5, 7))[level]), _UNDER_RINGS[level]
+    rings, under_rings = list((range(8), (0, 2, 4, 6, 7), (0, 2, 5, 7))[level]), _UNDER_RINGS[level]
     upper, t = whole[rings] * wide * CAP_RADIUS, arc_shares(whole)[rings]
     under, under_t = _underside(whole)[under_rings] * wide * CAP_RADIUS, _UNDER_T[under_rings]
+    under[-1, 1] -= 0.03 * level * CAP_RADIUS  # a coarser skin cuts corners, so its lip needs more room
     # The underside ends in a peg inside the stem, so that no light shows through the joint.
     outline = np.vstack([[0, -0.5 * JOINT], under, upper[::-1]])
     along = np.r_[0.88, 0.9 + 0.1 * under_t, 0.96 * t[::-1]]
     profiles = {"upper": profile_rows(upper, t), "under": profile_rows(under, under_t)}
     crown = Socket("top", (0, 0, whole[0, 1] * CAP_RADIUS))
-    return Made(lathe(*outline.T, along, sides, "disc"), (_BASE, crown), Lathe(sides, profiles))
+    return Made(
+        lathe(outline[:, 0], outline[:, 1], along, sides, "disc"), (_BASE, crown), Lathe(sides, profiles)
+    )
 
 
 # How far they hang, in hundredths of their span, at the stem and a third and two thirds of the way out.
 # Then how much of that is lost between blades, the spokes from one blade to the next, and how far the
 # edge is drawn in between blades.
 GILLS = {
-    "free": "2 14 15 .5 2 0",
+    "free": "2 15 12.5 .5 2 0",
     "remote": "2 3 16 .55 2 0",
     "attached": "15 14 8 .45 2 0",
-    "broad": "18 21 21 .7 2 .04",
+    "broad": "24 24 24 .8 2 .04",
     "narrow": "7 4 2 .3 2 0",
     "notched": "3 21 9 .5 2 0",
-    "bellied": "3 13 28 .75 2 .06",
+    "bellied": "3 12 28 .85 5 .16",
     "sloping": "27 13 13 .45 2 0",
     "descending": "40 16 5 .5 2 0",
     "ridges": "52 13 9 .85 2 0",
     "collared": "22 3 16 .6 4 .05",
     "arched": "30 3 3 .4 5 .1",
     "keeled": "12 27 4 .85 4 .1",
-    "pores": "7 17 12 0 1 0",
-    "sponge": "14 22 22 0 1 0",
+    "pores": "6 15 7 0 1 0",
+    "sponge": "12 24 17 0 1 0",
     "smooth": "13 13 1.5 0 1 0",
 }
 
@@ -151,16 +154,16 @@ RINGS = {
     "skirt": (".6 -.5, 1.62 -1.45, 1.75 -1.35, 1.3 -.4, .6 .5", 5, 0.14, 0.14),
     "long-skirt": (".6 -1.2, 1.42 -2.5, 1.55 -2.4, 1.32 -1.2, 1.2 -.1, .6 .4", 4, 0.12, 0.22),
     "flared": (".6 -.35, 2.2 -1.0, 2.25 -.88, 1.35 -.45, .6 .7", 3, 0.15, 0.2),
-    "frill": (".6 -.25, 1.9 -.6, 1.95 -.48, 1.4 -.05, .6 .25", 8, 0.2, 0.22),
+    "frill": (".6 -.25, 1.9 -.6, 1.95 -.48, 1.4 -.05, .6 .25", 7, 0.2, 0.22),
     "bell": (".6 -.3, 1.55 -1.3, 1.7 -1.2, 1.68 -.4, 1.35 .05, .6 .2", 4, 0.05, 0.06),
-    "tattered": (".6 -.3, 1.4 -1.1, 1.52 -1.0, 1.28 -.2, .6 .25", 8, 0.08, 0.6),
+    "tattered": (".6 -.3, 1.4 -1.1, 1.52 -1.0, 1.28 -.2, .6 .25", 7, 0.08, 0.6),
     "band": (".6 -.42, 1.25 -.38, 1.28 0, 1.25 .38, .6 .42", 2, 0.02, 0.08),
     "bead": (".6 -.6, 1.35 -.3, 1.6 0, 1.35 .3, .6 .6", 3, 0.04, 0.04),
     "double": (".6 -.6, 1.85 -.55, 1.35 -.08, 1.75 .35, 1.2 .5, .6 .5", 5, 0.1, 0.07),
     "disc": (".6 -.3, 1.2 -.1, 2.1 -.04, 2.1 .06, 1.2 .12, .6 .3", 3, 0.1, 0.16),
     "cup": (".6 -1.1, 1.25 -.6, 1.8 .4, 1.68 .45, .6 -.2", 4, 0.1, 0.1),
     "sheath": (".6 -3.2, 1.14 -2.6, 1.2 -.5, 1.7 .3, 1.58 .36, .6 -.1", 3, 0.08, 0.12),
-    "crown": (".6 -.55, 1.35 -.35, 1.55 .45, 1.42 .45, .6 0", 8, 0.1, 0.5),
+    "crown": (".6 -.55, 1.35 -.35, 1.55 .45, 1.42 .45, .6 0", 7, 0.1, 0.5),
     "slanted": (".6 -.3, 1.6 -.55, 1.65 -.4, 1.3 .05, .6 .25", 1, 0.2, 0.7),
     "tiered": (".6 -1.2, 1.95 -1.6, 1.2 -.75, 1.6 -.65, 1.15 .1, .6 .3", 6, 0.1, 0.08),
     "saucer": (".6 -.55, 1.5 -.35, 2.3 .12, 2.22 .2, .6 -.1", 2, 0.12, 0.1),
@@ -168,18 +171,18 @@ RINGS = {
 VOLVAS = {
     "sack": (".6 -.5, 1.5 -.1, 1.8 .9, 1.65 2.0, 1.75 2.8, 1.55 2.7, .6 1.5", 3, 0.1, 0.55),
     "cup": (".6 -.5, 1.4 -.2, 1.85 .5, 2.0 1.4, 1.82 1.42, .6 .7", 4, 0.06, 0.12),
-    "egg": (".6 -.5, 1.55 -.1, 2.05 .9, 1.95 1.9, 1.5 2.7, 1.36 2.6, .6 2.0", 7, 0.03, 0.25),
+    "egg": (".6 -.5, 1.55 -.1, 2.05 .9, 1.95 1.9, 1.5 2.7, 1.36 2.6, .6 2.0", 6, 0.03, 0.25),
     "ruffed": (".6 -.5, 1.35 -.1, 1.55 .7, 1.15 .85, 1.42 1.35, 1.08 1.5, 1.3 2.0, .6 2.15", 5, 0.08, 0.1),
     "bulb": (".6 -.5, 1.45 -.15, 1.75 .5, 1.6 1.15, 1.15 1.7, .6 2.0", 2, 0.04, 0.03),
     "rimmed": (".6 -.5, 1.3 -.2, 1.9 .5, 2.1 1.0, 1.5 1.05, .6 1.15", 3, 0.06, 0.05),
     "sock": (".6 -.5, 1.25 -.2, 1.3 1.5, 1.22 3.0, 1.42 3.6, 1.28 3.6, .6 3.1", 2, 0.04, 0.25),
     "collar": (".6 -.5, 1.55 -.2, 1.6 .55, 1.2 1.1, 1.55 1.5, 1.2 1.75, .6 1.6", 3, 0.04, 0.05),
-    "star": (".6 -.5, 1.4 -.1, 1.7 .5, 2.7 .95, 1.55 .85, .6 .7", 7, 0.7, 0.25),
-    "petalled": (".6 -.5, 1.35 -.1, 1.55 1.0, 2.2 2.1, 2.02 2.1, .6 1.0", 7, 0.3, 0.6),
+    "star": (".6 -.5, 1.4 -.1, 1.7 .5, 2.7 .95, 1.55 .85, .6 .7", 6, 0.7, 0.25),
+    "petalled": (".6 -.5, 1.35 -.1, 1.55 1.0, 2.2 2.1, 2.02 2.1, .6 1.0", 6, 0.3, 0.6),
     "torn": (".6 -.5, 1.5 -.1, 1.7 .8, 1.7 2.0, 1.52 1.9, .6 .9", 2, 0.15, 1.0),
     "slipper": (".6 -.5, 1.5 -.1, 1.75 .6, 1.6 1.7, 1.42 1.65, .6 .7", 1, 0.1, 1.1),
     "mound": (".6 -.5, 2.7 -.2, 2.25 .25, 1.6 .6, 1.15 1.05, .6 1.3", 5, 0.3, 0.05),
-    "roots": (".6 -.5, 2.5 -.25, 1.7 .2, 1.25 .9, 1.05 2.0, .6 2.4", 7, 0.85, 0.0),
+    "roots": (".6 -.5, 2.5 -.25, 1.7 .2, 1.25 .9, 1.05 2.0, .6 2.4", 6, 0.85, 0.0),
     "urn": (".6 -.5, 1.4 -.2, 2.0 .7, 1.35 1.7, 1.95 2.6, 1.78 2.65, .6 1.9", 5, 0.1, 0.08),
     "stepped": (".6 -.5, 2.1 -.2, 2.05 .5, 1.6 .6, 1.55 1.3, 1.25 1.4, 1.2 2.1, .6 2.2", 3, 0.05, 0.06),
 }
@@ -193,7 +196,7 @@ def sleeve(recipe: tuple[str, int, float, float], is_volva: bool, level: int) ->
     free = int(section[:-1, 1].argmax()) if section[-1, 1] < section[:, 1].max() else widest
     distance = np.linalg.norm(section - section[free], axis=1)
     weight = (1 - distance / distance.max() * 1.4).clip(0) * (section[:, 0] > 1)
-    sides = ((14, 7, 5) if is_volva else (16, 8, 5))[level]
+    sides = ((12, 8, 5) if is_volva else (14, 10, 5))[level]
     shallow = sorted({0, widest, free, last})
     rings = (list(range(last + 1)), sorted({*shallow, 1, last - 1} if last > 5 else shallow), shallow)[level]
     turn = angles(sides)
@@ -219,7 +222,7 @@ WARTS = {
 
 def wart(name: str, level: int) -> Made:
     foot, top, height, rough = WARTS[name]
-    sides = (6, 4, 3)[level]
+    sides = (5, 5, 3)[level]
     uneven = 1 + rough * hashing.signed(name, np.arange(sides))
     sunk = (foot * 1.15, -1.2)
     outline = np.array(
