@@ -12,9 +12,11 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from plants.base.errors import SporelingError
+from plants.render.canvas import warm_up
 
 from . import files, popups, theme
 from .launch import WITHOUT_A_WINDOW
+from .overrides import guard_handlers
 
 if TYPE_CHECKING:
     from .window import Window
@@ -41,6 +43,7 @@ def start() -> QApplication:
     qInstallMessageHandler(None)
     application.setApplicationName("Sporeling")
     theme.dress(application)
+    guard_handlers()
     return application
 
 
@@ -69,6 +72,7 @@ class ErrorReport:
 
 def run(sources: Sequence[str]) -> int:
     application = start()
+    warm_up()
     projects = [
         files.opened(source) for source in dict.fromkeys(sources)
     ]  # they generate while the rest loads

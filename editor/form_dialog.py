@@ -34,7 +34,6 @@ class FormDialog(QDialog):
         self.form = QFormLayout()
         self.refusal = theme.label(tone="error", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
@@ -44,6 +43,7 @@ class FormDialog(QDialog):
         layout.addLayout(self.form)
         layout.addWidget(self.refusal)
         layout.addWidget(buttons)
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         self.setMinimumWidth(440)
 
     def add(self, name: str, widget: _Widget) -> _Widget:

@@ -132,7 +132,9 @@ class Menus(QObject):
             ("&Node", tree.menu_actions() if isinstance(tree, NodeTree) else []),
             ("&View", tab.viewport.menu_actions() if tab else []),
         ):
-            self.menus[title].clear()
+            # Not `clear`, after which PySide takes the actions for deleted although their tabs still own them.
+            for action in self.menus[title].actions():
+                self.menus[title].removeAction(action)
             self.menus[title].setEnabled(bool(actions))
             fill(self.menus[title], actions)
         self.follow()

@@ -81,8 +81,8 @@ class Entry(QLineEdit):
                 )
 
     def _word(self) -> str:
-        """The name that is being typed."""
-        found = re.search(r"(?<![\w.])(?:@|[^\W\d])[\w.]*$", self.text()[: self.cursorPosition()])
+        """The name that is being typed. A word straight after a number is its unit."""
+        found = re.search(r"(?<![\w.])(?<!\d )(?:@|[^\W\d])[\w.]*$", self.text()[: self.cursorPosition()])
         return found[0] if found else ""
 
     def _offer(self) -> None:
