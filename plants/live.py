@@ -1,0 +1,145 @@
+"""A project as a model in a running Panda3D game, rebuilt when its settings change."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from direct.showbase.DirectObject import DirectObject
+from direct.task.TaskManagerGlobal import taskMgr
+from panda3d.core import NodePath
+
+from plants.base.errors import SporelingError
+from plants.build import Build
+from plants.export.panda_graph import scene_node
+from plants.export.panda_mesh import render_state
+from plants.graph import edits
+from plants.graph.cache import Cache
+from plants.graph.values import Supplied
+from plants.nodes import supplied
+from plants.patch import Patch
+from plants.project import PathLike, Project, load
+
+_BEFORE_DRAWING = 49  # ShowBase draws at sort 50, after events, intervals and a game's own tasks
+_KEPT_MATERIALS = 16
+
+
+class Live(NodePath):  # type: ignore[misc]
+    """A NodePath that shows a project, a template or a project file. Parent it into a scene like any other.
+
+    All the changes made in one frame cause one rebuild, just before that frame is drawn. Only the nodes
+    that they reach run again, and while nothing changes no code runs at all.
+    """
+
+    def __init__(self, source: Project | PathLike) -> None:
+        super().__init__("live")
+        self.warnings: list[str] = []
+        self.error: SporelingError | None = None  # why the last change is not shown, if it is not
+        self._project = source if isinstance(source, Project) else load(source)
+        self._cache = Cache()
+        # A texture that is made afresh would be sent to the graphics card again at every rebuild.
+        self._state_for = lru_cache(_KEPT_MATERIALS)(render_state)
+        self._listeners: dict[tuple[str, str], DirectObject] = {}
+        self._task: Any = None
+        self._build: Build | None = None
+        self._model = NodePath()
+        self.update()
+
+    @property
+    def project(self) -> Project:
+        """The project with every change so far. Assign another, such as a new roll, to show that."""
+        return self._project
+
+    @project.setter
+    def project(self, project: Project) -> None:
+        if not isinstance(project, Project):
+            raise SporelingError("Live.project must be a Project, such as plants.load('mushroom').")
+        if project._document != self._project._document:
+            self._project = project
+            if self._task is None:
+                self._task = taskMgr.add(self._catch_up, "sporeling-live", sort=_BEFORE_DRAWING)
+
+    def get(self, path: str) -> Any:
+        """The setting `Node.setting`, as `Project.get` gives it."""
+        return self._project.get(path)
+
+    def set(self, path: str, value: Any) -> None:
+        """Change `Node.setting`, as `Project.set` does. A value that it cannot hold raises at once.
+
+        In place of a model file it takes a NodePath, a Patch, or a pair of vertices and faces.
+        """
+        node, setting = self._project._document.locate(path)
+        if node.setting(setting).type == "file":
+            with edits.about(node.name, setting):
+                value = self._as_file(value)
+        self.project = self._project.set(path, value)
+
+    def bind(self, event: str, path: str, read: Callable[[], Any] | None = None) -> None:
+        """Set `Node.setting` to the argument of each messenger `event`. Three arguments make a vector.
+
+        For an event that carries no value, such as a slider's, `read` is called to fetch it.
+        """
+        self._project._document.locate(path)
+        listener = self._listeners.setdefault((event, path), DirectObject())
+        listener.accept(event, partial(self._receive, path, read))
+
+    def unbind(self, event: str) -> None:
+        """Stop listening to an event."""
+        for key in [key for key in self._listeners if key[0] == event]:
+            self._listeners.pop(key).ignore_all()
+
+    def update(self) -> None:
+        """Rebuild now, if anything has changed. If that fails it raises, and the last good model stays."""
+        self._stop_waiting()
+        document = self._project._document
+        if self._build is None or document is not self._build.document:
+            try:
+                build = Build(document, self._cache)
+            except SporelingError as error:
+                self.error = error
+                raise
+            model = scene_node(build.scene, "patch", self._state_for)
+            self._model.remove_node()
+            model.reparent_to(self)
+            self._build, self._model = build, model
+            self.warnings, self.error = [str(note) for note in build.notes], None
+
+    def destroy(self) -> None:
+        """Stop listening to all events, and leave the scene."""
+        self._stop_waiting()
+        while self._listeners:
+            self._listeners.popitem()[1].ignore_all()
+        self.detach_node()
+
+    def _as_file(self, value: Any) -> Any:
+        if isinstance(value, Patch):
+            return Supplied(value._build.geometry)
+        if isinstance(value, NodePath):
+            return Supplied(supplied.from_node(value, self._project._document.triangle_limit))
+        if isinstance(value, tuple | list) and len(value) == 2:
+            return Supplied(supplied.from_arrays(*value))
+        return value
+
+    def _receive(self, path: str, read: Callable[[], Any] | None, *values: Any) -> None:
+        value = read() if read else values[0] if len(values) == 1 else values
+        self._without_crashing(partial(self.set, path, value))
+
+    def _catch_up(self, task: Any) -> Any:
+        self._task = None
+        self._without_crashing(self.update)
+        return task.done
+
+    def _without_crashing(self, work: Callable[[], None]) -> None:
+        """In a task or an event, the game has nowhere to catch an error, so it is logged and kept."""
+        try:
+            work()
+        except SporelingError as error:
+            self.error = error
+            logging.getLogger("plants").warning("%s", error)
+
+    def _stop_waiting(self) -> None:
+        if self._task is not None:
+            self._task.remove()
+            self._task = None
