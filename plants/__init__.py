@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from plants.base.errors import SporelingError
 from plants.base.version import VERSION as __version__
+from plants.batch import generate_batch
 from plants.kitbash.importing import add_to_kit
 from plants.kitbash.importing_report import inspect
 from plants.patch import Patch, generate, generate_files
@@ -24,6 +25,7 @@ __all__ = [
     "__version__",
     "add_to_kit",
     "generate",
+    "generate_batch",
     "generate_files",
     "inspect",
     "load",

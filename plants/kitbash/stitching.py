@@ -90,10 +90,13 @@ def facing_up(mesh: Geometry, share: float, both_sides: bool) -> Geometry:
     mesh = normals.with_normals(mesh)
     on_corners = "normal" in mesh.corner_data
     front = mesh.corner_data["normal"] if on_corners else mesh.points["normal"]
+    # The two sides stand a hair apart, so that each hides the other's back in a two-sided atlas.
+    gap = normals.point_normals(mesh) * np.float32(2e-4 * both_sides)
     sides = []
     for sign in (1, -1) if both_sides else (1,):
         turned = vectors.unit(front * np.float32(sign * (1 - share)) + np.array([0, 0, share], np.float32))
         side = mesh.with_corners(normal=turned) if on_corners else mesh.with_points(normal=turned)
+        side = side.with_points(position=mesh.positions + sign * gap)
         sides.append(side if sign > 0 else flip(side))
     return merge(sides)
 
