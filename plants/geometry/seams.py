@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.geometry import tables
+from plants.geometry import normals, tables, vectors
 from plants.geometry.model import Chains, Geometry
 
 
@@ -58,3 +58,15 @@ def join_seams(geometry: Geometry) -> Geometry:
         lines=Chains(number[source.lines.indices], source.lines.offsets),
         corner_data={name: source.points[name][source.faces.indices] for name in torn},
     )
+
+
+def bendable(mesh: Geometry) -> Geometry:
+    """A model file's mesh with its seams joined, and without stored normals if they only say what the faces do.
+
+    Stored normals must be carried through every bend, which costs three times as much as working them out once.
+    """
+    mesh = join_seams(mesh)
+    stored = mesh.points.get("normal")
+    if stored is not None and vectors.dot(stored, normals.point_normals(mesh)).min(initial=1) > 0.999:
+        return replace(mesh, points=tables.without(mesh.points, "normal"))
+    return mesh

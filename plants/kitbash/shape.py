@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from plants.base.reading import stamp
-from plants.geometry import normals, tables, vectors
+from plants.geometry import tables, vectors
 from plants.geometry.combine import compact
 from plants.geometry.model import Geometry
-from plants.geometry.seams import join_seams
+from plants.geometry.seams import bendable
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.kitbash import profiles
@@ -144,15 +144,4 @@ def _model(path: Path, _version: object) -> Model:
 
 
 def _level(model: Model, level: int) -> Geometry:
-    return _bendable(model.geometry(model.levels()[level])) if model.meshes else Geometry()
-
-
-def _bendable(mesh: Geometry) -> Geometry:
-    """With seams joined, and with no stored normals if they only say what the faces do."""
-    if "normal" not in mesh.points and not mesh.corner_data:
-        return mesh
-    mesh = join_seams(mesh)
-    stored = mesh.points.get("normal")
-    if stored is not None and vectors.dot(stored, normals.point_normals(mesh)).min(initial=1) > 0.98:
-        return replace(mesh, points=tables.without(mesh.points, "normal"))
-    return mesh
+    return bendable(model.geometry(model.levels()[level])) if model.meshes else Geometry()
