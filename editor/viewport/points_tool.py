@@ -98,7 +98,8 @@ class PointsTool(Tool):
 
 def _shown_in_place(document: Document, node: NodeData, shown: str) -> bool:
     """Whether the node is `shown`, or feeds it through nodes that leave things where they are."""
-    seen, pending = set(), [node]
+    seen: set[str] = set()
+    pending = [node]
     while pending:
         if (current := pending.pop()).name == shown:
             return True

@@ -44,8 +44,8 @@ class Viewport(QWidget):
         self._sides = QMenu("Look &From", self)
         fill(self._sides, [self.commands[side] for side in _SIDES])
         self._level_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._size = QSlider(Qt.Orientation.Horizontal, minimum=5, maximum=200, value=self.brush.size)
-        self._density = QSlider(Qt.Orientation.Horizontal, minimum=0, maximum=100)
+        self._size = _slider(5, 200, self.brush.size)
+        self._density = _slider(0, 100, 0)
         self._brush_strip = self._make_brush_strip()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -172,7 +172,6 @@ class Viewport(QWidget):
             ("Density", self._density, "The share of plants that the brush leaves: none on the left"),
         ):
             strip.addWidget(theme.label(f" {title} ", "muted"))
-            slider.setFixedWidth(110)
             slider.setToolTip(help)
             slider.setAccessibleName(help)
             slider.valueChanged.connect(self._set_brush)
@@ -241,3 +240,11 @@ class Viewport(QWidget):
 
     def _clear_paint(self) -> None:
         self._project.edit(seed_edits.clear_strokes, "Clear Painting")
+
+
+def _slider(low: int, high: int, value: int) -> QSlider:
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(low, high)
+    slider.setValue(value)
+    slider.setFixedWidth(110)
+    return slider

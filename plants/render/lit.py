@@ -88,7 +88,7 @@ class LitCanvas:
             eye=shot.camera.eye,
             sun=shot.sun[2],
             lamp=np.array([0.55, -0.1, 0.83]) @ shot.camera.axes,
-            stage=(centre[0], centre[1], survey.floor or 0.0, survey.radius),
+            stage=(centre[0], centre[1], survey.floor or 0.0, max(survey.radius, 0.8 * survey.stature)),
             details=(
                 shot.sample or 0,
                 shot.grid,

@@ -19,7 +19,7 @@ from plants.render.survey import Survey
 
 _TRIANGLES = 2_000_000  # past this, the plants that look smallest are left out
 _DRAFT_TRIANGLES = 100_000
-_FLOOR = (0.39, 0.43, 0.31)  # sRGB
+_FLOOR = (0.36, 0.39, 0.29)  # sRGB
 
 
 class PlainCanvas:

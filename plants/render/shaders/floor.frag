@@ -8,8 +8,8 @@ in vec3 place;
 
 out vec4 result;
 
-const vec3 DARK_MOSS = vec3(0.108, 0.136, 0.078);
-const vec3 LIGHT_MOSS = vec3(0.146, 0.166, 0.088);
+const vec3 DARK_MOSS = vec3(0.088, 0.110, 0.066);
+const vec3 LIGHT_MOSS = vec3(0.122, 0.137, 0.076);
 
 float lines(vec2 cells) {
     vec2 width = fwidth(cells);

@@ -1,0 +1,310 @@
+"""The real viewport, worked with the mouse and keys."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+import plants
+from editor.open_project import OpenProject
+from editor.viewport import Viewport
+from plants.graph import edits
+from plants.nodes import seed_edits
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+class Hand:
+    def __init__(self, qtbot, source):
+        self.qtbot = qtbot
+        self.project = OpenProject(source._document)
+        self.viewport = Viewport(self.project)
+        self.view = self.viewport.view
+        qtbot.addWidget(self.viewport)
+        self.viewport.resize(320, 260)
+        self.viewport.show()
+        self.viewport.activateWindow()
+        self.view.setFocus()
+        qtbot.waitUntil(self.view.hasFocus)
+        self.generated()
+
+    def generated(self):
+        self.qtbot.waitUntil(lambda: not self.project.busy, timeout=60_000)
+
+    def draft(self):
+        """The picture of things as they now are, without waiting for refinement."""
+        self.generated()
+        if self.view.frames.busy:
+            self.qtbot.waitSignal(self.view.drawn, timeout=60_000, check_params_cb=self._is_current).wait()
+        return self.pixels()
+
+    def _is_current(self):
+        request = self.view.frames._request
+        return request is None or self.view.frame.shot is request.shot
+
+    def rest(self):
+        self.generated()
+        self.qtbot.waitUntil(lambda: not self.view.frames.busy, timeout=60_000)
+        return self.pixels()
+
+    def pixels(self):
+        image = self.view.grab().toImage()
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1].astype(int)
+
+    def places(self):
+        """Where each plant stands, by its id."""
+        self.generated()
+        tables = [pool.placements for pool in self.project.scene.pools]
+        return {
+            int(i): place for table in tables for i, place in zip(table["id"], table["position"], strict=True)
+        }
+
+    def pixel(self, point):
+        return QPointF(*self.view.camera.project(np.array([point]), self.view.extent)[0][0]).toPoint()
+
+    def choose(self):
+        """Click the plant nearest to the eye. Gives its id and the pixel."""
+        survey = self.view.survey
+        plant = int(np.argmin(np.linalg.norm(survey.centres - self.view.camera.eye, axis=1)))
+        pixel = self.pixel(survey.centres[plant])
+        self.qtbot.mouseClick(self.view, LEFT, pos=pixel)
+        return list(self.places())[plant], pixel
+
+    def drag(self, start, end, button=LEFT, modifier=PLAIN):
+        self.qtbot.mousePress(self.view, button, modifier, start)
+        for step in range(1, 7):
+            self.qtbot.mouseMove(self.view, start + (end - start) * step / 6)
+        self.qtbot.mouseRelease(self.view, button, modifier, end)
+
+    def key(self, key):
+        self.qtbot.keySequence(self.view, key)
+
+
+@pytest.fixture
+def opened(qtbot, monkeypatch):
+    monkeypatch.setattr("editor.viewport.frames._SAMPLES", 2)
+    monkeypatch.setattr("editor.viewport.frames._PATIENCE", np.inf)
+    hands = []
+    yield lambda source: hands.append(Hand(qtbot, source)) or hands[-1]
+    for hand in hands:
+        hand.project.close()
+
+
+@pytest.fixture
+def hand(opened):
+    return opened(plants.load("porcini").set("Seed.count", 6))
+
+
+def test_it_drafts_then_refines_then_draws_nothing(hand):
+    hand.draft()
+    assert hand.view.frame.samples == 0
+    hand.rest()
+    assert hand.view.frame.samples > 0 and hand.viewport.draw_calls == 1
+    count = hand.view.frames.count
+    hand.qtbot.mouseMove(hand.view, QPoint(50, 50))
+    hand.view.repaint()
+    hand.qtbot.wait(300)
+    assert hand.view.frames.count == count
+    assert hand.viewport.snapshot().size() == hand.view.size()
+
+
+def test_a_hidden_viewport_waits_until_it_is_shown(hand):
+    before = hand.draft()
+    hand.viewport.hide()
+    count = hand.view.frames.count
+    hand.project.edit(lambda document: edits.set_value(document, "Seed", "count", 2), "Count")
+    hand.rest()
+    assert hand.view.frames.count == count
+    hand.viewport.show()
+    assert np.abs(hand.draft() - before).mean() > 2
+
+
+def test_a_dense_screen_gets_all_its_pixels(hand, monkeypatch):
+    monkeypatch.setattr(hand.view, "devicePixelRatioF", lambda: 1.5)
+    hand.key("W")
+    hand.draft()
+    assert hand.viewport.snapshot().width() == 480
+
+
+def test_orbit_pan_zoom_and_frame_all(hand):
+    first = hand.view.camera
+    hand.drag(QPoint(10, 10), QPoint(70, 30))
+    turned = hand.view.camera
+    assert (turned.azimuth, turned.elevation) == pytest.approx((first.azimuth - 21, first.elevation + 7))
+    before = hand.pixel(turned.target)
+    hand.drag(QPoint(10, 10), QPoint(40, 22), RIGHT)
+    assert hand.pixel(turned.target) - before == QPoint(30, 12)
+    foot = next(iter(hand.places().values()))
+    spot = QPointF(hand.pixel(foot))
+    wheel = QWheelEvent(
+        spot,
+        spot,
+        QPoint(),
+        QPoint(0, 360),
+        Qt.MouseButton.NoButton,
+        PLAIN,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(hand.view, wheel)
+    assert hand.view.camera.distance < 0.7 * turned.distance
+    assert (QPointF(hand.pixel(foot)) - spot).manhattanLength() <= 3
+    hand.key("Home")
+    assert hand.view.camera.distance == pytest.approx(first.distance, rel=0.3)
+    assert all(hand.view.rect().contains(hand.pixel(place)) for place in hand.places().values())
+
+
+def test_the_camera_follows_new_scenes_until_the_user_moves_it(hand):
+    def spread(radius):
+        hand.project.edit(lambda document: edits.set_value(document, "Seed", "radius", radius), "Radius")
+        hand.generated()
+        return hand.view.camera
+
+    first = hand.view.camera
+    assert spread(5) != first
+    hand.drag(QPoint(10, 10), QPoint(40, 22), RIGHT)
+    moved = hand.view.camera
+    assert spread(1) == moved
+
+
+def test_a_click_outlines_a_plant_and_a_click_beside_lets_it_go(hand):
+    def outline():
+        return (hand.draft() == (255, 200, 92)).all(axis=2)
+
+    assert not outline().any() and not hand.viewport.commands["delete"].isEnabled()
+    _, pixel = hand.choose()
+    rows, columns = np.nonzero(outline())
+    assert columns.min() < pixel.x() < columns.max() and rows.min() < pixel.y() < rows.max()
+    far = hand.view.camera.distance
+    hand.key("F")
+    assert hand.view.camera.distance < 0.7 * far
+    hand.key("1")
+    hand.qtbot.mouseClick(hand.view, LEFT, pos=QPoint(2, 2))
+    assert hand.viewport.plants.selected is None and not outline().any()
+
+
+def test_delete_removes_only_that_plant_and_can_be_undone(hand):
+    before = hand.places()
+    plant, _ = hand.choose()
+    hand.key("Delete")
+    assert set(hand.places()) == set(before) - {plant}
+    hand.project.undo()
+    assert set(hand.places()) == set(before)
+
+
+def test_reroll_changes_the_plant_where_it_stands_and_keeps_it_selected(hand):
+    plant, _ = hand.choose()
+    place, sizes, camera = hand.places()[plant], hand.view.survey.radii, hand.view.camera
+    hand.key("R")
+    assert hand.places()[plant][:2] == pytest.approx(place[:2])
+    assert np.flatnonzero(hand.view.survey.radii != sizes).tolist() == [hand.viewport.plants.selected]
+    assert hand.view.camera == camera
+
+
+def test_dragging_the_selected_plant_moves_it_in_one_undo_step(hand):
+    plant, pixel = hand.choose()
+    before, camera, document = hand.places(), hand.view.camera, hand.project.document
+    hand.drag(pixel, pixel + QPoint(30, 12))
+    after = hand.places()
+    assert (hand.pixel(after[plant]) - hand.pixel(before[plant]) - QPoint(30, 12)).manhattanLength() <= 3
+    assert all(np.array_equal(before[other], after[other]) for other in before if other != plant)
+    assert hand.view.camera == camera
+    hand.project.undo()
+    assert hand.project.document == document
+
+
+def test_a_plant_pinned_from_the_menu_stays_through_a_new_layout(hand):
+    plant, pixel = hand.choose()
+    before = hand.places()
+    hand.qtbot.mouseClick(hand.view, RIGHT, pos=pixel)
+    menu = QApplication.activePopupWidget()
+    hand.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(hand.viewport.commands["pin"]).center())
+    hand.project.edit(lambda document: seed_edits.new_layout(document, 5), "Layout")
+    after = hand.places()
+    assert [i for i in after if i in before and np.allclose(before[i], after[i], atol=1e-4)] == [plant]
+    assert hand.viewport.commands["pin"].isChecked()
+
+
+def test_the_single_plant_view_steps_through_plants_and_gives_the_camera_back(hand):
+    hand.drag(QPoint(10, 10), QPoint(40, 22), RIGHT)
+    camera = hand.view.camera
+    hand.key("I")
+    first = hand.view.survey
+    hand.key("Right")
+    assert len(first) == len(hand.view.survey) == 1 and hand.view.survey.radii != first.radii
+    hand.key("Escape")
+    assert len(hand.view.survey) == 6 and hand.view.camera == camera
+
+
+@pytest.mark.parametrize("key", ["W", "S", "G"])
+def test_wireframe_sockets_and_grid_change_the_picture_and_change_it_back(hand, key):
+    before = hand.rest()
+    hand.key(key)
+    assert (np.abs(hand.rest() - before).max(axis=2) > 4).sum() > 200
+    hand.key(key)
+    assert np.array_equal(hand.rest(), before)
+
+
+def test_wind_keeps_drawing_only_while_it_blows(hand):
+    hand.key("Space")
+    times = set()
+    hand.view.drawn.connect(lambda: times.add(hand.view.frame.shot.wind))
+    hand.qtbot.waitUntil(lambda: len(times - {None}) > 2, timeout=60_000)
+    hand.key("Space")
+    hand.rest()
+    assert hand.view.frame.shot.wind is None
+
+
+def test_each_level_of_detail_shows_fewer_triangles(hand):
+    (menu,) = [a.menu() for a in hand.viewport.menu_actions() if a and a.text() == "Level of De&tail"]
+    counts = []
+    for action in menu.actions():
+        action.trigger()
+        hand.draft()
+        counts.append(hand.view.frame.survey.scene.triangle_count)
+    assert len(counts) == 4 and (np.diff(counts) < 0).all()
+
+
+def test_the_brush_thins_only_under_its_stroke_and_shift_brings_plants_back(opened):
+    source = plants.Project().add("Seed", count=150, radius=6, min_separation=0.6, footprint=0)
+    hand = opened(source.add("Box").connect("Box", "Seed"))
+    before, document = hand.places(), hand.project.document
+    hand.key("B")
+    hand.key("[")
+    QApplication.processEvents()
+    stroke, radius = (hand.pixel((-3, 0, 0)), hand.pixel((3, 0, 0))), hand.viewport.brush.radius
+    hand.drag(*stroke)
+    after = hand.places()
+    away = {i: np.hypot(max(abs(x) - 3, 0), y) for i, (x, y, _) in before.items()}
+    assert len(after) < len(before) - 5
+    assert all(i in after for i in before if away[i] > 1.15 * radius)
+    assert not any(away[i] < 0.45 * radius for i in after)
+    hand.drag(*stroke, modifier=SHIFT)
+    assert all(i in hand.places() for i in before if away[i] < 0.45 * radius)
+    hand.project.undo()
+    hand.project.undo()
+    assert hand.project.document == document
+
+
+def test_dragging_a_point_of_a_flat_curve_keeps_it_flat(opened):
+    hand = opened(plants.Project().add("Curve", points=[(0, 0, 0), (0.5, 0, 0.5), (0, 0, 1)]))
+    hand.drag(hand.pixel((0.5, 0, 0.5)), hand.pixel((0.2, 0, 0.7)))
+    points = np.array(hand.project.document.node("Curve").value("points"))
+    assert points == pytest.approx(np.array([(0, 0, 0), (0.2, 0, 0.7), (0, 0, 1)]), abs=0.01)
+    assert not points[:, 1].any()
+    hand.project.undo()
+    assert hand.project.undo_label is None
+
+
+def test_a_failure_to_draw_is_said_in_the_view(hand, monkeypatch):
+    def refuse(*_):
+        raise plants.SporelingError("The driver refused.")
+
+    hand.draft()
+    monkeypatch.setattr("plants.render.device.Target.draw", refuse)
+    with hand.qtbot.waitSignal(hand.view.frames.failed, timeout=60_000) as failure:
+        hand.key("W")
+    assert failure.args == ["The driver refused."]
+    assert (hand.pixels()[..., 0] > 150).any() and (hand.pixels()[..., 0] > 150).mean() < 0.02

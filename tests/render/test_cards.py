@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+import plants
+from plants.build import Build
+from plants.geometry.combine import merge
+from plants.geometry.material import Material
+from plants.render.camera import Camera
+from plants.render.cards import crossed_cards
+from plants.render.pictures import picture
+from plants.scene.bake import bake
+from tests.render.scenes import block, planted, red
+
+
+@pytest.fixture(scope="module")
+def signpost():
+    """A red post with a red arm towards +X and a blue one towards +Y."""
+    blue = Material("blue", (0.1, 0.1, 0.8))
+    post, arm = block((-0.05, -0.05, 0), (0.05, 0.05, 1)), block((0, -0.05, 0.7), (0.5, 0.05, 0.9))
+    return planted(merge([post, arm, block((-0.05, 0.05, 0.3), (0.05, 0.4, 0.5), blue)]), [(0, 0, 0)])
+
+
+@pytest.mark.parametrize("azimuth", [0, 90, 180, 270])
+def test_cards_have_the_plants_silhouette_from_each_side(signpost, azimuth):
+    camera = Camera((0, 0, 0.5), 3, azimuth, 0)
+    images = [
+        picture(scene, (64, 64), ground=False, camera=camera) for scene in (signpost, crossed_cards(signpost))
+    ]
+    mesh, cards = (
+        np.abs(np.asarray(image).astype(int) - image.getpixel((0, 0))).max(axis=2) > 30 for image in images
+    )
+    assert (mesh & cards).sum() > 0.7 * (mesh | cards).sum()
+    assert red(images[1])[46, 32]
+
+
+def test_cards_keep_the_places_and_the_wind_in_one_more_material():
+    scene = Build(plants.load("porcini").set("Seed.count", 24).set("Seed.radius", 2)._document).scene
+    cards = crossed_cards(scene)
+    (before,), (after,) = scene.pools, cards.pools
+    assert after.placements is before.placements
+    assert cards.materials[:-1] == scene.materials and cards.materials[-1].cutout
+    assert set(np.bincount(after.prototypes.plants, minlength=24)) <= {16, 24}
+    mesh = after.prototypes
+    assert mesh.points["wind"][mesh.positions[:, 2] <= 0].max() == 0
+    assert mesh.points["wind"].max() == before.prototypes.points["wind"].max()
+    assert np.linalg.norm(mesh.points["normal"], axis=1) == pytest.approx(1)
+    assert np.array_equal(
+        crossed_cards(scene).materials[-1].texture.pixels, cards.materials[-1].texture.pixels
+    )
+
+
+def test_a_flat_plant_also_shows_from_above():
+    cards = crossed_cards(planted(block((-0.5, -0.5, 0), (0.5, 0.5, 0.05)), [(0, 0, 0)]))
+    assert red(picture(cards, (32, 32), azimuth=0, elevation=89)).mean() > 0.6
+
+
+def test_a_scene_without_plants_stays_as_it_is():
+    scene = bake(block())
+    assert crossed_cards(scene) is scene
