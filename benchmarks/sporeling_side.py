@@ -1,0 +1,105 @@
+"""Sporeling's half of `benchmarks.blender`, and the peers that live in the same Python."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import plants
+from benchmarks import scatter
+from benchmarks.worker import EGG_PLANTS, PLANTS, SEPARATION, serve
+from plants.geometry.pools import placed
+
+Work = Callable[[], int]
+
+
+def one_plant(folder: Path) -> None:
+    """The mesh that both sides scatter: one porcino, undistorted."""
+    project = plants.load("porcini").set("Controls.age", 0.6)
+    document = project._document
+    plants.generate(plants.Project(type(document)(document.nodes, "Stem"))).export(folder / "plant.glb")
+
+
+def patch(count: int, folder: Path | None = None) -> plants.Project:
+    """With a folder, copies of its one mesh, as Blender makes. Without, every plant is assembled from the kit."""
+    project = plants.load("porcini")
+    if folder is not None:
+        project = project.remove("Stem").add("Import Model", file=folder / "plant.glb")
+        project = project.connect("Import Model", "Distort").set("Distort.lean", 0).set("Distort.bend", 0)
+        project = project.set("Distort.twist", 0)
+    side = 20 * (count / PLANTS) ** 0.5
+    settings = {"count": count, "region": "rectangle", "width": side, "length": side, "tilt": 0}
+    for name, value in (settings | {"min_separation": SEPARATION, "footprint": 0, "clumping": 0}).items():
+        project = project.set(f"Seed.{name}", value)
+    return project
+
+
+def _warm(project: plants.Project, folder: Path, suffix: str = "glb") -> plants.Project:
+    """Imports are paid for before the clock starts, as Blender's are."""
+    plants.generate(project.set("Seed.count", 30)).export(folder / f"warm.{suffix}")
+    return project
+
+
+def points(count: int, _: Path) -> Work:
+    scatter.scatter(scatter.field(100))
+    return partial(scatter.scatter, scatter.field(count))
+
+
+def built(count: int, from_kit: bool, folder: Path) -> Work:
+    project = _warm(patch(count, None if from_kit else folder), folder)
+
+    def work() -> int:
+        mesh = placed(plants.generate(project)._build.scene.pools[0])
+        (folder / "bytes").write_text(str(mesh.nbytes))
+        return mesh.triangle_count
+
+    return work
+
+
+def exported(suffix: str, folder: Path) -> Work:
+    project = _warm(patch(PLANTS), folder, suffix)
+    return lambda: plants.generate_files(project, folder / f"s.{suffix}").triangles
+
+
+def egg(folder: Path) -> Work:
+    made = plants.generate(_warm(patch(EGG_PLANTS), folder, "egg"))
+    return lambda: made.export(folder / "s.egg").triangles
+
+
+def panda_egg(folder: Path) -> Work:
+    from panda3d.core import Filename
+    from panda3d.egg import save_egg_file
+
+    made = plants.generate(patch(EGG_PLANTS))
+    model, path = made.to_panda(), Filename.from_os_specific(str(folder / "p.egg"))
+    return lambda: made.triangles * save_egg_file(path, model.node())
+
+
+def process(folder: Path) -> Work:
+    command = [sys.executable, "main.py", "generate", "mushroom", "-o", str(folder / "a.bam")]
+    return lambda: 1 + subprocess.run(command, check=True, capture_output=True).returncode
+
+
+def randomise(_: Path) -> Work:
+    wide, seeds = plants.load("mushroom"), iter(range(1000))
+    return lambda: len(plants.generate(wide.randomised(next(seeds)).set("Seed.count", 50)).placements)
+
+
+if __name__ == "__main__":
+    serve(
+        {
+            "points": partial(points, 95_000),
+            "few points": partial(points, 10_000),
+            "scipy": lambda _: partial(scatter.with_scipy, 10_000),
+            "patch": partial(built, PLANTS, False),
+            "kit patch": partial(built, PLANTS, True),
+            "small kit patch": partial(built, PLANTS // 10, True),
+            "glb": partial(exported, "glb"),
+            "obj": partial(exported, "obj"),
+            "egg": egg,
+            "panda egg": panda_egg,
+            "process": process,
+            "randomise": randomise,
+        }
+    )
