@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -16,21 +16,38 @@ def _word(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")
 
 
-def _mix(state: Array) -> Array:
-    """The finaliser of SplitMix64 (Steele, Lea and Flood, 2014)."""
-    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(state ^ (state >> np.uint64(31)))
+_MASK = 2**64 - 1
+_STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
 
 def hashed(*keys: Key) -> Array:
-    """uint64 hashes of words, whole numbers and integer arrays, which broadcast. At least one-dimensional."""
-    state = np.zeros(1, np.uint64)
+    """uint64 hashes of words, whole numbers and integer arrays, which broadcast. At least one-dimensional.
+
+    Each key goes through the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).
+    """
+    # Until the first array, Python's integers do the same sums ten times as fast as numpy would.
+    state: Any = 0
     for key in keys:
-        if isinstance(key, str | int):
-            key = np.uint64(_word(key) if isinstance(key, str) else key % 2**64)
-        state = _mix((state + np.uint64(0x9E3779B97F4A7C15)) ^ key.astype(np.uint64, copy=False))
-    return state
+        word = (
+            _word(key)
+            if isinstance(key, str)
+            else key.astype(np.uint64, copy=False)
+            if _is_array(key)
+            else int(key) & _MASK
+        )
+        state = _wrapped(state + _STEP) ^ word
+        state = _wrapped((state ^ state >> 30) * _FIRST)
+        state = _wrapped((state ^ state >> 27) * _SECOND)
+        state ^= state >> 31
+    return np.array([state], np.uint64) if isinstance(state, int) else np.asarray(state)
+
+
+def _is_array(key: Key) -> TypeGuard[Array]:
+    return isinstance(key, np.ndarray) and key.ndim > 0
+
+
+def _wrapped(state: Any) -> Any:
+    return state & _MASK if isinstance(state, int) else state
 
 
 def uniform(*keys: Key) -> Array:

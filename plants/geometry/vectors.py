@@ -38,8 +38,14 @@ def about(axes: ArrayLike, radians: ArrayLike) -> Array:
 
 def from_euler(degrees: ArrayLike) -> Array:
     """(..., 3, 3) rotations about X, then Y, then Z."""
-    x, y, z = np.moveaxis(np.radians(np.asarray(degrees, float)), -1, 0)
-    return np.asarray(about((0, 0, 1), z) @ about((0, 1, 0), y) @ about((1, 0, 0), x))
+    angles = np.moveaxis(np.radians(np.asarray(degrees, float)), -1, 0)
+    (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
+    rows = [
+        [cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz],
+        [cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz],
+        [-sy, sx * cy, cx * cy],
+    ]
+    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
 
 
 def from_quaternions(quaternions: Array) -> Array:

@@ -28,11 +28,11 @@ class NodeData:
     controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
     place: tuple[float, float] | None = None  # in the graph view
 
-    @property
+    @cached_property
     def declaration(self) -> type[Node]:
         return kind_named(self.kind)
 
-    @property
+    @cached_property
     def settings(self) -> Mapping[str, Setting]:
         return {**self.declaration.settings, **self.controls} if self.controls else self.declaration.settings
 

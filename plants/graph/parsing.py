@@ -80,7 +80,8 @@ def _split(text: str) -> list[str]:
         text = text[1:-1]
     for separator in (";", r",\s", ",", r"\s+"):
         pieces = re.split(rf"{separator}(?![^()]*\))", text[: 3 * limits.EXPRESSION_CHARACTERS + 9])
-        if len(pieces) == 3:
+        # Spaces part only plain numbers and ranges: `Controls.age * 2` is one formula.
+        if len(pieces) == 3 and (separator != r"\s+" or all(_NUMBER.match(piece) for piece in pieces)):
             return pieces
     return [text]
 

@@ -9,7 +9,7 @@ from plants.base.errors import SporelingError, shown
 from plants.geometry import hashing
 from plants.geometry.colour import from_hex, to_hex
 from plants.graph.document import Document, NodeData
-from plants.graph.edits import with_value
+from plants.graph.parsing import parse
 from plants.graph.settings import Setting
 from plants.graph.values import Range, Value
 
@@ -37,6 +37,7 @@ def randomised(
 
 
 def _redrawn(node: NodeData, seed: int, amount: float) -> NodeData:
+    values = dict(node.values)
     for name, vary in node.ranges.items():
         if name not in node.locked:
             setting, own = node.setting(name), f"{node.salt} {name}"
@@ -44,8 +45,11 @@ def _redrawn(node: NodeData, seed: int, amount: float) -> NodeData:
             if amount < 1:
                 leap = hashing.uniform(seed, "leap", vary.link or own)[0] < amount
                 value = _blend(setting, node.value(name), value, amount, leap)
-            node = with_value(node, name, value)
-    return node
+                value = parse(setting, value)
+            values[name] = value
+    return replace(
+        node, values={name: value for name, value in values.items() if value != node.setting(name).default}
+    )
 
 
 def _blend(setting: Setting, old: Value, new: Value, amount: float, leap: bool) -> Value:

@@ -55,10 +55,15 @@ class Varying:
         Its own `low..high` and `rand()` are drawn for each row. Those of a setting that the formula
         names are drawn for each plant, so that every part of a plant agrees on `Controls.age`.
         """
-        values = self._values(table, {}, ())
-        shape = (tables.rows(table), *values.shape[1:])
+        stored = self.stored
+        is_fixed = all(
+            isinstance(part, int | float) for part in (stored if isinstance(stored, tuple) else [stored])
+        )
+        values = np.array([stored]) if is_fixed else self._values(table, {}, ())
         whole = self.node.setting(self.name).type == "integer"
-        return np.broadcast_to(values, shape).astype(np.int64 if whole else np.float64)
+        result = np.empty((tables.rows(table), *values.shape[1:]), np.int64 if whole else np.float64)
+        result[:] = values
+        return result
 
     def _values(self, table: Table, known: dict[tuple[str, str], Array], trail: tuple[str, ...]) -> Array:
         """Like `over`, but a value that all rows share stays one row long."""

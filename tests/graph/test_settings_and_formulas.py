@@ -23,6 +23,8 @@ MUSHROOM = plants.load("fly-agaric")
         ("Seed.count", "1 000", 1000),
         ("Seed.count", "1,000", 1000),
         ("Seed.centre", "1,5; 2; -3", [1.5, 2, -3]),
+        ("Seed.centre", "1 * 2", ["1 * 2"] * 3),
+        ("Seed.centre", "1 -2 3", [1, -2, 3]),
         ("Seed.centre", "1,2,3", [1, 2, 3]),
         ("Seed.path", "0, 0, 0; 1, 2, 3", [[0, 0, 0], [1, 2, 3]]),
         ("Cap.color", "RED", "#ff0000"),
