@@ -1,5 +1,6 @@
 """Sporeling's half of `benchmarks.blender`, and the peers that live in the same Python."""
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Callable
@@ -77,6 +78,8 @@ def panda_egg(folder: Path) -> Work:
 
 
 def process(folder: Path) -> Work:
+    for package in ("plants", "editor"):
+        compileall.compile_dir(package, quiet=1)  # as installing does
     command = [sys.executable, "main.py", "generate", "mushroom", "-o", str(folder / "a.bam")]
     return lambda: 1 + subprocess.run(command, check=True, capture_output=True).returncode
 
