@@ -23,6 +23,7 @@ from plants.scene.scene import Scene
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
 _LOWEST = 2  # the last level of detail that a budget may choose
 
 
@@ -136,7 +137,14 @@ class Job:
     @cached_property
     def _levels(self) -> list[Scene]:
         levels = [self.scene, *map(self._level, range(1, self.options.lods))]
+        full = self.scene.triangle_count
+        for number, level in enumerate(levels):
+            if full > _FEW and level.triangle_count > 2 * 0.4**number * full:
+                share = f"{level.triangle_count / full:.0%} of the triangles"
+                self.warn(f"level {number} still has {share}, since fewer would not keep the shape.")
         if self.options.cards:
+            if not any(len(pool.prototypes) for pool in self.scene.pools):
+                self.warn("only scattered plants become cards, and there are none.")
             cards = self.source.cards(self.scene)
             levels.append(replace(cards, fixed=levels[-1].fixed))
         if not self.scene.triangle_count:

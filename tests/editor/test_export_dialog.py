@@ -1,0 +1,121 @@
+import json
+import threading
+from dataclasses import replace
+
+import pytest
+
+import plants
+from editor import exporting
+from editor.exporting.dialog import ExportDialog
+from editor.exporting.running import ExportRun
+from plants.build import Build
+from plants.graph import edits
+from tests.export.read_back import drawn, load_panda
+
+
+@pytest.fixture
+def boxes():
+    return plants.Project().add("Box", size=0.1).add("Seed", count=5).connect("Box", "Seed")
+
+
+def opened(artist, path=None, keys="Ctrl+E"):
+    artist.press(keys)
+    dialog = artist.dialog(ExportDialog)
+    if path:
+        artist.type(dialog.file, str(path), enter=False)
+    return dialog
+
+
+def finish(artist):
+    artist.qtbot.waitUntil(lambda: not artist.window.findChildren(ExportRun), timeout=60_000)
+
+
+def choose(box, text):
+    box.setCurrentText(text)
+    box.activated.emit(box.currentIndex())
+
+
+def test_settings_are_saved_with_the_project_and_one_key_exports_again(artist, boxes, tmp_path):
+    project = artist.open(boxes)
+    dialog = opened(artist, tmp_path / "out" / "a.glb")
+    choose(dialog.form.widgets["preset"], "Panda3D")
+    artist.type(dialog.form.widgets["chunk_size"], " 2,5", enter=False)
+    dialog.form.widgets["chunk_size"].editingFinished.emit()
+    dialog.also[".csv"].click()
+    artist.click(dialog.export)
+    finish(artist)
+    assert load_panda(tmp_path / "out/a.bam").find("**/+LODNode").get_num_children() == 3
+    project.save(tmp_path / "a.plant")
+    saved = json.loads((tmp_path / "a.plant").read_text())["export"]
+    assert saved == {"path": "out/a.bam", "preset": "panda3d", "chunk_size": 2.5, "also": [".csv"]}
+    again = artist.open(plants.load(tmp_path / "a.plant"))
+    again.edit(lambda document: edits.set_value(document, "Seed", "count", 7), "Count")
+    artist.press("Ctrl+Shift+E")
+    finish(artist)
+    assert len(drawn(tmp_path / "out/a.bam")) == 7 * 12
+    assert opened(artist).form.widgets["chunk_size"].text() == "2.5"
+
+
+def test_a_strangers_project_cannot_choose_where_to_write(artist, boxes, tmp_path):
+    (tmp_path / "mine.glb").write_text("precious")
+    export = {"path": str(tmp_path / "mine.glb"), "lods": "many", "also": 3, "layout": None, "seeds": []}
+    artist.open(plants.Project(replace(boxes._document, export=export)))
+    dialog = opened(artist, keys="Ctrl+Shift+E")
+    artist.monkeypatch.setattr("editor.popups.ask", lambda _, text, __: artist.asked.append(text))
+    artist.click(dialog.export)
+    assert artist.asked == ["mine.glb already exists."] and dialog.isVisible()
+    assert (tmp_path / "mine.glb").read_text() == "precious"
+
+
+def test_the_dialog_explains_what_is_wrong(artist, boxes, tmp_path):
+    artist.open(boxes)
+    dialog = opened(artist, tmp_path / "a.obj")
+    assert "OBJ" in dialog.format.currentText() and not dialog.form.widgets["wind"].isEnabled()
+    artist.type(dialog.form.widgets["budget"], "-4")
+    assert "outside the limits" in dialog.summary.text() and dialog.isVisible()
+    dialog.form.widgets["budget"].entered.emit("50")
+    assert "60 triangles, over the budget" in dialog.summary.text()
+    dialog.batch.click()
+    artist.type(dialog.seeds, "9-2", enter=False)
+    assert "backwards" in dialog.summary.text() and not dialog.export.isEnabled()
+
+
+def test_a_failure_is_shown_and_the_project_stays(artist, boxes, tmp_path):
+    (tmp_path / "file").touch()
+    artist.open(boxes)
+    artist.click(opened(artist, tmp_path / "file" / "a.glb").export)
+    finish(artist)
+    assert "a file stands where its folder should be" in artist.read_message()
+
+
+def test_a_long_export_shows_progress_and_can_be_cancelled(artist, boxes, tmp_path, monkeypatch):
+    go = threading.Event()
+    monkeypatch.setattr("editor.exporting.plan.Build", lambda *a, **k: go.wait(60) and Build(*a, **k))
+    project = artist.open(boxes)
+    artist.click(opened(artist, tmp_path / "a.glb").export)
+    run = artist.window.findChild(ExportRun)
+    artist.qtbot.waitUntil(run.isVisible)
+    artist.click(run.buttons.buttons()[0])
+    with artist.qtbot.waitSignal(project.message, timeout=60_000) as said:
+        go.set()
+    assert "cancelled" in said.args[0] and not list(tmp_path.iterdir())
+
+
+def test_starred_variations_get_a_file_each(artist, boxes, tmp_path):
+    project = artist.open(boxes)
+    exporting.export_several(project, [boxes.set("Seed.count", n)._document for n in (1, 2)], artist.window)
+    dialog = artist.dialog(ExportDialog)
+    artist.type(dialog.file, str(tmp_path / "star"))
+    finish(artist)
+    assert [len(drawn(tmp_path / f"star_{n}.glb")) for n in (1, 2)] == [12, 24]
+    assert "path" not in project.document.export
+
+
+def test_a_batch_fills_the_folder(artist, boxes, tmp_path):
+    artist.open(boxes)
+    dialog = opened(artist, tmp_path / "box.glb")
+    dialog.batch.click()
+    artist.type(dialog.seeds, "4")
+    finish(artist)
+    assert "contact-sheet.png" in artist.read_message()
+    assert drawn(tmp_path / "box_0004.glb") and (tmp_path / "manifest.json").exists()
