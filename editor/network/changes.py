@@ -76,7 +76,9 @@ def best_slot(document: Document, source: str, target: str) -> str:
     node, data = document.node(target), wiring.data_from(document, source)
     first = wiring.input_named(node, None)
     suited = [entry for entry in node.declaration.inputs if fits(data, entry)] or [first]
-    return min(suited, key=lambda entry: not entry.many and entry.name in node.inputs).name
+    # Two inputs that take the same are a pair, as a Sweep's path and section are, and both need a wire.
+    pair = len(node.declaration.inputs) == len(suited) == 2 and suited[0].accepts == suited[1].accepts
+    return min(suited, key=lambda entry: entry.name in node.inputs and (pair or not entry.many)).name
 
 
 def cut(document: Document, gone: Iterable[Wire]) -> Document:
@@ -95,10 +97,17 @@ def rewired(document: Document, wire: Wire, index: int | None, old: Wire | None)
 
 
 def inserted(document: Document, name: str, wire: Wire) -> Document:
-    """With a node spliced into a wire."""
+    """With a node spliced into a wire. What lies before and after it slides apart to make room."""
     index = document.node(wire.target).inputs[wire.slot].index(wire.source)
     result = edits.connect(cut(document, [wire]), wire.source, name, best_slot(document, wire.source, name))
-    return replace(edits.connect(result, name, wire.target, wire.slot, index), output=document.output)
+    result = replace(edits.connect(result, name, wire.target, wire.slot, index), output=document.output)
+    spots = layout.spots(document)
+    start, middle, end = (spots[each][0] for each in (wire.source, name, wire.target))
+    if not start < middle < end:
+        return result
+    left, right = min(middle - layout.COLUMN - start, 0), max(middle + layout.COLUMN - end, 0)
+    slid = {n: (x + left * (x <= start) + right * (x >= end), y) for n, (x, y) in spots.items()}
+    return placed(result, slid)
 
 
 def added(document: Document, kind: str, spot: Spot) -> Document:

@@ -1,0 +1,61 @@
+import random
+from itertools import combinations
+
+import pytest
+
+import plants
+from editor.network import changes, layout, measures
+from plants.graph import edits
+from plants.graph.document import Document, NodeData
+
+
+def tangle(seed, count):
+    """Nodes with few or many inputs, some shared and some loose."""
+    chance, nodes = random.Random(seed), []
+    for number in range(count):
+        sources = chance.sample(range(number), min(number, chance.choice([0, 0, 1, 1, 2, 7])))
+        kind, slot = chance.choice([("Merge", "inputs"), ("Seed", "avoid")])
+        inputs = {slot: tuple(f"n{source}" for source in sources)} if sources else {}
+        nodes.append(NodeData(f"n{number}", kind, number, inputs=inputs))
+    return Document(tuple(nodes), output=chance.choice(nodes).name)
+
+
+def overlaps(document, spots):
+    bottoms = {node.name: spots[node.name][1] + measures.height(node) for node in document.nodes}
+    return [
+        (a, b)
+        for a, b in combinations(bottoms, 2)
+        if abs(spots[a][0] - spots[b][0]) < measures.WIDTH
+        and spots[a][1] < bottoms[b]
+        and spots[b][1] < bottoms[a]
+    ]
+
+
+def test_no_node_covers_another_and_every_wire_runs_to_the_right():
+    templates = [plants.load(name)._document for name in plants.templates()]
+    for document in (*templates, *(tangle(seed, 60) for seed in range(30)), tangle(0, 500)):
+        spots = layout.spots(document)
+        assert overlaps(document, spots) == []
+        for node in document.nodes:
+            assert all(spots[child][0] + measures.WIDTH < spots[node.name][0] for child in node.children)
+
+
+def test_a_chain_is_straight_and_siblings_keep_their_order():
+    spots = layout.spots(plants.load("mushroom")._document)
+    assert spots["Stem"][1] == spots["Distort"][1] == spots["Seed"][1]
+    assert spots["Cap"][1] < spots["Ring"][1] < spots["Volva"][1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_nodes_without_a_place_find_room_among_those_with_one(seed):
+    document = tangle(seed, 60)
+    some = dict(random.Random(seed).sample(sorted(layout.spots(document).items()), 12))
+    spots = layout.spots(changes.placed(document, some))
+    assert some.items() <= spots.items()
+    assert overlaps(document, spots) == []
+
+
+def test_a_node_added_in_the_tree_appears_beside_its_parent():
+    document = edits.add(changes.pinned(plants.load("mushroom")._document), "Part", "Moss", parent="Gills")
+    spots = layout.spots(document)
+    assert spots["Moss"] == (spots["Gills"][0] - layout.COLUMN, spots["Gills"][1])
