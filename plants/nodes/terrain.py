@@ -6,6 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from plants.base.errors import SporelingError
+from plants.geometry import vectors
+from plants.geometry.colour import from_hex
+from plants.geometry.combine import merge
+from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.noise import noise
 from plants.geometry.tables import Array
@@ -48,12 +52,12 @@ class _Terrain(Node):
     )
 
     def _finished(self, plan: Array, half: Array, heights: Array, seed: int) -> Geometry:
-        mesh = heightfields.sheet(plan, half, heights)
-        if self.depth:
-            mesh = heightfields.with_sides(mesh, heights.shape, self.depth)
-        return mesh.with_material(
-            soil.material(self.colour, self.cover_colour, self.cover, self.patches, seed)
-        )
+        paint = soil.material(self.colour, self.cover_colour, self.cover, self.patches, seed)
+        top = heightfields.sheet(plan, half, heights).with_material(paint)
+        if not self.depth:
+            return top
+        earth = Material("earth", from_hex(self.colour), roughness=1.0)
+        return merge([top, heightfields.sides(top, heights.shape, self.depth).with_material(earth)])
 
 
 @node("Heightmap", "Grounds")
@@ -84,6 +88,9 @@ class NoiseTerrain(_Terrain):
         5, "About how wide the hills are.", low=1e-3, high=1e5, soft=(0.5, 50), unit="m"
     )
     octaves: int = settings.integer(3, "Each adds finer bumps.", low=1, high=8)
+    bank: float = settings.number(
+        0, "The width of a bank that slopes down to a level rim.", low=0, high=1e5, soft=(0, 5), unit="m"
+    )
 
     def run(self, context: Context) -> Geometry:
         context.reserve(2 * self.resolution**2)
@@ -93,4 +100,8 @@ class NoiseTerrain(_Terrain):
         flat = np.vstack([plan.reshape(-1, 2), [0, 0]]) * (self.size / 2 / self.hill_size)
         field = noise(np.pad(flat, ((0, 0), (0, 1))) + 0.37, seed, octaves=self.octaves)[:, 0]
         heights = (field[:-1] - field[-1]).reshape(plan.shape[:2]) * (self.height / 2)
+        if self.bank:
+            out = vectors.lengths(plan) if self.outline == "round" else np.abs(plan).max(axis=2)
+            fall = np.clip(1 - (1 - out) * self.size / 2 / min(self.bank, self.size / 2), 0, 1) ** 2
+            heights += (heights.min() - 0.1 * self.height - heights) * fall
         return self._finished(plan, np.full(2, self.size / 2), heights, seed)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from plants.geometry import vectors
 from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
@@ -40,18 +39,16 @@ def sheet(plan: Array, half: Array, heights: Array) -> Geometry:
     return Geometry.of(np.dstack([plan * half, heights]), triangles.reshape(-1, 3), uv=uv)
 
 
-def with_sides(top: Geometry, shape: tuple[int, ...], depth: float) -> Geometry:
-    """A `sheet` made a slab, whose bottom lies `depth` under its lowest point. The sides overhang."""
+def sides(top: Geometry, shape: tuple[int, ...], depth: float) -> Geometry:
+    """The walls and floor that make a `sheet` a slab, reaching `depth` under its lowest point."""
     number = np.arange(len(top)).reshape(shape)
     rim = np.concatenate([number[0, :-1], number[:-1, -1], number[-1, :0:-1], number[:0:-1, 0]])
-    edge, uv = top.positions[rim], top.points["uv"][rim]
-    bottom = top.positions[:, 2].min() - depth
-    foot = np.column_stack(
-        [edge[:, :2] * (1 - min(0.5, depth / vectors.lengths(edge[:, :2]).max())), np.full(len(rim), bottom)]
-    )
+    edge = top.positions[rim]
+    foot = np.column_stack([edge[:, :2], np.full(len(rim), top.positions[:, 2].min() - depth)])
     here = np.arange(len(rim))
     after, below = np.roll(here, -1), len(rim)
-    walls = np.column_stack([here, here + below, after + below, after])
-    sides = Geometry.of([*edge, *foot], walls, uv=np.vstack([uv, 0.5 + (uv - 0.5) * 0.93]))
-    floor = Geometry.of(foot, [here[::-1]], uv=uv)
-    return merge([top, sides, floor])
+    shade = np.repeat(np.array([[1, 1, 1], [0.45, 0.45, 0.45]], np.float32), len(rim), axis=0)
+    walls = Geometry.of(
+        [*edge, *foot], np.column_stack([here, here + below, after + below, after]), colour=shade
+    )
+    return merge([walls, Geometry.of(foot, [here[::-1]])])

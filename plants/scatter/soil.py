@@ -34,8 +34,12 @@ def material(colour: str, cover_colour: str, cover: float, patches: int, seed: i
         _clouds(seed + 2, 160, 3),
     )
     border = float(np.quantile(field[::8, ::8], 1 - cover))
-    covered = np.clip((field - border + grain * 0.1) * 3 + 0.5, 0, 1) if 0 < cover < 1 else np.float32(cover)
-    light = 1 + 0.09 * tone + 0.06 * grain
+    covered = (
+        np.clip((field - border + grain * 0.14) * 2.2 + 0.5, 0, 1) if 0 < cover < 1 else np.float32(cover)
+    )
+    # Hollows between the crumbs are dark, and so is the earth in the shade of a patch's border.
+    crumbs = np.minimum(np.abs(grain), 0.7) - 0.35
+    light = 1 + 0.09 * tone + 0.03 * grain + 0.16 * crumbs - 0.4 * covered * (1 - covered)
     pixels = np.full((_SIDE, _SIDE, 4), 255, np.uint8)
     for channel, (under, over) in enumerate(zip(from_hex(colour), from_hex(cover_colour), strict=True)):
         # Lighter parts are also warmer, as they are in paint.
