@@ -104,7 +104,7 @@ def _latency(window: Window, steps: int) -> None:
         .lock("Seed.radius")
     )
     tab, seeds = _open(window, patch), count(1)
-    actions = {
+    actions: dict[str, Callable[[], Callable[[], None]]] = {
         "Slider step, Cap height": lambda: _slider_step(window, tab, "Cap", "height"),
         "Slider step, Cap base reach (a colour)": lambda: _slider_step(window, tab, "Cap", "base_reach"),
         "Slider step, Distort amount": lambda: _slider_step(window, tab, "Distort", "amount"),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QMessageBox
+from threadpoolctl import threadpool_limits
 
 from plants.base.errors import SporelingError
 from plants.render.canvas import warm_up
@@ -44,6 +45,9 @@ def start() -> QApplication:
     application.setApplicationName("Sporeling")
     theme.dress(application)
     guard_handlers()
+    # After each product of matrices, idle BLAS threads spin for 0.1 s on the cores that drawing needs.
+    threadpool_limits(1, "blas")
+    warm_up()
     return application
 
 
@@ -72,7 +76,6 @@ class ErrorReport:
 
 def run(sources: Sequence[str]) -> int:
     application = start()
-    warm_up()
     projects = [
         files.opened(source) for source in dict.fromkeys(sources)
     ]  # they generate while the rest loads

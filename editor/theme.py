@@ -2,9 +2,10 @@
 
 import html
 from functools import cache
+from pathlib import Path
 
 import qtawesome
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QDir, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QToolButton, QWidget
 
@@ -24,6 +25,7 @@ FORMULA = "#8fb8ea"
 ON_ACCENT = "#12200f"
 BESIDE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
+_MODE = QIcon.Mode
 _STYLE = f"""
 QToolTip {{ background: {FIELD}; color: {TEXT}; border: 1px solid {LINE}; padding: 5px; }}
 QMainWindow::separator {{ background: {WINDOW}; width: 4px; height: 4px; }}
@@ -61,7 +63,14 @@ QLineEdit:hover {{ border-color: {LINE}; }}
 QLineEdit:focus {{ border-color: {ACCENT}; }}
 QLineEdit[formula="true"] {{ color: {FORMULA}; }}
 QLineEdit[refused="true"] {{ border-color: {ERROR}; }}
-QComboBox {{ background: {PANEL}; }}
+QComboBox {{ background: {RAISED}; border: 1px solid {RAISED}; border-radius: 4px; padding: 2px 5px; }}
+QComboBox:focus {{ border-color: {FAINT}; }}
+QComboBox:disabled {{ background: {PANEL}; color: {FAINT}; }}
+QComboBox::drop-down {{ border: none; width: 20px; }}
+QComboBox::down-arrow {{ image: url(sporeling:arrow.svg); width: 16px; height: 16px; }}
+QHeaderView, QHeaderView::section, QTableCornerButton::section {{ background: {PANEL}; color: {MUTED}; border: none; }}
+QHeaderView::section {{ padding: 2px 5px; }}
+QTableView {{ border: none; gridline-color: {PANEL}; }}
 QTreeView, QListView {{ background: {PANEL}; border: none; outline: none; }}
 QTreeView::item {{ padding: 3px 0; }}
 QTabBar {{ qproperty-drawBase: 0; }}
@@ -80,9 +89,15 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QProgressBar {{ background: {FIELD}; border: none; border-radius: 3px; text-align: center; }}
 QProgressBar::chunk {{ background: {SELECTED}; border-radius: 3px; }}
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
-    border: 1px solid {FAINT}; border-radius: 2px; background: {FIELD};
+QCheckBox::indicator, QAbstractItemView::indicator {{
+    width: 13px; height: 13px; border: 1px solid {FAINT}; border-radius: 3px; background: {FIELD};
 }}
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {{
+    border-color: {ACCENT}; background: {ACCENT}; image: url(sporeling:tick.svg);
+}}
+QCheckBox::indicator:focus, QCheckBox::indicator:hover {{ border-color: {TEXT}; }}
+QCheckBox::indicator:disabled {{ border-color: {LINE}; background: {LINE}; }}
+QLineEdit:disabled {{ color: {FAINT}; }}
 QWidget[panel="true"] {{ background: {PANEL}; }}
 QFrame[popup="true"], QDialog[popup="true"] {{ background: {PANEL}; border: 1px solid {FAINT}; }}
 QFrame[inset="true"] {{ background: {WINDOW}; border-radius: 5px; }}
@@ -105,6 +120,7 @@ QLabel[tone="heading"] {{ font-weight: 600; }}
 
 
 def dress(application: QApplication) -> None:
+    QDir.addSearchPath("sporeling", str(Path(__file__).parent / "pictures"))
     application.setStyle("Fusion")
     role = QPalette.ColorRole
     palette = QPalette(QColor(RAISED), QColor(WINDOW))
@@ -127,7 +143,13 @@ def dress(application: QApplication) -> None:
 @cache
 def icon(name: str, colour: str = TEXT) -> QIcon:
     """A Material Design icon, such as `dice-5-outline`."""
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT)
+    # Drawn once, as the font's own icons run Python each time that they are painted.
+    glyph, drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT), QIcon()
+    scales = {screen.devicePixelRatio() for screen in QApplication.screens()}
+    for side in {round(size * scale) for size in (16, 18, 32) for scale in scales}:
+        normal, disabled = (glyph.pixmap(QSize(side, side), 1.0, m) for m in (_MODE.Normal, _MODE.Disabled))
+        for mode, pixmap in ((_MODE.Normal, normal), (_MODE.Selected, normal), (_MODE.Disabled, disabled)):
+            drawn.addPixmap(pixmap, mode)
     return drawn
 
 

@@ -57,7 +57,7 @@ def _free_slots(node: NodeData) -> list[str]:
 def added_inside(document: Document, kind: str, place: Place) -> Document:
     node = document.node(place.name)
     slot = wiring.input_named(node, None).name if kind_named(kind).inputs else _free_slots(node)[0]
-    if kind_named(kind).category == "Ground":
+    if kind_named(kind).category == "Grounds":
         slot = next((entry.name for entry in node.declaration.inputs if entry.name == "ground"), slot)
     if not wiring.input_named(node, slot).many and slot in node.inputs and not kind_named(kind).inputs:
         raise NodeError(node.name, f"its {slot} already has a node. Remove that first.")

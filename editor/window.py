@@ -50,7 +50,6 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.restoreGeometry(preferences.layout("window"))
-        self.workspace.restoreState(preferences.layout("docks"))
         self.gallery.chosen.connect(self.open)
         self.bar.currentChanged.connect(self._switch)
         self.autosave.failed.connect(self._warn)
@@ -180,7 +179,7 @@ class Window(QMainWindow):
         event.ignore()
         if all(map(self._may_close, self.tabs)):
             preferences.keep_layout("window", self.saveGeometry())
-            preferences.keep_layout("docks", self.workspace.saveState())
+            self.workspace.keep_layout()
             self.hide()
             for tab in self.tabs[::-1]:
                 self._remove(tab)

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
+from . import preferences
 from .inspector.grid import Inspector
 from .panels.node_tree import NodeTree
 from .project_tab import ProjectTab
@@ -43,14 +45,15 @@ class Dock(QDockWidget):
         self._make = make
         self._panels: dict[ProjectTab, QWidget] = {}
         self._tab: ProjectTab | None = None
-        self._stack = _Stack(size)
-        self.setWidget(self._stack)
+        self.stack = _Stack(size)
+        self.setWidget(self.stack)
         self.visibilityChanged.connect(self._fill)
+        self.toggleViewAction().triggered.connect(self.raise_)  # in front of any that it shares a place with
 
     def panel(self, tab: ProjectTab) -> QWidget:
         if tab not in self._panels:
             self._panels[tab] = self._make(tab)
-            self._stack.addWidget(self._panels[tab])
+            self.stack.addWidget(self._panels[tab])
         return self._panels[tab]
 
     def show_tab(self, tab: ProjectTab) -> None:
@@ -61,12 +64,12 @@ class Dock(QDockWidget):
         if self._tab is tab:
             self._tab = None
         if (panel := self._panels.pop(tab, None)) is not None:
-            self._stack.removeWidget(panel)
+            self.stack.removeWidget(panel)
             panel.deleteLater()
 
     def _fill(self) -> None:
         if self._tab is not None and not self.isHidden():
-            self._stack.setCurrentWidget(self.panel(self._tab))
+            self.stack.setCurrentWidget(self.panel(self._tab))
 
 
 class Workspace(QMainWindow):
@@ -85,11 +88,36 @@ class Workspace(QMainWindow):
         )
         self.graph = Dock("Graph", _graph, QSize(640, 250))
         self.attributes = Dock("Attributes", _attributes, QSize(320, 250))
+        for dock, lowest, highest in (
+            (self.rolls, 88, 88),
+            (self.graph, 210, 10_000),
+            (self.attributes, 210, 10_000),
+        ):
+            dock.stack.setMinimumHeight(lowest)
+            dock.stack.setMaximumHeight(highest)
+        self.nodes.stack.setMinimumWidth(160)
         self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes)
-        self.reset()
+        self._arranged = False
+        self._place_docks()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Not sooner: until it is shown it has no size, and the docks would be squeezed to fit that.
+        if not self._arranged:
+            self._arranged = True
+            if not self.restoreState(preferences.layout("docks")):
+                self._size_docks()
+
+    def keep_layout(self) -> None:
+        if self._arranged:
+            preferences.keep_layout("docks", self.saveState())
 
     def reset(self) -> None:
         """Put every dock where it is at first."""
+        self._place_docks()
+        self._size_docks()
+
+    def _place_docks(self) -> None:
+        self.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
         for dock in self.docks:
             dock.setFloating(False)
@@ -97,9 +125,11 @@ class Workspace(QMainWindow):
         self.addDockWidget(_AREA.RightDockWidgetArea, self.properties)
         for dock in (self.graph, self.rolls):
             self.addDockWidget(_AREA.BottomDockWidgetArea, dock, Qt.Orientation.Vertical)
-        self.splitDockWidget(self.graph, self.attributes, Qt.Orientation.Horizontal)
+        self.tabifyDockWidget(self.graph, self.attributes)
         for dock in self.docks:
             dock.setVisible(dock not in (self.graph, self.attributes))
+
+    def _size_docks(self) -> None:
         self.resizeDocks([self.nodes, self.properties], [205, 400], Qt.Orientation.Horizontal)
 
     def show_tab(self, tab: ProjectTab) -> None:

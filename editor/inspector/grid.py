@@ -37,7 +37,7 @@ class _Sheet(QWidget):
         self._words: list[str] = []
         self._groups = {setting.group: QVBoxLayout() for setting in self.settings.values()}
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 0, 2, 10)
+        layout.setContentsMargins(10, 0, 5, 10)
         layout.setSpacing(3)
         for group in sorted(self._groups, key=bool):
             if group:

@@ -57,7 +57,8 @@ class PointPlot(QWidget):
 
     def pixels(self, points: Array) -> Array:
         """(n, 2) places in the widget for (n, 3) points."""
-        return (points[:, self._axes] - self._centre) * self._scale + (self.width() / 2, self.height() / 2)
+        offsets: Array = (points[:, self._axes] - self._centre) * self._scale
+        return offsets + np.array([self.width(), self.height()]) / 2
 
     def _under(self, position: QPointF, like: Array) -> tuple[float, ...]:
         offset = np.array([position.x() - self.width() / 2, position.y() - self.height() / 2])

@@ -1,23 +1,21 @@
 """Editing what Randomise may draw for one setting."""
 
-import json
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QColorDialog, QFormLayout, QFrame, QHBoxLayout, QPushButton, QWidget
 from superqt import QFlowLayout
 
+from plants.base.errors import SporelingError
 from plants.graph.settings import Setting
-from plants.graph.values import Expression, Range, Value, to_json, to_text
-from plants.graph.vary import Vary, vary_to_json
+from plants.graph.values import Value
+from plants.graph.vary import Vary
 
 from .. import theme
-from .checklist import ALL, NamesField
+from . import ranges
+from .checklist import NamesField
 from .fields import Field, NumberField, Swatch, TextField, VectorField
-from .sliders import Track, ends_of
 
 _SHARE = Setting("number", 0.0, "", low=0, high=1)
 _HOW_MANY = Setting("integer", 1, "", low=0, high=1000, soft=(1, 12))
@@ -30,29 +28,6 @@ _HELP = {
     "with": "Settings with the same word here rise and fall together, so that they suit each other.",
     "text": "The whole range, as a project file writes it.",
 }
-
-
-def first_range(setting: Setting, value: Value, options: tuple[str, ...]) -> Any:
-    """A range to start from, round the present value."""
-    if setting.type == "vector":
-        axis = replace(setting, type="number", default=0.0)
-        return [first_range(axis, part, ()) if part else 0 for part in value]
-    if setting.is_numeric:
-        plain = setting.default if isinstance(value, Expression) else value
-        plain = max(setting.low, 0) if isinstance(plain, Expression) else plain
-        track, ends = Track.of(setting, plain), ends_of(plain)
-        places = (max(track.place(ends[0]) - 0.15, 0), min(track.place(ends[-1]) + 0.15, 1))
-        return str(Range(*map(track.value, places)))
-    if setting.type == "names":
-        return {"from": list(options if ALL in value or not value else value), "pick": "1..3"}
-    offered = {"toggle": [True, False], "choice": list(setting.choices)}.get(setting.type, [to_json(value)])
-    return {"from": offered, "jitter": 0.2 if setting.type == "colour" else 0}
-
-
-def described(vary: Vary) -> str:
-    if vary.between is not None:
-        return f"a value within {to_text(vary.between)}"
-    return f"{'one' if vary.pick is None else to_text(vary.pick)} of {len(vary.options)} choices"
 
 
 class _Palette(Field):
@@ -72,9 +47,14 @@ class _Palette(Field):
         self._colours: tuple[str, ...] = ()
 
     def show_value(self, value: Value) -> None:
+        if any(picker.isVisible() for picker in self.findChildren(QColorDialog)) and len(value) < len(
+            self._colours
+        ):
+            return  # the colour being picked is passing through another of the list
         self._colours = value
         while len(self.swatches) > len(value):
             self._flow.removeWidget(self.swatches[-1])
+            self.swatches[-1].hide()
             self.swatches.pop().deleteLater()
         for number in range(len(self.swatches), len(value)):
             swatch = Swatch()
@@ -92,14 +72,18 @@ class _Palette(Field):
         return (*self._colours[:number], *colours, *self._colours[number + 1 :])
 
     def _add(self) -> None:
-        self.edited.emit((*self._colours, self._colours[-1]))
+        greys = (f"#{level:02x}{level:02x}{level:02x}" for level in (*range(128, 256), 0))
+        self.edited.emit(
+            (*self._colours, next((grey for grey in greys if grey not in self._colours), "#000000"))
+        )
         self.swatches[-1].pick()
 
 
 class RangeEditor(QFrame):
-    edited = Signal(object)  # anything that `parse_vary` takes, or None for no range
+    edited = Signal(object)  # a `Vary`, or None for no range
     dragged = Signal(object)
     released = Signal()
+    refused = Signal(str)
     begun = Signal()  # the user wants a range where there is none
 
     def __init__(self, setting: Setting, names: Callable[[], Field]) -> None:
@@ -109,6 +93,7 @@ class RangeEditor(QFrame):
         self.fields: dict[str, Field] = {}
         self._setting, self._names = setting, names
         self._vary: Vary | None = None
+        self._dragged_from: Vary | None = None
         self._form = QFormLayout(self)
         self._form.setContentsMargins(8, 6, 8, 6)
         self._form.setVerticalSpacing(3)
@@ -129,26 +114,15 @@ class RangeEditor(QFrame):
         self._title.setText("Randomise range" if vary else "Randomise leaves this alone")
         self.switch.setText("Remove" if vary else "Add a range")
         self.as_text.setVisible(vary is not None)
-        values = self._values(vary) if vary else {}
+        values = {} if vary is None else ranges.overview(self._setting, vary)
+        if vary is not None and self.as_text.isChecked():
+            values = ranges.as_text(vary)
         for key, value in values.items():
             if key not in self.fields:
                 self._add_field(key)
             self.fields[key].show_value(value)
         for key, field in self.fields.items():
             self._form.setRowVisible(field, key in values)
-
-    def _values(self, vary: Vary) -> dict[str, Value]:
-        kind, options = self._setting.type, vary.options
-        simple = not any(isinstance(option, Vary) for option in options) and not self.as_text.isChecked()
-        if simple and vary.between is not None:
-            return {"between": vary.between, "spread": vary.spread, "with": vary.link}
-        if simple and kind == "colour":
-            return {"from": options, "jitter": vary.jitter, "with": vary.link}
-        if simple and vary.pick is not None:
-            return {"from": options, "pick": vary.pick, "with": vary.link}
-        if simple and kind in ("toggle", "choice"):
-            return {"from": tuple(dict.fromkeys(map(to_text, options))), "with": vary.link}
-        return {"text": json.dumps(vary_to_json(vary), ensure_ascii=False)}
 
     def _add_field(self, key: str) -> None:
         setting = self._setting
@@ -165,18 +139,24 @@ class RangeEditor(QFrame):
             field = NumberField(_HOW_MANY if key == "pick" else _SHARE)
         field.edited.connect(partial(self._say, key, False))
         field.dragged.connect(partial(self._say, key, True))
-        field.released.connect(self.released)
+        field.released.connect(self._release)
         label = theme.label("Linked by" if key == "with" else key.capitalize(), "muted")
         label.setToolTip(theme.tip(_HELP[key]))
         self.fields[key] = field
         self._form.addRow(label, field)
 
     def _say(self, key: str, dragging: bool, value: Value) -> None:
-        if key != "text":
-            raw = {**(vary_to_json(self._vary) if self._vary else {}), key: to_json(value)}
-        else:
+        # Every step of a drag starts from the range as it was, so that rounding does not add up.
+        start = (self._dragged_from if dragging else None) or self._vary
+        self._dragged_from = start if dragging else None
+        if start is not None:
             try:
-                raw = json.loads(value)
-            except (ValueError, RecursionError):
-                raw = value  # plain text is a range too, and is refused with a reason if it is not
-        (self.dragged if dragging else self.edited).emit(raw)
+                (self.dragged if dragging else self.edited).emit(
+                    ranges.changed(self._setting, start, key, value)
+                )
+            except SporelingError as error:
+                self.refused.emit(str(error))
+
+    def _release(self) -> None:
+        self._dragged_from = None
+        self.released.emit()

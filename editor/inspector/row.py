@@ -25,7 +25,8 @@ from . import fields
 from .checklist import NamesField
 from .control_dialog import ControlDialog
 from .point_list import PointsField
-from .range_editor import RangeEditor, described, first_range
+from .range_editor import RangeEditor
+from .ranges import described, first_range
 
 LABEL_WIDTH = 112
 _ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", "area", "uv")
@@ -215,7 +216,9 @@ class Row(QWidget):
         self.refusal.hide()
         vary = self.node.ranges.get(self.name)
         self.dice.setToolTip(
-            theme.tip(f"Randomise draws {described(vary)}" if vary else "Give it a Randomise range")
+            theme.tip(
+                f"Randomise draws {described(self.setting, vary)}" if vary else "Give it a Randomise range"
+            )
         )
         if self.range_editor is not None:
             self.range_editor.show_range(vary)
@@ -240,6 +243,7 @@ class Row(QWidget):
             editor.edited.connect(partial(self._set, edits.set_range, "Change the range of", False))
             editor.dragged.connect(partial(self._set, edits.set_range, "Change the range of", True))
             editor.released.connect(self.project.end_gesture)
+            editor.refused.connect(self._refuse)
             editor.begun.connect(self._begin_range)
             editor.show_range(self.node.ranges.get(self.name))
             self._layout.addWidget(editor)
@@ -258,15 +262,18 @@ class Row(QWidget):
         try:
             changed = edit(document, node, self.name, raw)
         except SporelingError as error:
-            cause = (error.cause if isinstance(error, NodeError) else str(error)).removeprefix(
-                f"{self.name}: "
-            )
-            if not (isinstance(raw, str) and self.setting.is_numeric and edit is set_value and len(raw) > 12):
-                self._show()  # a long formula stays, to be mended
-            self.refusal.setText(cause[:1].upper() + cause[1:])
-            self.refusal.show()
+            cause = error.cause if isinstance(error, NodeError) else str(error)
+            # A long formula stays as it was typed, to be mended.
+            keep = edit is set_value and self.setting.is_numeric and isinstance(raw, str) and len(raw) > 12
+            self._refuse(cause.removeprefix(f"{self.name}: "), keep)
             return
         label = f"{verb} {node} {self.name.replace('_', ' ')}"
         self.project.apply(changed, label, merge=label if drag else None)
         if changed == document:
             self._show()
+
+    def _refuse(self, cause: str, keep_text: bool = False) -> None:
+        if not keep_text:
+            self._show()
+        self.refusal.setText(cause[:1].upper() + cause[1:])
+        self.refusal.show()

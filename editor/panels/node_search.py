@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from inspect import getdoc
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
@@ -13,7 +13,7 @@ from .. import popups, theme
 from .node_icons import node_icon
 
 Offered = Callable[[type[Node]], bool]  # which kinds to list
-_FIRST = ("Plants", "Ground", "General")
+_FIRST = ("Plants", "Grounds", "General")
 
 
 def summary(declaration: type[Node]) -> str:
@@ -38,6 +38,8 @@ class NodeSearch(QDialog):
         self._kinds = list(filter(offered, KINDS.values()))
         self.search = QLineEdit(placeholderText="Search for a node")
         self.list = QListWidget()
+        self.list.setIconSize(QSize(16, 16))
+        self.list.setSpacing(1)
         self.list.setMouseTracking(True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._help = theme.label(tone="muted", wrap=True)

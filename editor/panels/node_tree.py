@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QColor, QDropEvent, QIcon, QKeySequence
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
-    QHeaderView,
     QMenu,
     QToolBar,
-    QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
@@ -24,34 +22,8 @@ from .. import theme, tree_edits
 from ..commands import Command, fill
 from ..open_project import OpenProject
 from ..tree_edits import Place
-from .node_icons import node_icon
 from .node_search import ask_kind
-
-NAME, STATUS, EYE = range(3)
-
-
-class Item(QTreeWidgetItem):
-    def __init__(self, place: Place) -> None:
-        super().__init__([place.name])
-        self.place = place
-        self.setFlags(self.flags() | Qt.ItemFlag.ItemIsEditable)
-
-
-class _Tree(QTreeWidget):
-    dropped = Signal(object, object, int)  # a place; the place it fell on, or None; -1 above, 0 on, 1 below
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        # The document moves the node, and the tree follows that; so Qt must not move the row itself.
-        source, target = self.currentItem(), self.itemAt(event.position().toPoint())
-        where = self.DropIndicatorPosition
-        side = {where.AboveItem: -1, where.BelowItem: 1}.get(self.dropIndicatorPosition(), 0)
-        event.setDropAction(Qt.DropAction.IgnoreAction)
-        event.accept()
-        self.setState(self.State.NoState)
-        self.viewport().update()
-        if isinstance(source, Item) and source is not target:
-            places = (source.place, target.place if isinstance(target, Item) else None)
-            QTimer.singleShot(0, self, lambda: self.dropped.emit(*places, side))
+from .tree_rows import EYE, NAME, Item, Mark, Rows
 
 
 class NodeTree(QWidget):
@@ -61,19 +33,9 @@ class NodeTree(QWidget):
         self._outline: object = None
         self._following = False
         self.items: list[Item] = []
-        self.tree = tree = _Tree(columnCount=3)
-        tree.setHeaderHidden(True)
-        tree.setIndentation(13)
-        tree.setUniformRowHeights(True)
-        tree.header().setStretchLastSection(False)
-        tree.header().setMinimumSectionSize(20)
-        tree.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        tree.setColumnWidth(STATUS, 20)
-        tree.setColumnWidth(EYE, 24)
-        tree.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
-        tree.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
-        tree.setExpandsOnDoubleClick(False)
-        tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree = tree = Rows()
+        self.feeds = QMenu("&Feeds", self)
+        self.feeds.aboutToShow.connect(self._list_inputs)
         self.commands = self._commands()
         tools = QToolBar(iconSize=QSize(16, 16))
         fill(tools, [self.commands[key] for key in ("add", "duplicate", "remove", "up", "down")])
@@ -103,7 +65,7 @@ class NodeTree(QWidget):
         return item.place if isinstance(item, Item) else None
 
     def menu_actions(self) -> list[QAction | None]:
-        keys = "add inside around - rename duplicate up down - bypass preview output - remove prune"
+        keys = "add inside around - rename duplicate up down feeds - bypass preview output - remove prune"
         return [self.commands.get(key) for key in keys.split()]
 
     def _commands(self) -> dict[str, QAction]:
@@ -140,6 +102,7 @@ class NodeTree(QWidget):
             ),
         }
         actions = {key: command.action(self) for key, command in commands.items()}
+        actions["feeds"] = self.feeds.menuAction()
         # In the viewport, Delete is for a single plant.
         actions["remove"].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.addActions(list(actions.values()))
@@ -187,6 +150,16 @@ class NodeTree(QWidget):
 
         self._project.edit(move, f"Move {place.name}")
 
+    def _list_inputs(self) -> None:
+        """The inputs of the selected node's parent, to move it between."""
+        self.feeds.clear()
+        if (place := self.place) is not None and place.parent:
+            for entry in self._project.document.node(place.parent).declaration.inputs:
+                move = partial(tree_edits.moved, parent=place.parent, slot=entry.name)
+                action = self.feeds.addAction(entry.name.capitalize(), partial(self._edit, "Move", move))
+                action.setCheckable(True)
+                action.setChecked(entry.name == place.slot)
+
     def _click(self, item: Item, column: int) -> None:
         if column == EYE and self.commands["bypass"].isEnabled():
             self._edit("Bypass", _bypassed)
@@ -223,16 +196,16 @@ class NodeTree(QWidget):
         self.tree.clear()
         opened: set[str] = set()
 
-        def grow(parent: QTreeWidgetItem, place: Place) -> None:
-            item = Item(place)
+        def grow(parent: QTreeWidgetItem, place: Place, role: str = "") -> None:
+            item = Item(place, role)
             parent.addChild(item)
             self.items.append(item)
             if place.name not in opened:  # a shared node shows its children once
                 opened.add(place.name)
                 node = document.node(place.name)
-                for entry in node.declaration.inputs:
+                for number, entry in enumerate(node.declaration.inputs):
                     for source in node.inputs.get(entry.name, ()):
-                        grow(item, Place(source, node.name, entry.name))
+                        grow(item, Place(source, node.name, entry.name), entry.name if number else "")
                 item.setExpanded(place not in closed)
 
         for root in sorted(document.roots, key=lambda node: not node.declaration.extendable):
@@ -245,16 +218,11 @@ class NodeTree(QWidget):
         used = {node.name for node in document.below(document.output)} if document.output else set()
         for item in self.items:
             node = document.node(item.place.name)
-            idle = node.name not in used and node.declaration.gives != "nothing"
-            state = (idle, node.bypassed, self._status(node))
-            if item.data(NAME, Qt.ItemDataRole.UserRole) != repr(state):
-                item.setData(NAME, Qt.ItemDataRole.UserRole, repr(state))
-                _dress(item, node, idle, *state[2])
+            item.dress(node, node.name not in used and node.declaration.gives != "nothing", self._mark(node))
         self.commands["preview"].setChecked(bool(project.selected) and project.previewed == project.selected)
         self._enable()
 
-    def _status(self, node: NodeData) -> tuple[str, str, str]:
-        """An icon, its colour and its meaning."""
+    def _mark(self, node: NodeData) -> Mark | None:
         project = self._project
         if isinstance(project.error, NodeError) and project.error.node == node.name:
             return ("alert-circle", theme.ERROR, project.error.cause)
@@ -262,7 +230,7 @@ class NodeTree(QWidget):
             return ("alert", theme.WARNING, "\n".join(notes))
         if project.previewed == node.name:
             return ("monitor-eye", theme.FORMULA, "The viewport shows only this node.")
-        return ("", "", "")
+        return None
 
     def _enable(self) -> None:
         document, place = self._project.document, self.place
@@ -274,6 +242,7 @@ class NodeTree(QWidget):
             "inside": node and node.declaration.inputs,
             "up": node and node.name in siblings[1:],
             "down": node and node.name in siblings[:-1],
+            "feeds": place and place.parent and len(document.node(place.parent).declaration.inputs) > 1,
             "prune": node and node.children,
             **dict.fromkeys(("around", "bypass"), shows),
             **dict.fromkeys(("preview", "output"), node and shows and node.name != document.output),
@@ -285,17 +254,3 @@ class NodeTree(QWidget):
 
 def _bypassed(document: Document, place: Place) -> Document:
     return edits.update(document, place.name, bypassed=not document.node(place.name).bypassed)
-
-
-def _dress(item: Item, node: NodeData, idle: bool, picture: str, colour: str, problem: str) -> None:
-    dim, place = idle or node.bypassed, item.place
-    feeds = f"feeds the {place.slot} of {place.parent}" if place.parent else "is at the top"
-    item.setToolTip(NAME, theme.tip(f"{node.kind}: {'is not connected to the output' if idle else feeds}."))
-    item.setIcon(NAME, node_icon(node.declaration, theme.FAINT if dim else theme.MUTED))
-    item.setForeground(NAME, QColor(theme.FAINT if dim else theme.TEXT))
-    item.setIcon(STATUS, theme.icon(picture, colour) if picture else QIcon())
-    item.setToolTip(STATUS, theme.tip(problem))
-    if node.declaration.gives != "nothing":
-        eye = ("eye-off-outline", theme.WARNING) if node.bypassed else ("eye-outline", theme.FAINT)
-        item.setIcon(EYE, theme.icon(*eye))
-        item.setToolTip(EYE, "Bypassed: click to switch it on" if node.bypassed else "Click to bypass it")

@@ -43,6 +43,8 @@ class RollStrip(QScrollArea):
         self.setFixedHeight(_PICTURE.height() + 16)
         self.horizontalScrollBar().rangeChanged.connect(self._scroll_to_end)
         project.document_changed.connect(self._mark)
+        project.document_changed.connect(self._resting.stop)
+        project.document_changed.connect(self._thumbnails.clear)
 
     def apply(self, document: Document, label: str) -> None:
         """Make a roll the project's document, and keep both it and what it replaces."""
@@ -55,6 +57,7 @@ class RollStrip(QScrollArea):
         whole = outcome.node == outcome.document.output and not outcome.detail
         self._shown = outcome.document if whole else None
         self._take_picture()
+        self._resting.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()
@@ -91,11 +94,10 @@ class RollStrip(QScrollArea):
             if document is self._shown and tile.picture.isNull():
                 picture = QPixmap.fromImage(self._snapshot())
                 tile.show_picture(picture if picture.isNull() else cropped(picture, self._pixels()))
-        self._thumbnails.clear()
-        self._resting.start()
 
     def _draw_missed(self) -> None:
         """Rolls that came too fast for the viewport get their pictures once it is at rest."""
+        self._thumbnails.clear()
         for tile, document in reversed(self.rolls.items()):
             if tile.picture.isNull() and not self._project.busy and not self._project.stopped:
                 self._thumbnails.request(tile, scene_of(document, self._project.cache), self._pixels())

@@ -42,7 +42,7 @@ class Status(QWidget):
     def show_figures(self, draw_calls: int) -> None:
         outcome = self._project.outcome
         parts = [
-            _counted(outcome.scene.plant_count, "plant"),
+            *([_counted(outcome.scene.plant_count, "plant")] if outcome.scene.pools else []),
             _counted(outcome.scene.triangle_count, "triangle"),
             _counted(draw_calls, "draw call"),
             f"{outcome.seconds * 1000:.0f} ms" if outcome.seconds < 1 else f"{outcome.seconds:.1f} s",

@@ -7,12 +7,13 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QColorDialog, QPushButton
 
 import plants
-from editor.inspector.range_editor import first_range
+from editor.inspector.ranges import first_range
 from editor.inspector.row import Row
 from editor.open_project import OpenProject
 from plants.graph import edits
 from plants.graph.kinds import KINDS
 from plants.graph.values import Expression, Range
+from plants.graph.vary import vary_to_json
 
 BOXES = plants.Project().add("Box", size=0.02).add("Seed", count=5).connect("Box", "Seed")
 PART = plants.Project().add("Part", part="cap")
@@ -142,6 +143,35 @@ def test_editing_a_randomise_range(artist):
     assert artist.value("Seed.attempts") == 700
     artist.click(row.range_editor.switch)
     assert "attempts" not in artist.project.document.node("Seed").ranges
+
+
+def test_a_range_of_linked_alternatives_is_edited_as_a_whole(artist):
+    heights = {"from": [{"between": "1..2", "spread": 0.1}, 3], "with": "form"}
+    colours = {"from": ["#ff0000", {"from": ["#00ff00", "#ff0000"]}], "with": "form"}
+    document = edits.set_range(
+        edits.set_range(PART._document, "Part", "height", heights), "Part", "colour", colours
+    )
+    artist.open(plants.Project(document))
+
+    def range_of(setting):
+        return vary_to_json(artist.project.document.node("Part").ranges[setting])
+
+    artist.click((row := artist.row("Part.height")).dice)
+    assert row.range_editor.fields["between"].entry.text() == "1..3"
+    artist.type(row.range_editor.fields["between"].entry, "1..2")
+    assert range_of("height") == {"from": [{"between": "1.0..1.5", "spread": 0.1}, 2], "with": "form"}
+    artist.type(row.range_editor.fields["between"].entry, "2..1")
+    assert "backwards" in row.refusal.text()
+
+    artist.click((row := artist.row("Part.colour")).dice)
+    red, green = row.range_editor.fields["from"].swatches
+    artist.click(red)
+    for colour in ("#00ff00", "#0000ff"):
+        artist.dialog(QColorDialog).setCurrentColor(QColor(colour))
+    artist.dialog(QColorDialog).accept()
+    assert range_of("colour") == {"from": ["#0000ff", {"from": ["#00ff00", "#0000ff"]}], "with": "form"}
+    green.customContextMenuRequested.emit(QPoint())
+    assert range_of("colour")["from"] == ["#0000ff"]
 
 
 def test_the_shape_checklist(artist):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import trimesh
 from PIL import ImageGrab
 
 import plants
@@ -99,9 +100,10 @@ def display():
         server.terminate()
 
 
-@pytest.fixture
-def installed(tmp_path):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
     """A folder that pip has installed the program in. It builds from a copy, to leave the checkout clean."""
+    tmp_path = tmp_path_factory.mktemp("installed")
     source = tmp_path / "source"
     for name in ("plants", "editor", "kits", "templates"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -112,6 +114,13 @@ def installed(tmp_path):
         [sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site", source], check=True
     )
     return tmp_path / "site"
+
+
+def test_the_installed_program_generates_away_from_the_checkout(installed, tmp_path):
+    command = [installed / "bin" / "sporeling", "generate", "mushroom", "-o", tmp_path / "a.glb"]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": str(installed)}, cwd=tmp_path, check=True)
+    assert len(trimesh.load(tmp_path / "a.glb", force="mesh").faces) > 1000
+    assert (installed / "plants" / "editor" / "pictures" / "tick.svg").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is an X server")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import plants
 from editor.inspector.fields import NumberField
-from editor.panels import node_tree
+from editor.panels import node_tree, tree_rows
 from editor.tree_edits import Place
 from plants.graph.kinds import KINDS
 from plants.graph.storage import dumps
@@ -77,7 +77,7 @@ def test_reorder_bypass_and_remove(artist):
     assert outline(artist) == "Distort(Stem(Ring Cap))"
     artist.tree.tree.dropped.emit(Place("Ring", "Stem", "children"), Place("Cap", "Stem", "children"), 1)
     assert outline(artist) == "Distort(Stem(Cap Ring))"
-    artist.select("Cap", node_tree.EYE)
+    artist.select("Cap", tree_rows.EYE)
     artist.settle()
     assert artist.project.document.node("Cap").bypassed and artist.project.scene.triangle_count < whole
     artist.select("Distort")
@@ -85,6 +85,16 @@ def test_reorder_bypass_and_remove(artist):
     assert outline(artist) == "Stem(Cap Ring)" and artist.project.document.output == "Stem"
     artist.press("Del")
     assert outline(artist) == ""
+
+
+def test_grounds_find_their_input_and_any_node_can_change_its_own(artist):
+    artist.open(plants.Project().add("Box").add("Seed").connect("Box", "Seed"))
+    add(artist, "noise terrain")
+    assert artist.project.document.node("Seed").inputs == {"plant": ("Box",), "ground": ("Noise Terrain",)}
+    artist.select("Box")
+    artist.tree.feeds.aboutToShow.emit()
+    next(action for action in artist.tree.feeds.actions() if action.text() == "Avoid").trigger()
+    assert artist.project.document.node("Seed").inputs == {"avoid": ("Box",), "ground": ("Noise Terrain",)}
 
 
 def test_renaming_keeps_the_selection_and_mends_formulas(artist):

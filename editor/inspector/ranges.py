@@ -1,0 +1,117 @@
+"""A Randomise range as a few plain fields, however many alternatives a template has nested in it."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from plants.graph.parsing import parse
+from plants.graph.settings import Setting
+from plants.graph.values import Expression, Range, Value, to_json, to_text
+from plants.graph.vary import Vary, parse_vary, vary_to_json
+
+from .checklist import ALL
+from .sliders import Track, ends_of
+
+
+def first_range(setting: Setting, value: Value, options: tuple[str, ...]) -> Any:
+    """A range to start from, round the present value."""
+    if setting.type == "vector":
+        axis = replace(setting, type="number", default=0.0)
+        return [first_range(axis, part, ()) if part else 0 for part in value]
+    if setting.is_numeric:
+        plain = setting.default if isinstance(value, Expression) else value
+        plain = max(setting.low, 0) if isinstance(plain, Expression) else plain
+        track, ends = Track.of(setting, plain), ends_of(plain)
+        places = (max(track.place(ends[0]) - 0.15, 0), min(track.place(ends[-1]) + 0.15, 1))
+        return str(Range(*map(track.value, places)))
+    if setting.type == "names":
+        return {"from": list(options if ALL in value or not value else value), "pick": "1..3"}
+    offered = {"toggle": [True, False], "choice": list(setting.choices)}.get(setting.type, [to_json(value)])
+    return {"from": offered, "jitter": 0.2 if setting.type == "colour" else 0}
+
+
+def _levels(vary: Vary) -> Iterator[Vary]:
+    yield vary
+    for option in vary.options:
+        if isinstance(option, Vary):
+            yield from _levels(option)
+
+
+def _outcomes(setting: Setting, vary: Vary) -> tuple[Value, ...]:
+    """Each different value, span or name that it can draw."""
+    found: list[Value] = []
+    for level in _levels(vary):
+        for option in level.options or (level.between,):
+            if not isinstance(option, Vary):
+                found += option if setting.type == "names" and isinstance(option, tuple) else [option]
+    return tuple(dict.fromkeys(found))
+
+
+def _mapped(vary: Vary, change: Callable[[Value], Value]) -> Vary:
+    options = tuple(_mapped(o, change) if isinstance(o, Vary) else change(o) for o in vary.options)
+    return replace(vary, options=options, between=None if vary.between is None else change(vary.between))
+
+
+def as_text(vary: Vary) -> dict[str, Value]:
+    return {"text": json.dumps(vary_to_json(vary), ensure_ascii=False)}
+
+
+def overview(setting: Setting, vary: Vary) -> dict[str, Value]:
+    """What to show, by the key that a project file gives it."""
+    outcomes = _outcomes(setting, vary)
+    if vary.between is not None:
+        fields = {"between": vary.between, "spread": vary.spread}
+    elif setting.is_numeric and not any(isinstance(outcome, Expression) for outcome in outcomes):
+        ends = [end for outcome in outcomes for end in ends_of(outcome)]
+        fields = {"between": Range(min(ends), max(ends))}
+    elif setting.type == "colour":
+        fields = {"from": outcomes, "jitter": max(level.jitter for level in _levels(vary))}
+    elif setting.type == "names":
+        picks = (level.pick for level in _levels(vary) if level.pick is not None)
+        fields = {"from": outcomes, "pick": next(picks, Range(1, 2))}
+    elif setting.type in ("toggle", "choice"):
+        fields = {"from": tuple(map(to_text, outcomes))}
+    else:
+        return as_text(vary)
+    return {**fields, "with": vary.link}
+
+
+def described(setting: Setting, vary: Vary) -> str:
+    fields = overview(setting, vary)
+    if "between" in fields:
+        return f"a value within {to_text(fields['between'])}"
+    return f"from {len(_outcomes(setting, vary))} choices"
+
+
+def changed(setting: Setting, vary: Vary, key: str, value: Value) -> Vary:
+    """With one field of its overview changed. Alternatives keep their places where they can, and so their links."""
+    if key == "text":
+        try:
+            return parse_vary(setting, json.loads(value))
+        except (ValueError, RecursionError):
+            return parse_vary(setting, value)
+    fields = overview(setting, vary)
+    if key == "with":
+        return replace(vary, link=value.strip())
+    if key == "between" and vary.options and fields[key].low < fields[key].high:
+        return _stretched(setting, vary, fields[key], parse_vary(setting, value).between)
+    if key == "from" and setting.type == "colour" and len(value) == len(fields[key]):
+        return _mapped(vary, dict(zip(fields[key], value, strict=True)).__getitem__)
+    if key == "jitter" and len(list(_levels(vary))) == 1:
+        fields["from"] = vary.options
+    return parse_vary(setting, {name: to_json(each) for name, each in {**fields, key: value}.items()})
+
+
+def _stretched(setting: Setting, vary: Vary, old: Range, new: float | Range) -> Vary:
+    low, high = ends_of(new)[0], ends_of(new)[-1]
+
+    def stretch(span: float | Range) -> Value:
+        ends = [low + (end - old.low) / (old.high - old.low) * (high - low) for end in ends_of(span)]
+        tidy = [
+            round(end) if setting.type == "integer" else min(max(float(f"{end:.4g}"), low), high)
+            for end in ends
+        ]
+        return parse(setting, (tidy[0], tidy[-1]))
+
+    return _mapped(vary, stretch)

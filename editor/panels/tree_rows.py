@@ -1,0 +1,83 @@
+"""The rows of the node tree, and the widget that lets them be dragged."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QDropEvent, QIcon, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from plants.graph.document import NodeData
+
+from .. import theme
+from ..tree_edits import Place
+from .node_icons import node_icon
+
+NAME, STATUS, EYE = range(3)
+Mark = tuple[str, str, str]  # an icon, its colour and its meaning
+
+
+class Item(QTreeWidgetItem):
+    def __init__(self, place: Place, role: str) -> None:
+        """`role` is shown after its name: the input that it feeds, unless that is its parent's first."""
+        super().__init__([place.name])
+        self.place, self.role = place, role
+        self._state: object = None
+        self.setFlags(self.flags() | Qt.ItemFlag.ItemIsEditable)
+
+    def dress(self, node: NodeData, loose: bool, mark: Mark | None) -> None:
+        if self._state == (loose, node.bypassed, mark):
+            return
+        self._state = (loose, node.bypassed, mark)
+        dim, place = loose or node.bypassed, self.place
+        feeds = f"Feeds the {place.slot} of {place.parent}." if place.parent else ""
+        about = f"{node.name} ({node.kind})\n{'Not connected to the output.' if loose else feeds}"
+        self.setToolTip(NAME, theme.tip(about.strip()))
+        self.setIcon(NAME, node_icon(node.declaration, theme.FAINT if dim else theme.MUTED))
+        self.setForeground(NAME, QColor(theme.FAINT if dim else theme.TEXT))
+        self.setIcon(STATUS, theme.icon(*mark[:2]) if mark else QIcon())
+        self.setToolTip(STATUS, theme.tip(mark[2] if mark else ""))
+        if node.declaration.gives != "nothing":
+            eye = ("eye-off-outline", theme.WARNING) if node.bypassed else ("eye-outline", theme.FAINT)
+            self.setIcon(EYE, theme.icon(*eye))
+            self.setToolTip(EYE, "Bypassed: click to switch it on" if node.bypassed else "Click to bypass it")
+
+
+class Rows(QTreeWidget):
+    dropped = Signal(object, object, int)  # a place; the place it fell on, or None; -1 above, 0 on, 1 below
+
+    def __init__(self) -> None:
+        super().__init__(columnCount=3)
+        self.setHeaderHidden(True)
+        self.setIndentation(12)
+        self.setUniformRowHeights(True)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(20)
+        self.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(STATUS, 20)
+        self.setColumnWidth(EYE, 24)
+        self.setDragDropMode(self.DragDropMode.InternalMove)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setExpandsOnDoubleClick(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def drawRow(
+        self, painter: QPainter, options: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().drawRow(painter, options, index)
+        if isinstance(item := self.itemFromIndex(index), Item) and item.role:
+            metrics = self.fontMetrics()
+            room = self.visualRect(index).adjusted(metrics.horizontalAdvance(item.text(NAME)) + 32, 0, 0, 0)
+            if room.width() >= metrics.horizontalAdvance(item.role):
+                painter.setPen(QColor(theme.FAINT))
+                painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, item.role)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # The document moves the node, and the tree follows that; so Qt must not move the row itself.
+        source, target = self.currentItem(), self.itemAt(event.position().toPoint())
+        where = self.DropIndicatorPosition
+        side = {where.AboveItem: -1, where.BelowItem: 1}.get(self.dropIndicatorPosition(), 0)
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        event.accept()
+        self.setState(self.State.NoState)
+        self.viewport().update()
+        if isinstance(source, Item) and source is not target:
+            places = (source.place, target.place if isinstance(target, Item) else None)
+            QTimer.singleShot(0, self, lambda: self.dropped.emit(*places, side))
