@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from plants.base.errors import SporelingError
 from plants.build import Build
 from plants.export.panda_graph import scene_node
 from plants.export.panda_mesh import render_state
+from plants.geometry.pools import realise
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.values import Supplied
@@ -93,6 +95,9 @@ class Live(NodePath):  # type: ignore[misc]
     def update(self) -> None:
         """Rebuild now, if anything has changed. If that fails it raises, and the last good model stays."""
         self._stop_waiting()
+        if self.is_empty():  # the game has called `remove_node`
+            self.destroy()
+            return
         document = self._project._document
         if self._build is None or document is not self._build.document:
             try:
@@ -115,7 +120,7 @@ class Live(NodePath):  # type: ignore[misc]
 
     def _as_file(self, value: Any) -> Any:
         if isinstance(value, Patch):
-            return Supplied(value._build.geometry)
+            return Supplied(replace(realise(value._build.geometry), pools=()))
         if isinstance(value, NodePath):
             return Supplied(supplied.from_node(value, self._project._document.triangle_limit))
         if isinstance(value, tuple | list) and len(value) == 2:

@@ -102,6 +102,14 @@ def test_events_set_what_they_are_bound_to_until_unbound(box):
     assert not messenger.who_accepts("tick")
 
 
+def test_a_model_that_the_game_has_removed_stops_listening(box, rebuilds):
+    box.bind("resize", "Box.size")
+    box.remove_node()
+    messenger.send("resize", [2])
+    frame()
+    assert not rebuilds and not messenger.who_accepts("resize")
+
+
 def test_mistakes_raise_where_the_game_can_catch_them_and_are_logged_where_it_cannot(box, caplog):
     with pytest.raises(plants.SporelingError, match="Did you mean 'size'"):
         box.bind("event", "Box.sise")

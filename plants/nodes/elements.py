@@ -49,7 +49,7 @@ def at_points(setting: Varying, geometry: Geometry) -> Array:
             uv[geometry.faces.indices] = geometry.corner_data["uv"]
             table = {**table, "uv": uv}
         if len(geometry.lines):
-            along = np.zeros(len(geometry))
+            along = np.array(table.get("along", np.zeros(len(geometry))))
             along[geometry.lines.indices[::-1]] = measure(geometry)[1][::-1]
             table = {**table, "along": along}
     return setting.over(table)

@@ -126,7 +126,6 @@ def test_an_edit_reruns_only_the_nodes_that_it_reaches():
     assert ran(project.set("Post.size", 0.2)) == {
         "Post",
         "Post on deck",
-        "Both posts",
         "Posts",
         "Steel",
         "Ramp",

@@ -93,7 +93,8 @@ def test_gentle_terrain_of_one_material_saves_ten_times_the_vertices():
     blocks, mesh = land(width=128, depth=128, height=64, layers=False, relief=0.1, hill_size=64, octaves=1)
     air = np.pad(blocks, 1) == 0
     walls = sum(np.count_nonzero(np.diff(air, axis=axis)) for axis in range(3))
-    assert 4 * walls >= 10 * len(mesh)
+    underside = 128 * 128
+    assert 4 * (walls - underside) >= 10 * len(mesh)
 
 
 def test_a_box_becomes_exactly_its_own_blocks_with_no_hollow():

@@ -1,0 +1,134 @@
+"""Every setting changes the result, once any condition that it declares with `when` is met.
+
+Seed's settings need grounds, layers and masks, and tests/scatter/test_seed.py has the same test for them.
+"""
+
+import pytest
+
+from plants.graph import edits
+from plants.graph.cache import Cache
+from plants.graph.evaluator import Evaluator
+from plants.graph.kinds import KINDS
+from tests.modelling.measures import n, project_of
+from tests.properties.networks import fingerprint, write_files
+
+LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), translate=(0.1, 0.2, 0.3))
+CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
+# Networks in which each setting of the node named "It" has something to act on.
+SITUATIONS = {
+    "Select Input": [n("Select Input", LUMP, CURVE, named="It")],
+    "Sweep": [n("Sweep", CURVE, section=n("Circle", segments=3), named="It")],
+    "Transform": [n("Transform", LUMP, size=2, named="It")],
+    "Copy to Points": [n("Copy to Points", n("Box", size="0.1..0.2"), points=LUMP, named="It")],
+    "Material": [n("Material", LUMP, named="It"), n("Material", LUMP, paint="planks", named="It")],
+    "Voxelise": [n("Voxelise", n("Material", LUMP, paint="ramp"), resolution=5, named="It")],
+    "Voxel Terrain": [n("Voxel Terrain", width=24, depth=24, height=10, hill_size=16, trees=1, named="It")],
+    "Fuse": [n("Fuse", n("Line", end=(0, 0, 0.1)), named="It")],
+    "Scatter Points": [n("Scatter Points", LUMP, named="It")],
+    "Distort": [n("Distort", LUMP, named="It")],
+    "Part": [
+        n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
+        n("Part", named="It", shapes=["tapered"], season=0.95),
+        n("Part", named="It", shape=n("Material", LUMP)),
+        n(
+            "Part",
+            n(
+                "Part",
+                named="It",
+                part="wart",
+                on="side",
+                count=6,
+                angle=50,
+                roll=40,
+                droop=30,
+                health=0.4,
+                season=0.95,
+            ),
+            shapes=["tapered"],
+        ),
+        n("Part", n("Part", named="It", part="cap", age=0.1), shapes=["tapered"]),
+        n("Part", n("Part", named="It", part="cap", age=0.95), shapes=["tapered"]),
+    ],
+}
+TEXTS = {"name": ["other"], "kit": [""]}
+SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in KINDS[kind].settings]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("settings")
+    write_files(folder / "other", 2)
+    return write_files(folder)
+
+
+def situations(kind, folder):
+    declaration = KINDS[kind]
+    inputs = {entry.name: CURVE if entry.accepts[0] == "lines" else LUMP for entry in declaration.inputs[:1]}
+    files = {name: file_for(s, folder) for name, s in declaration.settings.items() if s.type == "file"}
+    small = {"resolution": 6} if "resolution" in declaration.settings else {}
+    for tree in SITUATIONS.get(kind, [n(kind, named="It", **inputs, **files, **small)]):
+        yield project_of(tree)._document
+
+
+def file_for(setting, folder):
+    return folder / ("image.png" if ".png" in setting.choices else "model.obj")
+
+
+def meeting_conditions(document, name):
+    if (when := document.node("It").setting(name).when) is None:
+        return document
+    other, values = when
+    if document.node("It").value(other) not in values:
+        document = edits.set_value(document, "It", other, values[0])
+    return meeting_conditions(document, other)
+
+
+def other_values(document, name, folder):
+    node = document.node("It")
+    setting, value = node.setting(name), node.value(name)
+    low, high = setting.slider
+    if setting.is_numeric or setting.type == "vector":
+        numbers = [low + (high - low) * share for share in (0.23, 0.8, 0.05, 0, 1)]
+        return [round(x) if setting.type == "integer" else x for x in numbers] + [
+            "@x+0.1",
+            "@index%2",
+        ] * setting.varies
+    if setting.type in ("text", "names"):
+        options = TEXTS.get(name) or node.declaration.options(name, node, document) or ()
+        return [[option] if setting.type == "names" else option for option in options]
+    return {
+        "toggle": [not value],
+        "choice": setting.choices,
+        "colour": ["#123456"],
+        "points": [[(0, 0, 0), (3, 2, 1)]],
+        "file": [file_for(setting, folder / "other")],
+    }[setting.type]
+
+
+def changes(document, name, folder):
+    cache, detail = Cache(), 2 if name == "thinning" else 0
+    before = fingerprint(Evaluator(document, cache).evaluate(detail=detail).geometry)
+    return any(
+        fingerprint(
+            Evaluator(edits.set_value(document, "It", name, value), cache).evaluate(detail=detail).geometry
+        )
+        != before
+        for value in other_values(document, name, folder)
+    )
+
+
+@pytest.mark.parametrize(("kind", "name"), SETTINGS)
+def test_every_setting_changes_the_result(kind, name, folder):
+    assert any(
+        changes(meeting_conditions(document, name), name, folder) for document in situations(kind, folder)
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [(kind, name) for kind, name in SETTINGS if KINDS[kind].settings[name].when]
+)
+def test_a_setting_whose_condition_is_not_met_does_nothing(kind, name, folder):
+    document = meeting_conditions(next(situations(kind, folder)), name)
+    other, values = KINDS[kind].settings[name].when
+    unmet = next(value for value in other_values(document, other, folder) if value not in values)
+    assert not changes(edits.set_value(document, "It", other, unmet), name, folder)
