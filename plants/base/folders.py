@@ -1,11 +1,13 @@
 """Where kits and templates live."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 
 
+@cache
 def shipped(name: str) -> Path:
     """The built-in `kits` or `templates`: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
@@ -31,6 +33,10 @@ def kits_in(folder: Path) -> list[Path]:
     return sorted(filter(is_kit, inside))
 
 
+def beside(folder: Path | None) -> list[Path]:
+    """Where a project in `folder` finds kits unasked."""
+    return [folder, folder / "kits"] if folder else []
+
+
 def kits_beside(folder: Path | None) -> list[Path]:
-    """The kits that a project in `folder` finds unasked: those in it, and those in its `kits`."""
-    return [*kits_in(folder), *kits_in(folder / "kits")] if folder else []
+    return [kit for place in beside(folder) for kit in kits_in(place)]

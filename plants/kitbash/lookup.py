@@ -30,18 +30,31 @@ def _path(folder: Path, file: str) -> Path:
     return local_path(file, folder)
 
 
+def _places(document: Document | None) -> list[Path]:
+    """The folders that hold kits: those beside the project, then the user's, then the built-in ones."""
+    beside = folders.beside(document.folder) if document else []
+    return [*beside, folders.personal("kits"), folders.shipped("kits")]
+
+
 def kit_folders(document: Document | None = None) -> dict[str, Path]:
-    """Every kit in reach, by name. The project's own come first, then the user's, then the built-in ones."""
-    own = [*document.kits, *folders.kits_beside(document.folder)] if document else []
+    """Every kit in reach, by name. Those that the project lists come first."""
+    listed = filter(folders.is_kit, document.kits if document else ())
     found: dict[str, Path] = {}
-    for folder in (
-        *own,
-        *folders.kits_in(folders.personal("kits")),
-        *folders.kits_in(folders.shipped("kits")),
-    ):
-        if folder.name not in found and folders.is_kit(folder):
-            found[folder.name] = folder
+    for folder in (*listed, *(kit for place in _places(document) for kit in folders.kits_in(place))):
+        found.setdefault(folder.name, folder)
     return found
+
+
+def find_kit(document: Document, name: str) -> Kit:
+    """As `kit_folders` would find it, but without listing any folder: this runs at every edit."""
+    listed = [folder for folder in document.kits if folder.name == name]
+    is_plain = name not in ("", "..") and Path(name).name == name and "\\" not in name
+    for folder in (*listed, *(place / name for place in _places(document) if is_plain)):
+        if folders.is_kit(folder):
+            return read_kit(folder)
+    raise SporelingError(
+        f"{unknown('kit', name, kit_folders(document))} Put the kit's folder beside the project."
+    )
 
 
 def offers(kits: Mapping[str, Path], kit: str, part: str) -> dict[str, Offer]:
@@ -49,18 +62,15 @@ def offers(kits: Mapping[str, Path], kit: str, part: str) -> dict[str, Offer]:
     found: dict[str, Offer] = {}
     for name in sorted(kits, key=lambda name: name != kit):
         try:
-            found |= _offers_in(kits, name, part, "" if name == kit else f"{name}/")
+            found |= _offers_in(read_kit(kits[name]), part, "" if name == kit else f"{name}/")
         except SporelingError:
             continue  # `ticked` reports a broken kit to those who use it
     return found
 
 
-def _offers_in(kits: Mapping[str, Path], name: str, part: str, prefix: str) -> dict[str, Offer]:
-    if name not in kits:
-        raise SporelingError(f"{unknown('kit', name, kits)} Put the kit's folder beside the project.")
-    kit = read_kit(kits[name])
+def _offers_in(kit: Kit, part: str, prefix: str) -> dict[str, Offer]:
     if part not in kit.parts:
-        raise unknown(f"part of the kit {name}:", part, kit.parts)
+        raise unknown(f"part of the kit {kit.name}:", part, kit.parts)
     return {prefix + key: Offer(kit, kit.parts[part], entry) for key, entry in kit.parts[part].shapes.items()}
 
 
@@ -68,13 +78,15 @@ def ticked(
     document: Document, kit: str, part: str, shapes: Sequence[str]
 ) -> tuple[dict[str, Offer], list[str]]:
     """The shapes that a list names, where `*` is all of the part in `kit`, and a warning for each missing one."""
-    kits = kit_folders(document)
+    listed: dict[str, dict[str, Offer]] = {}
     found: dict[str, Offer] = {}
     warnings = []
     for name in shapes:
         owner, slash, shape = name.rpartition("/")
         try:
-            available = _offers_in(kits, owner or kit, part, owner + slash)
+            if owner not in listed:
+                listed[owner] = _offers_in(find_kit(document, owner or kit), part, owner + slash)
+            available = listed[owner]
             if shape != "*" and name not in available:
                 raise unknown("shape", name, available)
         except SporelingError as error:
