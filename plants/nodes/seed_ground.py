@@ -129,6 +129,8 @@ def _rules(seed: Seed, region: regions.Region, key: Array) -> list[Rule]:
             seed.min_height, seed.max_height, np.array(seed.centre) if seed.up == "outward" else None
         )
     ]
+    if not isinstance(seed.mask, str):
+        raise SporelingError("mask takes an image file, not a mesh.")
     if seed.mask:
         rules.append(
             density.by_image(images.read_greys(Path(seed.mask), mask=True), region, Path(seed.mask).name)

@@ -174,3 +174,35 @@ def test_landscapes_place_every_plant_on_any_roll(name):
         patch = plants.generate(plants.load(name).randomised(seed))
         assert patch.warnings == []
         assert len(patch.placements) > 100
+
+
+@pytest.mark.parametrize("kind", ["Cube Sphere", "Voxel Terrain", "Noise Terrain"])
+def test_sites_lie_on_the_surface_of_a_modelled_ground(pegs, sow, kind):
+    ground = Project().add(kind, "Land")
+    project = pegs(count=12, region="ground", scale=0.1, max_slope=40).add(kind, "Land")
+    mesh = bake(built(ground)).fixed
+    triangles = mesh.positions[mesh.triangles].astype(float)
+    sites = sow(project.connect("Land", "Seed", "ground")).positions
+    assert len(sites) == 12
+    for site in sites:
+        near = triangles[
+            ((triangles.min(axis=1) - 1e-4 < site) & (triangles.max(axis=1) + 1e-4 > site)).all(axis=1)
+        ]
+        nearest = trimesh.triangles.closest_point(near, np.tile(site, (len(near), 1)))
+        assert np.linalg.norm(nearest - site, axis=1).min() < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    {
+        "size": 3, "height": 2, "resolution": 9, "depth": 1, "colour": "red", "cover_colour": "red", "cover": 0.1,
+        "patches": 2, "outline": "round", "hill_size": 1, "octaves": 1, "bank": 1,
+    }.items(),
+)  # fmt: skip
+def test_every_terrain_setting_changes_the_ground(setting, value):
+    def outcome(project):
+        ground = built(project)
+        return ground.positions.tobytes(), ground.materials[0].texture.pixels.tobytes()
+
+    project = Project().add("Noise Terrain", "Land", resolution=8)
+    assert outcome(project) != outcome(project.set(f"Land.{setting}", value))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,6 +7,8 @@ from scipy.spatial import Delaunay, cKDTree
 from scipy.spatial.distance import cdist
 
 from plants.base.errors import SporelingError
+from plants.geometry.model import Chains, Geometry
+from plants.scatter.layers import distance_to
 
 WAYS = [{}, {"clumping": 0.3, "footprint": 0.1}]
 BEND = np.vstack([np.linspace((-2, 0), (0, 0), 500), np.linspace((0, 0), (0, 2), 500)])
@@ -116,3 +120,16 @@ def test_plants_thin_and_shrink_towards_an_edge(boxes, sow):
     radii = np.linalg.norm(patch.positions, axis=1)
     assert np.allclose(patch.scales, np.interp(radii, [2, 4], [1, 0.25]))
     assert np.sum(radii > 3.5) / (16 - 3.5**2) < 0.2 * np.sum(radii < 2) / 4
+
+
+def test_a_closed_line_is_an_area_and_a_point_is_a_point():
+    corners = np.array([[0, 0, 0], [2, 0, 0], [2, 2, 0], [0, 2, 0]])
+    probes = np.array([[1.0, 1, 7], [-3, 0, 7]])
+
+    def gaps(*line):
+        thing = replace(Geometry.of(corners), lines=Chains.of([line]) if line else Chains())
+        return distance_to([thing])(probes, 10)
+
+    assert gaps(0, 1, 2, 3, 0) == pytest.approx([-1, 3])
+    assert gaps(0, 1, 2) == pytest.approx([1, 3])
+    assert gaps() == pytest.approx([np.sqrt(2), 3])
