@@ -72,6 +72,7 @@ class Formula:
         return result
 
 
+@lru_cache(maxsize=8192)
 def word_for(name: str) -> str:
     """How formulas spell a node's name: `Inner petal` is `Inner_petal`."""
     word = "".join(c if f"_{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", name))

@@ -20,13 +20,17 @@ def input_named(node: NodeData, slot: str | None) -> Input:
 
 def data_from(document: Document, name: str) -> str:
     """What a node gives: points, lines, mesh, nothing, or `same` where that cannot be told."""
-    node = document.node(name)
-    while node.declaration.gives == "same" and node.declaration.inputs:
-        sources = node.inputs.get(node.declaration.inputs[0].name, ())
-        if len(sources) != 1:
-            break
-        node = document.node(sources[0])
-    return node.declaration.gives
+    found: set[str] = set()
+    seen, pending = {name}, [name]
+    while pending:
+        node = document.node(pending.pop())
+        passes = node.declaration.gives == "same" and node.declaration.inputs
+        sources = node.inputs.get(node.declaration.inputs[0].name, ()) if passes else ()
+        if not sources:
+            found.add(node.declaration.gives)
+        pending += [source for source in sources if source not in seen]
+        seen.update(sources)
+    return found.pop() if len(found) == 1 else "same"
 
 
 def check_wire(document: Document, source: str, target: str, slot: str | None) -> None:
