@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from plants.base.errors import SporelingError, shown
 from plants.base.writing import Staging, staged
@@ -79,7 +80,11 @@ class Patch:
         from plants.export.panda_graph import model_node
 
         job = job_for(self._build.document, Options.of(options), Staging(), self._rebuilt)
-        return model_node(job.model("patch"))
+        model = job.model("patch")
+        for warning in job.warnings:
+            if warning.startswith(Job.OWN):
+                warn(warning, stacklevel=2)
+        return model_node(model)
 
     def _rebuilt(self, document: Document) -> Build:
         return self._build if document is self._build.document else Build(document)

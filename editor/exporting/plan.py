@@ -17,6 +17,7 @@ from plants.base.writing import staged, write_file
 from plants.batch import generate_batch, parse_seeds
 from plants.build import Build
 from plants.export.formats import SUFFIXES
+from plants.export.job import Job
 from plants.export.options import SETTINGS, Options, checked
 from plants.graph.cache import Cache
 from plants.graph.document import Document
@@ -87,7 +88,7 @@ class Plan:
         first, *rest = (file for report in reports for file in report.files)
         more = f" and {len(rest)} more file{'s' * (len(rest) > 1)}" if rest else ""
         triangles = sum(report.triangles for report in reports)
-        warnings = [line for report in reports for line in report.warnings if line.startswith("Export: ")]
+        warnings = [line for report in reports for line in report.warnings if line.startswith(Job.OWN)]
         return Result(f"Exported {first.name}{more}: {triangles:,} triangles.", list(dict.fromkeys(warnings)))
 
     @property

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QProgressB
 from shiboken6 import isValid
 
 from plants.base.errors import CancelledError, SporelingError
+from plants.export.job import Job
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 
@@ -111,7 +112,7 @@ def _work(
 
 
 def _sentence(warning: str) -> str:
-    text = warning.removeprefix("Export: ")
+    text = warning.removeprefix(Job.OWN)
     return text[:1].upper() + text[1:]
 
 

@@ -37,11 +37,13 @@ class Source(Protocol):
 
 
 class Job:
+    OWN = "Export: "  # starts the warnings that are the export's, and not a node's
+
     def __init__(self, document: Document, source: Source, options: Options, staging: Staging) -> None:
         self.document = document  # as the user gave it; the source's may have been given a pool
         self.source = source
         self.options = options
-        self.warnings = options.idle
+        self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
         self.files: list[Path] = []
         self._taken = set(staging.files)
@@ -49,7 +51,7 @@ class Job:
         self._detail = self._fitted_detail()
 
     def warn(self, text: str) -> None:
-        if (line := f"Export: {text}") not in self.warnings:
+        if (line := self.OWN + text) not in self.warnings:
             self.warnings.append(line)
 
     @cached_property
@@ -101,10 +103,10 @@ class Job:
         """Write each material's texture beside the file that was asked for, and return their names."""
         # With the format in the name, exporting a.egg cannot repaint an older a.obj.
         start = f"{names.side_stem(target.stem)}_{target.suffix[1:].lower()}"
-        textures = [material.texture for material in model.materials if material.texture]
-        files = [f"{start}_{name}.png" for name in names.distinct(Path(t.name).stem for t in textures)]
-        for file, texture in zip(files, textures, strict=True):
-            self.share(target.with_name(file), partial(texture_png, texture))
+        files = [f"{start}_{name}.png" for name in names.distinct(m.name for m in model.materials)]
+        for file, material in zip(files, model.materials, strict=True):
+            assert material.texture is not None
+            self.share(target.with_name(file), partial(texture_png, material.texture))
         return files
 
     def _fitted_detail(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from plants.export.model import Mesh, Piece
 from plants.export.options import Options
 from plants.export.placements import species_names
 from plants.geometry import hashing, tables, vectors
-from plants.geometry.combine import PlantIndex, compact, merge, take_faces
+from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
-from plants.scene.scene import Scene, placed_bounds
+from plants.scene.scene import Scene, cut_out, placed_bounds
 
 _CHUNK = 8.0  # metres, unless that would make more than _CHUNKS_ACROSS
 _CHUNKS_ACROSS = 12
@@ -33,7 +33,7 @@ class _Stock:
     def tile(self, number: int) -> Geometry:
         fixed = self.scene.fixed
         if "tile" in fixed.face_data:
-            fixed = compact(take_faces(fixed, fixed.face_data["tile"] == number))
+            fixed = cut_out(fixed, self._tiles.get(number, np.zeros(0, np.intp)))
         return self._trimmed(fixed)
 
     def variant(self, pool: int, number: int) -> Geometry:
@@ -56,6 +56,10 @@ class _Stock:
         """Whether each variant of a pool has any triangles."""
         source = self.scene.pools[pool]
         return np.bincount(source.prototypes.plants, minlength=source.variants) > 0
+
+    @cached_property
+    def _tiles(self) -> dict[int, Array]:
+        return dict(_groups(self.scene.fixed.face_data["tile"]))
 
     def _copies(self, pool: int, variants: Array, ids: Array) -> Geometry:
         source = self.scene.pools[pool]

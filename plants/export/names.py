@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from plants.base.writing import safe_name
 from plants.geometry.hashing import digest
+from plants.geometry.material import Material
 
 # Godot turns a node whose name ends like this into a collider, a wheel and so on, or drops it.
 _GODOT_HINT = re.compile(
@@ -28,6 +29,11 @@ def distinct(typed: Iterable[str]) -> list[str]:
             name = f"{word}_{number}"
         names[name.casefold()] = name
     return list(names.values())
+
+
+def material_names(materials: Iterable[Material], stem: str) -> list[str]:
+    """With the file's name in each: Godot takes two files' materials of one name for the same material."""
+    return [f"{side_stem(stem)}_{name}" for name in distinct(mesh_name(m.name) for m in materials)]
 
 
 def side_stem(stem: str) -> str:

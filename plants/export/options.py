@@ -102,7 +102,7 @@ class Options:
     def idle(self) -> list[str]:
         """A warning for each option that was changed, but that another leaves without effect."""
         return [
-            f"Export: {name} has no effect while {setting.when[0]} is {_word(getattr(self, setting.when[0]))}."
+            f"{name} has no effect while {setting.when[0]} is {_word(getattr(self, setting.when[0]))}."
             for name, setting in SETTINGS.items()
             if setting.when
             and getattr(self, name) != setting.default

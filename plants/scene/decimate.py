@@ -12,6 +12,7 @@ from plants.geometry.tables import Array
 from plants.scene import thinning
 from plants.scene.collapse import Surface, collapse
 from plants.scene.islands import islands
+from plants.scene.scene import cut_out
 
 _BATCH = 60_000  # triangles, unless one plant has more
 
@@ -29,19 +30,8 @@ def decimate(mesh: Geometry, shares: Array, report: Callable[[float], None] | No
     for start, faces in zip(starts, np.split(chosen, starts[1:]), strict=True):
         if report:
             report(start / len(chosen))
-        pieces.append(_decimated(_cut_out(mesh, faces), shares[faces]))
+        pieces.append(_decimated(cut_out(mesh, faces), shares[faces]))
     return replace(merge(pieces), sockets=mesh.sockets)
-
-
-def _cut_out(mesh: Geometry, faces: Array) -> Geometry:
-    """`compact(take_faces(...))`, in time that depends only on the faces taken."""
-    points, corners = np.unique(mesh.triangles[faces].reshape(-1), return_inverse=True)
-    return Geometry(
-        tables.take(mesh.points, points),
-        Chains.of(corners.reshape(-1, 3)),
-        face_data=tables.take(mesh.face_data, faces),
-        materials=mesh.materials,
-    )
 
 
 def _decimated(mesh: Geometry, shares: Array) -> Geometry:

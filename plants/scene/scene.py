@@ -12,7 +12,7 @@ import numpy as np
 
 from plants.geometry import pools, tables
 from plants.geometry.material import Material
-from plants.geometry.model import Geometry, Pool
+from plants.geometry.model import Chains, Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 
@@ -51,6 +51,17 @@ class Scene:
                 corners.extend(placed_bounds(pool))
         points = np.concatenate(corners)
         return (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.zeros(3))
+
+
+def cut_out(mesh: Geometry, faces: Array) -> Geometry:
+    """Some faces of a baked mesh, with only their points, in time that does not grow with the rest."""
+    points, corners = np.unique(mesh.triangles[faces].reshape(-1), return_inverse=True)
+    return Geometry(
+        tables.take(mesh.points, points),
+        Chains.of(corners.reshape(-1, 3)),
+        face_data=tables.take(mesh.face_data, faces),
+        materials=mesh.materials,
+    )
 
 
 def placed_bounds(pool: Pool) -> tuple[Array, Array]:

@@ -71,7 +71,7 @@ def test_a_rerun_does_only_what_is_missing_or_changed(boxes, tmp_path):
     (tmp_path / ".sporeling/patch_0002.json").write_text("[")
     assert rerun() == 1
     assert rerun(layout="instanced") == 0
-    assert rerun(boxes.set("Box.size", 0.3), layout="instanced") == 0
+    assert rerun(boxes.set("Box.size", 0.3).lock("Box.size"), layout="instanced") == 0
 
 
 def test_seeds_as_people_type_them():

@@ -76,6 +76,7 @@ def test_glb_and_bam_need_no_other_file_and_have_one_material(exported, tmp_path
         assert os.fsencode(exported[1].parent.parent) not in alone.read_bytes()
     (material,) = Gltf(tmp_path / "alone.glb").json["materials"]
     assert material["pbrMetallicRoughness"]["metallicFactor"] == 0
+    assert material["name"].startswith("my_patch")  # Godot shares a folder's materials by name
 
 
 def test_the_table_rebuilds_the_patch(boxes, tmp_path):

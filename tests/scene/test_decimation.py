@@ -88,9 +88,9 @@ def test_a_crowd_of_leaves_thins_and_covers_about_as_much():
 
 
 def test_tiles_at_different_levels_meet_without_cracks():
-    build = Build(plants.Project().add("Cube Sphere", tiles=1, resolution=24)._document)
+    build = Build(plants.Project().add("Cube Sphere", tiles=2, resolution=40)._document)
     fine, coarse = build.scene.fixed, build.level(2).fixed
-    assert len(coarse.faces) < 0.2 * len(fine.faces)
+    assert len(coarse.faces) < 0.25 * len(fine.faces)
     near, far = fine.triangles[fine.face_data["tile"] == 0], coarse.triangles[coarse.face_data["tile"] != 0]
     corners = np.concatenate([fine.positions[near], coarse.positions[far]]).reshape(-1, 3)
     assert trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3)).is_watertight

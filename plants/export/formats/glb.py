@@ -1,5 +1,6 @@
 """Binary glTF: Y up, and self-contained."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,14 +11,17 @@ from plants.export.gltf import GltfFile, y_up
 from plants.export.job import Job
 from plants.export.model import Model
 from plants.export.model_files import ModelFiles
+from plants.export.names import material_names
 from plants.export.placements import transforms
+from plants.geometry.material import Material
 from plants.geometry.tables import Table
 
 _INSTANCING = "EXT_mesh_gpu_instancing"
 
 
-def _write(stream: BinaryIO, model: Model, job: Job, _: Path) -> None:
+def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     file, engine, children = GltfFile(), job.options.engine, []
+    materials = tuple(map(_renamed, model.materials, material_names(model.materials, target.stem)))
     for piece in model.pieces:
         meshes = {piece.name: piece.levels[0]}
         if piece.collider:
@@ -25,6 +29,7 @@ def _write(stream: BinaryIO, model: Model, job: Job, _: Path) -> None:
         for name, made in meshes.items():
             if not len((mesh := made()).faces):
                 continue
+            mesh = replace(mesh, materials=materials[: len(mesh.materials)])
             node: dict[str, Any] = {"name": name, "mesh": file.mesh(name, mesh)}
             if piece.placements is not None and job.options.gpu_instancing:
                 node["extensions"] = _instances(file, piece.placements)
@@ -36,6 +41,10 @@ def _write(stream: BinaryIO, model: Model, job: Job, _: Path) -> None:
             children.append(file.add("nodes", node))
     root = {"name": model.name, "children": children} if children else {"name": model.name}
     file.write(stream, [file.add("nodes", root)])
+
+
+def _renamed(material: Material, name: str) -> Material:
+    return replace(material, name=name, texture=material.texture and replace(material.texture, name=name))
 
 
 def _copies(file: GltfFile, node: dict[str, Any], placements: Table) -> list[int]:

@@ -19,7 +19,7 @@ from plants.geometry.transform import flip
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
-    materials = names.distinct(material.name for material in model.materials)
+    materials = names.material_names(model.materials, target.stem)
     stream.write(b"# Sporeling. Metres, Y up.\n")
     if materials:
         library = f"{names.side_stem(target.stem)}.mtl"
