@@ -53,6 +53,7 @@ class _Table(QTableView):
     def fit_columns(self) -> None:
         metrics, rows = self.fontMetrics(), self.rows
         last = rows.rowCount() - 1
+        self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(f"{last:04}") + 16)
         for column in range(rows.columnCount()):
             cells = [rows.data(rows.index(row, column)) for row in (0, last // 2, last)]
             widest = max(metrics.horizontalAdvance(f"-{text}") for text in cells)

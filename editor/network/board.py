@@ -17,7 +17,8 @@ from ..open_project import OpenProject
 from . import changes, layout, measures
 from .changes import Wire
 from .measures import Spot
-from .node_item import Look, NodeItem, Zone
+from .node_item import NodeItem
+from .painting import Look, Zone
 from .wire_item import WireItem, data_colour
 
 

@@ -23,9 +23,8 @@ from .board import Board, Hit
 from .changes import Wire
 from .editing import Editing
 from .gestures import Box, Gesture, Knife, Move, Pan
-from .measures import HEADER
 from .name_entry import NameEntry
-from .node_item import READABLE, Zone
+from .painting import DETAILED, FLAGS, READABLE, Zone
 from .surface import Surface
 from .tips import tip_for
 from .wire_gestures import FromInput, FromOutput
@@ -90,8 +89,8 @@ class Canvas(Surface):
 
     def _hit(self) -> Hit | None:
         hit = self.board.node_at(self.editing.point, self.editing.reach)
-        # Far out, sockets and flags are not drawn, and a node can only be picked up.
-        return hit._replace(zone=Zone.BODY) if hit and self.zoom < READABLE else hit
+        undrawn = hit is not None and self.zoom < (DETAILED if hit.zone in FLAGS else READABLE)
+        return hit._replace(zone=Zone.BODY) if hit and undrawn else hit
 
     def _wire(self) -> Wire | None:
         return (
@@ -196,7 +195,7 @@ class Canvas(Surface):
         elif hit is None:
             self._end_gesture()
             self.editing.add()
-        elif hit.zone is Zone.BODY and self.editing.point.y() - hit.item.y() < HEADER:
+        elif hit.zone is Zone.BODY:
             self._end_gesture()
             self.name_entry.begin(hit.name)
         else:
@@ -271,7 +270,10 @@ class Canvas(Surface):
             self._rest()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == self._held and not event.isAutoRepeat():
+        if event.isAutoRepeat():
+            return
+        self.project.end_gesture()
+        if event.key() == self._held:
             self._held = 0
             self.viewport().unsetCursor()
 

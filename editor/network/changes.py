@@ -110,9 +110,11 @@ def inserted(document: Document, name: str, wire: Wire) -> Document:
     return placed(result, slid)
 
 
-def added(document: Document, kind: str, spot: Spot) -> Document:
+def added(document: Document, kind: str, spot: Spot, aside: bool) -> Document:
+    """With a new node at a spot, or with `aside` as far under it as covers no other."""
     result = edits.add(document, kind)
-    return placed(result, {result.nodes[-1].name: layout.held((snapped(spot[0]), snapped(spot[1])))})
+    node, others = result.nodes[-1], layout.spots(document) if aside else {}
+    return placed(result, {node.name: layout.held(layout.free_spot(document, others, spot, height(node)))})
 
 
 def removed(document: Document, names: Collection[str]) -> Document:

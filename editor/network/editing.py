@@ -10,7 +10,7 @@ from plants.graph import edits, wiring
 from plants.graph.document import Document
 from plants.graph.kinds import Node
 
-from ..panels.node_search import ask_kind
+from ..panels.node_search import Offered, ask_kind
 from . import changes, clipboard
 from .board import Board
 from .changes import Wire
@@ -18,6 +18,8 @@ from .measures import FIRST_ROW, GRID, WIDTH
 from .surface import Surface
 
 Change = Callable[[Document], Document]
+Join = Callable[[Document, str], Document]  # wires up the node of that name
+_INSIDE = QPointF(WIDTH / 2, FIRST_ROW)  # from the corner of new nodes to a point that must be in view
 
 
 def described(names: Collection[str]) -> str:
@@ -46,7 +48,7 @@ class Editing:
     def refuse(self, error: SporelingError) -> None:
         self.surface.tell(str(error), self.pixel)
 
-    def attempt(self, change: Change, label: str, pin: bool = True) -> bool:
+    def attempt(self, change: Change, label: str, pin: bool = True, merge: object = None) -> bool:
         """Apply a change, or say why not. Unless `pin` is off, it first fixes all nodes where they are."""
         before = changes.placed(self.project.document, self.board.spots if pin else {})
         try:
@@ -57,7 +59,7 @@ class Editing:
         self.surface.notice.hide()
         if after != before:
             self.surface.steered |= pin
-            self.project.apply(after, label)
+            self.project.apply(after, label, merge)
         return True
 
     def _grow(self, change: Change, label: str) -> None:
@@ -65,40 +67,42 @@ class Editing:
         count = len(self.project.document.nodes)
         if self.attempt(change, label):
             self.board.choose(node.name for node in self.project.document.nodes[count:])
+            if not self.surface.in_view.contains(
+                corner := self.board.bounds(self.board.chosen).topLeft() + _INSIDE
+            ):
+                self.surface.centerOn(corner)
 
     def _add(
-        self, offset: float, offered: Callable[[type[Node]], bool], join: Callable[[Document, str], Document]
+        self, offset: float, offered: Offered | None = None, join: Join | None = None, aside: bool = True
     ) -> None:
         """Ask for a kind, put a node of it `offset` to the left of the pointer, and `join` it up."""
-        spot = (self.point.x() - offset, self.point.y() - FIRST_ROW)
-        pixel = self.last_pixel
+        spot, pixel = (self.point.x() - offset, self.point.y() - FIRST_ROW), self.last_pixel
         kind = ask_kind(self.surface, self.surface.viewport().mapToGlobal(self.pixel), offered)
         self.last_pixel = pixel  # opening the list took the pointer off the graph
         self.surface.setFocus()
+        if kind is None:
+            return
 
-        def change(document: Document, kind: str) -> Document:
-            result = changes.added(document, kind, spot)
-            return join(result, result.nodes[-1].name)
+        def change(document: Document) -> Document:
+            result = changes.added(document, kind, spot, aside)
+            return join(result, result.nodes[-1].name) if join else result
 
-        if kind:
-            self._grow(partial(change, kind=kind), f"Add {kind}")
+        self._grow(change, f"Add {kind}")
 
     def add(self) -> None:
         """Add a node at the pointer. Over a wire, it goes into that wire."""
-        point, reach = self.point, self.reach
-        wire = None if self.board.node_at(point, reach) else self.board.wire_at(point, reach / 2)
-        if wire is None:
-            self._add(WIDTH / 2, lambda _: True, lambda document, _: document)
-            return
-        data, entry = (
-            self.board.nodes[wire.source].look.data,
-            self.board.nodes[wire.target].socket(wire.slot).entry,
-        )
-        self._add(
-            WIDTH / 2,
-            lambda kind: changes.can_follow(data, kind) and changes.fits(kind.gives, entry),
-            partial(changes.inserted, wire=wire),
-        )
+        board, point, reach = self.board, self.point, self.reach
+        pointing = self.last_pixel is not None and not board.node_at(point, reach)
+        if pointing and (wire := board.wire_at(point, reach / 2)):
+            data = board.nodes[wire.source].look.data
+            entry = board.nodes[wire.target].socket(wire.slot).entry
+
+            def fits(kind: type[Node]) -> bool:
+                return changes.can_follow(data, kind) and changes.fits(kind.gives, entry)
+
+            self._add(WIDTH / 2, fits, partial(changes.inserted, wire=wire), aside=False)
+        else:
+            self._add(WIDTH / 2)
 
     def add_after(self, source: str) -> None:
         def join(document: Document, name: str) -> Document:
@@ -169,10 +173,9 @@ class Editing:
     def duplicate(self) -> None:
         names = self.board.chosen
         self._grow(partial(changes.duplicated, names=names), f"Duplicate {described(names)}")
-        self.surface.ensureVisible(self.board.bounds(self.board.chosen), 10, 10)
 
     def nudge(self, across: int, down: int) -> None:
-        """Move the selected nodes by steps of the grid."""
+        """Move the selected nodes by steps of the grid. A key that is held down makes one undo step."""
         spots = self.board.spots
         moved = {n: (spots[n][0] + across * GRID, spots[n][1] + down * GRID) for n in self.board.chosen}
-        self.attempt(partial(changes.placed, spots=moved), f"Move {described(moved)}")
+        self.attempt(partial(changes.placed, spots=moved), f"Move {described(moved)}", merge="nudge")

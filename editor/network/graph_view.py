@@ -1,6 +1,7 @@
 """The graph view: the canvas under its strip of tools."""
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
 from .. import theme
@@ -21,13 +22,17 @@ class GraphView(QWidget):
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         hint.setContentsMargins(0, 0, 6, 0)
         hint.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        tools.addWidget(hint)
+        self._hint = tools.addWidget(hint)
+        self._room_for_hint = tools.sizeHint().width()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(tools)
         layout.addWidget(self.canvas)
         self.setFocusProxy(self.canvas)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._hint.setVisible(self.width() >= self._room_for_hint)
 
     def sizeHint(self) -> QSize:
         return QSize(720, 300)

@@ -25,6 +25,11 @@ class Socket(NamedTuple):
     sources: tuple[str, ...]
 
     @property
+    def data(self) -> str:
+        """What it takes, or `same` if that is not one thing."""
+        return self.entry.accepts[0] if len(self.entry.accepts) == 1 else "same"
+
+    @property
     def step(self) -> float:
         return self.length / (len(self.sources) - 1) if self.length else _WIRE_GAP
 

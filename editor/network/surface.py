@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView, QWidget
 
 from .. import theme
 from .layout import FARTHEST
-from .node_item import READABLE
+from .painting import READABLE
 
 LEAST_ZOOM, MOST_ZOOM = 0.01, 2.5
 _MARGIN = 20  # pixels round what is framed
@@ -86,7 +86,7 @@ class Surface(QGraphicsView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase
         if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.pan(event.pixelDelta())
+            self.pan(event.angleDelta() / 2 if event.pixelDelta().isNull() else event.pixelDelta())
         else:
             self.magnify(1.2 ** (event.angleDelta().y() / 120), event.position().toPoint())
 

@@ -6,7 +6,7 @@ from plants.graph.kinds import ANY, kind_named
 
 from ..panels.node_search import summary
 from .board import Hit
-from .node_item import Zone
+from .painting import Zone
 
 
 def tip_for(hit: Hit, point: QPointF) -> str:
@@ -15,13 +15,13 @@ def tip_for(hit: Hit, point: QPointF) -> str:
         entry = socket.entry
         takes = "any geometry" if entry.accepts == ANY else " or ".join(entry.accepts)
         more = " Shift-drag to add another." if entry.many and socket.sources else ""
-        return (
-            f"{entry.help}\nTakes {takes}, from {'any number of nodes' if entry.many else 'one node'}.{more}"
-        )
-    idle = "\nIt is not connected to the output." if look.idle else ""
+        count = "any number of nodes" if entry.many else "one node"
+        return f"{entry.name.capitalize()}: {entry.help}\nTakes {takes}, from {count}.{more}"
+    idle = "It is not connected to the output." if look.idle else ""
+    about = (f"{look.name} ({look.kind})", summary(kind_named(look.kind)), idle, look.problem)
     return {
         Zone.OUTPUT: f"Gives {'what it is given' if look.data == 'same' else look.data}. Drag to wire it.",
         Zone.BYPASS: "Switch it on again (B)" if look.bypassed else "Bypass it (B)",
         Zone.PREVIEW: "Show the output again (P)" if look.previewed else "Preview only this (P)",
         Zone.PROBLEM: look.problem,
-    }.get(hit.zone, f"{look.name} ({look.kind})\n{summary(kind_named(look.kind))}{idle}")
+    }.get(hit.zone, "\n".join(filter(None, about)))

@@ -11,7 +11,7 @@ from .board import Hit
 from .changes import Wire
 from .editing import Editing
 from .gestures import Gesture
-from .node_item import Zone
+from .painting import Zone
 from .wire_item import WireItem, data_colour
 
 
@@ -126,8 +126,7 @@ class FromOutput(_Wiring):
 
 class FromInput(_Wiring):
     def __init__(self, editing: Editing, target: str, slot: str) -> None:
-        accepts = editing.board.nodes[target].socket(slot).entry.accepts
-        super().__init__(editing, accepts[0] if len(accepts) == 1 else "same")
+        super().__init__(editing, editing.board.nodes[target].socket(slot).data)
         self._target, self._slot, self._source = target, slot, ""
 
     def drag(self, point: QPointF) -> None:

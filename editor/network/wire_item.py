@@ -39,10 +39,12 @@ class WireItem(QGraphicsPathItem):
         self.setPath(path)
         self._ends, self._outline = (start, end), None
 
-    def dress(self, colour: str, strength: float = 1.0, width: float = 2.0, dashed: bool = False) -> None:
+    def dress(self, colour: str, strength: float = 1.0, width: float = 1.6, dashed: bool = False) -> None:
         tint = QColor(colour)
         tint.setAlphaF(strength)
-        self.setPen(QPen(tint, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+        pen = QPen(tint, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setCosmetic(True)  # as thick at any zoom
+        self.setPen(pen)
 
     def touches(self, area: QPainterPath) -> bool:
         if self._outline is None:

@@ -2,9 +2,9 @@ import random
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import plants
 from editor import theme
@@ -58,6 +58,15 @@ def test_the_first_node_of_a_blank_project_is_added_at_the_pointer_and_is_the_ou
     hand.double_click(SPACE)
     assert hand.document.output == "Box"
     assert hand.board.nodes["Box"].card.contains(hand.canvas.mapToScene(SPACE))
+
+
+def test_a_node_added_over_another_goes_under_it(hand):
+    hand.move(hand.on("Transform"))
+    hand.will_search("line")
+    hand.press("Shift+A")
+    new = hand.board.nodes["Line"]
+    assert hand.canvas.in_view.contains(new.card)
+    assert not any(new.card.intersects(item.card) for item in hand.board.nodes.values() if item is not new)
 
 
 def test_removing_a_link_closes_the_chain_and_a_second_press_removes_nothing_more(hand):
@@ -180,6 +189,37 @@ def test_a_drag_held_past_the_edge_scrolls(hand):
     hand.qtbot.waitUntil(lambda: hand.canvas.in_view.left() < left - 30)
     hand.let_go(QPoint(-50, 300))
     assert hand.document.node("Box").place[0] < left - 100
+
+
+def test_a_held_arrow_key_moves_nodes_in_one_step(hand):
+    x, y = hand.spots()["Box"]
+    hand.select("Box")
+    for _ in range(3):
+        hand.qtbot.keyPress(hand.canvas, Qt.Key.Key_Left)
+    hand.qtbot.keyRelease(hand.canvas, Qt.Key.Key_Left)
+    hand.press("Down")
+    assert hand.spots()["Box"] == (x - 30, y + 10)
+    assert hand.undo_all() == 2
+
+
+def test_what_is_not_drawn_far_out_cannot_be_clicked(hand):
+    hand.canvas.magnify(0.5)
+    hand.click(hand.on("Box", 133, 14))
+    hand.canvas.magnify(0.3)
+    hand.drag(hand.on("Grid", 164, 40), hand.on("Flip"))
+    assert hand.project.undo_label == "Move Grid"
+    assert hand.undo_all() == 1
+
+
+def test_tool_tips_explain_sockets_and_show_names_as_text(graph):
+    hand = graph(plants.Project().add("Sweep", "<i>Rail"))
+    for pixel, text in (
+        (hand.inlet("<i>Rail"), "Takes lines"),
+        (hand.on("<i>Rail"), "&lt;i&gt;Rail (Sweep)"),
+    ):
+        QApplication.sendEvent(hand.canvas.viewport(), QHelpEvent(QEvent.Type.ToolTip, pixel, pixel))
+        assert text in QToolTip.text()
+    QToolTip.hideText()
 
 
 def test_the_menu_acts_on_the_node_that_it_was_opened_on(hand):
