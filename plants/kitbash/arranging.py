@@ -15,7 +15,10 @@ _Z = (0, 0, 1)
 def multiplied(
     seats: Table, counts: Array, salt: int, arrangement: str, whorl: int, jitter: Array
 ) -> dict[str, Array]:
-    """`counts` elements for each seat, each with an `id`, its `along` from 0 to 1, and its `azimuth`."""
+    """`counts` elements for each seat, each with an `id`, its `along` from 0 to 1, and its `azimuth`.
+
+    Those whose `rank` is under any share are spread evenly among the rest.
+    """
     owner = np.repeat(np.arange(len(counts)), counts)
     table = tables.take(seats, owner)
     index, count, jitter = tables.runs(np.zeros_like(counts), counts), counts[owner], jitter[owner]
@@ -42,20 +45,24 @@ def multiplied(
         "side": side,
         "along": along.clip(0, 1),
         "azimuth": azimuth + stray,
+        "rank": (hashing.uniform("rank", table["id"]) + (tier if group < 3 else index) * (np.sqrt(2) - 1))
+        % 1,
         # Leaflets lie in the plane of their frond.
         "flatten": -side * np.pi / 2 * (arrangement == "pinnate"),
     }
 
 
-def on_sockets(elements: Table, spread: Array, even: bool) -> dict[str, Array]:
-    """Turned round their socket, and moved out from it by `spread`: all the way if `even`, else filling a disc."""
+def on_sockets(elements: Table, spread: Array, arrangement: str) -> dict[str, Array]:
+    """Turned round their socket, and moved out from it by `spread`. A spiral or random ones fill that disc."""
     rotation = elements["rotation"] @ vectors.about(_Z, elements["azimuth"])
-    distance = spread if even else spread * np.sqrt((elements["index"] + 0.5) / elements["count"])
-    return {
-        **elements,
-        "rotation": rotation,
-        "position": elements["position"] - rotation[:, :, 1] * distance[:, None],
-    }
+    outward = -rotation[:, :, 1]
+    if arrangement in ("spiral", "random"):
+        spread = spread * np.sqrt((elements["index"] + 0.5) / elements["count"])
+    if arrangement == "random":
+        # Like fallen leaves, they point any way, wherever they lie.
+        bearing = hashing.uniform("bearing", elements["id"])[:, None] * 2 * np.pi
+        outward = outward * np.cos(bearing) + rotation[:, :, 0] * np.sin(bearing)
+    return {**elements, "rotation": rotation, "position": elements["position"] + outward * spread[:, None]}
 
 
 def on_side(mount: Mount, elements: Table, t: Array) -> dict[str, Array]:

@@ -15,6 +15,8 @@ from plants.kitbash.sizing import size_table
 
 # What a plant's first Part inherits, unless its site says otherwise.
 INHERITED = {"age": 0.6, "health": 1.0, "season": 0.5}
+# The share of many elements that full `thinning` leaves out, at each level of detail.
+_THINNED = (0.0, 0.3, 0.55)
 
 
 def place(part: PartSettings, context: Context, shapes: Mapping[str, Shape]) -> Mount | None:
@@ -29,7 +31,9 @@ def place(part: PartSettings, context: Context, shapes: Mapping[str, Shape]) -> 
         seats, counts, context.node.salt, part.arrangement, part.whorl, part.jitter.over(seats)
     )
     table |= {name: getattr(part, name).over(table) for name in INHERITED}
-    table = tables.take(table, _present(part, table, parent is None))
+    kept = 1 - part.thinning * _THINNED[min(context.scope.detail, len(_THINNED) - 1)]
+    table["cover"] = np.where(table["count"] > 2, 1 / kept, 1)
+    table = tables.take(table, _present(part, table, parent is None) & (table["rank"] * table["cover"] < 1))
     if not tables.rows(table):
         return None
     # The highest hash wins, so that ticking one more shape changes only the picks that it wins.
@@ -85,14 +89,14 @@ def _seated(
     part: PartSettings, table: dict[str, Array], parent: Mount | None, where: str
 ) -> dict[str, Array]:
     if parent is None or where == "socket":
-        even = part.arrangement not in ("spiral", "random")
-        table = arranging.on_sockets(table, part.spread.over(table) * table["scale"], even)
+        table = arranging.on_sockets(table, part.spread.over(table) * table["scale"], part.arrangement)
         slide = part.slide.over(table) * (
             parent.sizes["length"][table["parent"]] if parent else table["scale"] * 0.1
         )
         table["position"] = table["position"] + table["rotation"][:, :, 2] * slide[:, None]
         return {**table, "seat": table["height"] + slide}
     start, end, along = part.start.over(table), part.end.over(table), table["along"]
+    along = along + part.crowding.over(table) * along * (1 - along)
     if where == "side":
         table = arranging.on_side(parent, table, start + (end - start) * along)
     else:
@@ -112,8 +116,10 @@ def _sizes(
             getattr(part, name).over(table) * (1 + (getattr(part, f"young_{name}").over(table) - 1) * young)
         )
 
-    scale = table["scale"] * grown("scale") * (1 + (part.end_scale.over(table) - 1) * table["along"])
-    width, height = scale * grown("width"), scale * grown("height")
+    along = table["along"]
+    scale = table["scale"] * grown("scale") * (1 + (part.end_scale.over(table) - 1) * along)
+    scale = scale * (1 + (part.middle_scale.over(table) - 1) * 4 * along * (1 - along))
+    width, height = scale * grown("width") * table["cover"] ** 0.8, scale * grown("height")
     alone = (table["count"] == 1) & jointed
     sick = 1 - table["health"]
     wanted = {

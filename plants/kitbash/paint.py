@@ -10,8 +10,14 @@ from plants.geometry.hashing import digest
 from plants.geometry.material import Texture
 from plants.geometry.vectors import smoothstep
 
-PATTERNS = ("none", "streaks", "lines", "spots", "scales", "pores", "net", "pits", "zones", "mottle", "veins")
-OUTLINES = ("none", "leaf", "toothed", "lobed", "feathered")
+PATTERNS = (
+    *("none", "streaks", "lines", "spots", "scales", "pores", "net", "pits", "zones", "mottle", "veins"),
+    *("midrib", "margin", "chevron", "speckles", "areoles", "bark", "rings"),
+)
+OUTLINES = (
+    *("none", "leaf", "round", "heart", "toothed", "lobed", "feathered", "maple"),
+    *("sprig", "pinnate", "plume", "ear", "ragged"),
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Paint:
 def painted(paint: Paint) -> Texture:
     from PIL import Image, ImageChops
 
-    from plants.kitbash import patterns
+    from plants.kitbash import outlines, patterns
 
     along = np.linspace(0, 1, 256)[:, None]
     ramp = np.tile(from_hex(paint.colour), (256, 1))
@@ -74,5 +80,10 @@ def painted(paint: Paint) -> Texture:
     # Multiplying a colour by itself darkens it and deepens it, where black would turn it grey.
     deeper = ImageChops.multiply(image, image.point(lambda level: 90 + level * 130 // 255))
     image.paste(deeper, mask=fibres.point(lambda level: round(level * paint.grain)))
-    image.putalpha(255 if paint.outline == "none" else patterns.outline_mask(paint.layout, paint.outline))
+    if paint.outline == "none":
+        image.putalpha(255)
+    else:
+        cover, shade = outlines.masks(paint.layout, paint.outline)
+        image.paste(deeper, mask=shade)
+        image.putalpha(cover)
     return Texture(digest(paint), np.asarray(image), "paint")

@@ -96,6 +96,7 @@ class PartSettings:
     )  # fmt: skip
     start: Varying = _share(0, "Where the first sits on a side or a surface, from base to tip.", "Placement")
     end: Varying = _share(1, "Where the last sits on a side or a surface.", "Placement")
+    crowding: Varying = _share(0, "Sets them ever closer together towards the last.", "Placement")
     jitter: Varying = _share(0, "How far each strays from its place in the arrangement.", "Placement")
     spread: Varying = s.number(
         0, "How far they stand out from their socket.", low=0, high=1000, soft=(0, 0.2), unit="m",
@@ -105,6 +106,9 @@ class PartSettings:
         0, "Moves it up or down its socket's axis, as a share of the parent's length.", low=-1, high=1,
         varies=True, group="Placement",
     )  # fmt: skip
+    middle_scale: Varying = _factor(
+        1, "Swells or shrinks the middle ones, as on a fern's frond.", "Placement"
+    )
     end_scale: Varying = _factor(1, "The size of the last beside that of the first.", "Placement")
 
     angle: Varying = _degrees("How far it tips out from its parent's axis or surface.", "Pose", (-30, 150))
@@ -154,4 +158,7 @@ class PartSettings:
         0, "Turns its normals to the sky, to light it softly like grass.", group="Surface"
     )
     roughness: float = s.share(0.7, "0 is glossy, and 1 is matt. The atlas takes the mean.", group="Surface")
+    thinning: float = s.share(
+        0, "At lower levels of detail, leaves some of many out and widens the rest.", group="Surface"
+    )
     flex: Varying = _share(0, "How much it bends in the wind. At 0 it only rides on its parent.", "Surface")

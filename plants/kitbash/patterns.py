@@ -129,7 +129,7 @@ def _walls(c: Canvas, count: int) -> Array:
 
     places, _, _, spacing = c.sites(count * 4, 0.3)
     stretch = (1, 1) if c.layout == "disc" else (1, 0.7)
-    distances = cKDTree(places * stretch).query(np.stack([c.x, c.y], axis=-1) * stretch, 2)[0]
+    distances = np.asarray(cKDTree(places * stretch).query(np.stack([c.x, c.y], axis=-1) * stretch, 2)[0])
     return np.asarray((distances[..., 1] - distances[..., 0]) / spacing)
 
 
@@ -146,6 +146,38 @@ def _veins(c: Canvas, count: int) -> Array:
     return np.asarray(np.maximum(rib, 0.6 * smoothstep(0.1, 0.02, side) * smoothstep(0.55, 0.15, across)))
 
 
+def _chevron(c: Canvas, count: int) -> Array:
+    """A clover's pale V, and its midrib."""
+    band = np.abs(c.along + np.abs(c.x) * 0.55 - 0.56 + 0.025 * c.fibres(count * 2, 4))
+    return np.asarray(np.maximum(smoothstep(0.085, 0.015, band), 0.3 * smoothstep(0.025, 0.005, np.abs(c.x))))
+
+
+def _areoles(c: Canvas, count: int) -> Array:
+    """A cactus's woolly dots: in a lattice on a pad, and otherwise along the tip edge, which is a rib's crest."""
+    if c.layout == "leaf":
+        a, b = (np.abs((c.along * 1.15 + side * c.x) * count / 10 % 1 - 0.5) for side in (-1, 1))
+        return smoothstep(0.15, 0.08, np.hypot(a, b))
+    across = np.abs((c.x + 0.5) * max(count // 10, 1) % 1 - 0.5)
+    return np.asarray(smoothstep(1.0, 0.6, np.hypot(across / 0.17, (1 - c.along) / 0.2)))
+
+
+def _bark(c: Canvas, count: int) -> Array:
+    """Furrows that part and meet again round long plates, and fine cracks."""
+    wander = c.fibres(count * 0.55, 8, 3.2) + 0.22 * c.noise(9, 9)
+    cracks = smoothstep(0.0, 0.7, c.fibres(count * 2.4, 10, 14))
+    return np.asarray(np.maximum(smoothstep(0.24, 0.03, np.abs(wander)), 0.45 * cracks))
+
+
+def _rings(c: Canvas, count: int) -> Array:
+    """Growth rings, and a few splits across them."""
+    years = (c.along + c.noise(1.8, 5, 2) * 0.05) * count / 4
+    turn = (c.around * 5 + 0.3 * np.sin(c.around * 4 * np.pi) + 0.04 * c.noise(7, 6)) % 1 - 0.5
+    reach = 0.75 + 0.25 * np.sin(c.around * 6 * np.pi)
+    splits = smoothstep(0.024, 0.004, np.abs(turn) * c.along + 0.02 * c.along / reach)
+    ring = 0.6 * smoothstep(0.45, 0.9, years % 1) * smoothstep(1, 0.92, years % 1)
+    return np.asarray(np.maximum(ring, np.minimum(2 * splits, 1)))
+
+
 PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
     "streaks": _streaks,
     "lines": _lines,
@@ -157,42 +189,23 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
     "zones": _zones,
     "mottle": lambda c, count: smoothstep(-0.1, 0.5, c.noise(count / 8, 7, 2)),
     "veins": _veins,
+    "midrib": lambda c, count: smoothstep(2.4 / count, 0.6 / count, np.abs(c.x) / (1.2 - 0.6 * c.along)),
+    "margin": lambda c, count: smoothstep(0.5 - 4 / count, 0.5, np.abs(c.x)) * smoothstep(0.1, 0.7, c.along),
+    "chevron": _chevron,
+    "speckles": lambda c, count: smoothstep(-0.05, 0.4, c.noise(count / 2.5, 13)),
+    "areoles": _areoles,
+    "bark": _bark,
+    "rings": _rings,
 }
 
 
-def _blade(c: Canvas) -> Array:
-    """Half the width of a plain leaf that fills its card."""
-    return np.asarray(0.48 * np.sin(np.pi * c.along**0.75).clip(0, 1) ** 0.8)
-
-
-def _teeth(c: Canvas, count: int, sweep: float) -> Array:
-    return np.asarray(((c.along - np.abs(c.x) * sweep) * count) % 1)
-
-
-# Each gives half the width, at every pixel, of what is left of a card.
-OUTLINES: dict[str, Callable[[Canvas], Array]] = {
-    "leaf": _blade,
-    "toothed": lambda c: _blade(c) * (0.84 + 0.16 * _teeth(c, 13, 0.15)),
-    "lobed": lambda c: _blade(c) * (0.5 + 0.5 * np.sin(np.pi * _teeth(c, 5, 0.25)) ** 0.6),
-    "feathered": lambda c: (
-        _blade(c) * (0.08 + 0.92 * smoothstep(0.2, 0.85, np.sin(np.pi * _teeth(c, 14, 0.12))))
-    ),
-}
-
-
-def _image(mask: Array) -> Image.Image:
+def grey(mask: Array) -> Image.Image:
     return Image.fromarray((mask.clip(0, 1) * 255).astype(np.uint8))
 
 
 @lru_cache(maxsize=128)
 def pattern_mask(layout: str, pattern: str, count: int) -> Image.Image:
-    return _image(PATTERNS[pattern](canvas(layout), count))
-
-
-@lru_cache(maxsize=16)
-def outline_mask(layout: str, outline: str) -> Image.Image:
-    c = canvas(layout)
-    return _image(0.5 + (np.maximum(OUTLINES[outline](c), 0.02 * (c.along < 0.9)) - np.abs(c.x)) * 50)
+    return grey(PATTERNS[pattern](canvas(layout), count))
 
 
 @lru_cache(maxsize=3)
@@ -201,4 +214,4 @@ def grain(layout: str) -> tuple[Image.Image, Image.Image]:
     c = canvas(layout)
     fibres, blotches = c.fibres(46, 11, 2.5), c.noise(3.0, 12, 2)
     ragged = c.along + (0.05 * fibres + 0.07 * blotches) * np.sin(np.pi * c.along).clip(0, 1) ** 0.5
-    return _image(ragged), _image(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)
+    return grey(ragged), grey(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)

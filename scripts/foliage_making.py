@@ -1,0 +1,182 @@
+"""Makers that the foliage kits share: leaves, stalks, tubes and round bodies.
+
+Everything grows along +Z from the origin. A leaf is wide along X, and its upper face looks towards +Y.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plants.geometry import vectors
+from plants.geometry.model import Chains, Geometry
+from plants.geometry.tables import Array
+from plants.kitbash.kit import KitPart, Lathe, Socket
+from scripts.kit_making import Made, PartSource, angles, arc_shares, fullness, lathe, profile_rows
+
+Recipe = TypeVar("Recipe")
+
+
+def part(
+    make: Callable[[Recipe, int], Made], recipes: Mapping[str, Recipe], layout: str, on: str = "socket"
+) -> PartSource:
+    return PartSource(
+        {n: partial(make, recipe) for n, recipe in recipes.items()}, KitPart(layout=layout, on=on)
+    )
+
+
+def pairs(text: str) -> Array:
+    """(k, 2) numbers from text such as `0 1, .5 2`."""
+    return np.array(text.replace(",", " ").split(), float).reshape(-1, 2)
+
+
+def aimed(name: str, position: ArrayLike, direction: ArrayLike, radius: float = 0.0) -> Socket:
+    """A socket whose Z points along `direction`."""
+    way = vectors.unit(np.array([direction], float))[0]
+    turn = np.array([-way[1], way[0], 0, 1 + way[2]]) if way[2] > -0.9999 else np.array([1.0, 0, 0, 0])
+    return Socket(name, tuple(np.asarray(position, float)), tuple(turn / np.linalg.norm(turn)), radius)
+
+
+def triangles(corners: ArrayLike, uv: ArrayLike) -> Geometry:
+    """Separate triangles, from (n, 3, 3) corners and UVs that broadcast to (n, 3, 2)."""
+    points = np.asarray(corners, float)
+    spread = np.broadcast_to(np.asarray(uv, np.float32), (len(points), 3, 2))
+    return Geometry.of(points, Chains.of(np.arange(3 * len(points)).reshape(-1, 3)), uv=spread.reshape(-1, 2))
+
+
+def sheet(points: Array, u: ArrayLike, v: ArrayLike, closed: bool = False) -> Geometry:
+    """A surface through (rows, columns, 3) points, facing where columns × rows does. Equal points become one."""
+    rows, columns = points.shape[:2]
+    uv = np.stack([np.broadcast_to(np.asarray(w, np.float32), (rows, columns)) for w in (u, v)], axis=-1)
+    _, kept, number = np.unique(
+        points.reshape(-1, 3).round(7) + 0.0, axis=0, return_index=True, return_inverse=True
+    )
+    # Numbered as they were given, so that the last digit of a coordinate cannot change the order.
+    grid = np.argsort(np.argsort(kept))[number.reshape(rows, columns)]
+    grid, kept = np.column_stack([grid, grid[:, 0]]) if closed else grid, np.sort(kept)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    # Diagonals alternate, so that a leaf's two halves mirror each other.
+    odd = (np.arange(a.shape[1]) % 2 == 1)[:, None]
+    faces = np.where(odd, np.stack([a, b, d, b, c, d], -1), np.stack([a, b, c, a, c, d], -1)).reshape(-1, 3)
+    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    return Geometry.of(points.reshape(-1, 3)[kept], Chains.of(faces), uv=uv.reshape(-1, 2)[kept])
+
+
+def simplified(profile: Array, inner: int) -> Array:
+    """The numbers of a (k, 2) profile's two ends, and of the `inner` rows between that follow it best."""
+    count = len(profile)
+    t = arc_shares(profile)
+    # The last column stands for a bend, which needs rows all the way along.
+    columns = np.column_stack([profile, profile[:, 0] ** 2 * 1.5])
+
+    def error(rows: tuple[int, ...]) -> float:
+        kept = [0, *rows, count - 1]
+        return round(sum(float(np.square(np.interp(t, t[kept], c[kept]) - c).sum()) for c in columns.T), 9)
+
+    return np.array([0, *min(combinations(range(1, count - 1), min(inner, count - 2)), key=error), count - 1])
+
+
+@dataclass(frozen=True)
+class Leaf:
+    length: float  # metres
+    width: float
+    outline: str  # pairs of a share of the length and a share of the width
+    # For each level, how many rows lie between base and tip. With a + the leaf is folded along a midrib.
+    levels: str = "3+ 2 1"
+    fold: float = 0.3  # how far the edges rise, as a share of their distance from the midrib
+    arch: float = 0.0  # how far the middle sinks away from the upper face, as a share of the length
+    twist: float = 0.0  # degrees from base to tip
+
+
+def _area(outline: Array) -> float:
+    return float((np.diff(outline[:, 0]) * (outline[1:, 1] + outline[:-1, 1])).sum() / 2)
+
+
+def leaf(form: Leaf, level: int) -> Made:
+    """A leaf, a petal or a card. Its UVs are those of a picture laid flat on it."""
+    whole, wanted = pairs(form.outline), form.levels.split()[level]
+    rows = whole[simplified(whole, int(wanted.rstrip("+")))]
+    if (
+        len(rows) == 2 and rows[:, 1].max() < 0.5
+    ):  # one triangle, wide at the end that the leaf is widest near
+        rows = np.array([[0, 0], [0.92, 1]] if whole[whole[:, 1].argmax(), 0] > 0.5 else [[0, 1.0], [1, 0]])
+    t, across = rows[:, :1], rows[:, 1:] * np.array([0.5, 0, -0.5] if "+" in wanted else [0.5, -0.5])
+    x = across * form.width * min(_area(whole) / _area(rows), 1.5)
+    y = np.abs(x) * form.fold * (1 if "+" in wanted else 0.5) - form.arch * form.length * 4 * t * (1 - t)
+    turn = np.radians(form.twist) * t
+    points = np.broadcast_arrays(
+        x * np.cos(turn) - y * np.sin(turn), x * np.sin(turn) + y * np.cos(turn), t * form.length
+    )
+    return Made(sheet(np.stack(points, axis=-1), 0.5 + across, t), (Socket("tip", (0, 0, form.length)),))
+
+
+@dataclass(frozen=True)
+class Stalk:
+    length: float  # metres
+    radius: float
+    girth: str = "0 1.25, .3 1, 1 .7"  # pairs of a share of the length and a share of the radius
+    pieces: tuple[int, int, int] = (4, 2, 1)  # along it, at each level
+    sides: tuple[int, int, int] = (3, 3, 3)
+    crowding: float = 0.3  # how much shorter the pieces are near the tip, where it bends most
+
+
+def stalk(form: Stalk, level: int) -> Made:
+    """A straight, open tube, which a Part bends."""
+    girth, sides = pairs(form.girth), form.sides[level]
+    t = np.linspace(0, 1, form.pieces[level] + 1)
+    t = t + form.crowding * t * (1 - t)
+    radius = np.interp(t, *girth.T) * form.radius * fullness(sides, form.sides[0])
+    # Children sit on the flat of a side, not out at the corners.
+    side = np.column_stack([radius * np.cos(np.pi / sides), t * form.length])
+    mesh = lathe(radius, t * form.length, t, sides, "strip")
+    return Made(mesh, (Socket("top", (0, 0, form.length)),), Lathe(sides, {"side": profile_rows(side, t)}))
+
+
+def along_path(path: Array, radius: Array, turns: Array) -> Array:
+    """(rings, sides, 3) points round a (rings, 3) path in the YZ plane, at radii that broadcast to them."""
+    ahead = vectors.unit(np.gradient(path, axis=0))
+    beside = np.cross(ahead, (1, 0, 0))
+    ring = np.cos(turns)[:, None] * (1, 0, 0) + np.sin(turns)[:, None] * beside[:, None]
+    return np.asarray(path[:, None] + ring * radius[..., None])
+
+
+def tube(path: Array, radius: Array, sides: int) -> Geometry:
+    turns = angles(sides)
+    points = along_path(path, radius[:, None], turns)
+    return sheet(points, 1 - np.abs(turns / np.pi - 1), arc_shares(path)[:, None], closed=True)
+
+
+@dataclass(frozen=True)
+class Round:
+    size: float  # metres
+    profile: str  # pairs of radius and height, in sizes, from the bottom and outside to the top and inside
+    sides: tuple[int, int, int] = (6, 4, 3)
+    rings: tuple[int, int, int] = (9, 2, 1)  # the most that lie between the profile's ends
+    layout: str = "strip"
+    star: float = 0.0  # how far every other point of the last ring is drawn back towards the ring before
+
+
+def round_body(form: Round, level: int) -> Made:
+    whole, sides = pairs(form.profile), form.sides[level]
+    rows = simplified(whole[:, ::-1] / np.abs(whole).max(), form.rings[level])
+    along = arc_shares(whole)[rows]
+    radius, z = (np.repeat(column[rows, None], sides, axis=1) * form.size for column in whole.T)
+    if form.star and sides % 2 == 0:
+        for column in (radius, z):
+            column[-1, ::2] += (column[-2, ::2] - column[-1, ::2]) * form.star
+    along = 1 - along if form.layout == "disc" else along
+    mesh = lathe(radius * fullness(sides, form.sides[0]), z, along, sides, form.layout)
+    return Made(mesh, (Socket("top", (0, 0, whole[:, 1].max() * form.size)),))
+
+
+def _crown(size: float, _level: int) -> Made:
+    corners = np.column_stack([np.cos(angles(3)), np.sin(angles(3)), np.full(3, -0.1)]) * size
+    return Made(triangles([corners], [(0, 0), (1, 0), (0.5, 1)]), (Socket("top"),))
+
+
+# Where leaves and stems leave the ground together. It is the first Part of a plant with no single trunk.
+CROWN = part(_crown, {"point": 0.002}, "strip")

@@ -1,0 +1,56 @@
+"""The shrub kit. At scale 1, a bough is 70 cm long, a twig 30 cm, and a sprig of leaves 20 cm."""
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.combine import merge
+from plants.geometry.transform import transform
+from scripts.foliage_making import CROWN, Leaf, Round, Stalk, leaf, part, round_body, stalk
+from scripts.kit_making import KitSource, Made, angles
+
+BOUGHS = {
+    "slender": Stalk(0.7, 0.011, "0 1.4, .25 1, 1 0", (4, 2, 2), (4, 3, 3), 0),
+    "stout": Stalk(0.62, 0.016, "0 1.6, .25 1, .7 .55, 1 0", (4, 2, 2), (5, 3, 3), 0),
+}
+TWIGS = {
+    "long": Stalk(0.32, 0.0045, "0 1, 1 0", (2, 1, 1), crowding=0),
+    "short": Stalk(0.23, 0.0045, "0 1, 1 0", (2, 1, 1), crowding=0),
+}
+# Cards, for the sprig and pinnate outlines.
+SPRIGS = {
+    "flat": Leaf(0.2, 0.105, "0 .8, .5 1, 1 .75", "1 0 0", 0, -0.09),
+    "twisted": Leaf(0.21, 0.105, "0 .8, .5 1, 1 .75", "1 0 0", 0, -0.06, 45),
+    "broad": Leaf(0.17, 0.115, "0 .8, .5 1, 1 .75", "1 0 0", 0, -0.12, -25),
+}
+BERRIES = {"single": 1, "bunch": 3}
+BLOSSOMS = {"five": 5, "four": 4}
+
+
+def sprig(form: Leaf, level: int) -> Made:
+    """Larger at the lowest level, where a bush has lost twigs as well as leaves."""
+    return Made(transform(leaf(form, level).mesh, np.eye(3) * (1, 1, 1.2)[level]))
+
+
+def berries(count: int, level: int) -> Made:
+    berry = round_body(Round(0.011, "0 0, .95 .55, .95 1.45, 0 2", (4, 3, 3), (2, 1, 1)), level).mesh
+    turns = vectors.about((0, 0, 1), angles(count)) @ vectors.about((1, 0, 0), 0.9 * (count > 1))
+    return Made(merge(transform(berry, turn, turn[:, 2] * 0.002) for turn in turns[: max(count - level, 1)]))
+
+
+def blossom(count: int, level: int) -> Made:
+    petal = leaf(Leaf(0.026, 0.022, "0 0, .58 1, 1 .45", "1 0 0", 0), level).mesh
+    turns = vectors.about((0, 0, 1), angles(count)) @ vectors.about((1, 0, 0), np.radians(68))
+    return Made(merge(transform(petal, turn, turn[:, 2] * 0.0002) for turn in turns))
+
+
+KIT = KitSource(
+    "Boughs, twigs, sprigs of leaves, blossom and berries.",
+    {
+        "crown": CROWN,
+        "bough": part(stalk, BOUGHS, "strip"),
+        "twig": part(stalk, TWIGS, "strip", "side"),
+        "sprig": part(sprig, SPRIGS, "leaf", "side"),
+        "berry": part(berries, BERRIES, "strip"),
+        "blossom": part(blossom, BLOSSOMS, "leaf"),
+    },
+)
