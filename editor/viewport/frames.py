@@ -18,7 +18,7 @@ from plants.render.survey import Survey
 from ..generation import as_message
 from ..reply import reply_to
 
-_REST = 180  # milliseconds without a change before refining starts
+_REST = 280  # milliseconds without a change before refining starts
 _SAMPLES = 8
 _OUTLINE = (92, 200, 255)  # BGR
 _PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with fewer samples

@@ -111,7 +111,7 @@ class Overlay:
         painter, metrics = self._painter, self._painter.fontMetrics()
         plate = QRectF(corner.x(), corner.y(), metrics.horizontalAdvance(text) + 12, metrics.height() + 4)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(20, 23, 26, 170))
+        painter.setBrush(QColor(20, 23, 26, 215))
         painter.drawRoundedRect(plate, 4, 4)
         painter.setPen(QColor(colour))
         painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -58,6 +58,7 @@ class SceneView(QWidget):
         self._sockets: tuple[Frame | None, Table] = (None, {})
         self._pressed: QPointF | None = None  # where the button went down, until it is dragged
         self._last = QPointF()
+        self._showing = False  # unlike isVisible, also while the window is minimised
         self._held: Tool | None = None
         self._wind_start: float | None = None
         self._breeze = QTimer(self, singleShot=True, interval=_WIND_FRAME)
@@ -131,7 +132,7 @@ class SceneView(QWidget):
         self.frames.stop()
 
     def _redraw(self) -> None:
-        if self.isVisible():
+        if self._showing:
             width, height = (max(round(side * self.devicePixelRatioF()), 1) for side in self.extent)
             wind = None if self._wind_start is None else time.monotonic() - self._wind_start
             grid = overlay.grid_step(self.camera) if self._grid else 0.0
@@ -174,9 +175,11 @@ class SceneView(QWidget):
                 over.note(hint)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._showing = True
         self._redraw()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._showing = False
         self.release()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from panda3d import core
 
+from plants.export.model import by_kind, wind_uv
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -34,15 +35,9 @@ def geom_node(name: str, mesh: Geometry, states: Sequence[core.RenderState]) -> 
     node = core.GeomNode(name)
     if len(mesh.faces):
         data, bounds = vertex_data(vertex_columns(mesh)), box(mesh.positions)
-        for number, triangles in by_material(mesh.triangles, mesh.face_materials):
+        for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
             node.add_geom(geom(data, triangles, bounds), states[number])
     return node
-
-
-def by_material(triangles: Array, materials: Array) -> list[tuple[int, Array]]:
-    """Each material number in use, with its (n, 3) triangles."""
-    used = np.flatnonzero(np.bincount(materials)).tolist()
-    return [(number, triangles if len(used) == 1 else triangles[materials == number]) for number in used]
 
 
 def vertex_columns(mesh: Geometry) -> dict[str, Array]:
@@ -57,9 +52,7 @@ def vertex_columns(mesh: Geometry) -> dict[str, Array]:
         "texcoord": points["uv"],
     }
     if "wind" in points:
-        wind = np.empty((len(mesh), 2), np.float32)
-        wind[:, 0], wind[:, 1] = points["wind"], points.get("phase", 0)
-        columns[f"texcoord.{WIND}"] = wind
+        columns[f"texcoord.{WIND}"] = wind_uv(points)
     if "tangent" in points:
         tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
         columns |= {"tangent": tangent, "binormal": np.cross(points["normal"], tangent) * sign}

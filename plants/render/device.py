@@ -147,6 +147,8 @@ class Target:
     def pixels(self) -> Array:
         """(height, width, 4) BGRA bytes, top row first."""
         width, height = self._buffer.size
+        if not self.texture.has_ram_image():
+            raise _refusal((width, height))
         image = np.frombuffer(self.texture.get_ram_image(), np.uint8)
         return image.reshape(self.texture.y_size, self.texture.x_size, 4)[:height, :width][::-1].copy()
 
@@ -162,9 +164,7 @@ class Target:
         self.close()
         self._buffer = self._device.open(size, not self._depth_only)
         if self._buffer is None:
-            raise SporelingError(
-                f"The graphics driver cannot draw {size[0]} × {size[1]} pixels. Ask for fewer."
-            )
+            raise _refusal(size)
         output = core.GraphicsOutput
         self._buffer.add_render_texture(
             self.texture,
@@ -172,6 +172,13 @@ class Target:
             output.RTP_depth if self._depth_only else output.RTP_color,
         )
         self._buffer.make_display_region().camera = self.camera
+
+
+def _refusal(size: tuple[int, int]) -> SporelingError:
+    return SporelingError(
+        f"The graphics driver would not draw {size[0]} × {size[1]} pixels. "
+        "Ask for fewer, or set SPORELING_RENDERER to p3tinydisplay to do without it."
+    )
 
 
 def forget_unused() -> None:

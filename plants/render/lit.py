@@ -26,8 +26,8 @@ class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
         self._batch = 300_000 if device.is_software else 10_000_000
-        self.draft_pixels = 400_000 if device.is_software else 4_000_000
-        self._hurried = device.is_software  # whether a draft does without the sky's occlusion
+        self.draft_pixels = 260_000 if device.is_software else 4_000_000
+        self._hurried = device.is_software  # whether a draft has coarse shadows, and no sky occlusion
         self._picture = Target(device)
         self._shadow = Target(device, depth_only=True, to_memory=False)
         self._heights = Target(device)
@@ -134,7 +134,7 @@ class LitCanvas:
             self._sky.wrap_u = self._sky.wrap_v = core.SamplerState.WM_clamp
             _give(self._picture, to_sky=above.matrix)
         sun = light.window(survey, shot.sun, focus)
-        pixels = 2048 if fine and max(shot.size) > 900 else 1024
+        pixels = (2048 if max(shot.size) > 900 else 1024) if fine or not self._hurried else 512
         _give(self._shadow, to_clip=sun.matrix)
         partial = not fine and survey.triangles[sun.plants].sum() > self._batch
         casters = shot.in_view(survey) if partial else sun.plants

@@ -1,6 +1,7 @@
 """Finished pictures of scenes. Any thread may ask for one."""
 
 import math
+import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -52,13 +53,21 @@ def picture(
     large = (width * times, height * times)
     shot = Shot(camera, large, lit_for=camera.azimuth, ground=ground, wireframe=wireframe)
 
-    def draw() -> Image.Image:
-        try:
-            return Image.frombytes("RGB", large, _canvas().draw(survey, shot).data, "raw", "BGRX")
-        finally:
-            _canvas().clear()
+    abandoned = threading.Event()
 
-    return thread.submit(draw).result().resize(size, Image.Resampling.BICUBIC)
+    def draw() -> Image.Image:
+        canvas = _canvas()
+        try:
+            pixels = canvas.draw(survey, shot, lambda: not abandoned.is_set())
+            return Image.frombytes("RGB", large, pixels.data, "raw", "BGRX")
+        finally:
+            # Thumbnails come in runs, so their small buffers are worth keeping.
+            (canvas.clear if max(large) <= 1024 else canvas.close)()
+
+    try:
+        return thread.submit(draw).result().resize(size, Image.Resampling.BICUBIC)
+    finally:
+        abandoned.set()  # or Ctrl+C would wait for a heavy picture to be finished
 
 
 def _subject(survey: Survey, camera: Camera) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from panda3d import core
 
 from plants.export import panda_mesh
+from plants.export.model import by_kind
 from plants.geometry import pools, tables
 from plants.geometry.combine import PlantIndex
 from plants.geometry.material import Material
@@ -33,7 +34,7 @@ class Stage:
         ):
             if len(mesh.faces):
                 data = _vertices(mesh, -1, 0)
-                for number, triangles in panda_mesh.by_material(mesh.triangles, mesh.face_materials):
+                for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
                     _attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
         self._survey = survey
         self._pools = [
@@ -60,7 +61,7 @@ class _Unique:
         mesh = pools.placed(pool)
         self._data = _vertices(mesh, mesh.plants + start, phases(pool)[mesh.plants])
         self._parts = []
-        for number, triangles in panda_mesh.by_material(mesh.triangles, mesh.face_materials):
+        for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
             owners = mesh.plants[triangles[:, 0]]
             sizes = np.bincount(owners, minlength=tables.rows(pool.placements))
             ordered = np.take(triangles, np.argsort(owners, kind="stable"), axis=0)
@@ -91,7 +92,7 @@ class _Shared:
             mesh = index.copies(np.array([variant]))
             if len(mesh.faces):
                 data = _vertices(mesh, 0, 0)
-                for number, triangles in panda_mesh.by_material(mesh.triangles, mesh.face_materials):
+                for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
                     path = _attach(parent, materials[number])
                     path.node().add_geom(_geom(data, triangles))
                     self._parts.append((variant, path))
@@ -143,14 +144,20 @@ def _geom(data: core.GeomVertexData, triangles: Array) -> core.Geom:
 
 def _attach(parent: core.NodePath, material: Material) -> core.NodePath:
     path = parent.attach_new_node(core.GeomNode(material.name))
-    path.set_shader_inputs(image=_texture(material), roughness=material.roughness)
+    image, rough_image = _textures(material)
+    path.set_shader_inputs(image=image, rough_image=rough_image, roughness=material.roughness)
     path.set_two_sided(material.two_sided)
     return path
 
 
 @lru_cache(maxsize=6)
-def _texture(material: Material) -> core.Texture:
-    """Most edits leave the atlas as it was, so the last few stay on the graphics card."""
+def _textures(material: Material) -> tuple[core.Texture, core.Texture]:
+    """The image with mipmaps, and for drafts without: software GL is slow to make them and to read them.
+
+    Most edits leave the atlas as it was, so the last few stay on the graphics card.
+    """
     texture = panda_mesh.texture(material)
     texture.format = core.Texture.F_srgb_alpha if material.cutout else core.Texture.F_srgb
-    return texture
+    rough = texture.make_copy()
+    rough.minfilter = core.SamplerState.FT_linear
+    return texture, rough

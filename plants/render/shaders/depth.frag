@@ -1,9 +1,9 @@
-uniform sampler2D image;
+uniform sampler2D rough_image;
 
 in vec2 uv;
 
 void main() {
 #ifdef CUTOUT
-    if (textureLod(image, uv, 0.0).a < 0.5) discard;
+    if (textureLod(rough_image, uv, 0.0).a < 0.5) discard;
 #endif
 }

@@ -1,4 +1,4 @@
-uniform sampler2D image;
+uniform sampler2D rough_image;
 
 in vec2 uv;
 
@@ -7,7 +7,7 @@ out vec4 result;
 // Depth as two bytes, because drivers differ in how they read a depth buffer back.
 void main() {
 #ifdef CUTOUT
-    if (textureLod(image, uv, 0.0).a < 0.5) discard;
+    if (textureLod(rough_image, uv, 0.0).a < 0.5) discard;
 #endif
     float depth = gl_FragCoord.z * 255.0;
     result = vec4(floor(depth) / 255.0, fract(depth), 0.0, 1.0);

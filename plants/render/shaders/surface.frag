@@ -1,5 +1,9 @@
 #include "light.glsl"
 
+#ifdef DRAFT
+#define image rough_image
+#endif
+
 uniform sampler2D image;
 uniform float roughness;
 uniform vec3 eye;
