@@ -14,8 +14,10 @@ from plants.base.errors import SporelingError
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
+from plants.graph.cache import Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
+from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
 from plants.scatter import density, images, layers, regions
 from plants.scatter.habitat import Habitat, Rule
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from plants.nodes.seed import Seed
 
 _SURFACES: WeakKeyDictionary[Geometry, Surface] = WeakKeyDictionary()  # layers mostly share one ground
+# A ground too large for the cache would otherwise be built again for every layer, and for each that it avoids.
+_INPUTS: WeakKeyDictionary[Evaluator, dict[tuple[str, str], Result]] = WeakKeyDictionary()
 
 
 def top_level(document: Document, through: Collection[str] = ()) -> list[NodeData]:
@@ -87,7 +91,15 @@ def without(geometry: Geometry, column: str) -> Geometry:
 
 def _things(context: Context, slot: str) -> list[Geometry]:
     """What is wired into an input, always in full detail, so that the level of detail moves no plant."""
-    return [without(context.build(source, _scope(context, 0)), "ground") for source in context.sources(slot)]
+    known, scope = _INPUTS.setdefault(context.evaluator, {}), _scope(context, 0)
+    things = []
+    for source in context.sources(slot):
+        if (source.name, scope.key) not in known:
+            result = context.evaluator.result(source.name, scope)
+            known[source.name, scope.key] = replace(result, geometry=without(result.geometry, "ground"))
+        context.notes.extend(known[source.name, scope.key].notes)
+        things.append(known[source.name, scope.key].geometry)
+    return things
 
 
 def _surface(context: Context) -> Surface | None:

@@ -65,7 +65,7 @@ class Habitat:
                 f"and plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. "
                 "Change min_slope or max_slope."
             )
-        surface = surface.only(usable)
+        surface = surface if surface.mostly(usable) else surface.only(usable)
         if self.gather is not None:
             distance, within = self.gather
             surface = surface.cropped(lambda points, reach: within - distance(points, within + reach), within)
@@ -77,11 +77,17 @@ class Habitat:
     def _usable(self, slopes: Array) -> Array:
         return np.asarray((slopes >= self.slopes[0] - 1e-4) & (slopes <= self.slopes[1] + 1e-4))
 
-    def _sift(self, positions: Array, chances: Array, widest: float) -> tuple[Array, Array, str | None]:
+    def _sift(
+        self, positions: Array, normals: Array, chances: Array, widest: float
+    ) -> tuple[Array, Array, str | None]:
         """The rows that may grow, the room at each, and the refusal of a rule that left none."""
         rows = np.flatnonzero(self.region.depth(positions) > 0)
         if not len(rows):
             return rows, np.zeros(0), "the region misses the ground. Move centre, or set region to ground."
+        if self.ground is not None:
+            rows = rows[self._usable(self._slopes(positions[rows], normals[rows]))]
+        if not len(rows):
+            return rows, np.zeros(0), "the region has no usable slope. Change min_slope or max_slope."
         # What is left of a chance that passed one rule is again spread evenly, and serves for the next.
         chances = chances[rows]
         for rule in self.rules:
@@ -107,7 +113,7 @@ class Habitat:
         while len(surface) and drawn < _PATIENCE + _DRAWS_A_PLACE * found:
             numbers = np.arange(drawn, drawn + min(max(drawn, 2048), 32_768))
             positions, normals = surface.sample(*(hashing.uniform(key, axis, numbers) for axis in range(3)))
-            rows, room, refusal = self._sift(positions, hashing.uniform(key, 3, numbers), widest)
+            rows, room, refusal = self._sift(positions, normals, hashing.uniform(key, 3, numbers), widest)
             drawn, found = drawn + len(numbers), found + len(rows)
             refusals.add(refusal)
             yield {**tables.take({"position": positions, "normal": normals}, rows), "room": room}
@@ -130,12 +136,9 @@ class Habitat:
             positions, normals = self.ground.nearest(points)
             # Points past the ground's edge would all line up along it.
             astray = vectors.lengths(np.cross(points - positions, normals))
-            usable = self._usable(self._slopes(positions, normals))
-            chances = np.where(
-                usable & (astray <= 0.5 * vectors.lengths(points - positions) + 1e-9), chances, 2
-            )
+            chances = np.where(astray <= 0.5 * vectors.lengths(points - positions) + 1e-9, chances, 2)
         open_rows = np.flatnonzero(chances < 1)
-        rows, room, _ = self._sift(positions[open_rows], chances[open_rows], widest)
+        rows, room, _ = self._sift(positions[open_rows], normals[open_rows], chances[open_rows], widest)
         rows = open_rows[rows]
         return rows, {"position": positions[rows], "normal": normals[rows], "room": room}
 

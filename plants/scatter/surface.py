@@ -50,8 +50,12 @@ class Surface:
         return vectors.unit(self._vectors)
 
     @cached_property
+    def _areas(self) -> Array:
+        return vectors.lengths(self._vectors)
+
+    @cached_property
     def _running_area(self) -> Array:
-        return np.cumsum(vectors.lengths(self._vectors))
+        return np.cumsum(self._areas)
 
     @property
     def area(self) -> float:
@@ -59,7 +63,12 @@ class Surface:
 
     @cached_property
     def centres(self) -> Array:
-        return _centres(self.corners)
+        return np.asarray((self.corners[:, 0] + self.corners[:, 1] + self.corners[:, 2]) / 3)
+
+    @cached_property
+    def _radii(self) -> Array:
+        a, b, c = (vectors.lengths(self.corners[:, corner] - self.centres) for corner in range(3))
+        return np.asarray(np.maximum(np.maximum(a, b), c))
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
@@ -70,8 +79,12 @@ class Surface:
     def only(self, kept: Array) -> Surface:
         return self if kept.all() else Surface(self.corners[kept])
 
+    def mostly(self, wanted: Array) -> bool:
+        """Whether so much of the area is wanted that drawing from all of it is quicker than copying that."""
+        return bool(self._areas.sum(where=wanted) > 0.3 * self.area)
+
     def solid(self) -> Surface:
-        return self.only(vectors.lengths(self._vectors) > 1e-17)
+        return self.only(self._areas > 1e-17)
 
     def sample(self, pick: Array, u: Array, v: Array) -> tuple[Array, Array]:
         """Positions spread evenly over the area, and their normals, from three rows of chances."""
@@ -87,14 +100,18 @@ class Surface:
         `depth(points, reach)` says how far inside the shape points are, and need be right only down
         to `-reach`. `girth` is about the width of the shape's narrow parts.
         """
-        kept, corners = [np.zeros((0, 3, 3))], self.corners
-        while len(corners):
-            radii = _radii(corners)
-            inside = depth(_centres(corners), float(radii.max()))
+        kept, part = [np.zeros((0, 3, 3))], self
+        while len(part):
+            radii = part._radii
+            inside = depth(part.centres, float(radii.max()))
+            if part is self and self.mostly(inside > radii):
+                return self
             touching = inside >= -radii
-            coarse = touching & (inside < radii) & (radii > girth) & (len(corners) < _MOST_PIECES)
-            kept.append(corners[touching & ~coarse])
-            corners = _halves(corners[coarse])
+            coarse = (
+                touching & (inside < radii) & (radii > girth) & (len(part) < _MOST_PIECES or part is self)
+            )
+            kept.append(part.corners[touching & ~coarse])
+            part = Surface(_halves(part.corners[coarse]))
         return Surface(np.concatenate(kept))
 
     @cached_property
@@ -103,12 +120,14 @@ class Surface:
         from scipy.spatial import cKDTree
 
         largest = 2 * np.sqrt(self.area / max(len(self), 256))
-        corners, owners = self.corners, np.arange(len(self))
+        part, owners = self, np.arange(len(self))
         found: list[tuple[Array, Array]] = []
-        while len(corners):
-            coarse = (_radii(corners) > largest) & (len(corners) < _MOST_PIECES)
-            found.append((_centres(corners)[~coarse], owners[~coarse]))
-            corners, owners = _halves(corners[coarse]), np.tile(owners[coarse], 2)
+        while len(part):
+            coarse = part._radii > largest
+            if coarse.sum() > _MOST_PIECES:
+                coarse[:] = False
+            found.append((part.centres[~coarse], owners[~coarse]))
+            part, owners = Surface(_halves(part.corners[coarse])), np.tile(owners[coarse], 2)
         centres, owners = (np.concatenate(column) for column in zip(*found, strict=True))
         return cKDTree(centres, balanced_tree=False), owners
 
@@ -145,15 +164,6 @@ class Surface:
         heights = vectors.dot(sides[hit], self.corners[hit][:, [2, 0, 1], 2]) / sides[hit].sum(axis=1)
         best = np.abs(heights - point[2]).argmin()
         return np.array([*point[:2], heights[best]]), self.normals[hit[best]]
-
-
-def _centres(corners: Array) -> Array:
-    return np.asarray((corners[:, 0] + corners[:, 1] + corners[:, 2]) / 3)
-
-
-def _radii(corners: Array) -> Array:
-    a, b, c = vectors.lengths(corners - _centres(corners)[:, None]).T
-    return np.asarray(np.maximum(np.maximum(a, b), c))
 
 
 def _halves(corners: Array) -> Array:

@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist
 
 import plants
 from plants.base.errors import SporelingError
+from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
 from plants.nodes.seed_edits import with_ground
 from plants.project import Project
@@ -206,3 +207,9 @@ def test_every_terrain_setting_changes_the_ground(setting, value):
 
     project = Project().add("Noise Terrain", "Land", resolution=8)
     assert outcome(project) != outcome(project.set(f"Land.{setting}", value))
+
+
+def test_layers_share_a_ground_that_is_too_large_for_the_cache():
+    evaluator = Evaluator(plants.load("fairy-ring")._document, Cache(budget=0))
+    evaluator.evaluate()
+    assert evaluator.ran.count("Ground") <= 3
