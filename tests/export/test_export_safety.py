@@ -1,6 +1,8 @@
 import errno
 import os
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -45,6 +47,21 @@ def test_a_full_disk_or_ctrl_c_at_the_last_file_leaves_all_the_old_ones(
     with pytest.raises(raised):
         plants.generate_files(boxes, *paths)
     assert contents(paths[0].parent) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on a file's size")
+def test_a_bam_that_loses_its_last_byte_does_not_replace_the_old_one(boxes, tmp_path):
+    boxes.save(tmp_path / "a.plant")
+    plants.generate_files(boxes, tmp_path / "a.bam")
+    before = contents(tmp_path)
+    script = (
+        "import resource, sys, plants\n"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, ({len(before['a.bam']) - 1},) * 2)\n"
+        "plants.generate_files(plants.load(sys.argv[1]), sys.argv[2])"
+    )
+    command = [sys.executable, "-B", "-c", script, tmp_path / "a.plant", tmp_path / "a.bam"]
+    assert b"may be full" in subprocess.run(command, capture_output=True).stderr
+    assert contents(tmp_path) == before
 
 
 def test_cancelling_while_it_writes_leaves_the_old_files(boxes, old):

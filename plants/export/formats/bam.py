@@ -1,6 +1,8 @@
 """Panda3D's binary format: Z up, and self-contained."""
 
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from plants.base.errors import SporelingError
@@ -15,13 +17,23 @@ def _write(stream: BinaryIO, model: Model, _: Job, target: Path) -> None:
 
     from plants.export.panda_graph import model_node
 
-    memory = core.StringStream()
-    if not model_node(model).write_bam_stream(memory):
-        raise SporelingError(f"Cannot write {target}: Panda3D could not encode the model.")
-    memory.flush()
-    reader = core.StreamReader(memory, False)
-    while piece := reader.extract_bytes(2**20):
-        stream.write(piece)
+    node = model_node(model)
+    # Through a file, because Panda's stream in memory would hold the model three times over.
+    with TemporaryDirectory(prefix="sporeling-") as folder:
+        scratch = Path(folder) / "model.bam"
+        name, file = core.Filename.from_os_specific(str(scratch)), core.OFileStream()
+        name.set_binary()
+        whole = name.open_write(file) and node.write_bam_stream(file)
+        # `write_bam_file` would not notice that its last bytes were lost.
+        file.flush()
+        whole = whole and file.good()
+        file.close()
+        if not whole:
+            raise SporelingError(
+                f"Cannot write {target}: the disk that holds {scratch.parent.parent} may be full."
+            )
+        with scratch.open("rb") as written:
+            shutil.copyfileobj(written, stream)
 
 
 FORMAT = Format(
