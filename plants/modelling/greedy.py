@@ -10,6 +10,9 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
 _PLANES = np.array([[1, 2], [0, 2], [0, 1]])  # for faces along each axis, the axes of U and V
+# How much wider blocks are at each level of detail, to give about 40 and 15% of the faces.
+COARSENESS = (1.0, 1.6, 2.7)
+
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
@@ -28,6 +31,23 @@ def _visible(blocks: Array) -> tuple[Array, Array]:
 def visible_faces(blocks: Array) -> int:
     """How many quads a mesher would make that hid faces but merged none."""
     return len(_visible(blocks)[1])
+
+
+def coarsened(blocks: Array, factor: float) -> Array:
+    """The grid in blocks `factor` times as wide. Each is solid if its middle was, and shows its topmost type."""
+    starts = [np.arange(0, size - 1e-6, factor) for size in blocks.shape]
+    x, y, z = (
+        np.minimum(start + factor / 2, size - 1).astype(int)
+        for start, size in zip(starts, blocks.shape, strict=True)
+    )
+    columns = blocks[np.ix_(x, y)]
+    result = columns[..., z]
+    # Otherwise a thin top layer, such as grass, would be lost wherever no middle falls in it.
+    tops = columns
+    for _ in range(int(np.ceil(factor)) - 1):
+        above = np.concatenate([tops[..., 1:], np.zeros_like(tops[..., :1])], axis=2)
+        tops = np.where(above != 0, above, tops)
+    return np.where(result != 0, tops[..., z], result)
 
 
 def _rectangles(keys: Array, rows: Array) -> tuple[Array, Array, Array]:

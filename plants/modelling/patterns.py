@@ -30,7 +30,8 @@ def _field(name: str, columns: int, rows: int, size: int = _TILING_SIZE) -> Arra
 
 def _speckle() -> Array:
     spots = smoothstep(0.45, 0.7, _field("spots", 56, 56) * 0.7 + _field("clusters", 23, 23) * 0.45)
-    return np.maximum(spots, 0.2 + 0.14 * _field("clouds", 5, 5) + 0.08 * _field("dust", 17, 17))
+    clouds = 0.25 + 0.22 * _field("clouds", 5, 5) + 0.12 * _field("dust", 17, 17)
+    return clouds + 0.45 * spots + 0.08 * _field("grit", 90, 90)
 
 
 def _streaks() -> Array:

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from plants.geometry import normals, tables, vectors
+from plants.geometry.colour import to_srgb
 from plants.geometry.combine import compact
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Geometry
@@ -17,6 +18,7 @@ from plants.modelling.greedy import mesh_blocks
 
 _STEP = 0.45  # blocks between samples of the surface
 _HIDDEN = -1
+_TINTS = 8  # steps in each channel of a vertex colour
 
 
 def voxelise(geometry: Geometry, size: float, shades: int, reserve: Callable[[float, str], None]) -> Geometry:
@@ -49,14 +51,14 @@ def voxelise(geometry: Geometry, size: float, shades: int, reserve: Callable[[fl
     result = transform(
         mesh_blocks(blocks, None, lambda count: reserve(count, "faces")), np.eye(3) * size, low * size
     )
-    used, number = np.unique(result.face_data["block"] - 1, return_inverse=True)
-    result = replace(result, materials=tuple(palette[kind] for kind in used), sockets=geometry.sockets)
+    # Unused colours stay, because a lower level of detail shares this one's atlas and may need them.
+    result = replace(result, materials=tuple(palette), sockets=geometry.sockets)
     if "wind" in mesh.points:
         from scipy.spatial import KDTree
 
         nearest = KDTree(mesh.positions).query(result.positions)[1]
         result = result.with_points(wind=mesh.points["wind"][nearest])
-    return result.with_faces(material=number.astype(np.int32))
+    return result.with_faces(material=result.face_data["block"] - 1)
 
 
 def _samples(corners: Array, reserve: Callable[[float, str], None]) -> tuple[Array, Array, Array]:
@@ -78,15 +80,23 @@ def _samples(corners: Array, reserve: Callable[[float, str], None]) -> tuple[Arr
 
 def _kinds(mesh: Geometry, face: Array, shares: Array, shades: int) -> tuple[Array, list[Material]]:
     """The place in a palette of each sample's colour, and that palette."""
-    stored = mesh.at_corners("uv")
+    stored, tints = mesh.at_corners("uv"), mesh.at_corners("colour")
     uv = np.full((len(face), 2), 0.5)
     if stored is not None:
         uv = np.einsum("nk,nki->ni", shares, stored.reshape(-1, 3, 2)[face])
     owners = mesh.face_materials[face]
     kinds, palette = np.zeros(len(face), np.int64), list[Material]()
     for number, material in enumerate(mesh.materials or (PLAIN,)):
-        chart, colours = _posterised(material, shades)
         own = np.flatnonzero(owners == number)
+        if material.texture is None and tints is not None:
+            # With no texture, vertex colours are the mesh's paint, and not just a faint tint.
+            tint = to_srgb(np.einsum("nk,nki->ni", shares[own], tints.reshape(-1, 3, 3)[face[own]]))
+            steps = np.rint(tint.clip(0, 1) * _TINTS)
+            first, found = tables.distinct_rows(steps)
+            kinds[own] = found + len(palette)
+            palette.extend(_plain(material, steps[first] / _TINTS))
+            continue
+        chart, colours = _posterised(material, shades)
         u, v = (uv[own] % 1 if material.separate else uv[own].clip(0, 1)).T
         height, width = chart.shape
         found = chart[
@@ -111,6 +121,10 @@ def _posterised(material: Material, shades: int) -> tuple[Array, tuple[Material,
     reduced = Image.fromarray(visible[None]).quantize(shades, Image.Quantize.MAXCOVERAGE, kmeans=2)
     chart = np.full(hidden.shape, _HIDDEN)
     chart[~hidden] = np.asarray(reduced)[0]
-    colours = np.reshape(reduced.getpalette() or [], (-1, 3))[:shades] / 255 * material.colour
-    blocks = (Material("block", (r, g, b), roughness=material.roughness) for r, g, b in colours.tolist())
-    return chart, tuple(blocks)
+    return chart, _plain(material, np.reshape(reduced.getpalette() or [], (-1, 3))[:shades] / 255)
+
+
+def _plain(material: Material, colours: Array) -> tuple[Material, ...]:
+    """A material for each of (n, 3) sRGB colours, tinted as the given one is."""
+    tinted = (colours * material.colour).tolist()
+    return tuple(Material("block", (r, g, b), roughness=material.roughness) for r, g, b in tinted)

@@ -15,7 +15,7 @@ from plants.graph.varying import Varying
 from plants.modelling.attributes import inherited
 from plants.modelling.frames import frames
 from plants.modelling.lines import without_standstills
-from plants.nodes.elements import GEOMETRY, at_points
+from plants.nodes.elements import GEOMETRY, at_points, in_full_detail
 
 
 def _copies(context: Context, shape: Geometry, plants: Array) -> Geometry:
@@ -105,7 +105,7 @@ class CopyToPoints(Node):
     )
 
     def run(self, context: Context) -> Geometry:
-        targets = context.input("points")
+        targets = in_full_detail(context, "points")
         if context.sources("shape") and not context.sources("points"):
             context.warn("it has nowhere to copy to. Wire something into its points input.")
         if not len(targets):

@@ -92,6 +92,14 @@ def _nothing(setting: Varying) -> Array:
     return np.zeros((0, 3) if kind == "vector" else 0, np.int64 if kind == "integer" else np.float64)
 
 
+def in_full_detail(context: Context, slot: str | None = None) -> Geometry:
+    """An input that decides where things go, which must not move from one level of detail to the next."""
+    scope = context.scope
+    if not scope.detail:
+        return context.input(slot)
+    return context.input(slot, Scope.of(scope.ids, 0, **tables.without(scope.sites, "id")))
+
+
 def for_each_plant(context: Context, shape: Geometry, sizes: Array, offsets: Array | None = None) -> Geometry:
     """A copy of a shape for each plant, stretched by its row of (plants, 3) sizes."""
     count = len(context.scope)

@@ -9,7 +9,7 @@ from plants.graph.context import Context
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import sprinkle
-from plants.nodes.elements import GEOMETRY, at_faces, at_points
+from plants.nodes.elements import GEOMETRY, at_faces, at_points, in_full_detail
 
 
 @node("Scatter Points", "General")
@@ -34,7 +34,7 @@ class ScatterPoints(Node):
     )  # fmt: skip
 
     def run(self, context: Context) -> Geometry:
-        source, counts = context.input(), self.count.per_plant()
+        source, counts = in_full_detail(context), self.count.per_plant()
         context.reserve(float(counts.sum()), "points")
         if not len(source.faces) and not len(source.lines):
             seeds = context.seeds("pick", source.points)

@@ -10,12 +10,11 @@ from plants.geometry.colour import from_hex
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.geometry.transform import transform
 from plants.graph import settings as s
 from plants.graph.context import Context
 from plants.graph.kinds import Node, node
 from plants.modelling import patterns, terrain
-from plants.modelling.greedy import mesh_blocks
+from plants.modelling.greedy import COARSENESS, coarsened, mesh_blocks
 from plants.modelling.terrain import Block
 from plants.modelling.voxelise import voxelise
 from plants.nodes.elements import MESH
@@ -32,6 +31,11 @@ def _block_colour(default: str, what: str) -> Any:
         randomise={"from": [default], "jitter": 0.12},
         when=_LAYERED,
     )
+
+
+def _at_level(mesh: Geometry, detail: int) -> Geometry:
+    """Marked as made for its level, so that export does not decimate the blocks out of shape."""
+    return mesh.with_faces(detail=np.full(len(mesh.faces), detail, np.int8)) if detail else mesh
 
 
 @node("Voxel Terrain", "Voxels")
@@ -89,23 +93,25 @@ class VoxelTerrain(Node):
     leaf_colour: str = _block_colour("#3f7d36", "leaves")
 
     def run(self, context: Context) -> Geometry:
-        blocks = self.blocks(context)
+        blocks, detail = self.blocks(context), context.scope.detail
         context.progress(0.3)
-        mesh = mesh_blocks(blocks, self.chunk, context.reserve)
+        extent = blocks.shape
+        # Lower levels have wider blocks, but the same chunks.
+        chunk = max(round(self.chunk / COARSENESS[detail]), 1)
+        factor = self.chunk / chunk
+        mesh = mesh_blocks(coarsened(blocks, factor) if detail else blocks, chunk, context.reserve)
+        positions = np.minimum(mesh.positions * factor, extent) - (self.width / 2, self.depth / 2, 0)
+        mesh = mesh.with_points(
+            position=(positions * self.block_size).astype(np.float32), uv=mesh.points["uv"] * factor
+        )
         kinds = mesh.face_data["block"]
         if self.layers and self.textured:
             # The wall of a grass block is earth with a fringe. Air has no faces, so it lends its number.
-            kinds = np.where(
-                (kinds == Block.GRASS) & (normals.face_normals(mesh)[:, 2] < 0.5), Block.AIR, kinds
-            )
+            wall = normals.face_vectors(mesh)[:, 2] <= 0
+            kinds = np.where((kinds == Block.GRASS) & wall, Block.AIR, kinds)
         used, number = np.unique(kinds, return_inverse=True)
-        mesh = replace(
-            mesh.with_faces(material=number.astype(np.int32)),
-            materials=tuple(self._look(Block(k)) for k in used),
-        )
-        return transform(
-            mesh, np.eye(3) * self.block_size, np.array([self.width, self.depth, 0]) * -self.block_size / 2
-        )
+        mesh = replace(mesh, materials=tuple(self._look(Block(kind)) for kind in used))
+        return _at_level(mesh.with_faces(material=number.astype(np.int32)), detail)
 
     def blocks(self, context: Context) -> Array:
         """The (x, y, z) types of its blocks."""
@@ -163,4 +169,7 @@ class Voxelise(Node):
             self.block_size
             or float(np.ptp(mesh.positions[mesh.faces.indices], axis=0).max()) / self.resolution
         )
-        return voxelise(mesh, max(size, 1e-9), self.shades, context.reserve)
+        detail = context.scope.detail
+        return _at_level(
+            voxelise(mesh, max(size, 1e-9) * COARSENESS[detail], self.shades, context.reserve), detail
+        )

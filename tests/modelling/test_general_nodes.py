@@ -7,7 +7,20 @@ from pytest import approx
 
 from plants import SporelingError
 from plants.geometry.pools import realise
-from tests.modelling.measures import SQUARE, area, bounds, build, chains, is_closed, n, path, result, volume
+from plants.graph.evaluator import Evaluator
+from tests.modelling.measures import (
+    SQUARE,
+    area,
+    bounds,
+    build,
+    chains,
+    is_closed,
+    n,
+    path,
+    project_of,
+    result,
+    volume,
+)
 
 DOT = n("Points", points=[(1, 0, 0)])
 
@@ -201,3 +214,13 @@ def test_attributes_are_stored_on_points_or_faces_for_later_formulas():
 def test_a_bad_attribute_is_refused_with_the_reason(settings, message):
     with pytest.raises(SporelingError, match=message):
         build(n("Add Attribute", n("Box"), **settings))
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [n("Scatter Points", n("Part")), n("Copy to Points", DOT, points=n("Part"))],
+    ids=["scatter", "copy"],
+)
+def test_points_stay_put_at_lower_levels_of_detail(tree):
+    evaluator = Evaluator(project_of(tree)._document)
+    assert_allclose(evaluator.evaluate(detail=2).geometry.positions, evaluator.evaluate().geometry.positions)

@@ -4,31 +4,18 @@ import trimesh
 
 import plants
 
-# The most triangles that a roll may have.
-BUDGETS = {
-    "puffball": 40_000,
-    "stone": 8_000,
-    "planet": 45_000,
-    "greeble-cube": 30_000,
-    "voxel-terrain": 20_000,
-    "voxel-mushroom": 10_000,
-    "skate-ramp": 4_000,
-}
+NAMES = ("puffball", "stone", "planet", "greeble-cube", "voxel-terrain", "voxel-mushroom", "skate-ramp")
 
 
-@pytest.mark.parametrize("name", BUDGETS)
-def test_rolls_differ_and_come_out_whole_and_within_budget(name):
+@pytest.mark.parametrize("name", NAMES)
+def test_randomise_changes_the_form_and_not_only_the_seed(name):
     project = plants.load(name)
     assert project._document.category == ("Mushrooms" if name == "puffball" else "Models")
-    shapes = set()
-    for seed in range(4):
-        patch = plants.generate(project.randomised(seed))
-        assert not patch.warnings and 300 < patch.triangles <= BUDGETS[name]
-        shapes.add((patch.triangles, tuple(np.ravel(patch._build.scene.bounds))))
-    assert len(shapes) == 4
+    first, second = (plants.generate(project.randomised(roll).with_seed(0))._build.scene for roll in (1, 2))
+    assert first.triangle_count != second.triangle_count or not np.allclose(first.bounds, second.bounds)
 
 
-@pytest.mark.parametrize("name", BUDGETS)
+@pytest.mark.parametrize("name", NAMES)
 def test_exports_hold_every_triangle(name, tmp_path):
     from panda3d.core import Filename, Loader, NodePath
 

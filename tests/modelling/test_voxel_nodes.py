@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 from pytest import approx
 
+import plants
+from plants.build import Build
 from plants.graph.context import Context
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
@@ -126,3 +128,26 @@ def test_blocks_take_their_colours_from_the_texture_and_skip_its_holes(tmp_path)
     assert volume(blocks) == approx(8)
     for quad, number in zip(polygons(blocks), blocks.face_materials, strict=True):
         assert blocks.materials[number].colour == ((1, 0, 0) if quad[:, 0].mean() < -1 else (0, 0, 1))
+
+
+def test_blocks_take_vertex_colours_where_there_is_no_texture():
+    painted = n("Add Attribute", n("Box"), name="colour", type="vector", vector=(1, 0, 0))
+    blocks = build(n("Voxelise", n("Material", painted, colour="#ffffff"), block_size=0.5))
+    assert [material.colour for material in blocks.materials] == [(1, 0, 0)]
+
+
+@pytest.mark.parametrize("name", ["voxel-terrain", "voxel-mushroom"])
+def test_lower_levels_are_wider_blocks_in_the_same_chunks(name):
+    levels = Build(plants.load(name)._document)
+
+    def mesh_at(level):
+        scene = levels.level(level)
+        return scene.pools[0].prototypes if scene.pools else scene.fixed
+
+    full = mesh_at(0)
+    for level, most in ((1, 0.6), (2, 0.3)):
+        mesh = mesh_at(level)
+        assert mesh.triangle_count < most * full.triangle_count
+        assert np.abs(mesh.points["normal"]).max(axis=1).min() > 0.999
+        assert np.ptp(mesh.positions, axis=0) == approx(np.ptp(full.positions, axis=0), rel=0.3)
+        assert set(mesh.face_data.get("tile", ())) == set(full.face_data.get("tile", ()))
