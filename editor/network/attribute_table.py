@@ -108,6 +108,8 @@ class AttributeTable(QWidget):
         self.caption = theme.label(tone="muted")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.warning = theme.label(tone="warning", wrap=True)
+        self.warning.setMargin(3)
         self.table = _Table(project)
         strip = QHBoxLayout()
         strip.setContentsMargins(0, 0, 8, 0)
@@ -120,6 +122,7 @@ class AttributeTable(QWidget):
         layout.setSpacing(0)
         layout.addLayout(strip)
         layout.addWidget(self.table)
+        layout.addWidget(self.warning)
         self.tabs.currentChanged.connect(self._choose)
         self.source.activated.connect(self._show_source)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
@@ -186,9 +189,6 @@ class AttributeTable(QWidget):
         for column, width in enumerate(widths if titles == self._titles else ()):
             table.setColumnWidth(column, max(width, table.columnWidth(column)))
         self._titles = titles
-        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-        table.horizontalHeader().setSortIndicatorShown(by >= 0)
-        table.horizontalHeader().setSortIndicator(by, order)
         table.updateGeometries()
         for bar, value in bars:
             bar.setValue(value)
@@ -197,6 +197,10 @@ class AttributeTable(QWidget):
     def _explain(self) -> None:
         name, rows = " ".join(self._project.outcome.node.split()), self.table.rows.sheet.rows
         text = name if rows else f"{name} gives no geometry" if name else "Nothing to show"
-        if rows > MOST_ROWS:
-            text += f", first {MOST_ROWS:,} rows"
-        self.caption.setText(text + (", as it was before the error" if self._project.error and name else ""))
+        self.caption.setText("" if rows and self.source.currentText().endswith(f" in {name}") else text)
+        remarks = (
+            (self._project.error and name, f"This is {name} as it was before the error."),
+            (rows > MOST_ROWS, f"Only the first {MOST_ROWS:,} rows are shown."),
+        )
+        self.warning.setText(" ".join(remark for due, remark in remarks if due))
+        self.warning.setVisible(bool(self.warning.text()))

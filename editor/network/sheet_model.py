@@ -23,12 +23,14 @@ class SheetModel(QAbstractTableModel):
         super().__init__(parent)
         self.sheet = Sheet()
         self._order: Array | None = None
+        self._arrows: dict[int, str] = {}  # for the heading of the column that is sorted
         self._blocks: dict[tuple[int, int], list[str]] = {}
 
     def show(self, sheet: Sheet, by: int = -1, descending: bool = False) -> None:
         """Show a sheet, sorted by the column numbered `by`, or in its own order."""
         self.beginResetModel()
         self.sheet, self._order, self._blocks = sheet, None, {}
+        self._arrows = {by: "↓ " if descending else "↑ "}
         if by >= 0:
             order = np.argsort(sheet.columns[by].read(np.arange(sheet.rows)), kind="stable")
             self._order = order[::-1] if descending else order
@@ -54,12 +56,13 @@ class SheetModel(QAbstractTableModel):
             if len(self._blocks) >= _KEPT_BLOCKS:
                 self._blocks.clear()
             rows = self.elements(block * _BLOCK, (block + 1) * _BLOCK)
-            self._blocks[key] = texts(self.sheet.columns[index.column()].read(rows))
+            column = self.sheet.columns[index.column()]
+            self._blocks[key] = texts(column.read(rows), column.decimals)
         return self._blocks[key][row]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
         if role != _TEXT:
             return _RIGHT if role == _ALIGNMENT else None
         if orientation == Qt.Orientation.Horizontal:
-            return self.sheet.columns[section].title
+            return self._arrows.get(section, "") + self.sheet.columns[section].title
         return str(section if self._order is None else self._order[section])

@@ -20,6 +20,7 @@ class Column(NamedTuple):
     title: str
     read: Callable[[Array], Array]  # the values in these rows
     sortable: bool = True
+    decimals: int = 4
 
 
 class Sheet(NamedTuple):
@@ -44,7 +45,7 @@ def sources(geometry: Geometry) -> list[Source]:
 
 def _sheets(geometry: Geometry, placements: Table) -> dict[str, Sheet]:
     faces, lines = geometry.faces, geometry.lines
-    measures = [Column("area", partial(_measure, geometry, _areas))]
+    measures = [Column("area", partial(_measure, geometry, _areas), decimals=8)]
     for name, measure in (("position", normals.face_centres), ("normal", normals.face_normals)):
         if name not in geometry.face_data:
             measures += _split(name, (3,), partial(_measure, geometry, measure))
@@ -109,8 +110,8 @@ def _measure(geometry: Geometry, measure: Callable[[Geometry], Array], rows: Arr
     return measure(Geometry({"position": positions}, Chains.sized(np.arange(len(positions)), sizes)))
 
 
-def texts(values: Array) -> list[str]:
+def texts(values: Array, decimals: int) -> list[str]:
     """Values as cells show them."""
     if values.dtype.kind == "f":
-        return [f"{x:z.4f}" if abs(x) < 1e9 else f"{x:.4g}" for x in values.tolist()]
+        return [f"{x:z.{decimals}f}" if abs(x) < 1e9 else f"{x:.4g}" for x in values.tolist()]
     return [str(int(x) if isinstance(x, bool) else x) for x in values.tolist()]

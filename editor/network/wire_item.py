@@ -1,7 +1,7 @@
 """A wire as it is drawn."""
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPainterPathStroker, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from .. import theme
@@ -42,8 +42,12 @@ class WireItem(QGraphicsPathItem):
     def dress(self, colour: str, strength: float = 1.0, width: float = 1.6, dashed: bool = False) -> None:
         tint = QColor(colour)
         tint.setAlphaF(strength)
-        pen = QPen(tint, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-        pen.setCosmetic(True)  # as thick at any zoom
+        pen = QPen(
+            tint,
+            width * QGuiApplication.primaryScreen().devicePixelRatio(),
+            Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
+        )
+        pen.setCosmetic(True)  # as thick at any zoom, and measured in the screen's own pixels
         self.setPen(pen)
 
     def touches(self, area: QPainterPath) -> bool:

@@ -38,8 +38,10 @@ class Reader:
         self.qtbot.mouseClick(self.panel.tabs, LEFT, pos=self.panel.tabs.tabRect(self.tabs[title]).center())
 
     def number(self, title):
-        count = self.model.columnCount()
-        return [self.model.headerData(c, Qt.Orientation.Horizontal) for c in range(count)].index(title)
+        titles = [
+            self.model.headerData(c, Qt.Orientation.Horizontal) for c in range(self.model.columnCount())
+        ]
+        return [each.lstrip("↑↓ ") for each in titles].index(title)
 
     def column(self, title, read=float):
         return [read(self.model.index(r, self.number(title)).data()) for r in range(self.model.rowCount())]
@@ -77,7 +79,7 @@ def test_it_follows_edits_and_the_preview_and_says_when_it_is_out_of_date(read):
     assert set(reader.column("weight")) == {-4, 4}
     reader.project.edit(lambda d: edits.set_value(d, "Add Attribute", "value", "@nothing"), "Set")
     reader.settle()
-    assert "before the error" in reader.panel.caption.text()
+    assert "before the error" in reader.panel.warning.text()
     reader.open("Faces")
     reader.project.preview("Circle")
     reader.settle()
@@ -133,7 +135,9 @@ def test_copied_cells_keep_their_digits_and_names_stay_text(read):
 
 def test_of_millions_of_rows_only_those_in_view_are_read(read, monkeypatch):
     counts, texts = [], sheet_model.texts
-    monkeypatch.setattr(sheet_model, "texts", lambda values: counts.append(len(values)) or texts(values))
+    monkeypatch.setattr(
+        sheet_model, "texts", lambda values, *a: counts.append(len(values)) or texts(values, *a)
+    )
     positions = np.zeros((3_000_000, 3), np.float32)
     positions[:, 0] = np.arange(len(positions))
     reader = read(plants.Project())
