@@ -103,12 +103,16 @@ class Survey:
         """The height of the studio's floor, or None where the scene brings a backdrop."""
         if len(self.scene.backdrop.faces):
             return None
-        low, height = float(self.low[2]), float(self.high[2] - self.low[2])
-        lowest = float(_box([self.scene.fixed.positions, self.scene.loose.positions])[0][2])
-        # Roots may be sunk below the origin, but nothing else should be buried, and nothing should hover.
-        if lowest < -0.08 * height or low > 0 or (self.highs[:, 2] < 0).any() or not height:
-            return low - 0.004 * self.radius
-        return -0.001 * self.radius if lowest == 0 and len(self.scene.fixed) else 0.0
+        # An upright plant counts from where it stands, since its roots are meant to be buried.
+        bottoms = [self.scene.fixed.positions[:, 2], self.scene.loose.positions[:, 2]]
+        for pool, start in zip(self.pools, self.starts, strict=False):
+            table = pool.placements
+            lows = self.lows[start : start + tables.rows(table), 2]
+            bottoms.append(np.where(table["rotation"][:, 2, 2] > 0.5, table["position"][:, 2], lows))
+        lowest = min((float(heights.min()) for heights in bottoms if len(heights)), default=0.0)
+        # What is sunk a little below the origin stays so, but nothing is buried, and nothing hovers.
+        sunk = -0.08 * float(self.high[2] - self.low[2]) < lowest < 0
+        return 0.0 if sunk else lowest - 0.0005 * self.radius
 
     @cached_property
     def outline(self) -> Array:

@@ -44,7 +44,7 @@ def test_rays_pass_through_the_hole_in_a_leaf():
 
 def test_the_ground_is_found_through_the_plants():
     hit = Picker(Survey(planted(block(), [(0, 0, 0)]))).ground(np.array([0.1, 0.2, 5]), DOWN)
-    assert hit.position == pytest.approx([0.1, 0.2, 0])
+    assert hit.position == pytest.approx([0.1, 0.2, 0], abs=0.001)
 
 
 def test_zooming_keeps_the_point_under_the_pointer_and_panning_follows_it():
@@ -58,3 +58,10 @@ def test_zooming_keeps_the_point_under_the_pointer_and_panning_follows_it():
 def test_a_framed_lawn_is_orbited_about_its_surface():
     lawn = np.array([(x, y, z) for x in (-15, 15) for y in (-15, 15) for z in (0, 0.2)])
     assert -0.05 < Camera().framing(lawn, 1.5).target[2] < 0.25
+
+
+@pytest.mark.parametrize(("bottom", "floor"), [(-0.02, 0), (-0.5, -0.5), (3, 3)])
+def test_the_floor_neither_buries_a_model_nor_lets_it_hover(bottom, floor):
+    slab = bake(block((-2, -2, bottom), (2, 2, bottom + 0.6))).fixed
+    rooted = planted(block((-0.1, -0.1, -0.9), (0.1, 0.1, 1)), [(0, 0, bottom + 0.6)])
+    assert Survey(replace(rooted, fixed=slab)).floor == pytest.approx(floor, abs=0.005)
