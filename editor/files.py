@@ -32,7 +32,8 @@ def _patterns(*suffixes: str) -> str:
 
 def opened(source: str | Path) -> OpenProject:
     """A template by name, a project file, or a new project that scatters a model file."""
-    document, path = plants.load(source)._document, Path(source)
+    with popups.waiting():
+        document, path = plants.load(source)._document, Path(source)
     if (isinstance(source, str) and source in template_files()) or is_model(path):
         project = OpenProject(document, name=document.title or path.stem)
     else:

@@ -31,6 +31,13 @@ def relocated(document: Document, folder: Path) -> Document:
     )
 
 
+def _bare(document: Document) -> Document:
+    """Without what generation never reads."""
+    return replace(
+        document, nodes=tuple(replace(n, locked=frozenset(), ranges={}, place=None) for n in document.nodes)
+    )
+
+
 class OpenProject(QObject):
     document_changed = Signal()  # after an edit, an undo or a redo
     saved_changed = Signal()  # `path` or `unsaved`
@@ -188,7 +195,8 @@ class OpenProject(QObject):
         self.previewed = self._followed(before, was_previewed)
         if self.previewed == self.document.output:
             self.previewed = ""
-        self._generation.request(self.document, self.previewed, self.detail, dragging)
+        if _bare(self.document) != _bare(before):  # or locking a setting would restart long work
+            self._generation.request(self.document, self.previewed, self.detail, dragging)
         self.document_changed.emit()
         self.saved_changed.emit()
         if self.selected != was_selected:

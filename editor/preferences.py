@@ -53,13 +53,13 @@ def usual_folder() -> Path:
     return recent[0].parent if recent else Path.home()
 
 
-def _picture_file(project: Path) -> Path:
+def picture_file(project: Path) -> Path:
     return folders.personal("editor") / "thumbnails" / f"{digest(str(project))}.jpg"
 
 
 def picture_of(project: Path) -> QPixmap:
     """The picture kept for a project file, which is null if the file is newer."""
-    kept = _picture_file(project)
+    kept = picture_file(project)
     return QPixmap(str(kept)) if stamp(kept)[0] >= stamp(project)[0] else QPixmap()
 
 
@@ -67,4 +67,4 @@ def keep_picture(project: Path, picture: QPixmap) -> None:
     data = QBuffer()
     if picture.save(data, "JPEG", 88):
         with suppress(SporelingError):  # it can be drawn again
-            write_file(_picture_file(project), bytes(data.data().data()))
+            write_file(picture_file(project), bytes(data.data().data()))

@@ -84,6 +84,7 @@ def import_ground(
     project: OpenProject, path: Path, size: float | None = None, height: float | None = None
 ) -> None:
     """Put the ground under every top-level Seed, and show its settings."""
-    project.apply(with_ground(project.document, path, size, height), "Import ground")
+    with popups.waiting():
+        project.apply(with_ground(project.document, path, size, height), "Import ground")
     project.select(project.document.nodes[-1].name)
     project.message.emit("To cover all of the ground, set a Seed's region to “ground” and raise its count.")

@@ -3,18 +3,21 @@
 from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError
 from plants.graph.document import Document
 
-from . import rolling
+from . import preferences, rolling
 from .open_project import OpenProject
+from .panels.gallery import PICTURE
 from .panels.notice import Notice
 from .panels.rolls import RollStrip
 from .panels.status import Status
 from .panels.variations import Variations
 from .project_dialogs import ProjectSettings
+from .tiles import cropped
 from .viewport import Viewport
 from .watcher import Watcher
 
@@ -80,13 +83,20 @@ class ProjectTab(QWidget):
     def roll_layout(self) -> None:
         self.adopt(rolling.layout_rolled(self.project.document, rolling.fresh_seed()), "Randomise layout")
 
+    def keep_picture(self) -> None:
+        """For the start page, if the viewport shows what is saved."""
+        project, image = self.project, self.viewport.snapshot()
+        if project.path and not (project.unsaved or project.previewed or project.busy or image.isNull()):
+            preferences.keep_picture(project.path, cropped(QPixmap.fromImage(image), PICTURE))
+
     def release(self) -> None:
         self.project.close()
         self.viewport.release()
 
     def _drawn(self) -> None:
-        self.status.show_figures(self.viewport.draw_calls)
-        self.rolls.drawn()
+        if self.project.outcome.key is not None:  # not the bare ground that shows before the first patch
+            self.status.show_figures(self.viewport.draw_calls)
+            self.rolls.drawn()
 
     def _show_view(self) -> None:
         project = self.project

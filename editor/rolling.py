@@ -1,11 +1,12 @@
 """The editor's ways to randomise a document."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 
 from plants.base.errors import SporelingError
 from plants.graph import edits
-from plants.graph.document import Document
+from plants.graph.document import Document, NodeData
 from plants.graph.randomise import randomised
 from plants.nodes.seed_edits import new_layout, seeds
 
@@ -39,7 +40,27 @@ def layout_rolled(document: Document, seed: int) -> Document:
     return changed
 
 
+def look_of(document: Document) -> object:
+    """All that decides its patch: not its locks, ranges or labels."""
+    nodes = [(n.name, n.kind, n.salt, n.values, n.inputs, n.bypassed, n.controls) for n in document.nodes]
+    return document.seed, document.output, nodes
+
+
 def brought_back(document: Document, earlier: Document) -> Document:
-    """An earlier state of the patch, under the project's present name and export settings."""
-    kept = ("title", "description", "category", "kits", "export", "triangle_limit", "folder")
-    return replace(earlier, **{name: getattr(document, name) for name in kept})
+    """An earlier patch, under the project's present labels, export settings, locks and ranges."""
+    nodes = []
+    for node in earlier.nodes:
+        now = document.by_name.get(node.name, node)
+        same = (now.kind, now.controls) == (node.kind, node.controls)
+        nodes.append(replace(node, locked=now.locked, ranges=now.ranges, place=now.place) if same else node)
+    return replace(document, nodes=tuple(nodes), output=earlier.output, seed=earlier.seed)
+
+
+def with_locks(document: Document, name: str, settings: Iterable[str], locked: bool) -> Document:
+    for setting in settings:
+        document = edits.set_locked(document, name, setting, locked)
+    return document
+
+
+def all_locked(node: NodeData, settings: Iterable[str]) -> bool:
+    return bool(wanted := set(settings)) and wanted <= node.locked

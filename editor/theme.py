@@ -39,6 +39,8 @@ QMenu::item:selected {{ background: {SELECTED}; }}
 QMenu::item:disabled {{ color: {FAINT}; }}
 QMenu::separator {{ height: 1px; background: {LINE}; margin: 4px 6px; }}
 QStatusBar {{ color: {MUTED}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QMenu::icon {{ padding-left: 8px; }}
 QStatusBar::item {{ border: none; }}
 QToolBar {{ spacing: 3px; padding: 3px; }}
 QToolBar::separator {{ background: {LINE}; width: 1px; margin: 6px; }}

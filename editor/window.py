@@ -226,13 +226,15 @@ class Window(QMainWindow):
         tab.deleteLater()
 
     def _switch(self) -> None:
+        if self.tab is not None:
+            self.tab.keep_picture()
         index = self.bar.currentIndex()
         self.tab = tab = self.tabs[index - 1] if index > 0 else None
         if tab is not None:
             self.workspace.show_tab(tab)
             tab.viewport.setFocus()
         self._pages.setCurrentWidget(self.workspace if tab else self.gallery)
-        self._statuses.setCurrentWidget(tab.status) if tab else self._statuses.setCurrentIndex(0)
+        self._statuses.setCurrentIndex(self._statuses.indexOf(tab.status) if tab else 0)
         if "kits" in vars(self):
             self.kits.set_project(tab.project if tab else None)
         self.menus.show_tab(tab)

@@ -48,7 +48,7 @@ class Dock(QDockWidget):
         self.stack = _Stack(size)
         self.setWidget(self.stack)
         self.visibilityChanged.connect(self._fill)
-        self.toggleViewAction().triggered.connect(self.raise_)  # in front of any that it shares a place with
+        self.toggleViewAction().triggered.connect(self._come_forward)
 
     def panel(self, tab: ProjectTab) -> QWidget:
         if tab not in self._panels:
@@ -66,6 +66,12 @@ class Dock(QDockWidget):
         if (panel := self._panels.pop(tab, None)) is not None:
             self.stack.removeWidget(panel)
             panel.deleteLater()
+
+    def _come_forward(self, opened: bool) -> None:
+        if opened and self._tab is not None:
+            self.raise_()
+            self._fill()
+            self.panel(self._tab).setFocus()
 
     def _fill(self) -> None:
         if self._tab is not None and not self.isHidden():

@@ -4,12 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
     QCheckBox,
-    QColorDialog,
     QComboBox,
     QFileDialog,
     QHBoxLayout,
@@ -23,6 +21,7 @@ from plants.graph.settings import Setting
 from plants.graph.values import Expression, Range, Value, to_text
 
 from .. import theme
+from .colour_picker import Swatch
 from .entry import Entry
 from .sliders import Slider, ends_of
 
@@ -172,48 +171,6 @@ class TextField(Field):
         menu.popup(self.entry.mapToGlobal(self.entry.rect().bottomLeft()))
 
 
-class Swatch(QAbstractButton):
-    """A patch of colour that opens a picker, whose every move shows at once."""
-
-    dragged = Signal(object)
-    released = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.colour = "#000000"
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Choose a colour")
-        self.clicked.connect(self.pick)
-
-    def sizeHint(self) -> QSize:
-        return QSize(24, 20)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QColor(theme.TEXT if self.hasFocus() else theme.LINE))
-            painter.setBrush(QColor(self.colour))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-
-    def show_colour(self, colour: str) -> None:
-        self.colour = colour
-        self.update()
-
-    def pick(self) -> None:
-        before = self.colour
-        picker = QColorDialog(QColor(before), self)
-        picker.setOption(QColorDialog.ColorDialogOption.DontUseNativeDialog)
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.currentColorChanged.connect(lambda colour: self.dragged.emit(colour.name()))
-        picker.finished.connect(lambda accepted: self._finish(None if accepted else before))
-        picker.open()
-
-    def _finish(self, restore: str | None) -> None:
-        if restore is not None:
-            self.dragged.emit(restore)
-        self.released.emit()
-
-
 class ColourField(Field):
     def __init__(self) -> None:
         self.swatch, self.entry = Swatch(), Entry()
@@ -221,7 +178,7 @@ class ColourField(Field):
         self.swatch.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.entry.setFixedWidth(ENTRY_WIDTH)
         self.swatch.dragged.connect(self.dragged)
-        self.swatch.released.connect(self.released)
+        self.swatch.settled.connect(self.released)
         self.entry.entered.connect(self.edited)
 
     def show_value(self, value: Value) -> None:

@@ -10,8 +10,9 @@ from plants.graph.document import NodeData
 from .. import theme
 from ..open_project import OpenProject
 from ..panels.node_search import summary
+from ..rolling import all_locked, with_locks
 from .control_dialog import ControlDialog
-from .row import Row
+from .row import LOCKED, UNLOCKED, Row
 
 _OPEN_GROUPS = 3
 _ABOUT_CONTROLS = "This project's main settings. For the rest, click a node in the tree."
@@ -23,6 +24,27 @@ def has_effect(node: NodeData, name: str) -> bool:
     return when is None or (node.value(when[0]) in when[1] and has_effect(node, when[0]))
 
 
+class _Heading(QPushButton):
+    def __init__(self, group: str) -> None:
+        super().__init__(theme.literal(group))
+        self.setProperty("heading", True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.lock = theme.tool_button("lock", "Lock or unlock all that Randomise changes under this heading")
+        self.lock.setProperty("quiet", True)
+        self.lock.setFixedSize(21, 21)
+        self._state: object = None
+        corner = QHBoxLayout(self)
+        corner.setContentsMargins(0, 0, 37, 0)  # over the locks of the rows
+        corner.addWidget(self.lock, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
+
+    def dress(self, is_open: bool, lockable: bool, locked: bool) -> None:
+        if self._state != (is_open, lockable, locked):
+            self._state = (is_open, lockable, locked)
+            self.setIcon(theme.icon("chevron-down" if is_open else "chevron-right", theme.MUTED))
+            self.lock.setVisible(lockable)
+            self.lock.setIcon(theme.icon(*(LOCKED if locked else (UNLOCKED, theme.FAINT))))
+
+
 class _Sheet(QWidget):
     """The rows of one node. Each is made when it is first to be seen, as a Part has dozens."""
 
@@ -31,7 +53,7 @@ class _Sheet(QWidget):
         super().__init__()
         self.node = node
         self.rows: dict[str, Row] = {}
-        self.headings: dict[str, QPushButton] = {}
+        self.headings: dict[str, _Heading] = {}
         self.settings = {name: setting for name, setting in node.settings.items() if not setting.hidden}
         self._project, self._toggled = project, toggled
         self._words: list[str] = []
@@ -41,9 +63,8 @@ class _Sheet(QWidget):
         layout.setSpacing(3)
         for group in sorted(self._groups, key=bool):
             if group:
-                self.headings[group] = heading = QPushButton(theme.literal(group))
-                heading.setProperty("heading", True)
-                heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+                self.headings[group] = heading = _Heading(group)
+                heading.lock.clicked.connect(partial(self._lock, group))
                 heading.clicked.connect(partial(self._fold, group))
                 layout.addWidget(heading)
             layout.addLayout(self._groups[group])
@@ -63,6 +84,14 @@ class _Sheet(QWidget):
     def _fold(self, group: str) -> None:
         self._toggled ^= {(self.node.kind, group)}
         self._reveal()
+
+    def _ranged(self, group: str) -> list[str]:
+        return [name for name in self.node.ranges if self.node.setting(name).group == group]
+
+    def _lock(self, group: str) -> None:
+        locked = not all_locked(self.node, self._ranged(group))
+        changed = with_locks(self._project.document, self.node.name, self._ranged(group), locked)
+        self._project.apply(changed, f"{'Lock' if locked else 'Unlock'} {self.node.name} {group.lower()}")
 
     def _is_open(self, group: str) -> bool:
         at_first = list(self._groups).index(group) < _OPEN_GROUPS
@@ -84,11 +113,8 @@ class _Sheet(QWidget):
                 above[setting.group] += 1
         for group, heading in self.headings.items():
             heading.setVisible(group in used)
-            if heading.property("open") != self._is_open(group):
-                heading.setProperty("open", self._is_open(group))
-                heading.setIcon(
-                    theme.icon("chevron-down" if self._is_open(group) else "chevron-right", theme.MUTED)
-                )
+            ranged = self._ranged(group)
+            heading.dress(self._is_open(group), bool(ranged), all_locked(self.node, ranged))
 
 
 class Inspector(QWidget):
@@ -149,6 +175,5 @@ class Inspector(QWidget):
 
 
 def _outline(node: NodeData) -> tuple[object, ...]:
-    """What decides which widgets a node needs. A new file brings new names to tick."""
-    files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
-    return (node.name, node.kind, tuple(node.controls.items()), files)
+    """What decides which rows a node has."""
+    return (node.name, node.kind, tuple(node.controls.items()))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QColorDialog, QFormLayout, QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QPushButton, QWidget
 from superqt import QFlowLayout
 
 from plants.base.errors import SporelingError
@@ -15,7 +15,8 @@ from plants.graph.vary import Vary
 from .. import theme
 from . import ranges
 from .checklist import NamesField
-from .fields import Field, NumberField, Swatch, TextField, VectorField
+from .colour_picker import Swatch
+from .fields import Field, NumberField, TextField, VectorField
 
 _SHARE = Setting("number", 0.0, "", low=0, high=1)
 _HOW_MANY = Setting("integer", 1, "", low=0, high=1000, soft=(1, 12))
@@ -47,9 +48,7 @@ class _Palette(Field):
         self._colours: tuple[str, ...] = ()
 
     def show_value(self, value: Value) -> None:
-        if any(picker.isVisible() for picker in self.findChildren(QColorDialog)) and len(value) < len(
-            self._colours
-        ):
+        if any(swatch.is_picking for swatch in self.swatches) and len(value) < len(self._colours):
             return  # the colour being picked is passing through another of the list
         self._colours = value
         while len(self.swatches) > len(value):
@@ -62,7 +61,7 @@ class _Palette(Field):
             swatch.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             swatch.customContextMenuRequested.connect(lambda _, n=number: self.edited.emit(self._with(n)))
             swatch.dragged.connect(lambda colour, n=number: self.dragged.emit(self._with(n, colour)))
-            swatch.released.connect(self.released)
+            swatch.settled.connect(self.released)
             self.swatches.append(swatch)
             self._flow.addWidget(swatch)
         for swatch, colour in zip(self.swatches, value, strict=True):

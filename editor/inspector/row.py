@@ -29,6 +29,7 @@ from .range_editor import RangeEditor
 from .ranges import described, first_range
 
 LABEL_WIDTH = 112
+LOCKED, UNLOCKED = ("lock", theme.WARNING), "lock-open-variant-outline"
 _ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", "area", "uv")
 
 
@@ -78,7 +79,7 @@ class Row(QWidget):
         )
         self.label.setFixedWidth(LABEL_WIDTH)
         self.label.setToolTip(theme.tip(self._help()))
-        self.lock = theme.tool_button("lock-open-variant-outline", "Lock: Randomise will leave it alone")
+        self.lock = theme.tool_button(UNLOCKED, "Lock: Randomise will leave it alone")
         self.dice = theme.tool_button("dice-5-outline", "Randomise range")
         self.more = theme.tool_button("dots-vertical", "Reset, range, formula and more")
         self.refusal = theme.label(tone="error", wrap=True)
@@ -190,7 +191,7 @@ class Row(QWidget):
                 return PointsField()
             case "records":
                 return fields.RecordsField()
-            case "names" if self._options() is not None:
+            case "names":
                 return self._names_field(wildcard=True)
         return fields.TextField(self._options)
 
@@ -228,8 +229,8 @@ class Row(QWidget):
         """Only what has an effect stands out, until the pointer comes."""
         locked, ranged = self.name in self.node.locked, self.name in self.node.ranges
         idle = theme.MUTED if hovered else theme.LINE
-        open_lock = theme.icon("lock-open-variant-outline", theme.FAINT if ranged and not hovered else idle)
-        self.lock.setIcon(theme.icon("lock", theme.WARNING) if locked else open_lock)
+        open_lock = theme.icon(UNLOCKED, theme.FAINT if ranged and not hovered else idle)
+        self.lock.setIcon(theme.icon(*LOCKED) if locked else open_lock)
         self.dice.setIcon(theme.icon("dice-5-outline", theme.ACCENT if ranged and not locked else idle))
         self.more.setIcon(theme.icon("dots-vertical", theme.MUTED if hovered else theme.FAINT))
 

@@ -109,12 +109,15 @@ class Gallery(QScrollArea):
 
     def refresh(self) -> None:
         found = entries()
-        if (stamps := [(entry, stamp(entry.file)) for entry in found]) != self._stamps:
+        if (
+            stamps := [(e, stamp(e.file), stamp(preferences.picture_file(e.file))) for e in found]
+        ) != self._stamps:
             self._stamps = stamps
             self._rebuild(found)
         self.thumbnails.clear()
         for entry, tile in self.tiles.items():
-            if tile.picture.isNull():
+            # A recent project may be a whole level, so its picture is kept from its viewport instead.
+            if tile.picture.isNull() and entry.heading != "Recent":
                 self.thumbnails.request(entry, partial(_scene, entry.file), PICTURE)
 
     def _rebuild(self, found: list[Entry]) -> None:

@@ -21,6 +21,7 @@ from plants.graph.document import Document, NodeData
 from .. import theme, tree_edits
 from ..commands import Command, fill
 from ..open_project import OpenProject
+from ..rolling import all_locked, with_locks
 from ..tree_edits import Place
 from .node_search import ask_kind
 from .tree_rows import EYE, NAME, Item, Mark, Rows
@@ -65,7 +66,9 @@ class NodeTree(QWidget):
         return item.place if isinstance(item, Item) else None
 
     def menu_actions(self) -> list[QAction | None]:
-        keys = "add inside around - rename duplicate up down feeds - bypass preview output - remove prune"
+        keys = (
+            "add inside around - rename duplicate up down feeds - lock bypass preview output - remove prune"
+        )
         return [self.commands.get(key) for key in keys.split()]
 
     def _commands(self) -> dict[str, QAction]:
@@ -84,6 +87,9 @@ class NodeTree(QWidget):
             ),
             "down": Command(
                 "Move Do&wn", edit("Move", partial(tree_edits.shifted, step=1)), "Ctrl+Down", "arrow-down"
+            ),
+            "lock": Command(
+                "&Lock All Its Settings", edit("Lock or unlock", _locked), "Ctrl+Shift+L", checkable=True
             ),
             "bypass": Command("&Bypass", edit("Bypass", _bypassed), "Ctrl+B", checkable=True),
             "preview": Command("&Preview Only This", self._preview, "Ctrl+P", checkable=True),
@@ -243,13 +249,20 @@ class NodeTree(QWidget):
             "up": node and node.name in siblings[1:],
             "down": node and node.name in siblings[:-1],
             "feeds": place and place.parent and len(document.node(place.parent).declaration.inputs) > 1,
+            "lock": node and node.ranges,
             "prune": node and node.children,
             **dict.fromkeys(("around", "bypass"), shows),
             **dict.fromkeys(("preview", "output"), node and shows and node.name != document.output),
         }
         for key, action in self.commands.items():
             action.setEnabled(bool(allowed.get(key, node)))
+        self.commands["lock"].setChecked(node is not None and all_locked(node, node.ranges))
         self.commands["bypass"].setChecked(node is not None and node.bypassed)
+
+
+def _locked(document: Document, place: Place) -> Document:
+    node = document.node(place.name)
+    return with_locks(document, node.name, node.ranges, not all_locked(node, node.ranges))
 
 
 def _bypassed(document: Document, place: Place) -> Document:

@@ -11,7 +11,7 @@ from plants.graph.document import Document
 
 from .. import theme
 from ..open_project import OpenProject
-from ..rolling import brought_back
+from ..rolling import brought_back, look_of
 from ..thumbnails import Thumbnails, scene_of
 from ..tiles import Tile, cropped
 
@@ -63,16 +63,18 @@ class RollStrip(QScrollArea):
         bar = self.horizontalScrollBar()
         bar.setValue(bar.value() - event.angleDelta().y() - event.angleDelta().x())
 
-    def _holds(self, document: Document) -> bool:
-        return (document.seed, document.output, document.nodes) == (
-            self._project.document.seed,
-            self._project.document.output,
-            self._project.document.nodes,
-        )
+    def _holding(self) -> list[Tile]:
+        """The roll that is the project's patch just now, if any is."""
+        look = look_of(self._project.document)
+        return [
+            tile
+            for tile, roll in self.rolls.items()
+            if roll.seed == self._project.document.seed and look_of(roll) == look
+        ]
 
     def _keep(self) -> None:
         document = self._project.document
-        if document.nodes and not any(map(self._holds, self.rolls.values())):
+        if document.nodes and not self._holding():
             tile = Tile(placeholder="dice-5-outline")
             tile.setFixedSize(_PICTURE)
             tile.setToolTip(f"Seed {document.seed}")
@@ -91,7 +93,11 @@ class RollStrip(QScrollArea):
 
     def _take_picture(self) -> None:
         for tile, document in self.rolls.items():
-            if document is self._shown and tile.picture.isNull():
+            if (
+                tile.picture.isNull()
+                and self._shown is not None
+                and look_of(document) == look_of(self._shown)
+            ):
                 picture = QPixmap.fromImage(self._snapshot())
                 tile.show_picture(picture if picture.isNull() else cropped(picture, self._pixels()))
 
@@ -114,8 +120,9 @@ class RollStrip(QScrollArea):
         self.apply(brought_back(self._project.document, document), f"Bring back seed {document.seed}")
 
     def _mark(self) -> None:
-        for tile, document in self.rolls.items():
-            tile.mark_current(self._holds(document))
+        holding = self._holding()
+        for tile in self.rolls:
+            tile.mark_current(tile in holding)
 
     def _scroll_to_end(self) -> None:
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())

@@ -45,6 +45,7 @@ class Rows(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__(columnCount=3)
+        self.ensurePolished()  # before any row is measured
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setUniformRowHeights(True)

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
+from threadpoolctl import threadpool_limits
 
 from editor import theme
 from editor.overrides import guard_handlers
@@ -142,6 +143,7 @@ class Artist:
 def artist(qtbot, qapp, monkeypatch):
     if not qapp.styleSheet():
         theme.dress(qapp)
+        threadpool_limits(1, "blas")
     artist = Artist(qtbot, monkeypatch)
     yield artist
     monkeypatch.setattr("editor.files.may_close", lambda *_: True)

@@ -79,15 +79,10 @@ def test_an_idle_editor_generates_and_draws_nothing(artist, runs):
     project = artist.open(BOX)
     viewport = artist.window.tab.viewport
     artist.qtbot.waitUntil(lambda: "12 triangles" in artist.window.tab.status.figures.text(), timeout=60_000)
-    for _ in range(20):  # until the picture has been refined
-        with artist.qtbot.waitSignal(viewport.drawn, timeout=700, raising=False) as waited:
-            pass
-        if not waited.signal_triggered:
-            break
-    with (
-        artist.qtbot.assertNotEmitted(viewport.drawn, wait=600),
-        artist.qtbot.assertNotEmitted(project.generated),
-    ):
+    artist.qtbot.waitUntil(lambda: not viewport.view.frames.busy, timeout=60_000)
+    draws = viewport.view.frames.count
+    with artist.qtbot.assertNotEmitted(project.generated, wait=600):
         artist.click(artist.row("Box.size").lock)
+        project.refresh()
         artist.settle()
-    assert len(runs) == 1
+    assert len(runs) == 1 and viewport.view.frames.count == draws

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QColorDialog, QPushButton
 
 import plants
+from editor.inspector.colour_picker import HUES, SHADES
 from editor.inspector.ranges import first_range
 from editor.inspector.row import Row
 from editor.open_project import OpenProject
@@ -22,6 +23,13 @@ LEFT = Qt.MouseButton.LeftButton
 
 def choose(row, start):
     next(action for action in row.menu().actions() if action.text().startswith(start)).trigger()
+
+
+def pick(artist, hue):
+    """The brightest colour of a hue, in the open picker."""
+    picker = QApplication.activePopupWidget()
+    artist.click(picker, SHADES.topRight().toPoint())
+    artist.click(picker, QPoint(round(HUES.left() + hue * HUES.width()), round(HUES.center().y())))
 
 
 @pytest.mark.parametrize("kind", sorted(KINDS))
@@ -118,14 +126,19 @@ def test_settings_show_only_when_they_matter(artist):
 def test_the_colour_picker_previews_and_cancels(artist):
     artist.open(PART)
     swatch = artist.row("Part.colour").field.swatch
-    for finish, label in ((QColorDialog.reject, None), (QColorDialog.accept, "Change Part colour")):
+    for key, label in ((Qt.Key.Key_Escape, None), (Qt.Key.Key_Return, "Change Part colour")):
         artist.click(swatch)
-        picker = artist.dialog(QColorDialog)
-        for colour in ("#00ff00", "#ff0000"):
-            picker.setCurrentColor(QColor(colour))
-            assert artist.value("Part.colour") == colour
-        finish(picker)
+        pick(artist, hue=0.5)
+        assert artist.value("Part.colour") == "#00ffff"
+        pick(artist, hue=0)
+        assert artist.value("Part.colour") == "#ff0000"
+        artist.qtbot.keyClick(QApplication.activePopupWidget(), key)
         assert artist.project.undo_label == label
+    artist.click(swatch)
+    artist.click(QApplication.activePopupWidget().more)
+    artist.dialog(QColorDialog).setCurrentColor(QColor("#123456"))
+    assert artist.value("Part.colour") == "#123456"
+    artist.dialog(QColorDialog).reject()
     assert artist.value("Part.colour") == "#ff0000"
 
 
@@ -166,12 +179,12 @@ def test_a_range_of_linked_alternatives_is_edited_as_a_whole(artist):
     artist.click((row := artist.row("Part.colour")).dice)
     red, green = row.range_editor.fields["from"].swatches
     artist.click(red)
-    for colour in ("#00ff00", "#0000ff"):
-        artist.dialog(QColorDialog).setCurrentColor(QColor(colour))
-    artist.dialog(QColorDialog).accept()
-    assert range_of("colour") == {"from": ["#0000ff", {"from": ["#00ff00", "#0000ff"]}], "with": "form"}
+    for hue in (0.5, 0, 0.5):
+        pick(artist, hue)
+    QApplication.activePopupWidget().close()
+    assert range_of("colour") == {"from": ["#00ffff", {"from": ["#00ff00", "#00ffff"]}], "with": "form"}
     green.customContextMenuRequested.emit(QPoint())
-    assert range_of("colour")["from"] == ["#0000ff"]
+    assert range_of("colour")["from"] == ["#00ffff"]
 
 
 def test_the_shape_checklist(artist):

@@ -9,7 +9,7 @@ import trimesh
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QPushButton
 
 import plants
 from editor import preferences
@@ -66,11 +66,13 @@ def test_from_template_to_export(artist, tmp_path):
     assert artist.project.document == before
 
     assert window.isWindowModified() and window.bar.tabText(1).endswith("•")
+    artist.settle()
+    artist.qtbot.waitUntil(lambda: window.tab.status.figures.text() != "", timeout=60_000)
     artist.will_choose(tmp_path / "mine")
     artist.press("Ctrl+S")
     assert not window.isWindowModified() and window.bar.tabText(1) == "mine"
     artist.press("Ctrl+W")
-    assert window.tab is None
+    assert window.tab is None and not window.gallery.tile(tmp_path / "mine.plant").picture.isNull()
     artist.click(window.gallery.tile(tmp_path / "mine.plant"))
     artist.settle()
     assert artist.project.document == before
@@ -163,6 +165,21 @@ def test_randomising_one_node_spares_the_others(artist):
     after = artist.project.document
     assert [a.name for a, b in zip(before.nodes, after.nodes, strict=True) if a != b] == ["Cap"]
     assert after.seed == before.seed
+
+
+def test_a_whole_node_or_heading_can_be_locked(artist):
+    before = artist.open("mushroom").document
+    artist.select("Stem")
+    artist.press("Ctrl+Shift+L")
+    artist.select("Cap")
+    artist.click(next(b for b in artist.inspector.findChildren(QPushButton) if b.text() == "Colour").lock)
+    artist.press("Ctrl+R")
+    assert artist.project.document.node("Stem").values == before.node("Stem").values
+    cap = artist.project.document.node("Cap")
+    changed = {
+        cap.setting(name).group for name in cap.settings if cap.value(name) != before.node("Cap").value(name)
+    }
+    assert "Size" in changed and "Colour" not in changed
 
 
 def test_the_strip_brings_rolls_back_and_forgets_the_oldest(artist, monkeypatch):
