@@ -47,7 +47,7 @@ def coarsened(blocks: Array, factor: float) -> Array:
     for _ in range(int(np.ceil(factor)) - 1):
         above = np.concatenate([tops[..., 1:], np.zeros_like(tops[..., :1])], axis=2)
         tops = np.where(above != 0, above, tops)
-    return np.where(result != 0, tops[..., z], result)
+    return np.asarray(np.where(result != 0, tops[..., z], result))
 
 
 def _rectangles(keys: Array, rows: Array) -> tuple[Array, Array, Array]:

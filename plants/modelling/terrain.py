@@ -27,7 +27,7 @@ def heights(shape: tuple[int, int, int], relief: float, hill_size: float, octave
     places = np.indices((*shape[:2], 1)).reshape(3, -1).T / hill_size + 0.37
     field = noise.noise(places, seed, octaves=octaves)[:, 0].reshape(shape[:2])
     level = ((field - field.min()) / max(np.ptp(field), 0.5)) ** 1.7
-    return np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1).astype(np.int16)
+    return np.asarray(np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1), np.int16)
 
 
 def plain(tops: Array, height: int) -> Array:

@@ -59,7 +59,8 @@ def test_cube_sphere_has_unmirrored_uvs_and_tangents_along_u():
     for corners in mesh.triangles:
         sides, steps = (v[corners[1:]] - v[corners[0]] for v in (mesh.positions, mesh.points["uv"]))
         along_u = np.linalg.solve(steps, sides)[0]
-        assert along_u @ tangent[corners[0], :3] > 0.9 * np.linalg.norm(along_u)
+        # At the cube's corners U bends by 60° from one side to the next, and the tangent lies between.
+        assert along_u @ tangent[corners[0], :3] > 0.8 * np.linalg.norm(along_u)
 
 
 @pytest.mark.parametrize("resolution", [1, 5])
