@@ -108,7 +108,8 @@ class Survey:
         for pool, start in zip(self.pools, self.starts, strict=False):
             table = pool.placements
             lows = self.lows[start : start + tables.rows(table), 2]
-            bottoms.append(np.where(table["rotation"][:, 2, 2] > 0.5, table["position"][:, 2], lows))
+            sites = table.get("site", table["position"])  # before the Seed sank them
+            bottoms.append(np.where(table["rotation"][:, 2, 2] > 0.5, sites[:, 2], lows))
         lowest = min((float(heights.min()) for heights in bottoms if len(heights)), default=0.0)
         # What is sunk a little below the origin stays so, but nothing is buried, and nothing hovers.
         sunk = -0.08 * float(self.high[2] - self.low[2]) < lowest < 0

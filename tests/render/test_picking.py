@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.ndimage import binary_dilation, binary_erosion
 
+import plants
+from plants.build import Build
 from plants.render.camera import Camera
 from plants.render.picking import Picker
 from plants.render.pictures import picture
@@ -65,3 +67,9 @@ def test_the_floor_neither_buries_a_model_nor_lets_it_hover(bottom, floor):
     slab = bake(block((-2, -2, bottom), (2, 2, bottom + 0.6))).fixed
     rooted = planted(block((-0.1, -0.1, -0.9), (0.1, 0.1, 1)), [(0, 0, bottom + 0.6)])
     assert Survey(replace(rooted, fixed=slab)).floor == pytest.approx(floor, abs=0.005)
+
+
+def test_plants_that_a_seed_sinks_go_into_the_floor():
+    scene = Build(plants.load("porcini").set("Seed.sink", 0.05)._document).scene
+    assert scene.pools[0].placements["position"][:, 2].max() < -0.003
+    assert Survey(scene).floor == pytest.approx(0, abs=0.001)
