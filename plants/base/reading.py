@@ -3,7 +3,9 @@
 import codecs
 import json
 import os
+import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -64,8 +66,14 @@ def read_text(path: Path, limit: int = limits.MODEL_BYTES) -> str:
 
 
 def read_json(path: Path, limit: int = limits.PROJECT_BYTES) -> Any:
+    """JSON, which may have been given comments and trailing commas by hand."""
+    text = read_text(path, limit)
     try:
-        return json.loads(read_text(path, limit))
+        with suppress(json.JSONDecodeError):
+            return json.loads(text)
+        for slip in (r"//[^\n]*", r",(?=\s*[\]}])"):
+            text = re.sub(rf'("(?:\\.|[^"\\\n])*+"?)|{slip}', lambda match: match[1] or "", text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise SporelingError(f"{path} is not valid JSON: {error.msg} ({where}).") from error

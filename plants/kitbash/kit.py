@@ -102,7 +102,7 @@ def _part(data: Any, name: str, folder: Path) -> KitPart:
     data = fields(data, shape, f"the part {name}", "shapes")
     for key, allowed in (("on", PLACES), ("fit", FITS), ("layout", LAYOUTS)):
         if data.get(key, allowed[0]) not in allowed:
-            raise unknown(f"{key} of the part {name}:", data[key], allowed)
+            raise unknown(f"value of {key!r} in the part {name}:", data[key], allowed)
     shapes = {key: _shape(entry, f"the shape {name}/{key}", folder) for key, entry in data["shapes"].items()}
     return KitPart(**{**data, "shapes": shapes})
 

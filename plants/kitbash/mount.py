@@ -75,6 +75,16 @@ class Mount:
         points = sized(self.sizes, rows, np.stack([radius, np.zeros_like(z), z], axis=-1))
         return points[0], points[2]
 
+    def middle(self, rows: Array, t: Array) -> Array:
+        """(2, n, v): how far the sized side's middle is from the Z axis, where a shape was modelled bent."""
+        profiles = [shape.profile("side")[0] for shape in self.shapes]
+        if all(profile.shape[1] == 3 for profile in profiles):
+            return np.zeros((2, *t.shape), np.float32)
+        profiles = [np.pad(profile, ((0, 0), (0, 5 - profile.shape[1]))) for profile in profiles]
+        knots = [profile[:, 2] for profile in profiles]
+        axes = [self._lookup(rows, t, knots, [profile[:, axis] for profile in profiles]) for axis in (3, 4)]
+        return np.asarray(np.stack(axes) * self.sizes["width"][rows, None], np.float32)
+
     def _grid(self, name: str) -> tuple[Array, ...]:
         """The sized corners of every element's surface, and for each element its first corner and its sides."""
         if name not in self._grids:

@@ -1,5 +1,7 @@
 """Profiles measured from a mesh, for shapes that store none."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from plants.geometry.model import Geometry
@@ -12,7 +14,10 @@ _SIDES = 16
 
 
 def measure(mesh: Geometry) -> Lathe:
-    """The mesh's outline as if it were round: cut by rings and planes about Z, and averaged."""
+    """The mesh's outline as if it were round, from cuts by rings and planes about Z.
+
+    Each row of `side` ends with the x and y of that cut's middle, so that a bent stem is followed.
+    """
     mesh = triangulate(mesh)
     corners = mesh.triangles
     ends = mesh.positions[np.stack([corners, np.roll(corners, 1, axis=1)]).reshape(2, -1)].astype(float)
@@ -21,26 +26,23 @@ def measure(mesh: Geometry) -> Lathe:
     radius, z = np.hypot(ends[..., 0], ends[..., 1]), ends[..., 2]
     t = np.linspace(0, 1, _KNOTS)
     heights = np.interp(t, (0, 1), (min(max(z.min(), 0), z.max()), z.max()))
+    side = []
+    for share, height, cut in zip(t, heights, _cuts(z, ends[..., :2], heights), strict=True):
+        middle = (cut.min(axis=0) + cut.max(axis=0)) / 2
+        side.append((np.linalg.norm(cut - middle, axis=1).max(), height, share, *middle))
     # Closer together towards the rim, where a dome is steep.
-    radii = np.sin(t * np.pi / 2) * radius.max() * 0.97
-    inner = radii.clip(radius.max() * 0.12, radius.max() * 0.92)
-    rows = {
-        "side": (_outermost(z, radius, heights), heights),
-        "upper": (radii, _outermost(radius, z, radii)),
-        "under": (inner, -_outermost(radius, -z, inner)),
-    }
-    return Lathe(
-        _SIDES, {name: tuple(map(tuple, np.column_stack([*pair, t]))) for name, pair in rows.items()}
-    )
+    outer = np.sin(t * np.pi / 2) * radius.max() * 0.97
+    inner = outer.clip(radius.max() * 0.12, radius.max() * 0.92)
+    upper = zip(outer, (cut.max() for cut in _cuts(radius, z[..., None], outer)), t, strict=True)
+    under = zip(inner, (cut.min() for cut in _cuts(radius, z[..., None], inner)), t, strict=True)
+    return Lathe(_SIDES, {"side": tuple(side), "upper": tuple(upper), "under": tuple(under)})
 
 
-def _outermost(along: Array, across: Array, cuts: Array) -> Array:
-    """For each cut through the (2, n) edges' `along`, the largest `across` at which an edge meets it."""
-    found = np.empty(len(cuts))
+def _cuts(along: Array, across: Array, cuts: Array) -> Iterator[Array]:
+    """For each cut through the edges' (2, n) `along`, their (2, n, k) `across` where they meet it."""
     span = along[1] - along[0]
-    for number, cut in enumerate(cuts.clip(along.min(), along.max())):
+    for cut in cuts:
         met = (along.min(axis=0) <= cut + 1e-9) & (along.max(axis=0) >= cut - 1e-9)
-        share = ((cut - along[0, met]) / np.where(span[met] == 0, 1, span[met])).clip(0, 1)
-        values = across[0, met] + share * (across[1, met] - across[0, met])
-        found[number] = values.max() if len(values) else across.flat[np.abs(along - cut).argmin()]
-    return found
+        share = ((cut - along[0, met]) / np.where(span[met] == 0, 1, span[met])).clip(0, 1)[:, None]
+        nearest = across.reshape(along.size, -1)[[np.abs(along - cut).argmin()]]
+        yield across[0, met] + share * (across[1, met] - across[0, met]) if met.any() else nearest

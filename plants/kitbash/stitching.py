@@ -51,7 +51,8 @@ def _sleeve(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
     skin = parent.side(held, heights / length)[0]
     radius = skin + np.where(out > 0, out * girth * width, out * skin)
     angle = np.arctan2(y, x) + own.sizes["phase"][rows, None]
-    return np.stack([radius * np.cos(angle), radius * np.sin(angle), heights])
+    middle = parent.middle(held, heights / length)
+    return np.stack([middle[0] + radius * np.cos(angle), middle[1] + radius * np.sin(angle), heights])
 
 
 def _underside(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:

@@ -166,3 +166,9 @@ def test_a_range_in_a_plain_setting_is_drawn_for_each_plant():
     widths = [np.ptp(boxes.positions[boxes.plants == plant, 0]) for plant in range(6)]
     assert len(set(widths)) == 6
     assert 1 <= min(widths) < max(widths) <= 2
+
+
+def test_comments_and_trailing_commas_typed_by_hand_are_forgiven(tmp_path):
+    text = '{"format": "sporeling-project", "version": 1, "title": "a // b,]", "nodes": [], // none yet\n}'
+    (tmp_path / "a.plant").write_text(text)
+    assert plants.load(tmp_path / "a.plant")._document.title == "a // b,]"

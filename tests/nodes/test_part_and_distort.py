@@ -172,3 +172,13 @@ def test_a_hundred_rolls_place_every_mushroom_with_no_caps_through_each_other():
             [(corners @ h.equations[:, :2].T + h.equations[:, 2]).max(axis=1) for h in outlines]
         )
         assert depths.min() > -0.002, seed
+
+
+def test_a_ring_follows_a_stem_that_was_modelled_bent():
+    bent = STEM.add("Transform", rotate=(0, 20, 0)).connect("Stem", "Transform")
+    project = bent.add("Part", "Bent").connect("Transform", "Bent", "shape")
+    project = project.add("Part", "Ring", part="ring", shapes=["band"], colour="red").connect("Ring", "Bent")
+    geometry = built(project)
+    ring = geometry.positions[np.unique(geometry.triangles[geometry.face_materials == 1])]
+    assert ring.mean(axis=0) == pytest.approx([0.072 * np.sin(np.radians(20)), 0, 0.068], abs=0.002)
+    assert np.ptp(ring[:, 1]) < 0.03
