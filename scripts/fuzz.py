@@ -24,6 +24,8 @@ import numpy as np
 import plants
 from plants.base import folders
 from plants.graph.expressions import FUNCTION_NAMES
+from plants.graph.kinds import KINDS
+from plants.graph.settings import Setting
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SLOW = 5.0  # seconds of processor time
@@ -88,14 +90,16 @@ def _places(data: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _broken_json(data: Any, chance: random.Random) -> str:
-    for _ in range(chance.randint(1, 3)):
+    for _ in range(chance.choice([1, 1, 1, 3])):
         places = list(_places(data))
         (holder, key), (other, other_key) = chance.choice(places), chance.choice(places)
         kind = chance.random()
+        if kind > 0.3 and (leaves := [(h, k) for h, k in places if isinstance(h[k], int | float)]):
+            holder, key = chance.choice([(holder, key), chance.choice(leaves)])
         if kind < 0.15:
             del holder[key]
         else:
-            number = isinstance(holder[key], int | float) and kind < 0.6
+            number = isinstance(holder[key], int | float) and kind < 0.8
             value = chance.choice(_NUMBERS if number else [other[other_key]] if kind > 0.85 else _VALUES)
             holder[key] = json.loads(json.dumps(value))
     return json.dumps(data)
@@ -103,14 +107,14 @@ def _broken_json(data: Any, chance: random.Random) -> str:
 
 def _broken_text(text: str, chance: random.Random) -> str:
     words = re.split(r"([ \n])", text)
-    for _ in range(chance.randint(1, 4)):
+    for _ in range(chance.choice([1, 1, 1, 4])):
         words[chance.randrange(len(words))] = chance.choice(_WORDS if chance.random() < 0.7 else words)
     return "".join(words)
 
 
 def _broken_bytes(data: bytes, chance: random.Random) -> bytes:
     """Usually whole, so that most cases get past the first check."""
-    if chance.random() < 0.7:
+    if chance.random() < 0.9:
         return data
     broken = bytearray(data)
     for _ in range(chance.randint(1, 8)):
@@ -176,17 +180,36 @@ def kit(folder: Path, chance: random.Random) -> None:
     _use(plant, folder)
 
 
+def _edges(setting: Setting) -> list[Any]:
+    ends = [setting.low, setting.high, max(setting.low, 0)]
+    edges: dict[str, list[Any]] = {
+        "number": ends,
+        "integer": ends,
+        "vector": [[end, end, end] for end in ends] + [[1, 1, ends[2]]],
+        "toggle": [True, False],
+        "choice": list(setting.choices),
+        "points": [[], [[0, 0, 0]], [[0, 0, 0]] * 3],
+        "names": [[]],
+    }
+    return edges.get(setting.type, [])
+
+
 def project(folder: Path, chance: random.Random) -> None:
     data = json.loads(chance.choice(sorted(folders.shipped("templates").glob("*.plant"))).read_bytes())
     for node in data["nodes"]:
         if node["kind"] == "Seed":
             node.setdefault("settings", {})["count"] = 2
             node.get("randomise", {}).pop("count", None)
-    (folder / "case.plant").write_bytes(_broken_bytes(_broken_json(data, chance).encode(), chance))
+    # Values at the edge of what is allowed get past the reader, and into the nodes.
+    for node in chance.choices(data["nodes"], k=chance.choice([0, 2, 6])):
+        edges = [(n, edge) for n, setting in KINDS[node["kind"]].settings.items() for edge in _edges(setting)]
+        node.setdefault("settings", {}).update(chance.sample(edges, min(len(edges), 1)))
+    text = _broken_json(data, chance) if chance.random() < 0.5 else json.dumps(data)
+    (folder / "case.plant").write_bytes(_broken_bytes(text.encode(), chance))
     loaded = plants.load(folder / "case.plant")
     loaded.save(folder / "saved.plant")
     plants.load(folder / "saved.plant")
-    _use(loaded.randomised(1) if chance.random() < 0.5 else loaded, folder)
+    _use(loaded.randomised(1) if chance.random() < 0.3 else loaded, folder)
 
 
 def _formula(chance: random.Random, depth: int) -> str:
@@ -202,14 +225,15 @@ def _formula(chance: random.Random, depth: int) -> str:
             "Box.size.x",
             "Stem.scale",
         ]
-        return chance.choice([*names, *map(str, _NUMBERS[:-1]), "1j", "'a'", "None", "()", "_", "1..2"])
+        odd = ["1j", "'a'", "None", "()", "_", "1..2", str(_NUMBERS[-1])]
+        return chance.choice([*names, *map(str, _NUMBERS[:-1])] * 5 + odd)
     parts = [_formula(chance, depth - 1) for _ in range(3)]
-    operator = chance.choice(
-        ["+", "-", "*", "/", "//", "%", "**", "<", "==", "and", "or", "@", "<<", ",", "."]
-    )
+    operator = chance.choice(["+", "-", "*", "/", "//", "%", "**", "<", "==", "and", "or"] * 5 + [*"@,.|"])
     call = f"{chance.choice(FUNCTION_NAMES)}({', '.join(parts[: chance.randint(0, 3)])})"
     forms = ["{} if {} else {}".format(*parts), f"-{parts[0]}", f"not {parts[0]}", f"{parts[0]}[{parts[1]}]"]
-    return chance.choice([f"({parts[0]} {operator} {parts[1]})"] * 4 + [call] * 4 + forms)
+    return chance.choice(
+        [f"({parts[0]} {operator} {parts[1]})"] * 4 + [call] * 4 + forms[: chance.choice([3, 3, 4])]
+    )
 
 
 def expression(folder: Path, chance: random.Random) -> None:

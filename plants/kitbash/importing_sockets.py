@@ -23,9 +23,7 @@ def sockets_for(mesh: Geometry, part: str = "") -> tuple[tuple[Socket, ...], tup
     own = tuple(
         sorted(_from_table(mesh.sockets), key=lambda s: (s.name.endswith("_end"), -hypot(*s.position)))
     )
-    foot = end(mesh, top=False)[0]
-    # A cap hangs round its stem, which reaches up inside it.
-    base = Socket(BASE, _plain(underside(mesh, foot) if part.lower() == "cap" else foot))
+    base = Socket(BASE, _plain(_joint(mesh, part)))
     if not own:
         tip, reach = end(mesh, top=True)
         return own, (base, Socket("tip", _plain(tip), radius=0.0 if part.lower() == "cap" else reach))
@@ -33,6 +31,19 @@ def sockets_for(mesh: Geometry, part: str = "") -> tuple[tuple[Socket, ...], tup
     low, high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
     astray = np.maximum(low, -high).max() > 0.25 * (high - low).max()
     return own, (base,) if astray and not any(socket.name.lower() == BASE for socket in own) else ()
+
+
+def _joint(mesh: Geometry, part: str) -> Array:
+    """Where a shape most likely meets its parent."""
+    low, high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
+    near = 0.02 * (high - low).max()
+    # An origin on the mesh was put there on purpose, as at a leaf's stalk, unless it is only a box's corner.
+    at_corner = (np.minimum(-low, high)[:2] < near).all()
+    if vectors.lengths(mesh.positions).min() < near and not at_corner and high[2] > near:
+        return np.zeros(3)
+    foot = end(mesh, top=False)[0]
+    # A cap hangs round its stem, which reaches up inside it.
+    return underside(mesh, foot) if part.lower() == "cap" else foot
 
 
 def moved(sockets: Sequence[Socket], matrix: Array) -> tuple[Socket, ...]:

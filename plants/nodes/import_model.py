@@ -6,7 +6,7 @@ import numpy as np
 
 from plants.base.errors import SporelingError, shown
 from plants.geometry.model import Geometry
-from plants.geometry.seams import join_seams
+from plants.geometry.seams import bendable
 from plants.geometry.transform import transform
 from plants.graph import settings
 from plants.graph.context import Context
@@ -62,7 +62,7 @@ class ImportModel(Node):
         if not self.meshes:
             context.warn("No mesh is ticked.")
         level = min(context.scope.detail, len(levels) - 1)
-        mesh = join_seams(model.geometry(levels[level]))
+        mesh = bendable(model.geometry(levels[level]))
         if level:
             mesh = mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8))
         return mesh, model.up

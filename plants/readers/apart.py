@@ -27,6 +27,10 @@ _START = "import sys; sys.path[:0] = sys.argv[2:]; from plants.readers.apart imp
 
 def read_apart(module: str, reading: Reading, data: bytes) -> None:
     """Fill in `reading` by that module's `collect(reading, data)`."""
+    if getattr(sys, "frozen", False):  # sys.executable would start the game again
+        raise SporelingError(
+            "a packaged game has no Python to run its loader in. Ship the model as GLB or OBJ."
+        )
     seconds = SECONDS + _SECONDS_PER_MEGABYTE * len(data) / 2**20
     try:
         with tempfile.TemporaryDirectory(prefix="sporeling-") as folder:

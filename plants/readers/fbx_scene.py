@@ -92,7 +92,7 @@ def _load(data: bytes) -> Any:
     except ufbx.BadIndexError as error:
         raise SporelingError("a face has a bad index. Export it again.") from error
     except ufbx.UfbxError as error:
-        cause = str(error).strip().partition("\n")[0][:100] or "it is not FBX"
+        cause = "ufbx says: " + str(error).strip().partition("\n")[0][:100]
         raise SporelingError(f"it is truncated or corrupt ({cause}). Export it again.") from error
 
 

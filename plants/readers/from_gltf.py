@@ -42,8 +42,10 @@ class _Scene:
         holders = [(self.nodes[n], self.worlds[n]) for n in drawn if self.nodes[n].get("mesh") is not None]
         if not self.nodes:
             holders = [({"mesh": index}, np.eye(4)) for index in range(len(self.gltf.all("meshes")))]
+        self.reading.check_objects(
+            sum(len(self.gltf.item("meshes", n["mesh"])["primitives"]) for n, _ in holders)
+        )
         for node, _ in holders:
-            self.gltf.item("meshes", node["mesh"])
             copies = max((self.gltf.count(index) for index in _instancing(node).values()), default=1)
             self.reading.reserve(self.cost(node["mesh"]) * copies)
         for node, world in holders:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from plants.base.reading import read_text
+from plants.base.reading import decode, read_bytes
 from plants.geometry import tables
 from plants.geometry.colour import to_linear
 from plants.geometry.material import PLAIN, Material
@@ -18,7 +18,10 @@ SUFFIXES = (".obj",)
 
 
 def read(reading: Reading) -> None:
-    lines = Lines(read_text(reading.path))
+    data = read_bytes(reading.path)
+    reading.check_triangles(data.count(b"\nf "))  # a first count, which needs no more memory
+    lines = Lines(decode(data))
+    del data
     face_lines = lines.starting("f")
     reading.reserve(max(lines.count_words(face_lines) - 2 * len(face_lines), len(lines.starting("v")) // 3))
     points = _points(lines)

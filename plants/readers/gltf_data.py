@@ -33,7 +33,7 @@ class Gltf:
         data = read_bytes(reading.path)
         text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
         try:
-            self.root: dict[str, Any] = json.loads(decode(bytes(text)).rstrip("\0 \n"))
+            self.root: dict[str, Any] = json.loads(decode(bytes(text)).rstrip("\0 \n"), parse_float=_number)
         except json.JSONDecodeError as error:
             where = f"{error.msg}, line {error.lineno}"
             raise SporelingError(
@@ -69,8 +69,7 @@ class Gltf:
         width = _WIDTHS.get(accessor["type"])
         if width is None or width not in widths:
             raise SporelingError(f"it is corrupt: accessor {index} is of the wrong type for its use.")
-        if count > 3 * self._reading.most_triangles:
-            self._reading.reserve(count // 3 + 1)
+        self._reading.check_triangles(count // 3)
         if "bufferView" in accessor:
             values = self._strided(accessor, accessor["componentType"], count, width)
         else:
@@ -139,6 +138,12 @@ def fractions(values: Array) -> Array:
     if values.dtype.kind == "f":
         return values
     return np.asarray(np.maximum(values / np.iinfo(values.dtype).max, -1), np.float32)
+
+
+def _number(text: str) -> float:
+    """glTF allows an index to be written as 1.0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**31 else value
 
 
 def _dtype(component: Any) -> np.dtype[Any]:

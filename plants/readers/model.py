@@ -113,7 +113,9 @@ def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
             raise
         raise SporelingError(f"Cannot read {path}: {error}") from error
     except (*_MALFORMED, RecursionError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+        cause = (
+            f"{error} is missing" if isinstance(error, KeyError) else "a value is of the wrong kind or size"
+        )
         raise SporelingError(f"Cannot read {path}: it is corrupt ({cause}). Export it again.") from error
     except MemoryError as error:
         raise SporelingError(f"Cannot read {path}: there is not enough memory for it.") from error

@@ -133,7 +133,7 @@ class Loader:
         return str(self._log.get_data().decode(errors="replace"))
 
     def _failure(self) -> SporelingError:
-        log = self._logged()
+        log = self._logged().replace(f"{_FOLDER}/model.bam", self._reading.path.name)
         if found := re.search(r"Error.*? at line (\d+), column \d+:\n.*\n.*\n(.+)", log):
             cause = f"line {found[1]}: {found[2]}"
         else:

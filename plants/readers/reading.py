@@ -43,9 +43,12 @@ class Reading:
     def reserve(self, triangles: int) -> None:
         """Count triangles that are about to be built, and refuse the file once there are too many."""
         self._triangles += max(triangles, 0)
-        if self._triangles > self.most_triangles:
+        self.check_triangles(self._triangles)
+
+    def check_triangles(self, count: int) -> None:
+        if count > self.most_triangles:
             raise SporelingError(
-                f"it has at least {self._triangles:,} triangles, over the limit of {self.most_triangles:,}. "
+                f"it has at least {count:,} triangles, over the limit of {self.most_triangles:,}. "
                 "Decimate it, or raise the project's triangle limit."
             )
 

@@ -95,6 +95,12 @@ def test_a_mesh_with_no_rig_gets_a_base_and_a_tip(kit, tmp_path):
     assert places(kit, "stem", "cone") == {"base": [5, 6, 7], "tip": [5, 6, 9]}
 
 
+def test_a_drooping_leaf_sits_by_the_origin_at_its_stalk(kit, tmp_path):
+    leaf = "v 0 0 0\nv 1 1 -2\nv -1 1 -2\nv 0 -1 -5\nf 1 2 3\nf 3 2 4\n"
+    plants.add_to_kit(written(tmp_path / "leaf.obj", leaf), kit, "leaf")
+    assert places(kit, "leaf", "leaf")["base"] == [0, 0, 0]
+
+
 def test_a_hollow_cap_sits_by_its_inside(kit, tmp_path):
     hollow = PYRAMID.replace("f 1 2 3 4\n", "v 0 2 0\nf 1 2 6\nf 2 3 6\nf 3 4 6\nf 4 1 6\n")
     plants.add_to_kit(written(tmp_path / "bell.obj", hollow), kit, "cap")

@@ -1,3 +1,4 @@
+import json
 import tracemalloc
 
 import numpy as np
@@ -193,3 +194,8 @@ def test_a_missing_buffer_is_named(tmp_path):
         read_model(path)
     written(tmp_path / "My Leaf.BIN", gltf.data)
     assert read_model(path).geometry().triangle_count == 1
+
+
+def test_whole_numbers_may_have_a_decimal_point(tmp_path):
+    text = json.dumps(json.loads(Gltf().text(), parse_int=float))
+    assert read_model(written(tmp_path / "leaf.gltf", text.encode("utf-16"))).geometry().triangle_count == 1
