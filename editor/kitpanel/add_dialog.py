@@ -19,9 +19,9 @@ from plants.kitbash.importing_draft import is_built_in
 from .. import theme
 from ..form_dialog import FormDialog
 from ..open_project import OpenProject
+from ..popups import waiting
 from . import ticking
 from .chosen import Chosen
-from .waiting import waiting
 
 _FAR = 3.0  # times larger or smaller than a Part's other shapes
 _NEW, _NONE = ":new", ":none"

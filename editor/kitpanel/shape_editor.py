@@ -24,6 +24,7 @@ from plants.scene.bake import bake
 from plants.scene.scene import Scene
 
 from ..form_dialog import number_in
+from ..popups import waiting
 from ..viewport import SceneView
 from .chosen import Chosen
 from .kit_history import KitHistory
@@ -32,7 +33,6 @@ from .reference import reference_for
 from .shape_form import ShapeForm
 from .socket_form import SocketForm
 from .socket_tool import SocketTool
-from .waiting import waiting
 
 
 class ShapeEditor(QWidget):
