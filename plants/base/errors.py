@@ -37,7 +37,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> SporelingError:
     if close:
         hint = f" Did you mean {names[close[0]]!r}?"
     elif names:
-        hint = f" Choose from: {', '.join(n if n.isprintable() else repr(n) for n in list(names.values())[:24])}{', ...' if len(names) > 24 else '.'}"
+        first = [choice if choice.isprintable() else repr(choice) for choice in list(names.values())[:24]]
+        hint = f" Choose from: {', '.join(first)}{', ...' if len(names) > 24 else '.'}"
     else:
         hint = ""
     return SporelingError(f"Unknown {what} {shown(name)}.{hint}")
