@@ -68,7 +68,7 @@ class CopyAndTransform(Node):
         plants = np.repeat(np.arange(len(counts)), counts)
         copies = _copies(context, context.input(), plants)
         step = tables.rank_within(plants)[:, None]
-        scales = (self.scale.per_plant()[plants] ** step).clip(-1e12, 1e12)
+        scales = (self.scale.per_plant()[plants] ** step).clip(-1e20, 1e20)
         matrices = vectors.from_euler(self.rotate.per_plant()[plants] * step) * scales[:, None]
         return _placed(copies, matrices, self.translate.per_plant()[plants] * step, plants)
 

@@ -116,7 +116,7 @@ class VoxelTerrain(Node):
     def blocks(self, context: Context) -> Array:
         """The (x, y, z) types of its blocks."""
         height = self.height + terrain.TREE_HEIGHT
-        context.reserve(self.width * self.depth * self.height, "blocks")
+        context.reserve(self.width * self.depth * height, "blocks")
         seed = int(context.seeds("hills")[0]) % 2**32
         tops = terrain.heights(
             (self.width, self.depth, self.height), self.relief, self.hill_size, self.octaves, seed
@@ -154,7 +154,7 @@ class Voxelise(Node):
         0, "The width of a block. 0 takes it from resolution.", low=0, high=1000, soft=(0, 0.1), unit="m"
     )
     resolution: int = s.integer(
-        16, "How many blocks fit along its longest side.",
+        16, "About how many blocks fit along its longest side.",
         low=1, high=2048, soft=(4, 64), randomise="12..24", when=("block_size", (0.0,)),
     )  # fmt: skip
     shades: int = s.integer(

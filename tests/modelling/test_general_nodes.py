@@ -224,3 +224,8 @@ def test_a_bad_attribute_is_refused_with_the_reason(settings, message):
 def test_points_stay_put_at_lower_levels_of_detail(tree):
     evaluator = Evaluator(project_of(tree)._document)
     assert_allclose(evaluator.evaluate(detail=2).geometry.positions, evaluator.evaluate().geometry.positions)
+
+
+def test_copies_that_grow_without_bound_are_refused():
+    with pytest.raises(SporelingError, match="too far away"):
+        build(n("Copy and Transform", n("Box"), count=400, scale=1000))
