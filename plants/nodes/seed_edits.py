@@ -18,6 +18,7 @@ from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
+from plants.nodes.import_model import ground_meshes
 from plants.nodes.seed_ground import top_level
 from plants.scatter import images
 from plants.scatter.records import Record
@@ -174,6 +175,8 @@ def _with_ground_node(
     for setting, value in (("size", size), ("height", height)) if picture else ():
         if value is not None:
             document = edits.set_value(document, name, setting, value)
+    if not picture:
+        document = edits.set_value(document, name, "meshes", ground_meshes(path, document))
     surface = Surface.of(Evaluator(document).evaluate(name).geometry)
     if not len(surface):
         raise SporelingError(f"{path} has no faces to grow on.")

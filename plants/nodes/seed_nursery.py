@@ -22,6 +22,9 @@ from plants.scatter.tufts import tufted
 if TYPE_CHECKING:
     from plants.nodes.seed import Seed
 
+_HEAVY = 10_000  # triangles in a plant
+_SAMPLE = 32
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -84,6 +87,11 @@ class Nursery:
 
             sizes = replace(self._seed.tuft, scope=scope).per_plant()
             context.reserve(int(sizes.sum()), "plants")
+            if sizes.sum() * _HEAVY > context.document.triangle_limit and len(batch.forms) > _SAMPLE:
+                # Each Part alone may be under the limit, so a sample tells before any takes the memory.
+                noted = len(context.notes)
+                context.reserve(plain(batch.forms[:_SAMPLE]).triangle_count / _SAMPLE * sizes.sum())
+                del context.notes[noted:]
             geometry = tufted(plain, batch.forms, sizes, self._seed.tuft_spread)
         self._built[batch.source.name] = scope.key, geometry
         return geometry
