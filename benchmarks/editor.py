@@ -129,6 +129,9 @@ def _memory(window: Window, clicks: int) -> None:
     tab = _open(window, plants.load("mushroom"))
     for done in range(1, clicks + 1):
         _until_drawn(tab, window.menus.roll_button.click)
+        while done % 10 == 0 and tab.viewport.view.frames.busy:  # now and then, pause for the fine picture
+            QTest.qWait(1)
+            time.sleep(0.01)
         if done % max(clicks // 10, 1) == 0:
             print(
                 f"After {done:>5,} clicks of Randomise: {_resident_megabytes():5.0f} MB",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 from plants.base.errors import NodeError
 from plants.graph.document import Document
 
-from . import preferences, rolling
+from . import memory, preferences, rolling
 from .open_project import OpenProject
 from .panels.gallery import PICTURE
 from .panels.notice import Notice
@@ -22,6 +22,7 @@ from .viewport import Viewport
 from .watcher import Watcher
 
 _MOST_NOTES = 3
+_TIDYING = 2000  # milliseconds
 _READING = 60  # milliseconds to read one character of a passing message
 
 
@@ -40,6 +41,8 @@ class ProjectTab(QWidget):
         self._watcher = Watcher(project, self)
         self._fading = QTimer(self, singleShot=True)
         self._fading.timeout.connect(self.passing.hide)
+        self._tidying = QTimer(self, singleShot=True, interval=_TIDYING)
+        self._tidying.timeout.connect(memory.give_back)
         # Notices lie over the viewport, so that their coming and going never resizes it.
         notices = QVBoxLayout()
         notices.setContentsMargins(8, 8, 8, 8)
@@ -94,6 +97,8 @@ class ProjectTab(QWidget):
         self.viewport.release()
 
     def _drawn(self) -> None:
+        if not self._tidying.isActive():
+            self._tidying.start()
         if self.project.outcome.key is not None:  # not the bare ground that shows before the first patch
             self.status.show_figures(self.viewport.draw_calls)
             self.rolls.drawn()

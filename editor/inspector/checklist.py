@@ -104,7 +104,7 @@ class Checklist(QFrame):
         layout.addWidget(scroll)
         self._filter()
         tall = -(-len(self.boxes) // 4) * 113 if self._grid else len(self.boxes) * 28
-        self.resize(380, min(max(tall, 40) + 60, 520))
+        self.resize(400, min(max(tall, 40) + 60, 520))
 
     def _shown(self) -> list[str]:
         words = self.search.text().casefold().split()
@@ -171,7 +171,7 @@ class NamesField(Field):
         checklist = Checklist(self, self._options(), self._ticked, self._previews)
         checklist.changed.connect(self._say)
         popups.place(
-            checklist, self.mapToGlobal(QPoint(self.width() + 70 - checklist.width(), self.height()))
+            checklist, self.mapToGlobal(QPoint(self.width() + 76 - checklist.width(), self.height()))
         )
         checklist.show()
         return checklist

@@ -144,6 +144,7 @@ def artist(qtbot, qapp, monkeypatch):
     if not qapp.styleSheet():
         theme.dress(qapp)
         threadpool_limits(1, "blas")
+    monkeypatch.setattr("editor.viewport.frames._SAMPLES", 1)  # refining is tested with the viewport
     artist = Artist(qtbot, monkeypatch)
     yield artist
     monkeypatch.setattr("editor.files.may_close", lambda *_: True)

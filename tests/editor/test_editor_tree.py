@@ -147,7 +147,7 @@ def test_200_random_edits_all_undo(artist, monkeypatch):
 
     documents = [project.document]
     while len(documents) <= 200:
-        if chance.random() < 0.3:
+        if chance.random() < 0.12:
             artist.tree.tree.setCurrentItem(chance.choice(artist.tree.items))
         roll = lambda: artist.window.tab.roll(chance.randrange(1000))  # noqa: E731
         chance.choices([edit_a_setting, move_a_node, run_a_command, roll], [4, 2, 4, 1])[0]()
