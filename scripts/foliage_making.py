@@ -85,7 +85,8 @@ class Leaf:
     length: float  # metres
     width: float
     outline: str  # pairs of a share of the length and a share of the width
-    # For each level, how many rows lie between base and tip. With a + the leaf is folded along a midrib.
+    # For each level, how many rows lie between base and tip. With a + the leaf is folded along a midrib,
+    # and V is a single triangle.
     levels: str = "3+ 2 1"
     fold: float = 0.3  # how far the edges rise, as a share of their distance from the midrib
     arch: float = 0.0  # how far the middle sinks away from the upper face, as a share of the length
@@ -99,10 +100,9 @@ def _area(outline: Array) -> float:
 def leaf(form: Leaf, level: int) -> Made:
     """A leaf, a petal or a card. Its UVs are those of a picture laid flat on it."""
     whole, wanted = pairs(form.outline), form.levels.split()[level]
-    rows = whole[simplified(whole, int(wanted.rstrip("+")))]
-    if (
-        len(rows) == 2 and rows[:, 1].max() < 0.5
-    ):  # one triangle, wide at the end that the leaf is widest near
+    rows = whole[simplified(whole, 0 if wanted == "V" else int(wanted.rstrip("+")))]
+    if wanted == "V" or not rows[:, 1].any():
+        # The triangle is wide at the end that the leaf is widest near.
         rows = np.array([[0, 0], [0.92, 1]] if whole[whole[:, 1].argmax(), 0] > 0.5 else [[0, 1.0], [1, 0]])
     t, across = rows[:, :1], rows[:, 1:] * np.array([0.5, 0, -0.5] if "+" in wanted else [0.5, -0.5])
     x = across * form.width * min(_area(whole) / _area(rows), 1.5)

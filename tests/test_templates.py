@@ -9,6 +9,7 @@ from scipy import ndimage
 import plants
 from plants.base import folders
 from plants.build import Build
+from scripts import gallery
 
 NAMES = sorted(path.stem for path in folders.shipped("templates").glob("*.plant"))
 CATEGORIES = {name: plants.load(name)._document.category for name in NAMES}
@@ -153,3 +154,8 @@ def test_wind_leaves_the_roots_still_and_moves_the_tips(name):
     wind, height = mesh.points["wind"], mesh.positions[:, 2]
     assert np.median(wind[np.abs(height) < 0.002]) < 0.05
     assert wind[height > 0.8 * height.max()].mean() > 0.3
+
+
+def test_the_gallery_shows_every_template():
+    text = gallery.PAGE.read_text("utf-8")
+    assert [name for name in NAMES if f"`{name}`" not in text] == [], "run python -m scripts.gallery"

@@ -9,6 +9,7 @@ from plants.kitbash.mount import Mount
 ARRANGEMENTS = ("spiral", "circle", "whorls", "opposite", "alternate", "pinnate", "one-sided", "random")
 
 _GOLDEN = np.pi * (3 - np.sqrt(5))  # 137.5°
+_RANK_STEP = 0.286  # far from small multiples of that turn, so that a spiral thins on all sides
 _Z = (0, 0, 1)
 
 
@@ -45,8 +46,7 @@ def multiplied(
         "side": side,
         "along": along.clip(0, 1),
         "azimuth": azimuth + stray,
-        "rank": (hashing.uniform("rank", table["id"]) + (tier if group < 3 else index) * (np.sqrt(2) - 1))
-        % 1,
+        "rank": (hashing.uniform("rank", table["id"]) + (tier if group < 3 else index) * _RANK_STEP) % 1,
         # Leaflets lie in the plane of their frond.
         "flatten": -side * np.pi / 2 * (arrangement == "pinnate"),
     }
@@ -70,6 +70,7 @@ def on_side(mount: Mount, elements: Table, t: Array) -> dict[str, Array]:
     rows, azimuth = elements["parent"], elements["azimuth"]
     radius, height = (column[:, 0] for column in mount.side(rows, t[:, None]))
     points = np.stack([0.85 * radius * np.sin(azimuth), -0.85 * radius * np.cos(azimuth), height])
+    points[:2] += mount.middle(rows, t[:, None])[:, :, 0]
     return {**elements, **mount.seats(rows, points.astype(np.float32), vectors.about(_Z, azimuth))}
 
 

@@ -51,7 +51,7 @@ def _lobed(c: Canvas) -> _Masks:
 def _feathered(c: Canvas) -> _Masks:
     """A fern's leaflet: it tapers from its base, and is cut into lobes almost to its rib."""
     lobes = np.abs(np.sin(np.pi * _teeth(c, 10, 0.09)))
-    cover, shade = _within(c, 0.5 * (1 - c.along**1.9) * (0.3 + 0.7 * lobes**0.8))
+    cover, shade = _within(c, 0.5 * (1 - c.along**1.9) * (0.42 + 0.58 * lobes**0.7))
     return cover, shade + 0.5 * smoothstep(0.55, 0.1, lobes) * smoothstep(0.03, 0.12, np.abs(c.x))
 
 

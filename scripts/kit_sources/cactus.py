@@ -56,13 +56,13 @@ PADS = {
 }
 
 
-def _spines(roots: Array, outward: Array, length: float, each: int, uv: tuple[float, float]) -> Geometry:
+def _spines(roots: Array, outward: Array, length: float, each: int) -> Geometry:
     """`each` thin triangles that splay from every root."""
     roots, outward = np.repeat(roots, each, axis=0), np.repeat(outward, each, axis=0)
     stray = hashing.signed("spine", np.arange(roots.size)).reshape(-1, 3)
     way = vectors.unit(outward + 0.75 * stray)
     side = vectors.unit(np.cross(way, np.roll(stray, 1, axis=1))) * length * 0.07
-    return triangles(np.stack([roots - side, roots + side, roots + way * length], axis=1), uv)
+    return triangles(np.stack([roots - side, roots + side, roots + way * length], axis=1), (0.5, 1))
 
 
 def ribbed(form: Ribbed, level: int) -> Made:
@@ -90,7 +90,7 @@ def ribbed(form: Ribbed, level: int) -> Made:
             np.cross(np.roll(roots, -1, 1) - np.roll(roots, 1, 1), np.diff(crests, axis=0))
         )
         each = 4 if form.ribs > 12 else 1
-        pieces.append(_spines(roots.reshape(-1, 3), outward.reshape(-1, 3), form.spine, each, (0.5, 1)))
+        pieces.append(_spines(roots.reshape(-1, 3), outward.reshape(-1, 3), form.spine, each))
     top, shoulder = path[-1], points[-2]
     blooms = [(shoulder[n * sides // 5] * 0.8 + top * 0.2) for n in range(5)]
     sockets = [
@@ -116,7 +116,7 @@ def pad(recipe: tuple[float, float, str], level: int) -> Made:
     if not level:
         roots = points[2:-1].reshape(-1, 3)
         outward = vectors.unit((roots - (0, 0, length / 2)) * (1, 12, 1))
-        pieces.append(_spines(roots, outward, 0.026, 1, (0.5, 1)))
+        pieces.append(_spines(roots, outward, 0.026, 1))
 
     def on_edge(name: str, share: float, side: int, lean: float, depth: float) -> Socket:
         x = side * np.interp(share, *whole.T) * width / 2

@@ -128,7 +128,8 @@ def trunk(form: Trunk, level: int) -> Made:
 def end(recipe: tuple[str, float], level: int) -> Made:
     """It grows to fill a wider socket, so its Part makes it narrow."""
     whole, sides, joint = pairs(recipe[0]), (12, 7, 5)[level], RADIUS * 0.9
-    rows = whole if not level else whole[simplified(whole, 2 if whole[-1, 1] < -0.5 else 2 - level)]
+    hollow = whole[-1, 1] < -0.5
+    rows = whole[simplified(whole, (3, 2, 2)[level] if hollow else (3, 1 + (recipe[1] > 0), 1)[level])]
     splinters = hashing.uniform("splinter", np.arange(len(rows) * sides)).reshape(-1, sides) ** 3
     z = rows[:, 1:] + recipe[1] * splinters * ((rows[:, 1:] > 0) & (rows[:, :1] > 0))
     along = np.where(rows[:, 1] < -0.5, rows[:, 0] * 0.1, rows[:, 0])
@@ -142,9 +143,8 @@ def moss(size: tuple[float, float, float], level: int) -> Made:
     turn, out = angles(sides), np.array(reach)[:, None]
     plan = np.stack([np.cos(turn) * out, np.sin(turn) * out, 0 * out * turn], axis=-1)
     wrap, z = plan[..., 0] * size[0] / RADIUS, plan[..., 1] * size[1]
-    radius = RADIUS * (1.02 + 0.04 * level) + size[2] * (1 - out**3) * (
-        1 + 0.8 * _lumps(plan, 2.3, str(size))
-    )
+    rise = size[2] * (1 - out**3) * (1 + 0.8 * _lumps(plan, 2.3, str(size)))
+    radius = RADIUS * (1.02 + 0.04 * level) + rise
     points = np.stack([radius * np.sin(wrap), RADIUS * 0.85 - radius * np.cos(wrap), z], axis=-1)
     return Made(sheet(points, 0.5 + plan[..., 0] / 2, 0.5 + plan[..., 1] / 2, closed=True))
 

@@ -40,17 +40,17 @@ LEAVES = {
 }
 # Cards, for the round and heart outlines.
 LEAFLETS = {
-    "round": Leaf(0.02, 0.02, "0 .8, .5 1, 1 1", "1 0 0", 0, -0.06),
-    "folded": Leaf(0.02, 0.02, "0 .9, 1 1", "0+ 0 0", 0.35),
-    "oval": Leaf(0.025, 0.017, "0 .9, 1 1", "0+ 0 0", 0.3),
+    "round": Leaf(0.02, 0.02, "0 .8, .55 1, 1 1", "1 0 V", 0, -0.06),
+    "folded": Leaf(0.02, 0.02, "0 .9, 1 1", "0+ 0 V", 0.35),
+    "oval": Leaf(0.025, 0.017, "0 .9, 1 1", "0+ 0 V", 0.3),
 }
 PETALS = {
-    "ray": Leaf(0.025, 0.0062, "0 0, .5 1, .89 .85, 1 0", "2 1 0", 0, -0.04),
-    "blunt": Leaf(0.025, 0.0068, "0 0, .66 1, 1 .55", "1 0 0", 0, -0.05),
+    "ray": Leaf(0.025, 0.0062, "0 0, .52 1, .89 .85, 1 0", "2 0 0", 0, -0.04),
+    "blunt": Leaf(0.025, 0.0068, "0 0, .66 1, 1 .55", "1 V V", 0, -0.05),
     "pointed": Leaf(0.027, 0.009, "0 0, .42 1, 1 0", "1+ 1 0", 0.45),
     "round": Leaf(0.022, 0.021, "0 0, .36 .75, .68 1, .92 .66, 1 0", "3+ 2 0", 0.3, 0.09),
     "fan": Leaf(0.024, 0.032, "0 0, .36 .7, .7 1, .93 .66, 1 0", "3+ 2 0", 0.42, 0.14),
-    "wedge": Leaf(0.026, 0.0155, "0 0, .5 .85, .86 1, 1 .5", "2+ 1 0", 0.22, 0.04),
+    "wedge": Leaf(0.026, 0.0155, "0 0, .5 .85, .86 1, 1 .5", "2+ 1 V", 0.22, 0.04),
     "oval": Leaf(0.025, 0.0145, "0 0, .36 .95, .76 .85, 1 0", "2+ 2 0", 0.35, 0.05),
     "cupped": Leaf(0.03, 0.022, "0 0, .17 .72, .48 1, .82 .72, 1 0", "3+ 2+ 1", 0.55, 0.2),
     "lily": Leaf(0.036, 0.013, "0 0, .3 .7, .56 1, .8 .66, 1 0", "3+ 2 1", 0.4),
@@ -130,11 +130,12 @@ def pompom(recipe: tuple[int, float, float, float], level: int) -> Made:
     count, radius, height, splay = recipe
     size = np.array([radius, radius, height]) / 1000
     core = round_body(Round(1, "0 0, .7 .5, .64 1.35, 0 1.75", (5, 6, 5), (2, 2, 1)), level).mesh
-    swollen = size * ((1.4, 1.4, 1.15) if level else 1)
+    slim = (radius / height) ** 0.25
+    swollen = size * ((1.3, 1.3, 1.1) if level else (slim, slim, 1))
     u, v = core.points["uv"].T
     core = core.with_points(
         position=(core.positions * swollen).astype(np.float32),
-        uv=np.column_stack([u, 0.2 + 0.7 * v if level else 0.1 + 0.3 * v]),
+        uv=np.column_stack([u, 0.15 + 0.6 * v if level else 0.1 + 0.3 * v]),
     )
     if level:
         return Made(core)
@@ -144,11 +145,12 @@ def pompom(recipe: tuple[int, float, float, float], level: int) -> Made:
     out = around * np.sqrt(1 - z * z)[:, None] + np.outer(z, (0, 0, 1))
     # They overlap upwards like tiles, and `splay` lifts their tips off the core.
     upward = np.outer(np.sqrt(1 - z * z), (0, 0, 1)) - around * z[:, None]
-    root = (out * 0.6 - upward * 0.3 * size[0] / size[2] + (0, 0, 0.88)) * size
-    way = vectors.unit(upward + out * (splay + 0.9 * z.clip(0)[:, None] ** 2)) * size[0]
+    floret = size[0] / slim**1.3
+    root = (out * (0.6 * slim, 0.6 * slim, 0.7) + (0, 0, 0.88)) * size - upward * 0.3 * floret
+    way = vectors.unit(upward + out * (splay + 0.9 * z.clip(0)[:, None] ** 2)) * floret
     way *= 0.72 + 0.14 * hashing.uniform("floret", np.arange(count))[:, None]
-    side = np.cross((0, 0, 1), around) * size[0] * 0.2
-    shoulder = root + way * 0.68 + out * size[0] * 0.1
+    side = np.cross((0, 0, 1), around) * floret * 0.2
+    shoulder = root + way * 0.68 + out * floret * 0.1
     top = (0.78 + 0.22 * z)[:, None]
     florets = [
         triangles(np.stack(corners, axis=1), np.stack(np.broadcast_arrays(u, top * v), axis=-1))

@@ -54,12 +54,15 @@ def cap(text: str, level: int) -> Made:
     profile, pits = pairs(text), _pits(text, level)
     cells: Any = SphericalVoronoi(pits)
     cells.sort_vertices_of_regions()
-    corners = cells.vertices
+    # Corners are numbered from the bottom up, so that the mesh does not depend on the library's order.
+    order = np.argsort(cells.vertices[:, 2])
+    corners, number = cells.vertices[order], np.argsort(order)
     owner = np.repeat(np.arange(len(pits)), [len(region) for region in cells.regions])
-    a = np.concatenate(cells.regions)
-    b = np.concatenate([np.roll(region, -1) for region in cells.regions])
+    a = number[np.concatenate(cells.regions)]
+    b = number[np.concatenate([np.roll(region, -1) for region in cells.regions])]
     backwards = vectors.dot(np.cross(corners[a], corners[b]), pits[owner]) < 0
     a, b = np.where(backwards, b, a), np.where(backwards, a, b)
+    a, b = np.array([a, b])[:, np.lexsort([a, owner])]
     if not level:
         ridges, ridge = np.unique(np.sort([a, b], axis=0), axis=1, return_inverse=True)
         start, end = corners[ridges]

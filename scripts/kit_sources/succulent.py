@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scripts.foliage_making import Stalk, pairs, part, sheet, simplified, stalk
-from scripts.kit_making import KitSource, Made
+from scripts.kit_making import KitSource, Made, angles
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ LEAVES = {
     "spoon": Fleshy(0.07, 0.043, 0.01, "0 .35, .38 .74, .68 1, .88 .66, 1 0"),
     "fan": Fleshy(0.066, 0.052, 0.008, "0 .25, .42 .66, .76 1, .93 .7, 1 0", 0.45),
     "pointed": Fleshy(0.075, 0.034, 0.011, "0 .6, .3 .94, .56 1, .8 .58, 1 0", 0.05),
-    "plump": Fleshy(0.055, 0.028, 0.015, "0 .35, .35 .8, .68 1, .91 .68, 1 0", -0.42),
+    "plump": Fleshy(0.055, 0.028, 0.015, "0 .35, .4 .86, .72 1, .93 .6, 1 0", -0.42),
     "dagger": Fleshy(0.17, 0.032, 0.012, "0 .9, .2 1, .48 .76, .76 .4, 1 0", 0.25),
     "sword": Fleshy(0.16, 0.044, 0.009, "0 .66, .25 .8, .52 1, .78 .62, 1 0", 0.7),
 }
@@ -39,7 +39,9 @@ def fleshy(form: Fleshy, level: int) -> Made:
         rows = np.array([[0, 0], rows[1], [1, 0]])
     # Round the section: one edge, the upper face, the other edge, and the keel.
     across, depth = np.array([[1, 0, -1, 0], [0.3, 0.3 - form.hollow, 0.3, -0.7 - max(form.hollow, 0)]])
-    if level == 2:
+    if form.hollow < 0 and not level:
+        across, depth = np.cos(angles(6)), np.sin(angles(6)) * (0.5 - form.hollow / 2)
+    elif level == 2:
         across, depth = across[[0, 2, 3]], depth[[0, 2, 3]]
     t, share = rows[:, :1], rows[:, 1:] * (1.15 if level else 1)
     x, y = across * share * form.width / 2, depth * np.sqrt(share) * form.thickness

@@ -145,6 +145,13 @@ def test_thinning_keeps_a_share_where_they_were_and_widens_them():
     assert thinned.area.sum() == pytest.approx(plain.area.sum(), rel=0.12)
 
 
+def test_a_spiral_thins_on_all_sides():
+    for seed in range(5):
+        leaves = Leaves(lone(count=22, angle=90, thinning=1).with_seed(seed), 2)
+        assert leaves.count == pytest.approx(10, abs=2)
+        assert np.linalg.norm(leaves.reach.mean(axis=0)) < 0.2 * leaves.length.mean()
+
+
 def test_a_two_sided_leaf_has_backs_in_obj_and_is_double_sided_in_glb(tmp_path):
     for two_sided in (False, True):
         patch = plants.generate(lone(two_sided=two_sided))

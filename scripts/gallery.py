@@ -1,0 +1,88 @@
+"""Writes docs/gallery.md and draws its pictures: `python -m scripts.gallery`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL.Image import Image
+
+import plants
+from plants.base import folders
+from plants.build import Build
+from plants.render.camera import Camera
+from plants.render.pictures import contact_sheet, picture
+from plants.render.survey import Survey
+from plants.scene.scene import Scene
+
+PAGE = Path(__file__).parent.parent / "docs" / "gallery.md"
+_WIDTH = 1200  # pixels across a sheet
+# Pictures in a row, and the zoom: a patch seen whole makes each plant too small to name.
+_SHEETS = {"Plants": (3, 1.15), "Mushrooms": (4, 1.08), "Landscapes": (2, 1.25), "Models": (3, 1.0)}
+_LIVES = ("fern", "daisy", "shrub")
+_STATES = (("age", 0), ("age", 1), ("health", 0), ("season", 0), ("season", 1))
+_ROLLS = {"flower": 12, "mushroom": 12}
+
+
+def _save(name: str, images: Sequence[Image], labels: Sequence[str], columns: int) -> str:
+    """Write a sheet, and give its place as the page spells it."""
+    place = f"pictures/gallery-{name}.jpg"
+    (PAGE.parent / place).parent.mkdir(exist_ok=True)
+    contact_sheet(images, labels, columns).save(PAGE.parent / place, quality=70, optimize=True)
+    return place
+
+
+def _patch(scene: Scene, columns: int, zoom: float) -> Image:
+    width = _WIDTH // columns
+    return picture(scene, (width, width * 3 // 4), zoom=zoom if scene.plant_count > 6 else 1.0)
+
+
+def _category(category: str, projects: dict[str, plants.Project]) -> list[str]:
+    columns, zoom = _SHEETS.get(category, (3, 1.0))
+    builds = {name: Build(project._document) for name, project in projects.items()}
+    images = [_patch(build.scene, columns, zoom) for build in builds.values()]
+    rows = [f"| `{name}` | {build.document.description} |" for name, build in builds.items()]
+    place = _save(category.lower(), images, list(builds), columns)
+    return [f"## {category}", f"![{category}]({place})", "\n".join(["| template | |", "|---|---|", *rows])]
+
+
+def _rolls(name: str, count: int) -> str:
+    seeds = range(1, count + 1)
+    images = [_patch(Build(plants.load(name).randomised(seed)._document).scene, 4, 1.2) for seed in seeds]
+    return f"![Rolls of {name}]({_save(f'{name}-rolls', images, [f'{name} {seed}' for seed in seeds], 4)})"
+
+
+def _lives() -> str:
+    images, labels = [], []
+    side = _WIDTH // len(_STATES)
+    for name in _LIVES:
+        grown = plants.load(name).set("Seed.count", 1).set("Controls.age", 0.7)
+        camera = Camera().framing(Survey(Build(grown._document).scene).outline, 1.0)
+        for control, value in _STATES:
+            scene = Build(grown.set(f"Controls.{control}", value)._document).scene
+            images.append(picture(scene, (side, side), camera=camera))
+            labels.append(f"{control} {value}")
+    return f"![Age, health and season]({_save('controls', images, labels, len(_STATES))})"
+
+
+def main() -> None:
+    categories: dict[str, dict[str, plants.Project]] = {category: {} for category in _SHEETS}
+    for path in sorted(folders.shipped("templates").glob("*.plant")):
+        project = plants.load(path.stem)
+        categories.setdefault(project._document.category, {})[path.stem] = project
+    blocks = [
+        "# Gallery",
+        "Every built-in template, as it opens. `python -m scripts.gallery` writes this page and its pictures.",
+        *(block for category, projects in categories.items() for block in _category(category, projects)),
+        "## Rolls",
+        "Each roll of `flower` and `mushroom` is a new species. To get one of these, give its seed:",
+        "```sh\nsporeling generate flower --randomise --seed 3 -o flowers.glb\n```",
+        *(_rolls(name, count) for name, count in _ROLLS.items()),
+        "## Age, health and season",
+        "Every plant and mushroom has these three controls, from 0 to 1. Each changes its form and its colour.",
+        "```sh\nsporeling generate fern --set Controls.season=1 --set Controls.age=0.5..1 -o autumn.glb\n```",
+        _lives(),
+    ]
+    PAGE.write_text("\n\n".join(blocks) + "\n", "utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
