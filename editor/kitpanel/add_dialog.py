@@ -1,8 +1,10 @@
 """Asking where dropped models belong, importing them, and ticking them in a Part."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -13,13 +15,14 @@ from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
+from plants.graph.evaluator import Progress
 from plants.kitbash import importing, lookup
 from plants.kitbash.importing_draft import is_built_in
 
 from .. import theme
 from ..form_dialog import FormDialog
 from ..open_project import OpenProject
-from ..popups import waiting
+from ..working import awaited
 from . import ticking
 from .chosen import Chosen
 
@@ -52,11 +55,10 @@ class AddDialog(FormDialog):
     def submit(self) -> None:
         kit, node = self._kit_folder(), self._node()
         part = importing.checked_name(node.value("part") if node else self.part.text(), "part")
-        with waiting():
-            usual = ticking.usual_size(self._document, node) if node and self.fit.isChecked() else 0
-            results = importing.add_to_kit(self._files, kit, part)
-            shapes = [Chosen(kit, part, result["name"]) for result in results]
-            notes = [self._resized(chosen, usual) for chosen in shapes] if usual else []
+        like = partial(ticking.usual_size, self._document, node) if node and self.fit.isChecked() else None
+        results = awaited(self, "Importing", partial(_added, self._files, kit, part, like), can_cancel=True)
+        shapes = [Chosen(kit, part, result["name"]) for result in results]
+        notes = [result.get("note", "") for result in results]
         names = [chosen.shape for chosen in shapes]
         done = f"Added {', '.join(names)} to {kit.name}."
         if self._project is not None and (user := self._tick(self._project, kit, part, names)):
@@ -76,16 +78,6 @@ class AddDialog(FormDialog):
             return project.document.nodes[-1].name
         project.apply(ticking.in_reach(project.document, kit), "Add Kit")
         return ""
-
-    @staticmethod
-    def _resized(chosen: Chosen, usual: float) -> str:
-        size = float(np.ptp(chosen.model().geometry().positions, axis=0).max())
-        source = importing.Source.of(chosen.entry())
-        if not size or source.scale != 1 or 1 / _FAR < usual / size < _FAR:
-            return ""
-        scale = float(f"{max(usual / size, 1e-6):.2g}")
-        importing.reorient(chosen.kit, chosen.part, chosen.shape, scale, source.up)
-        return f"{chosen.shape} was scaled by {scale:g} to match the other shapes."
 
     def _node(self) -> NodeData | None:
         use = self.use.currentData()
@@ -146,3 +138,28 @@ class AddDialog(FormDialog):
             self.form.setRowVisible(box, to_node)
         self.kit.setToolTip(theme.tip(self.kit.currentData()[0]))
         self.adjustSize()
+
+
+def _added(
+    files: Sequence[Path], kit: Path, part: str, usual_size: Callable[[], float] | None, progress: Progress
+) -> list[dict[str, Any]]:
+    """What `add_to_kit` returns, with a `note` for each shape if they are to be of the usual size."""
+
+    def tell(done: int, total: int) -> None:
+        progress(f"Reading {files[done].name}…" if done < total else "Saving the kit…", done / total)
+
+    usual = usual_size() if usual_size else 0
+    results = importing.add_to_kit(files, kit, part, progress=tell)
+    for result in results if usual else ():
+        result["note"] = _resized(Chosen(kit, part, result["name"]), usual)
+    return results
+
+
+def _resized(chosen: Chosen, usual: float) -> str:
+    size = float(np.ptp(chosen.model().geometry().positions, axis=0).max())
+    source = importing.Source.of(chosen.entry())
+    if not size or source.scale != 1 or 1 / _FAR < usual / size < _FAR:
+        return ""
+    scale = float(f"{max(usual / size, 1e-6):.2g}")
+    importing.reorient(chosen.kit, chosen.part, chosen.shape, scale, source.up)
+    return f"{chosen.shape} was scaled by {scale:g} to match the other shapes."

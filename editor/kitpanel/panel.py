@@ -14,6 +14,7 @@ from plants.readers.model import model_suffix
 
 from .. import theme
 from ..open_project import OpenProject
+from ..working import awaited, is_waiting
 from . import ticking
 from .add_dialog import AddDialog
 from .chosen import Chosen
@@ -90,7 +91,8 @@ class KitPanel(QWidget):
         self.reload()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+        # A progress window also hands the focus back, as it closes in the middle of a change.
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not is_waiting():
             self.reload()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -166,7 +168,8 @@ class KitPanel(QWidget):
         if chosen is None or project is None or project.path is None:
             return
         try:
-            copy = importing.copy_kit(chosen.kit, project.path.parent)
+            home = project.path.parent
+            copy = awaited(self, "Copying the kit", lambda _: importing.copy_kit(chosen.kit, home))
         except SporelingError as error:
             self._say(str(error), "error")
             return

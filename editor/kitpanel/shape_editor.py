@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from plants.base.errors import SporelingError
 from plants.geometry.combine import merge
 from plants.geometry.tables import Array
+from plants.graph.evaluator import Progress
 from plants.kitbash import importing
 from plants.kitbash.importing_draft import is_built_in
 from plants.kitbash.importing_sockets import aimed
@@ -24,8 +25,8 @@ from plants.scene.bake import bake
 from plants.scene.scene import Scene
 
 from ..form_dialog import number_in
-from ..popups import waiting
 from ..viewport import SceneView
+from ..working import awaited
 from .chosen import Chosen
 from .kit_history import KitHistory
 from .model_files import ask_for_models
@@ -70,13 +71,15 @@ class ShapeEditor(QWidget):
         except SporelingError as error:
             self.said.emit(str(error), "error")
             return
+        shown = self._model
         try:
-            model = chosen.model()
+            model, staged = awaited(self, f"Opening {chosen.shape}", lambda _: _staged(chosen, shown))
         except SporelingError as error:
-            model = None
+            model, staged = None, (Picker(Survey(Scene())), Scene())
             self.said.emit(str(error), "error")
-        if model is not self._model:
-            self._show_model(model)
+        if staged is not None:
+            self._model, self.view.follows_scene, self.tool.surface = model, True, staged[0]
+            self.view.set_scene(staged[1])
         self.tool.sockets, self.tool.editable = entry.sockets, not is_built_in(chosen.kit)
         self.form.show_shape(chosen, importing.Source.of(entry), model, self.tool.editable)
         self._pick(min(max(self.tool.row, 0), len(entry.sockets) - 1))
@@ -94,35 +97,30 @@ class ShapeEditor(QWidget):
         row.addWidget(self.view, 1)
         row.addWidget(side)
 
-    def _show_model(self, model: Model | None) -> None:
-        self._model, self.view.follows_scene = model, True
-        if model is None:
-            self.tool.surface = Picker(Survey(Scene()))
-            self.view.set_scene(Scene())
-            return
-        mesh = model.geometry()
-        self.tool.surface = Picker(Survey(bake(mesh)))
-        self.view.set_scene(bake(merge([mesh, reference_for(mesh).beside(mesh)])))
-
     def _pick(self, row: int) -> None:
         self.tool.row = row
         self.sockets.show_sockets(self.tool.sockets, row, self.tool.editable)
         self.view.update()
 
     def _refuse(self, cause: str) -> None:
-        self._pick(self.tool.row)
+        if self.chosen is not None:
+            self.show_shape(self.chosen)
         self.said.emit(cause, "error")
 
     def _change(self, change: Callable[[Path, str, str], object]) -> bool:
         if (chosen := self.chosen) is None:
             return False
         self.said.emit("", "")
-        try:
-            with waiting(), self.history.recording(chosen):
+        history = self.history
+
+        def recorded(_: Progress) -> None:
+            with history.recording(chosen):
                 change(chosen.kit, chosen.part, chosen.shape)
+
+        try:
+            awaited(self, f"Updating {chosen.shape}", recorded)
         except SporelingError as error:
-            self.show_shape(chosen)
-            self.said.emit(str(error), "error")
+            self._refuse(str(error))
             return False
         self.changed.emit()
         return True
@@ -149,10 +147,12 @@ class ShapeEditor(QWidget):
             self._add_socket(end(self._model.geometry(), top=True)[0], np.array([0.0, 0.0, 1.0]))
 
     def _reorient(self) -> None:
-        scale, up = self.form.scale, self.form.up.currentData()
-        self._change(
-            lambda kit, part, shape: importing.reorient(kit, part, shape, number_in(scale, "Scale"), up)
-        )
+        try:
+            scale = number_in(self.form.scale, "Scale")
+        except SporelingError as error:
+            self._refuse(str(error))
+        else:
+            self._change(partial(importing.reorient, scale=scale, up=self.form.up.currentData()))
 
     def _reimport(self) -> None:
         self._import(None)
@@ -173,3 +173,12 @@ class ShapeEditor(QWidget):
     def _remove(self) -> None:
         if (chosen := self.chosen) and self._change(importing.remove_shape):
             self.said.emit(f"Removed {chosen.shape} from {chosen.kit.name}. Undo brings it back.", "muted")
+
+
+def _staged(chosen: Chosen, shown: Model | None) -> tuple[Model | None, tuple[Picker, Scene] | None]:
+    """The shape's model and, unless it is already shown, what to click on and what to draw."""
+    model = chosen.model()
+    if model is shown:
+        return model, None
+    mesh = model.geometry()
+    return model, (Picker(Survey(bake(mesh))), bake(merge([mesh, reference_for(mesh).beside(mesh)])))

@@ -1,7 +1,7 @@
 """An artist's model files into a kit, and changes to the shapes that came that way."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -70,20 +70,25 @@ def add_to_kit(
     part: str,
     scale: float | None = None,
     up: str | None = None,
+    *,
+    progress: Callable[[int, int], object] | None = None,
 ) -> list[dict[str, Any]]:
     """Import model files as shapes of one part of the kit in a folder, which is made if need be.
 
     `scale` multiplies their size, and `up` is "y" or "z" where the file is wrong about it. A file that
     was added before is imported again. If any file fails, nothing changes. Returns, for each,
-    its shape's `name`, `triangles`, `sockets` (their names) and `warnings`.
+    its shape's `name`, `triangles`, `sockets` (their names) and `warnings`. `progress` is told how many
+    files have been read, and of how many, before anything is written.
     """
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
     if not paths:
         raise SporelingError("Name at least one model file to add.")
     draft, part = Draft(Path(kit)), checked_name(part, "part")
     _check(scale, up)
-    added = []
+    added: list[dict[str, Any]] = []
+    tell = progress or (lambda _done, _total: None)
     for path in paths:
+        tell(len(added), len(paths))
         model, place = read_model(path), Path(os.path.normpath(path.absolute()))
         known = (
             name for name, e in draft.shapes(part).items() if Source.of(e).path(draft.kit.folder) == place
@@ -94,6 +99,7 @@ def add_to_kit(
         added[0]["warnings"].append(
             f"A kit named {draft.kit.name} hides the built-in one. Give its folder another name to use both."
         )
+    tell(len(added), len(paths))
     draft.save()
     return added
 

@@ -13,7 +13,7 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
-from plants.readers.model import model_suffixes
+from plants.readers.model import Model, model_suffixes
 from plants.readers.recent import model_stamps, recent_model
 from plants.readers.standing import correction, end
 
@@ -61,6 +61,11 @@ class ImportModel(Node):
                 context.warn(f"{path.name} has no mesh named {shown(name)}. Untick it.")
         if not self.meshes:
             context.warn("No mesh is ticked.")
+        elif _is_ground(context.node, context.document) and (cards := _left_out_cards(model, self.meshes)):
+            context.warn(
+                f"cut-outs are not ground, so it leaves out {len(cards):,} of its meshes, such as "
+                f"{shown(cards[0])}. Tick those that you want in meshes."
+            )
         level = min(context.scope.detail, len(levels) - 1)
         mesh = bendable(model.geometry(levels[level]))
         if level:
@@ -80,4 +85,21 @@ class ImportModel(Node):
     @classmethod
     def stamps(cls, node: NodeData, document: Document) -> object:
         file = node.value("file")
-        return model_stamps(Path(file), document.triangle_limit) if isinstance(file, str) and file else None
+        if not (isinstance(file, str) and file):
+            return None
+        return model_stamps(Path(file), document.triangle_limit), _is_ground(node, document)
+
+
+def ground_meshes(path: Path, document: Document) -> list[str]:
+    """The `meshes` for a model that is to be a ground: nothing should grow on the cards of its foliage."""
+    model = recent_model(path.absolute(), document.triangle_limit)
+    return solid if 0 < len(solid := model.solid()) < len(model.levels()[0]) else ["*"]
+
+
+def _left_out_cards(model: Model, ticked: tuple[str, ...]) -> list[str]:
+    """Nothing, once the artist has made a choice of their own."""
+    return [name for name in model.levels()[0] if name not in ticked] if {*ticked} == {*model.solid()} else []
+
+
+def _is_ground(node: NodeData, document: Document) -> bool:
+    return any(node.name in other.inputs.get("ground", ()) for other in document.nodes)

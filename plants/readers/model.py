@@ -65,6 +65,10 @@ class Model:
             levels.append(names + (whole if level < min((min(f) for f in orphans), default=0) else []))
         return [names for index, names in enumerate(levels) if not index or names != levels[index - 1]]
 
+    def solid(self) -> list[str]:
+        """The names of the finest meshes, but for those that are all cut-outs, as leaves on cards are."""
+        return [name for name in self.levels()[0] if not _is_cut_out(self.meshes[name])]
+
     def geometry(self, names: Iterable[str] | None = None) -> Geometry:
         """The named meshes as one, with the sockets. By default, the finest level of the whole model."""
         chosen = self.levels()[0] if names is None else list(names)
@@ -72,6 +76,10 @@ class Model:
             if name not in self.meshes:
                 raise unknown("mesh", name, self.meshes)
         return replace(merge(self.meshes[name] for name in chosen), sockets=self.sockets)
+
+
+def _is_cut_out(mesh: Geometry) -> bool:
+    return bool(mesh.materials) and all(mesh.materials[n].cutout for n in np.unique(mesh.face_materials))
 
 
 @cache

@@ -1,6 +1,7 @@
 """Offscreen buffers from a bare Panda3D engine. Only the drawing thread may use them."""
 
 import atexit
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ notify-level-glxdisplay fatal
 notify-level-x11display fatal
 """
 _SOFTWARE = ("llvmpipe", "softpipe", "software", "basic render", "swiftshader")
+_GL_MEMORY = 2 * 2**30  # a driver that runs out of address space kills the process
 _OFFSCREEN = core.GraphicsPipe.BF_refuse_window
 
 
@@ -99,12 +101,24 @@ def best_device() -> Device:
     modules = ["p3headlessgl"] if sys.platform == "linux" else []
     if sys.platform != "linux" or os.environ.get("DISPLAY"):
         modules.append("pandagl")
+    if _memory_cap() < _GL_MEMORY:
+        modules = []
     for module in filter(None, [os.environ.get("SPORELING_RENDERER"), *modules]):
         if module == "p3tinydisplay":
             break
         if (device := Device(module)).works:
             return device
     return plain_device()
+
+
+def _memory_cap() -> float:
+    """The address space that this process may take, as `ulimit -v` sets it."""
+    if sys.platform == "win32":
+        return math.inf
+    import resource
+
+    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return math.inf if cap == resource.RLIM_INFINITY else cap
 
 
 @cache

@@ -1,16 +1,19 @@
 import json
 import shutil
+import threading
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialogButtonBox
 
 import plants
 from editor.kitpanel.add_dialog import AddDialog
+from editor.working import Working
 from plants.base import folders
+from plants.kitbash import importing
 from tests.readers.samples import BLENDER, PYRAMID, written
 
 LEFT = Qt.MouseButton.LeftButton
@@ -189,3 +192,26 @@ def test_built_in_shapes_are_shown_but_not_changed(panel):
     panel.tree.setCurrentItem(panel.tree.shapes[chosen])
     assert panel.editor.chosen == chosen and panel.editor.sockets.list.count()
     assert not panel.editor.sockets.add.isEnabled() and not panel.editor.form.scale.isVisible()
+
+
+@pytest.mark.parametrize("cancel", [False, True])
+def test_a_heavy_model_is_imported_while_the_editor_answers(artist, tmp_path, monkeypatch, cancel):
+    seen, read = threading.Event(), importing.read_model
+    monkeypatch.setattr(importing, "read_model", lambda path: seen.wait(20) and read(path))
+    artist.open(plants.Project())
+    dialog = drop(artist, written(tmp_path / "spire.obj", PYRAMID))
+
+    def look():
+        for window in artist.window.findChildren(Working):
+            if window.isVisible() and "spire.obj" in window.step.text():
+                if cancel:
+                    window.reject()
+                seen.set()
+
+    timer = QTimer(interval=10, timeout=look)
+    timer.start()
+    accept(artist, dialog)
+    timer.stop()
+    assert seen.is_set()
+    assert (folders.personal("kits") / "my-kit").exists() != cancel
+    assert "Cancelled" in dialog.refusal.text() if cancel else artist.project.document.nodes
