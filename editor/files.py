@@ -14,6 +14,7 @@ from plants.scatter import images
 
 from . import popups, preferences
 from .open_project import OpenProject
+from .working import awaited
 
 PROJECTS = f"Sporeling projects (*{SUFFIX})"
 
@@ -30,10 +31,13 @@ def _patterns(*suffixes: str) -> str:
     return " ".join(f"*.{suffix.lstrip('.')}" for suffix in suffixes)
 
 
-def opened(source: str | Path) -> OpenProject:
+def opened(source: str | Path, parent: QWidget | None = None) -> OpenProject:
     """A template by name, a project file, or a new project that scatters a model file."""
-    with popups.waiting():
-        document, path = plants.load(source)._document, Path(source)
+    path = Path(source)
+    if parent is not None and is_model(path):
+        document = awaited(parent, "Reading the model", lambda _: plants.load(source))._document
+    else:
+        document = plants.load(source)._document
     if (isinstance(source, str) and source in template_files()) or is_model(path):
         project = OpenProject(document, name=document.title or path.stem)
     else:

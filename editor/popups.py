@@ -1,7 +1,6 @@
 """Messages, questions and pop-up lists. Whatever they are given is shown as plain text."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -13,16 +12,6 @@ def place(popup: QWidget, position: QPoint) -> None:
     room = (QGuiApplication.screenAt(position) or popup.screen()).availableGeometry()
     x = max(min(position.x(), room.right() - popup.width()), room.left())
     popup.move(x, max(min(position.y(), room.bottom() - popup.height()), room.top()))
-
-
-@contextmanager
-def waiting() -> Iterator[None]:
-    """Show the busy pointer, for work that holds the interface up."""
-    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-    try:
-        yield
-    finally:
-        QGuiApplication.restoreOverrideCursor()
 
 
 def _box(parent: QWidget | None, text: str) -> QMessageBox:

@@ -15,6 +15,7 @@ from plants.project import Project, template_files
 from . import popups, theme
 from .form_dialog import FormDialog, number_in
 from .open_project import OpenProject, relocated
+from .working import awaited
 
 
 class ProjectSettings(FormDialog):
@@ -77,14 +78,15 @@ class HeightmapSize(FormDialog):
 
     def submit(self) -> None:
         size, height = number_in(self.width_entry, "Size"), number_in(self.height_entry, "Height")
-        import_ground(self._project, self._path, size, height)
+        import_ground(self._project, self, self._path, size, height)
 
 
 def import_ground(
-    project: OpenProject, path: Path, size: float | None = None, height: float | None = None
+    project: OpenProject, parent: QWidget, path: Path, size: float | None = None, height: float | None = None
 ) -> None:
     """Put the ground under every top-level Seed, and show its settings."""
-    with popups.waiting():
-        project.apply(with_ground(project.document, path, size, height), "Import ground")
+    document = project.document
+    grounded = awaited(parent, "Importing the ground", lambda _: with_ground(document, path, size, height))
+    project.apply(grounded, "Import ground")
     project.select(project.document.nodes[-1].name)
     project.message.emit("To cover all of the ground, set a Seed's region to “ground” and raise its count.")

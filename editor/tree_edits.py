@@ -17,6 +17,19 @@ class Place(NamedTuple):
     slot: str = ""
 
 
+def homes(document: Document) -> dict[str, Place]:
+    """Each node's row nearest to the top, which is the one that shows its children."""
+    places = [Place(root.name) for root in document.roots]
+    found = {place.name: place for place in places}
+    for place in places:  # which grows, level by level
+        for slot, sources in document.node(place.name).inputs.items():
+            for source in sources:
+                if source not in found:
+                    found[source] = Place(source, place.name, slot)
+                    places.append(found[source])
+    return found
+
+
 def _carries(node: NodeData) -> bool:
     """Whether its children grow on it, where other nodes work on theirs."""
     return node.kind == "Part"
@@ -82,6 +95,13 @@ def added_beside(document: Document, kind: str, place: Place) -> Document:
         return edits.add(document, kind, parent=place.parent, slot=place.slot)
     merged = added_around(document, "Merge", place)
     return edits.add(merged, kind, parent=merged.nodes[-1].name)
+
+
+def row_removed(document: Document, place: Place) -> Document:
+    """Without a node, or only without this use of it if its home is another row."""
+    if homes(document)[place.name] != place:
+        return edits.disconnect(document, place.name, place.parent, place.slot)
+    return removed(document, place.name)
 
 
 def removed(document: Document, name: str) -> Document:

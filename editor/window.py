@@ -70,7 +70,7 @@ class Window(QMainWindow):
                 self.show_tab(tab)
                 return tab
         try:
-            return self.add(files.opened(source))
+            return self.add(files.opened(source, self))
         except SporelingError as error:
             popups.tell(self, str(error))
             return None
@@ -139,7 +139,7 @@ class Window(QMainWindow):
         if path is not None and files.is_image(path):
             HeightmapSize(tab.project, path, self).open()
         elif path is not None:
-            import_ground(tab.project, path)
+            import_ground(tab.project, self, path)
 
     def take_files(self, paths: Sequence[Path]) -> None:
         """Deal with dropped files: projects open, and the user says what models are for."""

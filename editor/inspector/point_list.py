@@ -58,7 +58,7 @@ class PointPlot(QWidget):
     def pixels(self, points: Array) -> Array:
         """(n, 2) places in the widget for (n, 3) points."""
         offsets: Array = (points[:, self._axes] - self._centre) * self._scale
-        return offsets + np.array([self.width(), self.height()]) / 2
+        return np.asarray(offsets + np.array([self.width(), self.height()]) / 2)
 
     def _under(self, position: QPointF, like: Array) -> tuple[float, ...]:
         offset = np.array([position.x() - self.width() / 2, position.y() - self.height() / 2])

@@ -109,7 +109,7 @@ def _stretched(setting: Setting, vary: Vary, old: Range, new: float | Range) -> 
     def stretch(span: float | Range) -> Value:
         ends = [low + (end - old.low) / (old.high - old.low) * (high - low) for end in ends_of(span)]
         tidy = [
-            round(end) if setting.type == "integer" else min(max(float(f"{end:.4g}"), low), high)
+            round(end) if setting.type == "integer" else min(max(float(f"{end:.6g}"), low), high)
             for end in ends
         ]
         return parse(setting, (tidy[0], tidy[-1]))

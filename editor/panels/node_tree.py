@@ -26,6 +26,8 @@ from ..tree_edits import Place
 from .node_search import ask_kind
 from .tree_rows import EYE, NAME, Item, Mark, Rows
 
+_OVERVIEW = 30  # nodes, over which the tree opens on its top two levels
+
 
 class NodeTree(QWidget):
     def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
@@ -98,7 +100,7 @@ class NodeTree(QWidget):
             ),
             "remove": Command(
                 "&Remove",
-                edit("Remove", lambda d, at: tree_edits.removed(d, at.name)),
+                edit("Remove", tree_edits.row_removed),
                 keys.Delete,
                 "delete-outline",
             ),
@@ -189,6 +191,7 @@ class NodeTree(QWidget):
             self._outline = outline
             self._rebuild(document)
         rows = [item for item in self.items if item.place.name == self._project.selected]
+        rows.sort(key=lambda item: not item.childCount())
         current = next((item for item in rows if item.place == place), rows[0] if rows else None)
         if current is not self.tree.currentItem():
             self.tree.setCurrentIndex(self.tree.indexFromItem(current) if current else self.tree.rootIndex())
@@ -196,18 +199,19 @@ class NodeTree(QWidget):
         self._decorate()
 
     def _rebuild(self, document: Document) -> None:
+        homes = tree_edits.homes(document)
         closed = {item.place for item in self.items if item.childCount() and not item.isExpanded()}
+        if not self.items and len(document.nodes) > _OVERVIEW:
+            closed = {place for place in homes.values() if place.parent and not homes[place.parent].parent}
         scrolled = self.tree.verticalScrollBar().value()
         self.items = []
         self.tree.clear()
-        opened: set[str] = set()
 
         def grow(parent: QTreeWidgetItem, place: Place, role: str = "") -> None:
             item = Item(place, role)
             parent.addChild(item)
             self.items.append(item)
-            if place.name not in opened:  # a shared node shows its children once
-                opened.add(place.name)
+            if homes[place.name] == place:
                 node = document.node(place.name)
                 for number, entry in enumerate(node.declaration.inputs):
                     for source in node.inputs.get(entry.name, ()):

@@ -1,6 +1,6 @@
 """The status line: what the picture holds, and how far long work has got."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from .. import theme
@@ -18,7 +18,8 @@ class Status(QWidget):
         super().__init__()
         self._project = project
         self.figures, self.doing = theme.label(tone="muted"), theme.label(tone="muted")
-        self.doing.setMaximumWidth(240)
+        self.doing.setFixedWidth(260)
+        self.doing.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.bar = QProgressBar(textVisible=False, maximum=100)
         self.bar.setFixedSize(120, 8)
         self.cancel = theme.tool_button("close-circle-outline", "Stop generating", theme.TEXT)
@@ -27,7 +28,7 @@ class Status(QWidget):
         self.cancel.setProperty("quiet", True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 8, 0)
-        layout.addStretch()
+        layout.addStretch(1)
         for widget in (self.doing, self.bar, self.cancel, self.figures):
             layout.addWidget(widget)
         self.figures.setMinimumHeight(self.cancel.sizeHint().height())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QKeySequence, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
     QGridLayout,
@@ -73,6 +73,11 @@ class Variations(QDialog):
             QPushButton("Clear Stars"),
             QPushButton("Done"),
         )
+        self.back = QPushButton(theme.icon("undo"), "Back")
+        self.back.setShortcut(QKeySequence.StandardKey.Undo)
+        self.back.setToolTip("Take the last choice back")
+        self.back.clicked.connect(self._go_back)
+        self._ancestors: list[Document] = []
         self.close_button.setDefault(True)
         self._lay_out()
         self.resize(QSize(1000, 680).boundedTo(self.screen().availableSize() - QSize(40, 70)))
@@ -90,6 +95,7 @@ class Variations(QDialog):
         self.thumbnails.failed.connect(self._show_failure)
 
     def begin(self) -> None:
+        self._ancestors = []
         self.open()
         self.breed()
 
@@ -100,6 +106,7 @@ class Variations(QDialog):
             self._project.cache,
             _PICTURE * self.devicePixelRatioF(),
         )
+        self.back.setEnabled(bool(self._ancestors))
         self.thumbnails.clear()
         if self._bred_from is not document:
             self.thumbnails.request(self.parent_tile, scene_of(document, cache), size)
@@ -123,6 +130,7 @@ class Variations(QDialog):
         scale.addWidget(self.slider, 1)
         scale.addWidget(theme.label("Anything"))
         scale.addSpacing(16)
+        scale.addWidget(self.back)
         scale.addWidget(self.more)
         beside = QVBoxLayout()
         beside.addWidget(
@@ -148,7 +156,7 @@ class Variations(QDialog):
         layout.addLayout(top)
         layout.addLayout(grid, 1)
         layout.addLayout(bottom)
-        for button in (self.more, self.export, self.unstar):
+        for button in (self.back, self.more, self.export, self.unstar):
             button.setAutoDefault(False)
 
     def _set_amount(self, amount: float) -> None:
@@ -156,9 +164,14 @@ class Variations(QDialog):
         self.slider.show_value(amount)
 
     def _choose(self, candidate: Candidate) -> None:
+        self._ancestors.append(self._project.document)
         self._adopt(brought_back(self._project.document, candidate.document), "Choose a variation")
         if not candidate.picture.isNull():
             self._show_picture(self.parent_tile, candidate.picture)
+        self.breed()
+
+    def _go_back(self) -> None:
+        self._adopt(brought_back(self._project.document, self._ancestors.pop()), "Take a variation back")
         self.breed()
 
     def _star(self, candidate: Candidate) -> None:

@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QColorDialog, QPushButton
 
 import plants
+from editor.inspector import ranges
 from editor.inspector.colour_picker import HUES, SHADES
-from editor.inspector.ranges import first_range
 from editor.inspector.row import Row
 from editor.open_project import OpenProject
 from plants.graph import edits
 from plants.graph.kinds import KINDS
-from plants.graph.values import Expression, Range
+from plants.graph.values import Expression, Range, to_text
 from plants.graph.vary import vary_to_json
 
 BOXES = plants.Project().add("Box", size=0.02).add("Seed", count=5).connect("Box", "Seed")
@@ -41,9 +41,24 @@ def test_every_setting_has_a_field_and_a_range_to_start_from(qtbot, kind):
         row = Row(project, node, name)
         assert setting.help.replace("`", "").split()[0].strip("\"'<&") in row.label.toolTip()
         if setting.type not in ("file", "records"):
-            start = first_range(setting, node.value(name), ("one", "two"))
+            start = ranges.first_range(setting, node.value(name), ("one", "two"))
             assert name in edits.set_range(project.document, node.name, name, start).nodes[0].ranges
     assert project.undo_label is None
+
+
+def test_every_range_in_the_templates_can_be_shown_and_edited():
+    for template in plants.templates():
+        for node in plants.load(template)._document.nodes:
+            for name, vary in node.ranges.items():
+                setting = node.setting(name)
+                shown = ranges.overview(setting, vary)
+                assert ranges.changed(setting, vary, "text", ranges.as_text(vary)["text"]) == vary
+                for key, value in shown.items():
+                    again = ranges.overview(setting, ranges.changed(setting, vary, key, value))
+                    assert to_text(again[key]) in (to_text(value), to_text(value).partition("..")[0]), (
+                        template,
+                        name,
+                    )
 
 
 def test_typed_values(artist):

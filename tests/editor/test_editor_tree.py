@@ -97,6 +97,17 @@ def test_grounds_find_their_input_and_any_node_can_change_its_own(artist):
     assert artist.project.document.node("Seed").inputs == {"avoid": ("Box",), "ground": ("Noise Terrain",)}
 
 
+def test_removing_a_further_use_of_a_shared_node_leaves_the_node(artist):
+    shared = plants.Project().add("Merge").add("Seed").add("Transform").add("Box").connect("Box", "Transform")
+    artist.open(
+        shared.connect("Seed", "Merge").connect("Transform", "Seed", "avoid").connect("Transform", "Merge")
+    )
+    assert outline(artist) == "Merge(Seed(Transform) Transform(Box))"
+    artist.select("Transform")
+    artist.press("Del")
+    assert outline(artist) == "Merge(Seed Transform(Box))"
+
+
 def test_renaming_keeps_the_selection_and_mends_formulas(artist):
     artist.open(TOADSTOOL.set("Ring.scale", "Cap.scale"))
     artist.select("Cap")

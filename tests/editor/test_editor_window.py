@@ -216,6 +216,8 @@ def test_variations_breed_and_export_the_starred(artist, tmp_path):
     starred, chosen = dialog.candidates[0].document.seed, dialog.candidates[5].document
     artist.click(dialog.candidates[5])
     assert artist.project.document == chosen and dialog.candidates[5].document != chosen
+    artist.click(dialog.back)
+    assert artist.value("Seed.count") == 20 and not dialog.back.isEnabled()
     artist.click(dialog.candidates[1].star)
     artist.click(dialog.export)
     artist.type(artist.dialog(ExportDialog).file, str(tmp_path / "best.plant"))
@@ -259,12 +261,15 @@ def test_names_are_never_read_as_markup(artist, tmp_path):
     assert len(showing) >= 2 and {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
 
 
-def test_dropped_files_open_or_are_scattered(artist, tmp_path):
+def test_dropped_files_open_or_are_put_to_use(artist, tmp_path):
     BOXES.save(tmp_path / "boxes.plant")
     (tmp_path / "leaf.OBJ").write_text(TRIANGLE)
     drop(artist, tmp_path / "boxes.plant")
     drop(artist, tmp_path / "boxes.plant")
     assert [tab.project.path for tab in artist.window.tabs] == [tmp_path / "boxes.plant"]
+    artist.will_answer("Use as Ground")
+    drop(artist, tmp_path / "leaf.OBJ")
+    assert artist.project.document.node("Seed").inputs["ground"] == ("Ground",)
     artist.will_answer("Scatter It")
     drop(artist, tmp_path / "leaf.OBJ")
     artist.settle()
