@@ -1,6 +1,9 @@
 """Starts Sporeling from a checkout: the same as the `sporeling` command."""
 
-from editor.launch import main
+import os
 
 if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as plants.cli does, but in time for numpy's copy too
+    from editor.launch import main
+
     main()

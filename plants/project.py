@@ -9,16 +9,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from plants.base import folders
-from plants.base.errors import SporelingError, unknown
+from plants.base.errors import SporelingError, shown, unknown
 from plants.base.writing import write_file
 from plants.graph import edits, randomise, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.values import to_json
-from plants.kitbash.kit import read_kit
-from plants.nodes import seed_edits
+from plants.nodes import part_edits, seed_edits
 from plants.nodes.model_project import scattered_model
-from plants.readers.model import model_suffix
+from plants.readers.model import model_suffix, model_suffixes
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -49,12 +48,7 @@ class Project:
     def set(self, path: str, value: Any) -> Project:
         """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula."""
         node, setting = self._document.locate(path)
-        project = self
-        is_folder = isinstance(value, os.PathLike) or (isinstance(value, str) and Path(value).name != value)
-        if (node.kind, setting) == ("Part", "kit") and is_folder:
-            project = self.with_kit(value)
-            value = project._document.kits[0].name
-        return Project(edits.set_value(project._document, node.name, setting, value))
+        return Project(part_edits.set_value(self._document, node.name, setting, value))
 
     def lock(self, path: str, locked: bool = True) -> Project:
         """With `Node.setting` spared by `randomised`."""
@@ -77,8 +71,11 @@ class Project:
     def add(self, kind: str, name: str | None = None, /, **settings: Any) -> Project:
         """With a new node, named after its kind by default. The first node added is the output."""
         document = edits.add(self._document, kind, name)
-        for setting, value in settings.items():
-            document = edits.set_value(document, document.nodes[-1].name, setting, value)
+        # The kit and the part come first, because they say which shapes there are.
+        for setting, value in sorted(
+            settings.items(), key=lambda item: (item[0] != "kit", item[0] != "part")
+        ):
+            document = part_edits.set_value(document, document.nodes[-1].name, setting, value)
         return Project(document)
 
     def connect(self, source: str, target: str, input: str | None = None) -> Project:
@@ -94,9 +91,7 @@ class Project:
 
     def with_kit(self, folder: PathLike) -> Project:
         """With a kit in reach that is neither built in, the user's own, nor beside the project."""
-        kit = read_kit(Path(os.path.normpath(Path(folder).absolute())))
-        others = (other for other in self._document.kits if other.name != kit.name)
-        return Project(replace(self._document, kits=(kit.folder, *others)))
+        return Project(part_edits.with_kit(self._document, Path(folder)))
 
     def with_ground(self, file: PathLike, size: float | None = None, height: float | None = None) -> Project:
         """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.
@@ -155,4 +150,11 @@ def load(source: PathLike) -> Project:
         raise unknown("template", str(source), known)
     if not os.path.exists(path):  # noqa: PTH110
         raise SporelingError(f"Cannot read {path}: there is no such file.")
-    return Project(scattered_model(path) if model_suffix(path) else storage.load(path))
+    if model_suffix(path):
+        return Project(scattered_model(path))
+    if path.suffix.lower() not in (storage.SUFFIX, ".json", ""):
+        choices = ", ".join([storage.SUFFIX, *model_suffixes()])
+        raise SporelingError(
+            f"Cannot read {path}: {shown(path.suffix)} is not a known extension. Choose from: {choices}."
+        )
+    return Project(storage.load(path))

@@ -1,5 +1,6 @@
 """The command line. Each file here adds its commands to `program`."""
 
+import os
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -12,6 +13,8 @@ for _module in iter_modules(__path__):
 
 def main(open_editor: OpenEditor) -> None:
     """Run the process's command line, and exit."""
+    # Nothing here gains from threaded matrix products, and each such thread spins and reserves memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         # A name in another script must not stop the output on a console that cannot show it.
         if hasattr(stream, "reconfigure"):

@@ -172,3 +172,9 @@ def test_comments_and_trailing_commas_typed_by_hand_are_forgiven(tmp_path):
     text = '{"format": "sporeling-project", "version": 1, "title": "a // b,]", "nodes": [], // none yet\n}'
     (tmp_path / "a.plant").write_text(text)
     assert plants.load(tmp_path / "a.plant")._document.title == "a // b,]"
+
+
+def test_a_file_of_another_kind_is_refused_by_its_extension(tmp_path):
+    (tmp_path / "rock.stl").write_text("solid")
+    with pytest.raises(plants.SporelingError, match=r"'\.stl' is not a known extension.*\.plant.*\.glb"):
+        plants.load(tmp_path / "rock.stl")

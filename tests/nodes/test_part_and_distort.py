@@ -182,3 +182,12 @@ def test_a_ring_follows_a_stem_that_was_modelled_bent():
     ring = geometry.positions[np.unique(geometry.triangles[geometry.face_materials == 1])]
     assert ring.mean(axis=0) == pytest.approx([0.072 * np.sin(np.radians(20)), 0, 0.068], abs=0.002)
     assert np.ptp(ring[:, 1]) < 0.03
+
+
+def test_a_part_given_another_kit_still_grows_and_randomises(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plants.generate(plants.Project().add("Box", size=0.1)).export("slab.glb")
+    plants.add_to_kit(["slab.glb"], "mine", "cap")
+    project = AGARIC.set("Cap.kit", "mine")
+    assert project.get("Cap.shapes") == ["*"]
+    assert plants.generate(project.randomised(3)).warnings == []
