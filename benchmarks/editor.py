@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import click
+import numpy as np
 from PySide6.QtCore import QEventLoop, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -87,7 +88,11 @@ def _slider_step(window: Window, tab: ProjectTab, node: str, setting: str) -> Ca
     field = inspector.rows[setting].field
     assert isinstance(field, NumberField)
     field.slider.setFocus()
-    return lambda: QTest.keyClick(field.slider, Qt.Key.Key_Right)
+    assert field.slider.handles is not None
+    key = (
+        Qt.Key.Key_Right if np.mean(field.slider.handles.value()) < 0.5 else Qt.Key.Key_Left
+    )  # the longer way
+    return lambda: QTest.keyClick(field.slider, key)
 
 
 def _report(what: str, seconds: list[float], note: str = "") -> None:
@@ -141,7 +146,13 @@ def _memory(window: Window, clicks: int) -> None:
 
 @click.command(help=__doc__)
 @click.option("--launches", default=5, show_default=True)
-@click.option("--steps", default=20, show_default=True, help="Of each slider, and of Randomise.")
+@click.option(
+    "--steps",
+    default=20,
+    type=click.IntRange(0, 40),
+    show_default=True,
+    help="Of each slider, and of Randomise.",
+)
 @click.option("--clicks", default=1000, show_default=True, help="Of Randomise, while memory is watched.")
 def main(launches: int, steps: int, clicks: int) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
