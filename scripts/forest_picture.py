@@ -12,9 +12,9 @@ TARGET = Path(__file__).resolve().parent.parent / "docs" / "pictures" / "forest-
 
 def main() -> None:
     scene = Build(plants.load("forest-floor")._document).scene
-    camera = Camera(target=(0.05, -0.1, 0.13), distance=4.2, elevation=22)
+    camera = Camera(target=(0.0, -0.15, 0.03), distance=3.9, elevation=21)
     TARGET.parent.mkdir(exist_ok=True)
-    picture(scene, (1280, 640), camera=camera).save(TARGET, quality=80, optimize=True, subsampling=0)
+    picture(scene, (1280, 640), camera=camera).save(TARGET, quality=68, optimize=True, subsampling=0)
 
 
 if __name__ == "__main__":
