@@ -15,6 +15,7 @@ from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
 from plants.graph.values import Range, to_text
 from plants.nodes.part import shape_preview
+from plants.nodes.part_edits import set_value
 from plants.scene.bake import bake
 from plants.scene.scene import Scene
 
@@ -52,18 +53,6 @@ def formula_words(document: Document) -> list[str]:
 
 def _shape_scene(document: Document, node: NodeData, shape: str, _: Progress) -> Scene:
     return bake(shape_preview(document, node, shape))
-
-
-def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
-    """`edits.set_value`, but a Part that is given another kit or part starts again from all of its shapes."""
-    changed = edits.set_value(document, name, setting, raw)
-    node = changed.node(name)
-    if node.kind != "Part" or setting not in ("kit", "part") or changed == document:
-        return changed
-    parts = node.declaration.options("part", node, changed)
-    if setting == "kit" and parts and node.value("part") not in parts:
-        changed = edits.set_value(changed, name, "part", parts[0])
-    return edits.set_range(edits.set_value(changed, name, "shapes", ["*"]), name, "shapes", None)
 
 
 class Row(QWidget):
