@@ -30,6 +30,12 @@ class _Program(click.Group):
             return super().invoke(ctx)
         except plants.SporelingError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(
+                f"Cannot use {error.filename or 'the output'}: {error.strerror or error}."
+            ) from error
         except MemoryError as error:
             raise click.ClickException(
                 "There is not enough memory. Lower the count or the detail."

@@ -45,6 +45,13 @@ class NodeData:
             raise unknown(f"setting of {self.name}:", name, self.settings)
         return self.settings[name]
 
+    def overruled_by(self, name: str) -> str | None:
+        """The setting, if any, whose value leaves this one without effect."""
+        when = self.setting(name).when
+        if when is None:
+            return None
+        return self.overruled_by(when[0]) or (None if self.value(when[0]) in when[1] else when[0])
+
     def value(self, name: str) -> Value:
         return self.values[name] if name in self.values else self.setting(name).default
 
