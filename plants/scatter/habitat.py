@@ -88,6 +88,10 @@ class Habitat:
             rows = rows[self._usable(self._slopes(positions[rows], normals[rows]))]
         if not len(rows):
             return rows, np.zeros(0), "the region has no usable slope. Change min_slope or max_slope."
+        if self.ground is not None and not self.outward and self.ground.buries:
+            rows = rows[~self.ground.buried(positions[rows])]
+        if not len(rows):
+            return rows, np.zeros(0), "the ground here lies under another of its meshes. Move the region."
         # What is left of a chance that passed one rule is again spread evenly, and serves for the next.
         chances = chances[rows]
         for rule in self.rules:

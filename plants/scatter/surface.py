@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from plants.geometry import vectors
+from plants.geometry import hashing, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scipy.spatial import cKDTree
 
 _MOST_PIECES = 400_000  # triangles are not halved beyond this many
+_BURIAL = 0.03  # of the longer side; a face that is higher overhead is another storey
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,16 +155,58 @@ class Surface:
 
     def under(self, point: Array) -> tuple[Array, Array]:
         """The nearest place straight below or above one point, or failing that the nearest of all."""
-        spokes = self.corners[:, :, :2] - point[:2]
-        turned = np.roll(spokes, -1, axis=1)
-        sides = spokes[..., 0] * turned[..., 1] - spokes[..., 1] * turned[..., 0]
-        hit = np.flatnonzero(((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1)) & sides.any(axis=1))
+        heights = _heights(point, self.corners)
+        hit = np.flatnonzero(np.isfinite(heights))
         if not len(hit):
             places, normals = self.nearest(point[None])
             return places[0], normals[0]
-        heights = vectors.dot(sides[hit], self.corners[hit][:, [2, 0, 1], 2]) / sides[hit].sum(axis=1)
-        best = np.abs(heights - point[2]).argmin()
-        return np.array([*point[:2], heights[best]]), self.normals[hit[best]]
+        best = hit[np.abs(heights[hit] - point[2]).argmin()]
+        return np.array([*point[:2], heights[best]]), self.normals[best]
+
+    @cached_property
+    def _plan(self) -> cKDTree:
+        """The points of `_index`, seen from above."""
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self._index[0].data[:, :2], balanced_tree=False)
+
+    @cached_property
+    def _widest(self) -> Array:
+        """The few triangles that cover the most, seen from above."""
+        return np.argsort(self._vectors[:, 2])[-16:]
+
+    @cached_property
+    def buries(self) -> bool:
+        """Whether any noticeable share of it is `buried`."""
+        points, normals = self.sample(*hashing.uniform("buried", np.arange(3)[:, None], np.arange(1000)))
+        return bool(self.buried(points[normals[:, 2] > 0.01]).any())
+
+    def buried(self, points: Array) -> Array:
+        """Which points lie just under the back of a face, as they do where one mesh covers another.
+
+        Under an overhang, the first face overhead is seen from its front.
+        """
+        if len(points) > 4096:
+            return np.concatenate([self.buried(some) for some in np.array_split(points, 2)])
+        owners, (low, high) = self._index[1], self.bounds
+        side, count = (high - low)[:2].max(), min(16, len(owners))
+        near = owners[self._plan.query(points[:, :2], count)[1]].reshape(len(points), count)
+        # Fine detail close by would crowd out a wide face overhead, so the widest are always tried.
+        near = np.hstack([near, np.broadcast_to(self._widest, (len(points), len(self._widest)))])
+        above = _heights(points[:, None], self.corners[near]) - points[:, 2:]
+        above[above < 1e-5 * side] = np.inf
+        first = np.arange(len(points)), above.argmin(axis=1)
+        return np.asarray((above[first] < _BURIAL * side) & (self.normals[near[first], 2] > 0))
+
+
+def _heights(points: Array, corners: Array) -> Array:
+    """The height of each triangle straight above or below its point; infinity where it is not there."""
+    spokes = corners[..., :2] - points[..., None, :2]
+    turned = np.roll(spokes, -1, axis=-2)
+    sides = spokes[..., 0] * turned[..., 1] - spokes[..., 1] * turned[..., 0]
+    hit = ((sides >= 0).all(axis=-1) | (sides <= 0).all(axis=-1)) & sides.any(axis=-1)
+    heights = vectors.dot(sides, corners[..., [2, 0, 1], 2]) / np.where(hit, sides.sum(axis=-1), 1)
+    return np.where(hit, heights, np.inf)
 
 
 def _halves(corners: Array) -> Array:

@@ -213,3 +213,11 @@ def test_layers_share_a_ground_that_is_too_large_for_the_cache():
     evaluator = Evaluator(plants.load("fairy-ring")._document, Cache(budget=0))
     evaluator.evaluate()
     assert evaluator.ran.count("Ground") <= 3
+
+
+@pytest.mark.parametrize(("gap", "share_below"), [(0.2, 0), (5, 0.5)])
+def test_nothing_grows_on_a_mesh_that_another_covers_closely(pegs, model, sow, gap, share_below):
+    sheets = [[x, y, z] for z in (0, gap) for x, y in [(-10, -10), (10, -10), (10, 10), (-10, 10)]]
+    patch = sow(on(pegs(count=400, radius=5), model("sheets", sheets, [[0, 1, 2, 3], [4, 5, 6, 7]])))
+    assert len(patch.ids) == 400
+    assert np.mean(patch.positions[:, 2] < gap / 2) == pytest.approx(share_below, rel=0.2)
