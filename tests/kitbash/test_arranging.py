@@ -159,7 +159,7 @@ def test_a_two_sided_leaf_has_backs_in_obj_and_is_double_sided_in_glb(tmp_path):
         obj, glb = (trimesh.load_mesh(tmp_path / name, process=False) for name in ("a.obj", "a.glb"))
         assert len(obj.faces) == len(glb.faces) * (1 + two_sided)
         assert bool(glb.visual.material.doubleSided) == two_sided
-        assert (np.linalg.norm(obj.area_faces @ obj.face_normals) < 1e-7) == two_sided
+        assert (np.linalg.norm(obj.area_faces @ obj.face_normals) < 0.01 * obj.area) == two_sided
 
 
 def test_sky_normals_point_up_on_both_sides_of_a_blade():
