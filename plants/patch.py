@@ -14,6 +14,7 @@ from plants.base.writing import Staging, staged
 from plants.build import Build
 from plants.export.formats import SUFFIXES, format_named
 from plants.export.job import Job
+from plants.export.model_files import has_levels
 from plants.export.options import POOL, Options
 from plants.export.placements import Placement, placements
 from plants.graph import edits
@@ -116,6 +117,9 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
         format_named(target.suffix).write(job, target)
     if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
+    switches = len(job.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
+    if job.options.lod_distance and not switches:
+        job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")
     scene = job.scene
     requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
     return Report(

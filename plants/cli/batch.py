@@ -10,6 +10,7 @@ import click
 from plants.batch import generate_batch, parse_seeds
 from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program
+from plants.readers.model import model_name, model_suffix
 
 
 @program.command()
@@ -44,14 +45,14 @@ def batch(
     """
     from tqdm import tqdm
 
-    wanted, project = parse_seeds(seeds), loaded(source, flags)
+    wanted, project, path = parse_seeds(seeds), loaded(source, flags), Path(source)
     # With `disable=None`, the bar is drawn only on a terminal.
     with tqdm(total=len(wanted), unit="roll", disable=None, leave=False) as bar:
         report = generate_batch(
             project,
             wanted,
             folder,
-            name=name or Path(source).stem,
+            name=name or (model_name(path) if model_suffix(path) else path.stem),
             settings=dict(settings),
             progress=lambda done, _: bar.update(done - bar.n),
             **flags,

@@ -1,8 +1,8 @@
 """`sporeling generate`."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
@@ -11,6 +11,7 @@ import plants
 from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program
 from plants.export.formats import SUFFIXES
+from plants.export.options import as_word
 
 _LISTED = 6  # files
 
@@ -49,6 +50,7 @@ def generate(
     for path, value in settings:
         project = project.set(path, value)
     report = plants.generate_files(project, *outputs, **flags)
+    report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
     files = [str(file) for file in report.files]
     if as_json:
         click.echo(json.dumps({**asdict(report), "files": files}))
@@ -58,3 +60,10 @@ def generate(
     more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
     placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
     click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")
+
+
+def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:
+    """A warning for each of these settings that another leaves without effect. The editor hides those."""
+    for node, name in map(project._document.locate, dict.fromkeys(paths)):
+        if other := node.overruled_by(name):
+            yield f"{node.name}: {name} has no effect while {other} is {as_word(node.value(other))}."

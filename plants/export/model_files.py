@@ -44,3 +44,9 @@ class ModelFiles:
         if self.has_levels:
             return {"": model, **apart}
         return {name: model.at_level(level, name) for level, name in enumerate(job.level_names)} | apart
+
+
+def has_levels(suffix: str) -> bool:
+    """Whether one file of this format switches between levels of detail."""
+    files = format_named(suffix).write
+    return isinstance(files, ModelFiles) and files.has_levels

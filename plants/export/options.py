@@ -102,7 +102,7 @@ class Options:
     def idle(self) -> list[str]:
         """A warning for each option that was changed, but that another leaves without effect."""
         return [
-            f"{name} has no effect while {setting.when[0]} is {_word(getattr(self, setting.when[0]))}."
+            f"{name} has no effect while {setting.when[0]} is {as_word(getattr(self, setting.when[0]))}."
             for name, setting in SETTINGS.items()
             if setting.when
             and getattr(self, name) != setting.default
@@ -127,5 +127,6 @@ def checked(name: str, raw: Any) -> Any:
     return value
 
 
-def _word(value: object) -> str:
-    return "off" if value is False else str(value)
+def as_word(value: object) -> str:
+    """A toggle's or a choice's value, for a message."""
+    return ("off", "on")[value] if isinstance(value, bool) else str(value)

@@ -9,7 +9,6 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,7 +21,8 @@ SECONDS = 30.0  # and more for a large file
 _SECONDS_PER_MEGABYTE = 3.0
 _MEMORY = 2 * 2**30
 _MEMORY_PER_BYTE = 60
-_START = "import sys; sys.path[:0] = sys.argv[2:]; from plants.readers.apart import serve; serve(sys.argv[1])"
+_START = "import sys; sys.path[:0] = sys.argv[1:]; from plants.readers.apart import serve; serve()"
+_ANSWER = b"\0sporeling\0"  # before it is whatever Python's start-up printed
 
 
 def read_apart(module: str, reading: Reading, data: bytes) -> None:
@@ -33,26 +33,24 @@ def read_apart(module: str, reading: Reading, data: bytes) -> None:
         )
     seconds = SECONDS + _SECONDS_PER_MEGABYTE * len(data) / 2**20
     try:
-        with tempfile.TemporaryDirectory(prefix="sporeling-") as folder:
-            answer = Path(folder, "answer")
-            # -P: a stranger's folder may be the current one, and hold a numpy.py.
-            subprocess.run(
-                [sys.executable, "-P", "-c", _START, answer, *_search_path()],
-                input=pickle.dumps((module, reading, data), 5),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-                timeout=seconds,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-            if not answer.exists():
-                raise SporelingError("it is truncated or corrupt: its loader crashed. Export it again.")
-            result = pickle.loads(answer.read_bytes())
+        # -P: a stranger's folder may be the current one, and hold a numpy.py.
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", _START, *_search_path()],
+            input=pickle.dumps((module, reading, data), 5),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            timeout=seconds,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
     except subprocess.TimeoutExpired as error:
         cause = f"its loader was still at work after {seconds:.0f} s"
         raise SporelingError(f"it seems corrupt: {cause}. Export it again.") from error
     except OSError as error:
         raise SporelingError(f"its loader could not be run: {error.strerror or error}.") from error
+    if child.returncode or (start := child.stdout.find(_ANSWER)) < 0:
+        raise SporelingError("it is truncated or corrupt: its loader crashed. Export it again.")
+    result = pickle.loads(memoryview(child.stdout)[start + len(_ANSWER) :])
     if isinstance(result, Exception):
         raise result
     vars(reading).update(vars(result))
@@ -64,8 +62,10 @@ def _search_path() -> list[str]:
     return [*(entry for entry in sys.path if entry and Path(entry).absolute() != Path.cwd()), ours]
 
 
-def serve(answer: str) -> None:
+def serve() -> None:
     """The other end of `read_apart`."""
+    answer = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # the loaders may print, and may quote the file as they do
     module, reading, data = pickle.load(sys.stdin.buffer)
     _limit_memory(_MEMORY + _MEMORY_PER_BYTE * len(data))
     try:
@@ -78,9 +78,8 @@ def serve(answer: str) -> None:
         )
     except Exception as error:  # the libraries' own kinds, which the other end may not have imported
         result = pickle.dumps(ValueError(str(error)))
-    draft = Path(f"{answer}.part")
-    draft.write_bytes(result)
-    draft.replace(answer)
+    answer.writelines([_ANSWER, result])
+    answer.flush()
     os._exit(0)  # ufbx crashes as it tidies up
 
 

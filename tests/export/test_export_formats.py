@@ -141,6 +141,9 @@ def test_a_leaf_is_lit_from_both_sides_and_cut_out(leaf, tmp_path):
         model = drawn(tmp_path / f"a{suffix}")
         assert sorted(model.facing[:, 2]) == [-1, 1]
         assert np.allclose(model.normals, model.facing[:, None])
+    model = drawn(tmp_path / "a.obj")
+    back, front = model.centres[model.facing[:, 2].argsort(), 2]
+    assert 1e-5 < front - back < 1e-4  # or a ray tracer would shade both black
     (material,) = Gltf(tmp_path / "a.glb").json["materials"]
     assert material["doubleSided"] and material["alphaMode"] == "MASK"
     ((_, state, _),) = geoms(load_panda(tmp_path / "a.bam"))

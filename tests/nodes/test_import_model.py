@@ -84,3 +84,19 @@ def test_a_model_as_a_source_is_scattered_to_suit_its_size(tmp_path, size):
     assert pdist(sites).min() > size and np.abs(sites).max() < 10 * size
     low = trimesh.load(tmp_path / "patch.glb").bounds[0, 1]
     assert -0.3 * size < low <= 1e-6 * size
+
+
+def test_a_ground_leaves_out_its_cut_out_cards_and_says_so(tmp_path):
+    written(tmp_path / "leaf.png", png())
+    written(tmp_path / "level.mtl", "newmtl leaf\nmap_Kd leaf.png\nmap_d leaf.png")
+    square = "v -5 {0} -5\nv -5 {0} 5\nv 5 {0} 5\nv 5 {0} -5\nf -4 -3 -2 -1\n".format
+    level = written(
+        tmp_path / "level.obj", f"mtllib level.mtl\no Soil\n{square(0)}o Canopy\nusemtl leaf\n{square(4)}"
+    )
+    project = plants.Project().add("Box", size=0.1).add("Seed", count=30, radius=3).connect("Box", "Seed")
+    patch = plants.generate(project.with_ground(level))
+    assert {round(plant.z) for plant in patch.placements} == {0}
+    assert "leaves out 1 of its meshes, such as 'Canopy'" in patch.warnings[0]
+    patch = plants.generate(project.with_ground(level).set("Ground.meshes", ["Soil", "Canopy"]))
+    assert {round(plant.z) for plant in patch.placements} == {0, 4} and not patch.warnings
+    assert not plants.generate(plants.load(level).set("Model.meshes", ["Soil"])).warnings

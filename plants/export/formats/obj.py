@@ -13,9 +13,12 @@ from plants.export.job import Job
 from plants.export.model import Model, by_kind
 from plants.export.model_files import ModelFiles
 from plants.export.text import decimals_for, write_rows
+from plants.geometry import normals, vectors
 from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Geometry
 from plants.geometry.transform import flip
+
+_GAP = 5e-5  # metres, at most, unless the file is too coarse to hold that
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
@@ -43,7 +46,11 @@ def _with_backs(mesh: Geometry) -> Geometry:
     if "two_sided" not in mesh.face_data or not mesh.face_data["two_sided"].any():
         return mesh
     backs = flip(compact(take_faces(mesh, mesh.face_data["two_sided"])))
-    return merge([mesh, backs.with_points(normal=-backs.points["normal"])])
+    # A ray tracer shades faces that coincide black, so the backs stand off by far less than a leaf is thick.
+    edges = vectors.lengths(np.subtract(*backs.positions[backs.triangles[:, :2].T]))
+    gap = max(min(0.005 * float(np.median(edges)), _GAP), 4 * 10.0 ** -decimals_for(mesh.positions))
+    behind = backs.positions + np.float32(gap) * normals.point_normals(backs)
+    return merge([mesh, backs.with_points(position=behind, normal=-backs.points["normal"])])
 
 
 def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], first: int) -> None:
