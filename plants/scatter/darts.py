@@ -31,8 +31,9 @@ def throw(
     while found < count and thrown < count * attempts:
         progress(found / count)
         wanted = min(
-            int((count - found) / rate * 1.2) + 64,
-            max(min(2 * thrown, 1_000_000), 1024),
+            int((count - found) / rate * 1.2) + 64 + found // 8,  # spare darts cost less than another tree
+            # Crowded darts make many pairs, so batches grow fast only while nearly all of them stay.
+            max(min(int(thrown * np.clip(0.4 / max(1 - rate, 1e-3), 2, 100)), 1_000_000), 1024),
             count * attempts - thrown,
         )
         darts, waiting = _next(places, waiting, wanted)
@@ -66,7 +67,7 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
     points = np.take(points, rows, axis=0)
     if len(standing):
         tree = space.tree(np.take(standing, space.local_order(standing), axis=0))
-        cores = -1 if len(points) > 20_000 else 1
+        cores = -1 if len(points) > 5_000 else 1
         free = np.isinf(tree.query(points, distance_upper_bound=separation, workers=cores)[0])
         rows, points = rows[free], np.compress(free, points, axis=0)
     a, b = space.tree(points).query_pairs(separation, output_type="ndarray").T

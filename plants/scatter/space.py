@@ -41,7 +41,7 @@ class Space:
 
         size = [*(self.region.high - self.region.low), 0.0][: coordinates.shape[1]]
         box = np.array(size) if self.region.tiles else None
-        return cKDTree(coordinates, leafsize=24, balanced_tree=False, compact_nodes=False, boxsize=box)
+        return cKDTree(coordinates, leafsize=16, balanced_tree=False, compact_nodes=False, boxsize=box)
 
     def between(self, starts: Array, ends: Array) -> Array:
         """The shortest (n, 3) steps from positions to others."""

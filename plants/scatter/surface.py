@@ -90,10 +90,19 @@ class Surface:
     def sample(self, pick: Array, u: Array, v: Array) -> tuple[Array, Array]:
         """Positions spread evenly over the area, and their normals, from three rows of chances."""
         triangle = np.searchsorted(self._running_area[:-1], pick * self.area, side="right")
-        a, b, c = np.take(self.corners, triangle, axis=0).transpose(1, 0, 2)
         folded = u + v > 1
-        u, v = np.abs(folded - u)[:, None], np.abs(folded - v)[:, None]
-        return a + u * (b - a) + v * (c - a), np.take(self.normals, triangle, axis=0)
+        u, v = np.abs(folded - u), np.abs(folded - v)
+        positions = np.empty((len(pick), 3))
+        for axis, edges in enumerate(self._edges):
+            start, first, second = np.take(edges, triangle, axis=1)
+            positions[:, axis] = start + u * first + v * second
+        return positions, np.take(self.normals, triangle, axis=0)
+
+    @cached_property
+    def _edges(self) -> Array:
+        """(3 axes, 3, n): each triangle's first corner, and the steps from it to the other two."""
+        a, b, c = self.corners.transpose(1, 2, 0)
+        return np.ascontiguousarray(np.stack([a, b - a, c - a], axis=1))
 
     def cropped(self, depth: Callable[[Array, float], Array], girth: float) -> Surface:
         """Without most of what lies outside a shape, so that few draws are wasted.
