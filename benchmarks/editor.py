@@ -169,6 +169,9 @@ def main(launches: int, steps: int, clicks: int) -> None:
         if steps:
             _latency(window, steps)
         _memory(window, clicks)
+        for tab in window.tabs:
+            tab.release()
+        window.autosave.close()
         application.processEvents()
 
 

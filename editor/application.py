@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from plants.base.errors import SporelingError
 from plants.render.canvas import warm_up
 
-from . import files, popups, theme
+from . import files, memory, popups, theme
 from .launch import WITHOUT_A_WINDOW
 from .overrides import guard_handlers
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 def start() -> QApplication:
     """The application. Where Qt finds no display it aborts, so that is turned into a plain message."""
+    memory.part_heaps()
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:

@@ -5,9 +5,10 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from threadpoolctl import threadpool_limits
 
-from editor import theme
+from editor import memory, theme
 from editor.overrides import guard_handlers
 
+memory.part_heaps()
 guard_handlers()
 LEFT = Qt.MouseButton.LeftButton
 

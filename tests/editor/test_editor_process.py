@@ -92,6 +92,24 @@ except ZeroDivisionError:
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there do the two allocators share the break")
+def test_panda_and_the_system_can_allocate_at_once():
+    script = """
+import ctypes, threading
+from panda3d import core
+from editor import memory
+
+memory.part_heaps()
+drawing = threading.Thread(target=lambda: [core.PTA_float.empty_array(15_000) for _ in range(1500)])
+drawing.start()
+malloc = ctypes.CDLL(None).malloc
+for _ in range(6000):
+    malloc(70_000)
+drawing.join()
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT, timeout=120).returncode == 0
+
+
 @pytest.fixture
 def display():
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
