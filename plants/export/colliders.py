@@ -5,11 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from plants.geometry import normals, vectors
+from plants.geometry import vectors
 from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
-from plants.geometry.transform import flip, plant_bounds
+from plants.geometry.transform import plant_bounds
+from plants.modelling.hull import hull
 from plants.scene.decimate import decimate
 from plants.scene.islands import islands
 from plants.scene.scene import Scene
@@ -60,7 +61,7 @@ def _hulls(pool: Pool, size: float) -> Geometry:
     order = np.argsort(solid.plants, kind="stable")
     points = np.split(solid.positions[order], np.cumsum(np.bincount(solid.plants)))
     hulls = ((variant, _hull(_core(points[variant]))) for variant in large(solid))
-    return merge(hull.with_points(plant=np.full(len(hull), variant, np.int32)) for variant, hull in hulls)
+    return merge(each.with_points(plant=np.full(len(each), variant, np.int32)) for variant, each in hulls)
 
 
 def _core(points: Array) -> Array:
@@ -75,14 +76,8 @@ def _core(points: Array) -> Array:
 
 def _hull(points: Array) -> Geometry:
     """The hull of the points that lie farthest in 26 directions: 48 triangles at most."""
-    from scipy.spatial import ConvexHull, QhullError
-
     # Measured in its own box, a long thin thing has its corners found all the same.
     boxed = points / np.maximum(np.ptp(points, axis=0), 1e-9)
     corners = points[np.unique((boxed @ _DIRECTIONS.T).argmax(axis=0))]
-    try:
-        hull = ConvexHull(corners)
-    except QhullError:  # it is flat
-        return Geometry()
-    mesh = Geometry.of(corners, hull.simplices)
-    return compact(flip(mesh, vectors.dot(normals.face_vectors(mesh), hull.equations[:, :3]) < 0))
+    solid = hull(Geometry({"position": corners}))
+    return Geometry.of(solid.positions, solid.faces)

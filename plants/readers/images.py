@@ -1,8 +1,6 @@
 """The textures of a model. One that cannot be had is a warning, and the model goes on without it."""
 
 import hashlib
-import io
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,14 +8,13 @@ import numpy as np
 
 from plants.base import limits
 from plants.base.errors import SporelingError, shown
+from plants.base.images import opened_image
 from plants.base.reading import read_bytes
 from plants.geometry.material import Texture
 from plants.geometry.tables import Array
 from plants.readers.beside import FilesBeside, last_step
 
 MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
-# Not all that Pillow knows: it would hand an EPS file from a stranger to another program.
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "SGI", "PSD", "PPM", "TGA")
 
 
 class Images:
@@ -75,28 +72,13 @@ class Images:
     def _decoded(self, data: bytes | memoryview) -> Array:
         from PIL import Image
 
-        too_large = f"it is over the limit of {limits.IMAGE_PIXELS:,} pixels. Make it smaller."
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-                    if image.width * image.height > limits.IMAGE_PIXELS:
-                        raise SporelingError(too_large)
-                    if self._pixels + image.width * image.height > MOST_PIXELS:
-                        raise SporelingError(
-                            f"the textures are over the limit of {MOST_PIXELS:,} pixels in all."
-                        )
-                    self._pixels += image.width * image.height
-                    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would turn white
-                        grey = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-                        return np.asarray(grey.convert("RGBA"))
-                    return np.asarray(image.convert("RGBA"))
-        except Image.DecompressionBombError as error:
-            raise SporelingError(too_large) from error
-        except SporelingError:
-            raise
-        except Exception as error:  # each of Pillow's decoders fails in ways of its own
-            raise SporelingError("it is corrupt, or of a kind that is not read. Save it as a PNG.") from error
+        with opened_image(data, "it") as image:
+            if self._pixels + image.width * image.height > MOST_PIXELS:
+                raise SporelingError(f"the textures are over the limit of {MOST_PIXELS:,} pixels in all.")
+            self._pixels += image.width * image.height
+            if image.mode.startswith("I"):  # 16-bit grey, which `convert` would turn white
+                return np.asarray(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
+            return np.asarray(image.convert("RGBA"))
 
 
 def has_holes(texture: Texture | None) -> bool:

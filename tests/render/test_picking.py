@@ -69,6 +69,12 @@ def test_the_floor_neither_buries_a_model_nor_lets_it_hover(bottom, floor):
     assert Survey(replace(rooted, fixed=slab)).floor == pytest.approx(floor, abs=0.005)
 
 
+def test_the_floor_does_not_hide_a_ground_that_dips_below_the_origin():
+    ground = bake(block((-2, -2, -0.03), (2, 2, -0.02))).fixed
+    rooted = planted(block((-0.1, -0.1, 0), (0.1, 0.1, 1)), [(0, 0, -0.02)])
+    assert Survey(replace(rooted, fixed=ground)).floor < -0.02
+
+
 def test_plants_that_a_seed_sinks_go_into_the_floor():
     scene = Build(plants.load("porcini").set("Seed.sink", 0.05)._document).scene
     assert scene.pools[0].placements["position"][:, 2].max() < -0.003
