@@ -137,13 +137,10 @@ class Fitting:
             who, attempt = who[attempt < self._spacing.attempts], attempt[attempt < self._spacing.attempts]
             offered, places = self._offers(rows[who], attempt)
             trial = self._standing(rows[who[offered]], places)
-            clear = trial["room"] >= self._radii[trial["row"]]
-            trials = self._tree_of(trial)
-            clear[self._clashes(trial, trials, self._settled, self._tree)[0]] = False
+            free = np.flatnonzero(trial["room"] >= self._radii[trial["row"]])
+            free = self._clear(trial, free, self._settled, self._tree, any_row=True)
             if tree is not None:
-                ours, theirs = self._clashes(trial, trials, standing, tree)
-                clear[ours[standing["row"][theirs] < trial["row"][ours]]] = False
-            free = np.flatnonzero(clear)
+                free = self._clear(trial, free, standing, tree, any_row=False)
             free = free[np.argsort(offered[free])]
             first = free[np.unique(who[offered[free]], return_index=True)[1]]
             yield tables.take(trial, first)
@@ -211,11 +208,20 @@ class Fitting:
     def _tree_of(self, plants: Table) -> cKDTree:
         return self._space.tree(self._space.coordinates(plants["position"]))
 
-    def _clashes(self, some: Table, tree: cKDTree, others: Table, their_tree: cKDTree) -> tuple[Array, Array]:
-        """The rows of each pair, one from either table, that are too close."""
-        pairs = tree.sparse_distance_matrix(their_tree, self._range(some, others), output_type="ndarray")
-        clash = self._clash(some, pairs["i"], others, pairs["j"])
-        return pairs["i"][clash], pairs["j"][clash]
+    def _clear(self, trial: Table, rows: Array, others: Table, tree: cKDTree, any_row: bool) -> Array:
+        """Those of the trial's rows that clash with none of the others, or with none of the earlier ones."""
+        points, reach = self._space.coordinates(trial["position"]), self._range(trial, others)
+        blocked, unsure, asked = np.zeros(len(points), bool), rows, 0
+        # In a clump most fail on their nearest neighbours, so farther ones are asked for only as needed.
+        while len(unsure):
+            ranks = range(asked + 1, 6 * asked + 3)
+            distance, found = tree.query(points[unsure], list(ranks), distance_upper_bound=reach)
+            who, rank = np.nonzero(np.isfinite(distance))
+            ours, theirs = unsure[who], found[who, rank]
+            counts = any_row or others["row"][theirs] < trial["row"][ours]
+            blocked[ours[self._clash(trial, ours, others, theirs) & counts]] = True
+            unsure, asked = unsure[np.isfinite(distance[:, -1]) & ~blocked[unsure]], ranks[-1]
+        return np.asarray(rows[~blocked[rows]])
 
     def _clash(self, some: Table, a: Array, others: Table, b: Array) -> Array:
         ours, theirs = (
