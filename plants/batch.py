@@ -79,7 +79,7 @@ class _Order:
 
 def generate_batch(
     project: Project,
-    seeds: Iterable[int],
+    seeds: Iterable[int] | str,
     folder: PathLike,
     *,
     formats: Sequence[str] = (),
@@ -97,7 +97,8 @@ def generate_batch(
     """
     from plants.export.workers import cores, in_processes
 
-    chosen, wanted = Options.of(options), _checked_seeds(seeds)
+    chosen = Options.of(options)
+    wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 256):
         raise SporelingError(f"The number of workers must be from 1 to 256, not {shown(workers)}.")
     formats = [formats] if isinstance(formats, str) else formats

@@ -14,7 +14,7 @@ from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.reading import read_json
 from plants.base.writing import staged, write_file
-from plants.batch import generate_batch, parse_seeds
+from plants.batch import generate_batch
 from plants.build import Build
 from plants.export.formats import SUFFIXES
 from plants.export.job import Job
@@ -100,7 +100,7 @@ class Plan:
         assert self.path is not None
         report = generate_batch(
             Project(document),
-            parse_seeds(self.seeds),
+            self.seeds,
             self.path.parent,
             formats=self._suffixes,
             name=self.path.stem,

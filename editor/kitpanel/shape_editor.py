@@ -65,7 +65,7 @@ class ShapeEditor(QWidget):
     def show_shape(self, chosen: Chosen) -> None:
         """Show it as it now is on the disk."""
         if chosen != self.chosen:
-            self.chosen, self.tool.row = chosen, 0
+            self.chosen, self.tool.row = chosen, -1  # the view is painted while a heavy shape loads
         try:
             entry = chosen.entry()
         except SporelingError as error:

@@ -1,7 +1,8 @@
 """One export: the scenes that its options call for, and the files that it has staged."""
 
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,6 +19,8 @@ from plants.export.options import Options
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
+from plants.readers.model import model_suffix
+from plants.readers.recent import recent_model
 from plants.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -87,6 +90,10 @@ class Job:
         """A stream for one of the export's files."""
         if path in self._taken:
             raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
+        if os.path.isfile(path) and os.path.realpath(path) in self._sources:  # noqa: PTH113  (never raises)
+            raise SporelingError(
+                f"Cannot write {path}: the patch is made from that file. Choose another name."
+            )
         self._taken.add(path)
         self.files.append(path)
         with self._staging.open(path) as stream:
@@ -108,6 +115,20 @@ class Job:
             assert material.texture is not None
             self.share(target.with_name(file), partial(texture_png, material.texture))
         return files
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        """The artist's models and images that the project reads, with the models' own textures."""
+        files = [
+            Path(value)
+            for node in self.document.nodes
+            for name, value in node.values.items()
+            if node.setting(name).type == "file" and isinstance(value, str)
+        ]
+        for model in list(filter(model_suffix, files)):
+            with suppress(SporelingError):
+                files += recent_model(model, self.document.triangle_limit).files
+        return set(map(os.path.realpath, files))
 
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, 0

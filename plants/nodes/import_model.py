@@ -36,6 +36,7 @@ class ImportModel(Node):
     origin: str = settings.choice(
         ["file", "base"], "Keep the file's origin, or stand the model on the middle of its base."
     )
+    flex: float = settings.number(0, "How much its top bends in the wind.", low=0, high=1)
 
     def run(self, context: Context) -> Geometry:
         if isinstance(self.file, Supplied):
@@ -49,6 +50,9 @@ class ImportModel(Node):
             mesh = transform(mesh, correction(taken, self.up, self.scale))
         if self.origin == "base" and len(mesh):
             mesh = transform(mesh, np.eye(3), -end(mesh, top=False)[0])
+        if self.flex and len(mesh):
+            heights = mesh.positions[:, 2] - mesh.positions[:, 2].min()
+            mesh = mesh.with_points(wind=np.float32(self.flex) * (heights / (heights.max() or 1)) ** 2)
         return mesh
 
     def _read(self, path: Path, context: Context) -> tuple[Geometry, str]:

@@ -35,6 +35,7 @@ def scattered_model(path: Path) -> Document:
         ("Distort", "bend", "0..15"),
         ("Model", "file", path),
         ("Model", "origin", "base"),
+        ("Model", "flex", 0.5),
     ):
         document = edits.set_value(document, node, setting, value)
     return edits.set_range(document, "Seed", "scale", {"between": "0.85..1", "spread": 0.2})

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 import plants
 from editor.kitpanel.add_dialog import AddDialog
+from editor.kitpanel.chosen import Chosen
 from editor.working import Working
 from plants.base import folders
 from plants.kitbash import importing
@@ -192,6 +193,14 @@ def test_built_in_shapes_are_shown_but_not_changed(panel):
     panel.tree.setCurrentItem(panel.tree.shapes[chosen])
     assert panel.editor.chosen == chosen and panel.editor.sockets.list.count()
     assert not panel.editor.sockets.add.isEnabled() and not panel.editor.form.scale.isVisible()
+
+
+def test_the_view_can_be_painted_while_a_heavy_shape_opens(artist, kit, monkeypatch):
+    painted, model, editor = threading.Event(), Chosen.model, artist.window.kits.editor
+    monkeypatch.setattr(Chosen, "model", lambda chosen: painted.wait(20) and model(chosen))
+    QTimer.singleShot(0, lambda: (editor.view.grab(), painted.set()))
+    editor.show_shape(Chosen(kit, "stem", "spire"))
+    assert painted.is_set() and editor.sockets.name.text() == "base"
 
 
 @pytest.mark.parametrize("cancel", [False, True])

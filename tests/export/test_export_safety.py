@@ -10,6 +10,7 @@ import plants
 from plants.base.errors import CancelledError
 from plants.patch import Patch
 from tests.export.read_back import drawn, table
+from tests.readers.samples import PYRAMID, png, written
 
 SUFFIXES = (".glb", ".obj", ".egg", ".bam", ".csv")
 
@@ -122,3 +123,16 @@ def test_a_later_export_does_not_repaint_an_earlier_one(troop, tmp_path):
         troop.randomised(3), tmp_path / "a b.egg", tmp_path / "a_b.obj", tmp_path / "a+b.obj"
     )
     assert before.items() <= contents(tmp_path).items()
+
+
+@pytest.mark.parametrize("target", ["tree.obj", "tree.png", "hills.png", "./art/../tree.obj"])
+def test_the_artists_own_files_are_not_overwritten(target, tmp_path):
+    for image in ("tree.png", "hills.png"):
+        written(tmp_path / image, png())
+    written(tmp_path / "bark.mtl", "newmtl bark\nmap_Kd tree.png")
+    (tmp_path / "art").mkdir()
+    project = plants.load(written(tmp_path / "tree.obj", f"mtllib bark.mtl\nusemtl bark\n{PYRAMID}"))
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+    with pytest.raises(plants.SporelingError, match="the patch is made from that file"):
+        plants.generate_files(project.with_ground(tmp_path / "hills.png", 50), tmp_path / target)
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before

@@ -10,6 +10,7 @@ from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
 from plants.graph.values import Supplied
 from plants.scene.bake import bake
+from tests.export import read_back
 from tests.readers.samples import BLENDER, PYRAMID, TRIANGLE, Gltf, png, written
 
 
@@ -100,3 +101,13 @@ def test_a_ground_leaves_out_its_cut_out_cards_and_says_so(tmp_path):
     patch = plants.generate(project.with_ground(level).set("Ground.meshes", ["Soil", "Canopy"]))
     assert {round(plant.z) for plant in patch.placements} == {0, 4} and not patch.warnings
     assert not plants.generate(plants.load(level).set("Model.meshes", ["Soil"])).warnings
+
+
+def test_a_scattered_model_sways_from_its_base_unless_it_is_stiff(tmp_path):
+    project = plants.load(written(tmp_path / "spire.obj", PYRAMID)).set("Seed.count", 1)
+    plants.generate_files(project, tmp_path / "a.glb")
+    file = read_back.Gltf(tmp_path / "a.glb")
+    heights, weights = file.attribute("POSITION")[:, 1], file.attribute("TEXCOORD_1")[:, 0]
+    assert set(weights[heights < 1]) == {0} and set(weights[heights > 1]) == {0.5}
+    plants.generate_files(project.set("Model.flex", 0), tmp_path / "a.glb")
+    assert b"TEXCOORD_1" not in (tmp_path / "a.glb").read_bytes()
