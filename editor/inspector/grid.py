@@ -18,12 +18,6 @@ _OPEN_GROUPS = 3
 _ABOUT_CONTROLS = "This project's main settings. For the rest, click a node in the tree."
 
 
-def has_effect(node: NodeData, name: str) -> bool:
-    """Whether the settings that this one depends on, and those that they depend on, let it matter."""
-    when = node.setting(name).when
-    return when is None or (node.value(when[0]) in when[1] and has_effect(node, when[0]))
-
-
 class _Heading(QPushButton):
     def __init__(self, group: str) -> None:
         super().__init__(theme.literal(group))
@@ -101,7 +95,7 @@ class _Sheet(QWidget):
         used, above = set(), dict.fromkeys(self._groups, 0)
         for name, setting in self.settings.items():
             text = f"{name} {setting.group} {setting.help}".casefold()
-            wanted = has_effect(self.node, name) and all(word in text for word in self._words)
+            wanted = not self.node.overruled_by(name) and all(word in text for word in self._words)
             shown = wanted and self._is_open(setting.group)
             if wanted:
                 used.add(setting.group)
