@@ -15,7 +15,7 @@ from plants.graph.context import Context
 from plants.graph.scope import Scope
 from plants.nodes import seed_ground
 from plants.nodes.seed_nursery import Batch, Nursery
-from plants.scatter import darts, density, measuring, records, standing
+from plants.scatter import darts, density, easing, measuring, records, standing
 from plants.scatter.fitting import Fitting, Spacing
 from plants.scatter.habitat import NOWHERE, NoRoomError
 from plants.scatter.space import Space
@@ -46,12 +46,17 @@ class Sowing:
 
     def pools(self) -> tuple[Pool, ...]:
         seed = self._seed
-        sites = self._sites()
+        sown = self._sites()
+        sites = _replaced(sown, self._by_hand(self._moves))
         missing = seed.count - int((sites["id"] < seed.count).sum())
         plants = {**sites, **self._plants(sites["id"], edited=True)}
+        curved = self._habitat.ground is not None and (seed.variants or (seed.sink and self._habitat.outward))
+        if curved and seed.min_separation:
+            plants["pivot"] = self._eased(sown, plants)
         kept = ~np.isin(sites["id"], [edit["plant"] for edit in seed.edits if "deleted" in edit])
         if seed.strokes:
-            left = hashing.uniform("paint", plants["key"]) < records.painted(seed.strokes, sites["position"])
+            shares = records.painted(seed.strokes, sites["position"], self._habitat.draped)
+            left = hashing.uniform("paint", plants["key"]) < shares
             kept &= left | np.isin(sites["id"], [*self._pins, *self._moves])
         plants = plants if kept.all() else tables.take(plants, kept)
         pools = [self._pool(batch, plants) for batch in self._nursery.batches(plants)]
@@ -75,7 +80,7 @@ class Sowing:
         return {**self._habitat.settle(np.array([positions[n] for n in ids])), "id": np.array(ids, np.int64)}
 
     def _sites(self) -> Table:
-        """In order of id. A moved plant's old place stays empty, so that moving one moves no other."""
+        """In order of id. A moved plant still has its old place here, so that moving one moves no other."""
         seed = self._seed
         pins = {plant: pin for plant, pin in self._pins.items() if plant not in self._moves}
         now = self._context.document.seed, seed.layout
@@ -97,11 +102,9 @@ class Sowing:
             if not astray or advised:
                 break
             fixed |= astray
-        by_hand = self._by_hand(fixed | astray | self._moves)
-        if tables.rows(by_hand):
-            sites = tables.concatenate([tables.take(sites, ~np.isin(sites["id"], by_hand["id"])), by_hand])
-            sites = tables.take(sites, np.argsort(sites["id"]))
-        if not advised and (placed := int((sites["id"] < seed.count).sum())) < seed.count:
+        sites = _replaced(sites, self._by_hand(fixed | astray))
+        ids = np.union1d(sites["id"], list(self._moves)) if self._moves else sites["id"]
+        if not advised and (placed := int((ids < seed.count).sum())) < seed.count:
             self._context.warn(f"placed {placed:,} of {seed.count:,} plants. {_advice(seed)}")
         return sites
 
@@ -136,9 +139,35 @@ class Sowing:
         each = np.pi * np.median(np.maximum(radii, self._seed.min_separation / 2)) ** 2
         return _FEW + int(2 * self._habitat.surface.area / max(each, 1e-12))
 
-    def _pool(self, batch: Batch, everyone: Table) -> Pool:
-        seed, habitat, nursery = self._seed, self._habitat, self._nursery
-        plants = everyone if len(batch.rows) == tables.rows(everyone) else tables.take(everyone, batch.rows)
+    def _eased(self, sown: Table, plants: Table) -> Array:
+        """Each plant's pivot, with the spacing kept. Edited plants give way last, so that they move no other."""
+        least, space = self._seed.min_separation * _MARGIN, Space(self._habitat.region, False)
+        touched = [edit["plant"] for edit in self._seed.edits if "roll" in edit or "position" in edit]
+        first = {**sown, **self._plants(sown["id"], edited=False, pinned=sown["id"])} if touched else plants
+        pivots = easing.eased(self._pivots(first), first, first["id"], least, space)
+        if not touched:
+            return pivots
+        edited, result = np.isin(plants["id"], touched), self._pivots(plants)
+        result[~edited] = pivots[~np.isin(sown["id"], touched)]
+        return easing.eased(
+            result, plants, plants["id"] + edited * (plants["id"].max(initial=0) + 1), least, space
+        )
+
+    def _pivots(self, everyone: Table) -> Array:
+        pivots = self._unsunk(everyone)
+        for batch in self._nursery.batches(everyone) if self._seed.variants else ():
+            plants = _members(batch, everyone)
+            if (sinking := self._sinking(batch, plants, *self._stance(plants))) is not None:
+                pivots[batch.rows] += sinking
+        return pivots
+
+    def _unsunk(self, plants: Table) -> Array:
+        """Pivots before any more depth is added to bury the bases."""
+        return np.asarray(plants["position"] - self._habitat.ups(plants["position"]) * self._seed.sink)
+
+    def _stance(self, plants: Table) -> tuple[Array, Array]:
+        """The rotation and the scale of each plant where it stands."""
+        seed, habitat = self._seed, self._habitat
         sites, rotation, scale = plants["position"], plants["pose"], plants["scale"]
         if habitat.ground is not None and (seed.align or habitat.outward):
             rotation = standing.leanings(habitat.ups(sites), plants["normal"], seed.align) @ rotation
@@ -146,10 +175,22 @@ class Sowing:
             scale = scale * (
                 seed.edge_scale + (1 - seed.edge_scale) * density.inwardness(habitat.region, seed.edge, sites)
             )
-        position, sinking = sites - habitat.ups(sites) * seed.sink, None
-        if len(sites) and (habitat.ground is not None or (rotation[:, 2, 2] < 1).any()):
-            bases = measuring.bases(nursery.build(batch, 0), len(batch.forms))[batch.variant]
-            sinking = standing.sinkings(bases, rotation * scale[:, None, None], plants, habitat.ground)
+        return rotation, scale
+
+    def _sinking(self, batch: Batch, plants: Table, rotation: Array, scale: Array) -> Array | None:
+        """The steps that bury the plants' bases, or None if none needs one."""
+        ground = self._habitat.ground
+        if not len(scale) or (ground is None and not (rotation[:, 2, 2] < 1).any()):
+            return None
+        bases = measuring.bases(self._nursery.build(batch, 0), len(batch.forms))[batch.variant]
+        return standing.sinkings(bases, rotation * scale[:, None, None], plants, ground)
+
+    def _pool(self, batch: Batch, everyone: Table) -> Pool:
+        seed, nursery, plants = self._seed, self._nursery, _members(batch, everyone)
+        rotation, scale = self._stance(plants)
+        position = plants["pivot"] if "pivot" in plants else self._unsunk(plants)
+        sunk = seed.variants and "pivot" in plants
+        sinking = None if sunk else self._sinking(batch, plants, rotation, scale)
         prototypes = nursery.build(batch, self._context.scope.detail)
         if sinking is not None and seed.variants:
             position += sinking
@@ -165,7 +206,7 @@ class Sowing:
             "position": position,
             "rotation": rotation,
             "scale": scale,
-            "site": sites,
+            "site": plants["position"],
         }
         return Pool(
             nursery.name(batch.source),
@@ -175,6 +216,17 @@ class Sowing:
             bool(seed.variants),
             self._context.node.name,
         )
+
+
+def _members(batch: Batch, everyone: Table) -> Table:
+    return everyone if len(batch.rows) == tables.rows(everyone) else tables.take(everyone, batch.rows)
+
+
+def _replaced(sites: Table, by_hand: Table) -> Table:
+    if not tables.rows(by_hand):
+        return sites
+    sites = tables.concatenate([tables.take(sites, ~np.isin(sites["id"], by_hand["id"])), by_hand])
+    return tables.take(sites, np.argsort(sites["id"]))
 
 
 def _has(sites: Table, plant: int, position: list[float]) -> bool:

@@ -158,5 +158,14 @@ class Habitat:
                 positions[row], normals[row] = self.ground.under(point)
         return {"position": positions, "normal": normals, "room": np.full(len(points), np.inf)}
 
+    def draped(self, points: Array) -> Array:
+        """Points raised or lowered to about the ground, which may have changed since they were chosen."""
+        if self.ground is not None and self.outward:
+            return self.ground.nearest(points)[0]
+        points = points.copy()
+        for _ in range(4):  # each time, the nearest place is more nearly straight below
+            points[:, 2] = self.centre[2] if self.ground is None else self.ground.nearest(points)[0][:, 2]
+        return points
+
 
 NOWHERE: Table = {"position": np.zeros((0, 3)), "normal": np.zeros((0, 3)), "room": np.zeros(0)}

@@ -1,6 +1,6 @@
 """What an artist did by hand, as a project stores it: edits to single plants, and brush strokes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -78,11 +78,16 @@ def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
     return tuple(strokes)
 
 
-def painted(strokes: Sequence[Record], positions: Array) -> Array:
-    """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft."""
+def painted(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:
+    """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft.
+
+    `drape` lays points on the ground.
+    """
     density = np.ones(len(positions))
-    for stroke in strokes:
-        stops, radius = np.array(stroke["points"]), stroke["radius"]
+    points = drape(np.concatenate([stroke["points"] for stroke in strokes]))
+    ends = np.cumsum([len(stroke["points"]) for stroke in strokes])
+    for stroke, stops in zip(strokes, np.split(points, ends[:-1]), strict=True):
+        radius = stroke["radius"]
         boxed = (positions > stops.min(axis=0) - radius) & (positions < stops.max(axis=0) + radius)
         rows = np.flatnonzero(boxed.all(axis=1))
         near, distance = positions[rows], np.full(len(rows), np.inf)

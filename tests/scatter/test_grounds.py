@@ -221,3 +221,39 @@ def test_nothing_grows_on_a_mesh_that_another_covers_closely(pegs, model, sow, g
     patch = sow(on(pegs(count=400, radius=5), model("sheets", sheets, [[0, 1, 2, 3], [4, 5, 6, 7]])))
     assert len(patch.ids) == 400
     assert np.mean(patch.positions[:, 2] < gap / 2) == pytest.approx(share_below, rel=0.2)
+
+
+@pytest.fixture
+def globe(pegs):
+    """A crowded Seed on a ball, where sinking brings every pair closer."""
+    project = pegs(count=500, region="ground", up="outward", min_separation=0.12, scale="0.3..1")
+    return project.add("Cube Sphere", "Ball", radius=1).connect("Ball", "Seed", "ground")
+
+
+@pytest.mark.parametrize("way", [{"variants": 3}, {"variants": 3, "tilt": "0..30"}, {"sink": 0.01}])
+def test_sunken_plants_keep_their_spacing_on_curved_ground(globe, sow, way):
+    for name, value in way.items():
+        globe = globe.set(f"Seed.{name}", value)
+    patch = sow(globe)
+    assert len(patch.ids) == 500
+    assert pdist(patch.positions).min() >= 0.12
+    assert np.linalg.norm(patch.positions, axis=1).max() < 1
+    assert np.array_equal(sow(globe.set("Seed.count", 300)).positions, patch.positions[:300])
+
+
+def test_editing_sunken_plants_moves_no_other(globe, sow):
+    globe = edited = globe.set("Seed.variants", 3)
+    for plant in range(0, 90, 3):
+        edited = edited.reroll_plant("Seed", plant).delete_plant("Seed", plant + 1)
+    after = sow(edited)
+    assert pdist(after.positions).min() >= 0.12
+    moved = sow(edited.move_plant("Seed", 2, (0, 0, 1)))
+    untouched = (moved.ids >= 90) | ((moved.ids % 3 == 2) & (moved.ids != 2))
+    assert np.array_equal(moved.positions[untouched], sow(globe).positions[moved.ids[untouched]])
+
+
+def test_painting_follows_a_change_of_ground(pegs, ramp, sow):
+    painted = pegs(count=300, radius=3).paint("Seed", [(2, 0, 0)], radius=0.9)
+    positions = sow(on(painted, ramp(30))).positions
+    assert len(positions) < 300
+    assert np.linalg.norm(positions[:, :2] - (2, 0), axis=1).min() > 0.45
