@@ -4,6 +4,8 @@ import os
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as plants.cli does, but in time for numpy's copy too
-    from editor.launch import main
-
+    try:
+        from editor.launch import main
+    except KeyboardInterrupt:
+        raise SystemExit("Aborted!") from None
     main()

@@ -20,6 +20,7 @@ from plants.nodes.model_project import scattered_model
 from plants.readers.model import model_suffix, model_suffixes
 
 PathLike: TypeAlias = str | os.PathLike[str]
+_SUFFIXES = (storage.SUFFIX, ".json", "")
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ class Project:
     def save(self, path: PathLike) -> None:
         """Write a .plant file. A failure leaves the old file whole."""
         target = Path(path).absolute()
+        if target.suffix.lower() not in _SUFFIXES:
+            raise SporelingError(f"Cannot save as {path}: a project's name must end in {storage.SUFFIX}.")
         write_file(target, storage.dumps(self._document, target.parent))
 
 
@@ -152,7 +155,7 @@ def load(source: PathLike) -> Project:
         raise SporelingError(f"Cannot read {path}: there is no such file.")
     if model_suffix(path):
         return Project(scattered_model(path))
-    if path.suffix.lower() not in (storage.SUFFIX, ".json", ""):
+    if path.suffix.lower() not in _SUFFIXES:
         choices = ", ".join([storage.SUFFIX, *model_suffixes()])
         raise SporelingError(
             f"Cannot read {path}: {shown(path.suffix)} is not a known extension. Choose from: {choices}."

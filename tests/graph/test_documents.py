@@ -178,3 +178,6 @@ def test_a_file_of_another_kind_is_refused_by_its_extension(tmp_path):
     (tmp_path / "rock.stl").write_text("solid")
     with pytest.raises(plants.SporelingError, match=r"'\.stl' is not a known extension.*\.plant.*\.glb"):
         plants.load(tmp_path / "rock.stl")
+    with pytest.raises(plants.SporelingError, match=r"must end in \.plant"):
+        AGARIC.save(tmp_path / "rock.stl")
+    assert (tmp_path / "rock.stl").read_text() == "solid"
