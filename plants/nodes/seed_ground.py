@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from plants.base.errors import SporelingError
+from plants.geometry import vectors
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
@@ -19,7 +20,7 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
-from plants.scatter import density, images, layers, regions
+from plants.scatter import density, images, layers, records, regions
 from plants.scatter.habitat import Habitat, Rule
 from plants.scatter.surface import Surface
 
@@ -29,6 +30,31 @@ if TYPE_CHECKING:
 _SURFACES: WeakKeyDictionary[Geometry, Surface] = WeakKeyDictionary()  # layers mostly share one ground
 # A ground too large for the cache would otherwise be built again for every layer, and for each that it avoids.
 _INPUTS: WeakKeyDictionary[Evaluator, dict[tuple[str, str], Result]] = WeakKeyDictionary()
+_UNTHINNED: WeakKeyDictionary[Evaluator, Evaluator] = WeakKeyDictionary()
+
+
+class _Unthinned(Evaluator):
+    """Another evaluation's document before any plant was painted away or deleted, from the same cache."""
+
+    def __init__(self, of: Evaluator) -> None:
+        nodes = tuple(_restored(node) if _is_thinned(node) else node for node in of.document.nodes)
+        super().__init__(replace(of.document, nodes=nodes), of._cache, of._progress)
+
+
+def _is_thinned(node: NodeData) -> bool:
+    return node.kind == "Seed" and bool(
+        node.value("strokes") or any("deleted" in e for e in node.value("edits"))
+    )
+
+
+def _restored(node: NodeData) -> NodeData:
+    edits = records.checked_edits([{**edit, "deleted": False} for edit in node.value("edits")])
+    values = {name: value for name, value in node.values.items() if name not in ("strokes", "edits")}
+    return replace(node, values={**values, "edits": edits} if edits else values)
+
+
+def _holds_thinned(document: Document, source: NodeData) -> bool:
+    return any(map(_is_thinned, document.below(source.name)))
 
 
 def top_level(document: Document, through: Collection[str] = ()) -> list[NodeData]:
@@ -90,12 +116,17 @@ def without(geometry: Geometry, column: str) -> Geometry:
 
 
 def _things(context: Context, slot: str) -> list[Geometry]:
-    """What is wired into an input, always in full detail, so that the level of detail moves no plant."""
+    """What is wired into an input, in full detail and unthinned, so that neither moves a plant."""
     known, scope = _INPUTS.setdefault(context.evaluator, {}), _scope(context, 0)
     things = []
     for source in context.sources(slot):
         if (source.name, scope.key) not in known:
-            result = context.evaluator.result(source.name, scope)
+            evaluator = context.evaluator
+            if _holds_thinned(context.document, source):
+                if evaluator not in _UNTHINNED:
+                    _UNTHINNED[evaluator] = _Unthinned(evaluator)
+                evaluator = _UNTHINNED[evaluator]
+            result = evaluator.result(source.name, scope)
             known[source.name, scope.key] = replace(result, geometry=without(result.geometry, "ground"))
         context.notes.extend(known[source.name, scope.key].notes)
         things.append(known[source.name, scope.key].geometry)
@@ -110,6 +141,18 @@ def _surface(context: Context) -> Surface | None:
             raise SporelingError(f"its ground, {context.sources('ground')[0].name}, has no faces to grow on.")
         return _SURFACES[ground]
     return None
+
+
+def supported(context: Context, positions: Array) -> Array:
+    """Which places still have their ground, where that is another layer's plants and some have gone."""
+    for source in context.sources("ground"):
+        if len(positions) and _holds_thinned(context.document, source):
+            left = Surface.of(context.realise(without(context.build(source, _scope(context, 0)), "ground")))
+            if not len(left):
+                return np.zeros(len(positions), bool)
+            gaps = vectors.lengths(left.nearest(positions)[0] - positions)
+            return np.asarray(gaps < 0.01 * np.sqrt(left.area / len(left)) + 1e-3)
+    return np.ones(len(positions), bool)
 
 
 def _region(seed: Seed, ground: Surface | None) -> regions.Region:

@@ -54,6 +54,7 @@ class Sowing:
         if curved and seed.min_separation:
             plants["pivot"] = self._eased(sown, plants)
         kept = ~np.isin(sites["id"], [edit["plant"] for edit in seed.edits if "deleted" in edit])
+        kept &= seed_ground.supported(self._context, sites["position"])
         if seed.strokes:
             shares = records.painted(seed.strokes, sites["position"], self._habitat.draped)
             left = hashing.uniform("paint", plants["key"]) < shares

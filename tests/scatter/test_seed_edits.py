@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
 import plants
 from plants.base.errors import SporelingError
+from plants.graph.evaluator import Evaluator
 from plants.nodes import seed_edits
 from plants.project import Project
 
@@ -115,3 +118,34 @@ def test_bad_records_are_explained(boxes, setting, value, message):
 def test_only_a_plant_that_exists_can_be_pinned(boxes):
     with pytest.raises(SporelingError, match="no plant with the id 99"):
         edited(boxes(), seed_edits.pin, 99)
+
+
+def _placed(project):
+    pools = Evaluator(project._document).evaluate().geometry.pools
+    return {
+        (pool.source, int(plant)): tuple(place)
+        for pool in pools
+        for plant, place in zip(pool.placements["id"], pool.placements["position"], strict=True)
+    }
+
+
+def test_painting_a_landscape_moves_nothing_in_any_layer():
+    forest = plants.load("forest-floor")
+    before = _placed(forest)
+    after = _placed(forest.paint(None, [(-2, 0, 0), (2, 0, 0)], radius=0.5).delete_plant("Boulders", 0))
+    assert 0.3 * len(before) < len(after) < 0.9 * len(before)
+    assert after.items() <= before.items()
+
+
+def test_what_grew_on_a_deleted_plant_goes_with_it(boxes):
+    logs = boxes(size=0.3, count=2, min_separation=0.8).add("Box", "Peg", size=0.01)
+    mossy = logs.add("Seed", "Moss", count=40, region="ground", min_separation=0.01)
+    mossy = mossy.connect("Peg", "Moss").connect("Seed", "Moss", "ground")
+    mossy = Project(replace(mossy._document, output="Moss"))
+    before, one = _placed(mossy), mossy.delete_plant("Seed", 0)
+    near = {
+        key for key, place in before.items() if np.hypot(*np.subtract(place, before["Seed", 1])[:2]) < 0.3
+    }
+    assert 5 < len(near) < 35
+    assert _placed(one) == {key: before[key] for key in near}
+    assert not _placed(one.delete_plant("Seed", 1))
