@@ -8,8 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Protocol
 
+from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.limits import check_triangles
+from plants.base.reading import read_text
 from plants.base.writing import Staging
 from plants.export import names
 from plants.export.images import texture_png
@@ -37,6 +39,11 @@ class Source(Protocol):
     def cards(self, scene: Scene) -> Scene: ...
     def picture(self, scene: Scene) -> "Image": ...
     def report(self, step: str, share: float) -> None: ...
+
+
+def _is_shape(path: Path) -> bool:
+    archive = path.parent.parent / "kit.json"
+    return folders.is_kit(archive.parent) and f'"{path.parent.name}/{path.name}"' in read_text(archive)
 
 
 class Job:
@@ -90,7 +97,10 @@ class Job:
         """A stream for one of the export's files."""
         if path in self._taken:
             raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
-        if os.path.isfile(path) and os.path.realpath(path) in self._sources:  # noqa: PTH113  (never raises)
+        exists = os.path.isfile(path)  # noqa: PTH113  (never raises)
+        if exists and _is_shape(path.absolute()):
+            raise SporelingError(f"Cannot write {path}: it is one of a kit's shapes. Choose another name.")
+        if exists and os.path.realpath(path) in self._sources:
             raise SporelingError(
                 f"Cannot write {path}: the patch is made from that file. Choose another name."
             )

@@ -136,3 +136,11 @@ def test_the_artists_own_files_are_not_overwritten(target, tmp_path):
     with pytest.raises(plants.SporelingError, match="the patch is made from that file"):
         plants.generate_files(project.with_ground(tmp_path / "hills.png", 50), tmp_path / target)
     assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
+
+
+def test_a_kits_shape_is_not_overwritten(tmp_path):
+    patch = plants.generate(plants.Project().add("Box"))
+    patch.export(tmp_path / "slab.glb")
+    plants.add_to_kit([tmp_path / "slab.glb"], tmp_path / "mine", "cap")
+    with pytest.raises(plants.SporelingError, match="one of a kit's shapes"):
+        patch.export(tmp_path / "mine" / "cap" / "slab.glb")
