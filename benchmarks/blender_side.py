@@ -21,7 +21,7 @@ class Network:
         self.holder.modifiers.new("patch", "NODES").node_group = self.tree
         self.holder.select_set(True)
 
-    def node(self, kind: str, inputs: dict[str | int, Any], **properties: Any) -> Any:
+    def node(self, kind: str, inputs: dict[Any, Any], **properties: Any) -> Any:
         made = self.tree.nodes.new(kind)
         for name, value in properties.items():
             setattr(made, name, value)
@@ -35,7 +35,7 @@ class Network:
     def scattered(self, side: float, density: float) -> Any:
         ground = self.node("GeometryNodeMeshGrid", {"Size X": side, "Size Y": side})
         inputs = {"Mesh": ground[0], "Distance Min": SEPARATION, "Density Max": density}
-        return self.node("GeometryNodeDistributePointsOnFaces", {**inputs}, distribute_method="POISSON")[0]
+        return self.node("GeometryNodeDistributePointsOnFaces", inputs, distribute_method="POISSON")[0]
 
     def mesh(self) -> Any:
         self.holder.update_tag()

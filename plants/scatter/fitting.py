@@ -215,7 +215,8 @@ class Fitting:
         # In a clump most fail on their nearest neighbours, so farther ones are asked for only as needed.
         while len(unsure):
             ranks = range(asked + 1, 6 * asked + 3)
-            distance, found = tree.query(points[unsure], list(ranks), distance_upper_bound=reach)
+            answer = tree.query(points[unsure], list(ranks), distance_upper_bound=reach)
+            distance, found = np.asarray(answer[0]), np.asarray(answer[1])
             who, rank = np.nonzero(np.isfinite(distance))
             ours, theirs = unsure[who], found[who, rank]
             counts = any_row or others["row"][theirs] < trial["row"][ours]
