@@ -20,9 +20,10 @@ class Command:
     icon: str = ""
     help: str = ""
     checkable: bool = False
+    repeats: bool = False  # whether holding its key down runs it again and again
 
     def action(self, parent: QObject) -> QAction:
-        action = QAction(self.title, parent, checkable=self.checkable)
+        action = QAction(self.title, parent, checkable=self.checkable, autoRepeat=self.repeats)
         sequences: list[QKeySequence] = []
         for keys in self.keys if isinstance(self.keys, tuple) else (self.keys,):
             found = [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys)

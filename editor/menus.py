@@ -64,8 +64,10 @@ def _general(window: Window) -> dict[str, Command]:
 
 
 def _on_project(window: Window) -> dict[str, Command]:
-    def command(title: str, run: Callable[[ProjectTab], object], *rest: object) -> Command:
-        return Command(title, partial(window.with_tab, run), *rest)  # type: ignore[arg-type]
+    def command(
+        title: str, run: Callable[[ProjectTab], object], *rest: object, repeats: bool = False
+    ) -> Command:
+        return Command(title, partial(window.with_tab, run), *rest, repeats=repeats)  # type: ignore[arg-type]
 
     return {
         "save": command("&Save", lambda t: files.save(t.project, window), _KEY.Save, "content-save-outline"),
@@ -84,8 +86,10 @@ def _on_project(window: Window) -> dict[str, Command]:
         ),
         "settings": command("&Project Settings…", lambda t: ProjectSettings(t.project, window).open()),
         "close": command("&Close", window.close_tab, ("Ctrl+W", _KEY.Close)),
-        "undo": command("&Undo", lambda t: t.project.undo(), _KEY.Undo, "undo"),
-        "redo": command("&Redo", lambda t: t.project.redo(), (_KEY.Redo, "Ctrl+Shift+Z", "Ctrl+Y"), "redo"),
+        "undo": command("&Undo", lambda t: t.project.undo(), _KEY.Undo, "undo", repeats=True),
+        "redo": command(
+            "&Redo", lambda t: t.project.redo(), (_KEY.Redo, "Ctrl+Shift+Z", "Ctrl+Y"), "redo", repeats=True
+        ),
         "roll": command(
             "&Generate", ProjectTab.roll, "Ctrl+R", "dice-5-outline", "Redraw every unlocked setting"
         ),

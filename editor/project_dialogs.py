@@ -89,4 +89,6 @@ def import_ground(
     grounded = awaited(parent, "Importing the ground", lambda _: with_ground(document, path, size, height))
     project.apply(grounded, "Import ground")
     project.select(project.document.nodes[-1].name)
-    project.message.emit("To cover all of the ground, set a Seed's region to “ground” and raise its count.")
+    scaled = any("size" in node.controls for node in document.nodes if node.name == "Controls")
+    way = "raise Size in Controls" if scaled else "set a Seed's region to “ground” and raise its count"
+    project.message.emit(f"To cover all of the ground, {way}.")

@@ -7,6 +7,7 @@ from plants.base.errors import NodeError, SporelingError
 from plants.graph import edits, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
+from plants.nodes import part_edits
 
 
 class Place(NamedTuple):
@@ -38,14 +39,19 @@ def _carries(node: NodeData) -> bool:
 def added(document: Document, kind: str, place: Place | None) -> Document:
     """With a new node where it most likely belongs, given the selected row.
 
-    A node that works on its input wraps the selected one. Any other goes inside it, or else beside it.
+    A node that works on its input wraps the selected one, and a Seed the whole plant. Any other goes inside
+    it, or else beside it. Lines and points cannot be seen in a plant, so there they start loose.
     """
     declaration = kind_named(kind)
     if place is None or document.node(place.name).declaration.gives == "nothing":
         place = Place(document.output) if document.output else None
     if place is None or declaration.gives == "nothing":
         return edits.add(document, kind)
+    place = _whole_plant(document, place) if kind == "Seed" else place
     selected = document.node(place.name)
+    unseen = not declaration.inputs and declaration.gives in ("lines", "points")
+    if unseen and selected.kind in ("Seed", "Part", "Distort"):
+        return edits.add(document, kind)
     ways = [added_inside, added_beside]
     if kind == selected.kind == "Seed":
         ways = [added_beside]
@@ -58,6 +64,19 @@ def added(document: Document, kind: str, place: Place | None) -> Document:
         except SporelingError:
             continue
     return edits.add(document, kind)
+
+
+def _whole_plant(document: Document, place: Place) -> Place:
+    """The row of the Seed that scatters the plant which holds this row, or else of that plant's first node."""
+    rows, whole = homes(document), place
+    while place.parent and document.node(place.name).kind != "Seed":
+        parent = document.node(place.parent)
+        if parent.kind == "Seed" and place.slot != "plant":
+            break
+        place = rows[parent.name]
+        if parent.kind in ("Part", "Seed") or (parent.kind == "Distort" and whole.parent == parent.name):
+            whole = place
+    return whole
 
 
 def _free_slots(node: NodeData) -> list[str]:
@@ -74,7 +93,10 @@ def added_inside(document: Document, kind: str, place: Place) -> Document:
         slot = next((entry.name for entry in node.declaration.inputs if entry.name == "ground"), slot)
     if not wiring.input_named(node, slot).many and slot in node.inputs and not kind_named(kind).inputs:
         raise NodeError(node.name, f"its {slot} already has a node. Remove that first.")
-    return edits.add(document, kind, parent=node.name, slot=slot)
+    result = edits.add(document, kind, parent=node.name, slot=slot)
+    return (
+        part_edits.suited(result, result.nodes[-1].name, node.name) if kind == node.kind == "Part" else result
+    )
 
 
 def added_around(document: Document, kind: str, place: Place) -> Document:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTabBar, QTableView, QVBoxLayout, QWidget
 
 from plants.geometry.tables import Array
@@ -165,6 +165,10 @@ class PointsField(Field):
         self.plot, self.table, self.views, self._rows = PointPlot(), QTableView(), QTabBar(), _Rows(self)
         self.add = theme.tool_button("plus", "Add a point after this one")
         self.remove = theme.tool_button("minus", "Remove this point")
+        self.copy = theme.tool_button("content-copy", "Copy all the points as text")
+        self.paste = theme.tool_button(
+            "content-paste", "Paste points in place of these: X, Y and Z on each line"
+        )
         for name in _VIEWS:
             self.views.addTab(name)
         self.table.setModel(self._rows)
@@ -175,8 +179,8 @@ class PointsField(Field):
         tools = QHBoxLayout()
         tools.addWidget(self.views)
         tools.addStretch()
-        tools.addWidget(self.add)
-        tools.addWidget(self.remove)
+        for button in (self.copy, self.paste, self.add, self.remove):
+            tools.addWidget(button)
         layout = QVBoxLayout(body)
         layout.setContentsMargins(0, 0, 0, 4)
         layout.setSpacing(3)
@@ -186,6 +190,8 @@ class PointsField(Field):
         self.views.currentChanged.connect(self._draw)
         self.add.clicked.connect(self._add_next)
         self.remove.clicked.connect(self._remove)
+        self.copy.clicked.connect(self._copy)
+        self.paste.clicked.connect(self._paste)
         self.plot.moved.connect(lambda index, point: self.dragged.emit(self._spliced(index, 1, point)))
         self.plot.added.connect(self._insert)
         self.plot.picked.connect(self._pick)
@@ -208,8 +214,19 @@ class PointsField(Field):
         self.plot.current = self.table.currentIndex().row()
         self.plot.show_points(self._rows.points, _VIEWS[self.views.tabText(self.views.currentIndex())])
         self.plot.update()
-        for widget in (self.plot, self.table, self.views, self.remove):
+        for widget in (self.plot, self.table, self.views, self.copy, self.remove):
             widget.setVisible(bool(self._rows.points))
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText("\n".join(", ".join(map(repr, p)) for p in self._rows.points))
+
+    def _paste(self) -> None:
+        """Rows of a spreadsheet, or of a list in Python."""
+        lines = (
+            line.partition("#")[0].strip(" \t,") for line in QGuiApplication.clipboard().text().splitlines()
+        )
+        if text := "\n".join(filter(None, lines)):
+            self.edited.emit(text)
 
     def _pick(self, index: int) -> None:
         self.table.setCurrentIndex(self._rows.index(index, 0))

@@ -31,9 +31,6 @@ class Surface(QGraphicsView):
         self.notice = theme.label(wrap=True)
         self.notice.setParent(self)
         self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.notice.setStyleSheet(
-            f"background: {theme.PANEL}; border: 1px solid {theme.ERROR}; border-radius: 4px; padding: 5px;"
-        )
         self.notice.hide()
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_TIME)
         self._notice_timer.timeout.connect(self.notice.hide)
@@ -70,9 +67,12 @@ class Surface(QGraphicsView):
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= READABLE)
 
-    def tell(self, text: str, near: QPoint) -> None:
-        """Show for a while why something cannot be done."""
+    def tell(self, text: str, near: QPoint, colour: str = theme.ERROR) -> None:
+        """Show a line for a while, such as why something cannot be done."""
         notice, room = self.notice, self.viewport().rect()
+        notice.setStyleSheet(
+            f"background: {theme.PANEL}; border: 1px solid {colour}; border-radius: 4px; padding: 5px;"
+        )
         notice.setText(text)
         notice.ensurePolished()
         width = min(notice.fontMetrics().horizontalAdvance(text) + 30, _NOTICE_WIDTH, room.width())

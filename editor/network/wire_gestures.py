@@ -11,7 +11,7 @@ from .board import Hit
 from .changes import Wire
 from .editing import Editing
 from .gestures import Gesture
-from .painting import Zone
+from .painting import DETAILED, Zone
 from .wire_item import WireItem, data_colour
 
 
@@ -100,6 +100,10 @@ class FromOutput(_Wiring):
                 self._slot, (count if self._index is None else self._index) - 0.5 if count else 0
             )
         self._show(start, point, (self._target, self._slot, self._index))
+        if (
+            self._slot and self._refusal is None and self.editing.surface.zoom < DETAILED
+        ):  # inputs have no labels
+            self.editing.surface.tell(f"{self._target}: {self._slot}", self.editing.pixel, self._colour)
 
     def _wired(self, document: Document) -> Document:
         wire = Wire(self._source, self._target, self._slot)

@@ -76,6 +76,7 @@ class Gallery(QScrollArea):
         self.search = QLineEdit(placeholderText="Search templates", clearButtonEnabled=True)
         self.search.setFixedSize(220, 28)
         self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose_first)
         self._nothing = theme.label("No template matches that.", "muted")
         top = QHBoxLayout()
         top.addWidget(theme.label("What shall we grow?", "title"), 1)
@@ -142,11 +143,20 @@ class Gallery(QScrollArea):
             tile.show_picture(preferences.picture_of(entry.file) if picture.isNull() else picture)
         self._filter()
 
-    def _filter(self) -> None:
+    def _found(self) -> list[Entry]:
         words = self.search.text().casefold().split()
-        shown = [
+        return [
             e for e in self.tiles if all(w in f"{e.title} {e.heading} {e.about}".casefold() for w in words)
         ]
+
+    def _choose_first(self) -> None:
+        typed = self.search.text().casefold().strip()
+        if typed and (found := self._found()):
+            self.chosen.emit(min(found, key=lambda entry: typed not in entry.title.casefold()).source)
+            self.search.clear()
+
+    def _filter(self) -> None:
+        shown = self._found()
         for name, (heading, grid) in self._sections.items():
             grid.show_tiles(self.tiles[entry] for entry in shown if entry.heading == name)
             heading.setVisible(bool(grid.tiles))

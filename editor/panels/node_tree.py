@@ -35,6 +35,7 @@ class NodeTree(QWidget):
         self._project = project
         self._outline: object = None
         self._following = False
+        self._closed: set[str] = set()  # folded nodes, remembered while an edit has taken them away
         self.items: list[Item] = []
         self.tree = tree = Rows()
         self.feeds = QMenu("&Feeds", self)
@@ -123,7 +124,11 @@ class NodeTree(QWidget):
     def _add(self, way: Callable[[Document, str, Place], Document]) -> None:
         kind = ask_kind(self, self.tree.mapToGlobal(QPoint(8, 0)))
         if kind and self._project.edit(lambda d: way(d, kind, self.place), f"Add {kind}"):  # type: ignore[arg-type]
-            self._project.select(self._project.document.nodes[-1].name)
+            document = self._project.document
+            new = document.nodes[-1]
+            self._project.select(new.name)
+            if new.declaration.gives != "nothing" and not _reaches(document, new, self._project.previewed):
+                self._project.preview("" if _reaches(document, new, document.output) else new.name)
 
     def _duplicate(self) -> None:
         before, place = self._project.document, self.place
@@ -200,9 +205,11 @@ class NodeTree(QWidget):
 
     def _rebuild(self, document: Document) -> None:
         homes = tree_edits.homes(document)
-        closed = {item.place for item in self.items if item.childCount() and not item.isExpanded()}
+        branches = [item for item in self.items if item.childCount()]
+        self._closed -= {item.place.name for item in branches}
+        self._closed |= {item.place.name for item in branches if not item.isExpanded()}
         if not self.items and len(document.nodes) > _OVERVIEW:
-            closed = {place for place in homes.values() if place.parent and not homes[place.parent].parent}
+            self._closed = {name for name, at in homes.items() if at.parent and not homes[at.parent].parent}
         scrolled = self.tree.verticalScrollBar().value()
         self.items = []
         self.tree.clear()
@@ -216,7 +223,7 @@ class NodeTree(QWidget):
                 for number, entry in enumerate(node.declaration.inputs):
                     for source in node.inputs.get(entry.name, ()):
                         grow(item, Place(source, node.name, entry.name), entry.name if number else "")
-                item.setExpanded(place not in closed)
+                item.setExpanded(place.name not in self._closed)
 
         for root in sorted(document.roots, key=lambda node: not node.declaration.extendable):
             grow(self.tree.invisibleRootItem(), Place(root.name))
@@ -262,6 +269,10 @@ class NodeTree(QWidget):
             action.setEnabled(bool(allowed.get(key, node)))
         self.commands["lock"].setChecked(node is not None and all_locked(node, node.ranges))
         self.commands["bypass"].setChecked(node is not None and node.bypassed)
+
+
+def _reaches(document: Document, node: NodeData, end: str) -> bool:
+    return bool(end) and any(other.name == node.name for other in document.below(end))
 
 
 def _locked(document: Document, place: Place) -> Document:

@@ -180,6 +180,10 @@ class PlantTool(QObject, Tool):
             if self._project.document is before:
                 self._view.change(shift=(0.0, 0.0, 0.0))
 
+    def abandon(self) -> None:
+        self._grip = self._dropped = None
+        self._view.change(shift=(0.0, 0.0, 0.0))
+
     def paint(self, overlay: Overlay) -> None:
         if not self.is_alone:
             overlay.icons(self._pins, "pin", theme.WARNING)

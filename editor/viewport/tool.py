@@ -19,6 +19,10 @@ class Tool:
     def release(self) -> None:
         pass
 
+    def abandon(self) -> None:
+        """In place of `release`, when the drag is cut short."""
+        self.release()
+
     def click(self, pixel: QPointF) -> None:
         """A press and release in one place that no tool took."""
 

@@ -60,6 +60,7 @@ class SceneView(QWidget):
         self._last = QPointF()
         self._showing = False  # unlike isVisible, also while the window is minimised
         self._held: Tool | None = None
+        self._acting = False  # whether the held tool is at work, so that a change is its own
         self._wind_start: float | None = None
         self._breeze = QTimer(self, singleShot=True, interval=_WIND_FRAME)
         self._breeze.timeout.connect(self._redraw)
@@ -130,6 +131,14 @@ class SceneView(QWidget):
         """Stop drawing and free the graphics memory, until it is next shown or changed."""
         self._breeze.stop()
         self.frames.stop()
+
+    def interrupt(self) -> bool:
+        """End a tool's drag, as after an undo in the middle of it. Gives whether there was one."""
+        if self._held is None or self._acting:
+            return False
+        held, self._held = self._held, Tool()  # which does nothing with the rest of the drag
+        held.abandon()
+        return True
 
     def _redraw(self) -> None:
         if self._showing:
@@ -216,7 +225,11 @@ class SceneView(QWidget):
             self._pressed = None
         step, self._last = here - self._last, here
         if self._held is not None:
-            self._held.drag(here)
+            self._acting = True
+            try:
+                self._held.drag(here)
+            finally:
+                self._acting = False
         elif event.buttons() == _Button.LeftButton and not event.modifiers() & _Modifier.ShiftModifier:
             self.change(camera=self.camera.orbited(-step.x() * _ORBIT, step.y() * _ORBIT))
         else:

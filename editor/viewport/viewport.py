@@ -58,6 +58,7 @@ class Viewport(QWidget):
         self.view.menu_wanted.connect(self._show_menu)
         self.plants.changed.connect(self._refresh)
         project.generated.connect(self._show_scene)
+        project.document_changed.connect(self.view.interrupt)
         for signal in (project.document_changed, project.selection_changed, project.view_changed):
             signal.connect(self._refresh)
         self._show_scene()
@@ -119,8 +120,8 @@ class Viewport(QWidget):
             "frame selection": Command(
                 "Fra&me Selection", plants.frame_selection, "F", "image-filter-center-focus"
             ),
-            "next": Command("Next Plant", partial(plants.step, 1), "Right"),
-            "previous": Command("Previous Plant", partial(plants.step, -1), "Left"),
+            "next": Command("Next Plant", partial(plants.step, 1), "Right", repeats=True),
+            "previous": Command("Previous Plant", partial(plants.step, -1), "Left", repeats=True),
             "escape": Command("Deselect", self._escape, "Escape"),
             "reroll": Command(
                 "&Re-roll Plant", plants.reroll, "R", "dice-3-outline", "Grow another in its place"
@@ -139,8 +140,8 @@ class Viewport(QWidget):
             "clear paint": Command(
                 "&Clear Painting", self._clear_paint, (), "eraser", "Remove the brush strokes"
             ),
-            "smaller": Command("Smaller Brush", partial(self._resize_brush, 0.8), "["),
-            "larger": Command("Larger Brush", partial(self._resize_brush, 1.25), "]"),
+            "smaller": Command("Smaller Brush", partial(self._resize_brush, 0.8), "[", repeats=True),
+            "larger": Command("Larger Brush", partial(self._resize_brush, 1.25), "]", repeats=True),
         }
 
     def _group(self, *names: str) -> list[QAction | None]:
@@ -224,6 +225,8 @@ class Viewport(QWidget):
             self.view.frame_all()
 
     def _escape(self) -> None:
+        if self.view.interrupt():
+            return
         if self.commands["brush"].isChecked():
             self.commands["brush"].trigger()
         elif self.plants.is_alone:

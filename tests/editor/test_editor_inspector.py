@@ -271,3 +271,17 @@ def test_controls_of_ones_own(artist):
     assert artist.project.scene.plant_count == 4 and artist.row("Controls.how_many").setting.high == 50
     choose(artist.row("Controls.how_many"), "Remove Control")
     assert artist.inspector.rows == {}
+
+
+@pytest.mark.parametrize("text", ["0,5\t0\t1\r\n2\t0\t-3\r\n", "  (0.5, 0, 1),  # the tip\n  (2, 0, -3),\n"])
+def test_points_are_pasted_and_copied(artist, text):
+    artist.open(plants.Project().add("Curve"))
+    row = artist.row("Curve.points")
+    QApplication.clipboard().setText(text)
+    artist.click(row.field.paste)
+    assert artist.value("Curve.points") == ((0.5, 0, 1), (2, 0, -3))
+    artist.click(row.field.copy)
+    assert QApplication.clipboard().text() == "0.5, 0.0, 1.0\n2.0, 0.0, -3.0"
+    QApplication.clipboard().setText("not points")
+    artist.click(row.field.paste)
+    assert "three numbers" in row.refusal.text() and len(artist.value("Curve.points")) == 2

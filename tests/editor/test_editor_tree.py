@@ -175,3 +175,34 @@ def test_200_random_edits_all_undo(artist, monkeypatch):
     for _ in range(200):
         project.redo()
     assert project.document == documents[-1]
+
+
+def test_parts_added_in_turn_make_a_mushroom_and_a_seed_scatters_all_of_it(artist):
+    artist.press("Ctrl+Shift+N")
+    for typed in ("part", "part", "part", "seed"):
+        add(artist, typed)
+    assert outline(artist) == "Seed(Part(Part 2(Part 3)))"
+    assert [artist.value(f"{name}.part") for name in ("Part", "Part 2", "Part 3")] == ["stem", "cap", "gills"]
+    artist.select("Part 2")
+    add(artist, "seed")
+    assert outline(artist) == "Merge(Seed(Part(Part 2(Part 3))) Seed 2)"
+
+
+def test_a_curve_added_to_a_patch_is_shown_by_itself_and_takes_no_plants_place(artist):
+    artist.open(TOADSTOOL.add("Seed").connect("Stem", "Seed"))
+    add(artist, "curve")
+    assert artist.project.previewed == "Curve"
+    add(artist, "revolve")
+    assert outline(artist) == "Seed(Stem(Cap Ring)) Revolve(Curve)" and artist.project.previewed == "Revolve"
+    artist.select("Stem")
+    add(artist, "distort")
+    assert not artist.project.previewed
+
+
+def test_a_folded_node_stays_folded_when_it_moves(artist):
+    artist.open(TOADSTOOL.add("Distort").connect("Stem", "Distort"))
+    artist.tree.item("Stem").setExpanded(False)
+    artist.select("Distort")
+    artist.press("Del")
+    artist.press("Ctrl+Z")
+    assert not artist.tree.item("Stem").isExpanded()

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import trimesh
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import plants
 from editor import preferences
@@ -347,3 +347,24 @@ def test_an_unexpected_error_is_shown_once_and_the_work_is_autosaved(artist):
     assert "<b>odd</b>" in artist.read_message()
     assert artist.value("Seed.count") == 7
     assert len(list(folders.personal("autosave").glob("*/*.json"))) == 1
+
+
+def test_enter_in_the_search_opens_the_template_of_that_name(artist):
+    artist.type(artist.window.gallery.search, "porc")
+    assert artist.project.name == "Porcini"
+
+
+def test_a_held_key_repeats_undo_but_not_randomise(artist):
+    project = artist.open("porcini")
+    for _ in range(3):
+        artist.press("Ctrl+R")
+    rolled = project.document
+
+    def repeat(key):
+        event = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.ControlModifier, "", True)
+        QApplication.sendEvent(QApplication.focusWidget(), event)
+
+    repeat(Qt.Key.Key_R)
+    assert project.document is rolled
+    repeat(Qt.Key.Key_Z)
+    assert project.redo_label == "Randomise"

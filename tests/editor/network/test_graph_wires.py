@@ -171,3 +171,12 @@ def test_a_drag_can_be_given_up(hand, how):
     hand.let_go(SPACE)
     assert hand.inputs("Transform") == {"geometry": ["Box"]}
     assert sum(item.isVisible() for item in hand.board.items()) == items
+
+
+def test_from_far_out_a_dragged_wire_names_its_input(hand):
+    hand.canvas.magnify(0.4 / hand.canvas.zoom)
+    end = hand.inlet("Sweep", "section")
+    hand.hold(hand.outlet("Circle"), end)
+    assert hand.notice == "Sweep: section"
+    hand.let_go(end)
+    assert hand.inputs("Sweep") == {"section": ["Circle"]} and not hand.notice

@@ -308,3 +308,28 @@ def test_a_failure_to_draw_is_said_in_the_view(hand, monkeypatch):
         hand.key("W")
     assert failure.args == ["The driver refused."]
     assert (hand.pixels()[..., 0] > 150).any() and (hand.pixels()[..., 0] > 150).mean() < 0.02
+
+
+def test_an_undo_in_the_middle_of_a_stroke_ends_it(hand):
+    first = hand.project.document
+    hand.project.edit(lambda document: edits.set_value(document, "Seed", "count", 9), "Count")
+    hand.key("B")
+    hand.qtbot.mousePress(hand.view, LEFT, pos=QPoint(100, 120))
+    hand.project.undo()
+    hand.project.undo()
+    camera = hand.view.camera
+    hand.qtbot.mouseMove(hand.view, QPoint(200, 120))
+    hand.qtbot.mouseRelease(hand.view, LEFT, pos=QPoint(200, 120))
+    assert hand.project.document == first and hand.project.redo_label == "Count"
+    assert hand.view.camera == camera
+
+
+def test_escape_gives_up_the_drag_of_a_plant(hand):
+    _, pixel = hand.choose()
+    hand.qtbot.mousePress(hand.view, LEFT, pos=pixel)
+    hand.qtbot.mouseMove(hand.view, pixel + QPoint(40, 0))
+    hand.key("Escape")
+    hand.qtbot.mouseRelease(hand.view, LEFT, pos=pixel + QPoint(40, 0))
+    hand.draft()
+    assert hand.project.undo_label is None and hand.viewport.plants.selected is not None
+    assert hand.view.frame.shot.shift == (0, 0, 0)
