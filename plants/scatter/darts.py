@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from plants.geometry import tables
+from plants.geometry.blocks import in_blocks
 from plants.geometry.tables import Array, Table
 from plants.scatter.habitat import NOWHERE
 from plants.scatter.space import Space
 
+_STRIP = 40_000  # points
 _FULL = 20  # the region is full once this many plants' attempts in a row have failed
 
 
@@ -63,22 +65,39 @@ def _next(places: Iterator[Table], waiting: Table, count: int) -> tuple[Table, T
 
 def _staying(points: Array, standing: Array, space: Space, separation: float) -> Array:
     """The rows of the darts that stay, in order."""
-    rows = space.local_order(points)
-    points = np.take(points, rows, axis=0)
-    if len(standing):
-        tree = space.tree(np.take(standing, space.local_order(standing), axis=0))
-        cores = -1 if len(points) > 5_000 else 1
-        free = np.isinf(tree.query(points, distance_upper_bound=separation, workers=cores)[0])
-        rows, points = rows[free], np.compress(free, points, axis=0)
-    a, b = space.tree(points).query_pairs(separation, output_type="ndarray").T
-    swapped = rows[a] > rows[b]
-    earlier, later = np.where(swapped, b, a), np.where(swapped, a, b)
-    stays = np.ones(len(rows), bool)
+    # The trees work without the interpreter's lock, so large batches are cut into strips for all cores.
+    total = len(points) + len(standing)
+    strips = (
+        1 if space.region.tiles or total < _STRIP or not len(points) else min(max(4, total // _STRIP), 16)
+    )
+    cuts = np.quantile(points[:1000, 0], np.arange(1, strips) / strips) if strips > 1 else []
+    edges = [-np.inf, *cuts, np.inf]
+    stays, pairs = np.zeros(len(points), bool), [np.zeros((0, 2), np.intp)] * strips
+
+    def within(some: Array, strip: int, margin: float) -> tuple[Array, Array]:
+        x = some[:, 0]
+        rows = np.flatnonzero((x >= edges[strip] - margin) & (x <= edges[strip + 1] + margin))
+        inside = np.take(some, rows, axis=0)
+        order = space.local_order(inside)
+        return rows[order], np.take(inside, order, axis=0)
+
+    def work(block: slice) -> None:
+        # With these margins, strips that share a dart agree on it, and every pair is in one strip or more.
+        rows, darts = within(points, block.start, separation)
+        if len(others := within(standing, block.start, 2 * separation)[1]):
+            free = np.isinf(space.tree(others).query(darts, distance_upper_bound=separation)[0])
+            rows, darts = rows[free], np.compress(free, darts, axis=0)
+        stays[rows] = True
+        pairs[block.start] = rows[space.tree(darts).query_pairs(separation, output_type="ndarray")]
+
+    in_blocks(strips, work, 1)
+    a, b = np.concatenate(pairs).T
+    earlier, later = np.minimum(a, b), np.maximum(a, b)
     while len(earlier):
         # A dart that no undecided earlier one threatens is sure to stay, and removes its later neighbours.
-        threatened = np.zeros(len(rows), bool)
+        threatened = np.zeros(len(points), bool)
         threatened[later] = True
         stays[later[~threatened[earlier]]] = False
         undecided = stays[earlier] & stays[later]
         earlier, later = earlier[undecided], later[undecided]
-    return np.sort(rows[stays])
+    return np.flatnonzero(stays)

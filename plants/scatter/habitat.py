@@ -120,7 +120,8 @@ class Habitat:
             rows, room, refusal = self._sift(positions, normals, hashing.uniform(key, 3, numbers), widest)
             drawn, found = drawn + len(numbers), found + len(rows)
             refusals.add(refusal)
-            yield {**tables.take({"position": positions, "normal": normals}, rows), "room": room}
+            places = {"position": positions, "normal": normals}
+            yield {**(places if len(rows) == len(numbers) else tables.take(places, rows)), "room": room}
         if not found:
             if refusals and None not in refusals:
                 raise SporelingError(refusal)

@@ -31,7 +31,9 @@ def test_spacing_holds_off_centre_and_at_any_scale(boxes, sow, unit, clumping):
     assert np.linalg.norm(patch.positions - centre, axis=1).max() <= unit
 
 
-def test_batches_give_what_throwing_one_dart_at_a_time_gives():
+@pytest.mark.parametrize("strip", [200, 10**6])
+def test_batches_give_what_throwing_one_dart_at_a_time_gives(strip, monkeypatch):
+    monkeypatch.setattr(darts, "_STRIP", strip)
     points = np.random.default_rng(1).uniform(-1, 1, (6000, 3)) * (1, 1, 0)
     expected = points[:1]
     for point in points[1:]:
