@@ -70,7 +70,7 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
     strips = (
         1 if space.region.tiles or total < _STRIP or not len(points) else min(max(4, total // _STRIP), 16)
     )
-    cuts = np.quantile(points[:1000, 0], np.arange(1, strips) / strips) if strips > 1 else []
+    cuts = np.quantile(points[:1000, 0], np.arange(1, strips) / strips) if strips > 1 else np.zeros(0)
     edges = [-np.inf, *cuts, np.inf]
     stays, pairs = np.zeros(len(points), bool), [np.zeros((0, 2), np.intp)] * strips
 
