@@ -15,7 +15,7 @@ from plants.base.errors import SporelingError
 from plants.graph.randomise import checked_seed
 
 from . import exporting, files, popups, preferences, theme
-from .commands import Command, fill
+from .commands import Command, Keys, fill
 from .inspector.entry import Entry
 from .panels.node_tree import NodeTree
 from .project_dialogs import ProjectSettings, SaveTemplate
@@ -65,9 +65,14 @@ def _general(window: Window) -> dict[str, Command]:
 
 def _on_project(window: Window) -> dict[str, Command]:
     def command(
-        title: str, run: Callable[[ProjectTab], object], *rest: object, repeats: bool = False
+        title: str,
+        run: Callable[[ProjectTab], object],
+        keys: Keys | tuple[Keys, ...] = (),
+        icon: str = "",
+        help: str = "",
+        repeats: bool = False,
     ) -> Command:
-        return Command(title, partial(window.with_tab, run), *rest, repeats=repeats)  # type: ignore[arg-type]
+        return Command(title, partial(window.with_tab, run), keys, icon, help, repeats=repeats)
 
     return {
         "save": command("&Save", lambda t: files.save(t.project, window), _KEY.Save, "content-save-outline"),

@@ -70,6 +70,7 @@ class ProjectTab(QWidget):
 
     def adopt(self, document: Document, label: str) -> None:
         self.has_rolled = True
+        self.viewport.view.follow_again()
         self.rolls.apply(document, label)
         self.rolled.emit()
 

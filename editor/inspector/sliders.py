@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 from superqt import QDoubleRangeSlider, QDoubleSlider
@@ -124,7 +124,7 @@ class Slider(QWidget):
             self.handles.setSingleStep(0.001)
             self.handles.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
             self.handles.valueChanged.connect(self._dragged)
-            self.handles.sliderReleased.connect(self.released)
+            self.handles.sliderReleased.connect(self._let_go)
             self._layout.addWidget(self.handles)
         self._track = Track.of(self._setting, value)
         places = tuple(map(self._track.place, ends_of(value)))
@@ -144,6 +144,10 @@ class Slider(QWidget):
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if not event.isAutoRepeat():
             self.released.emit()
+
+    def _let_go(self) -> None:
+        self.released.emit()
+        QTimer.singleShot(0, self, lambda: self.show_value(self._value))  # which an undo may have changed
 
     def _dragged(self, places: float | list[float]) -> None:
         self._say([self._track.value(place) for place in ([places] if isinstance(places, float) else places)])

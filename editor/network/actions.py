@@ -33,12 +33,12 @@ class Actions(QObject):
             "tidy": Command("T&idy", editing.tidy, "L", "sitemap-outline", "Tidy the selected nodes, or all"),
             "frame": Command("&Frame Selection", lambda: editing.frame(board.chosen), "F", "crosshairs"),
             "home": Command("Fra&me All", editing.frame, ("Home", "H"), "fit-to-screen-outline"),
-            "in": Command("Zoom In", lambda: surface.magnify(1.25), ("+", "=", "Shift++")),
-            "out": Command("Zoom Out", lambda: surface.magnify(0.8), "-"),
-            "left": Command("Move Left", lambda: editing.nudge(-1, 0), "Left"),
-            "right": Command("Move Right", lambda: editing.nudge(1, 0), "Right"),
-            "up": Command("Move Up", lambda: editing.nudge(0, -1), "Up"),
-            "down": Command("Move Down", lambda: editing.nudge(0, 1), "Down"),
+            "in": Command("Zoom In", lambda: surface.magnify(1.25), ("+", "=", "Shift++"), repeats=True),
+            "out": Command("Zoom Out", lambda: surface.magnify(0.8), "-", repeats=True),
+            "left": Command("Move Left", lambda: editing.nudge(-1, 0), "Left", repeats=True),
+            "right": Command("Move Right", lambda: editing.nudge(1, 0), "Right", repeats=True),
+            "up": Command("Move Up", lambda: editing.nudge(0, -1), "Up", repeats=True),
+            "down": Command("Move Down", lambda: editing.nudge(0, 1), "Down", repeats=True),
         }
         self.named = {key: command.action(self) for key, command in commands.items()}
         for action in self.named.values():

@@ -260,11 +260,12 @@ class Canvas(Surface):
         return (event.key() in _HELD_KEYS and not event.modifiers()) or bool(self.commands.for_key(event))
 
     def _press(self, event: QKeyEvent) -> None:
+        action = self.commands.for_key(event)
         if event.key() == Qt.Key.Key_Escape:
             self._end_gesture()
         elif event.key() in _HELD_KEYS:
             self._held = event.key()
-        elif self._gesture is None and (action := self.commands.for_key(event)):
+        elif self._gesture is None and action and (action.autoRepeat() or not event.isAutoRepeat()):
             action.trigger()
         if self._gesture is None:
             self._rest()

@@ -48,7 +48,7 @@ class BrushTool(Tool):
         self._view.update()
 
     def press(self, event: QMouseEvent) -> bool:
-        self._view.follows_scene = False
+        self._view.hold_still()
         self._before, self._picker, self._stroke = self._project.document, self._view.picker, []
         self._restoring = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.drag(event.position())

@@ -83,9 +83,12 @@ class Overlay:
             self._painter.drawEllipse(pixel, radius, radius)
 
     def icons(self, points: Array, name: str, colour: str) -> None:
-        """An icon standing on each point."""
+        """An icon standing on each point, on a dark disc so that it shows against any plant."""
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(QColor(theme.PANEL))
         for _, pixel in self._visible(points):
-            theme.icon(name, colour).paint(self._painter, round(pixel.x()) - 9, round(pixel.y()) - 18, 18, 18)
+            self._painter.drawEllipse(pixel - QPointF(0, 11), 11, 11)
+            theme.icon(name, colour).paint(self._painter, round(pixel.x()) - 8, round(pixel.y()) - 19, 16, 16)
 
     def sockets(self, sockets: Table) -> None:
         """Each as its ring, and a spike along the way that it points."""

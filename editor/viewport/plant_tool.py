@@ -110,8 +110,8 @@ class PlantTool(QObject, Tool):
 
     def _edit(self, change: Callable[[Document, str, int], Document], label: str) -> None:
         if self.edits is not None:
-            # The picture must not jump under the hand that is editing it.
-            self._view.follows_scene &= self.is_alone
+            if not self.is_alone:
+                self._view.hold_still()
             self._project.edit(lambda document: change(document, *self._key), label)
         self.changed.emit()
 
@@ -195,4 +195,6 @@ class PlantTool(QObject, Tool):
         name = f"{self.survey.locate(self.selected)[0].species} {self._key[1]}"
         if self.is_alone:
             return f"{name} · ← and → show the others"
-        return name if self.edits is None else f"{name} · drag to move · R re-rolls · P pins · Delete removes"
+        if (edits := self.edits) is None:
+            return name
+        return f"{name} · drag to move · R re-rolls · P {'un' * ('pin' in edits)}pins · Delete removes"

@@ -63,7 +63,7 @@ class PointsTool(Tool):
                 flat = (np.ptp(points, axis=0) < 1e-9) & (facing > 0.15)
                 normal = np.eye(3)[np.argmax(facing * flat)] if flat.any() else camera.axes[2]
                 self._held = (name, int(away.argmin()), normal)
-                self._view.follows_scene = False
+                self._view.hold_still()
                 return True
         return False
 

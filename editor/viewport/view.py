@@ -53,6 +53,7 @@ class SceneView(QWidget):
         self.frames = Frames(self)
         self.tools: list[Tool] = []  # offered each press in turn, before the camera
         self.follows_scene = True  # frames each new scene, until the user moves in or aside
+        self._paused = False  # whether it stopped following only for an edit in the view
         self._shot = Shot(Camera(), (1, 1))
         self._grid, self._sockets_shown, self._problem = True, False, ""
         self._sockets: tuple[Frame | None, Table] = (None, {})
@@ -79,8 +80,17 @@ class SceneView(QWidget):
 
     @camera.setter
     def camera(self, camera: Camera) -> None:
-        self.follows_scene = False
+        self.follows_scene = self._paused = False
         self.change(camera=camera)
+
+    def hold_still(self) -> None:
+        """Stop following the scene, so that the picture does not jump under the hand that is editing it."""
+        self._paused |= self.follows_scene
+        self.follows_scene = False
+
+    def follow_again(self) -> None:
+        """Undo `hold_still`, unless the user has placed the camera since."""
+        self.follows_scene |= self._paused
 
     @property
     def extent(self) -> tuple[int, int]:

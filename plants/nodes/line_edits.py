@@ -25,7 +25,13 @@ class Resample(Node):
 
     method: str = s.choice(["count", "spacing"], "A fixed number of segments, or segments of a fixed length.")
     segments: Varying = s.integer(
-        12, "How many pieces each line gets.", low=1, soft=(1, 64), varies=True, when=("method", ("count",))
+        12,
+        "How many pieces each line gets.",
+        low=1,
+        soft=(1, 64),
+        varies=True,
+        when=("method", ("count",)),
+        randomise="8..16",
     )
     spacing: Varying = s.number(
         0.1, "The length of a piece, adjusted so that a whole number of them fit.",

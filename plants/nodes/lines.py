@@ -69,7 +69,7 @@ class Curve(Node):
     )
     segments: int = s.integer(6, "How many pieces it has from each point to the next.", low=1, soft=(1, 32))
     closed: bool = s.toggle(False, "Carries on from the last point round to the first.")
-    smoothness: float = s.share(1, "0 goes straight from point to point.")
+    smoothness: float = s.share(1, "0 goes straight from point to point.", randomise="0.6..1")
 
     def run(self, context: Context) -> Geometry:
         context.reserve(len(self.points) * self.segments, "points")

@@ -51,7 +51,9 @@ class Subdivide(Node):
         1, "How many times. Each makes four times the faces.", low=0, high=10, soft=(0, 4)
     )
     smoothness: float = s.share(
-        1, "0 keeps the shape and its hard edges, 1 is Catmull-Clark rounding, and between is a worn edge."
+        1,
+        "0 keeps the shape and its hard edges, 1 is Catmull-Clark rounding, and between is a worn edge.",
+        randomise="0.5..1",
     )
 
     def run(self, context: Context) -> Geometry:

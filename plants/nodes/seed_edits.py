@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from plants.base.errors import NodeError, SporelingError
 from plants.geometry.hashing import hashed
+from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document, NodeData
@@ -192,6 +193,12 @@ def _with_ground_node(
     return document, surface
 
 
+def _carried(record: Record, step: Array) -> Record:
+    """An edit, a pin or a stroke with its places moved."""
+    places = {key: (step + record[key]).tolist() for key in ("position", "points") if key in record}
+    return {**record, **places, **({"pin": _carried(record["pin"], step)} if "pin" in record else {})}
+
+
 def _centred(document: Document, names: Sequence[str], ground: Surface) -> Document:
     """With the Seeds carried to the middle of a ground that the origin is not well inside."""
     low, high = ground.bounds
@@ -206,6 +213,10 @@ def _centred(document: Document, names: Sequence[str], ground: Surface) -> Docum
             and not ((low < centre) & (high > centre))[:2].all()
         ):
             document = edits.set_value(document, name, "centre", middle + centre)
+            for setting in ("edits", "strokes"):
+                if node.value(setting):
+                    carried = [_carried(record, middle) for record in node.value(setting)]
+                    document = edits.set_value(document, name, setting, carried)
             for setting in ("path", "keep_out_path", "keep_out_area"):
                 if node.value(setting) and (setting != "path" or node.value("region") == "path"):
                     document = edits.set_value(

@@ -30,7 +30,9 @@ class Revolve(Node):
     gives = "mesh"
     batch = True
 
-    segments: int = s.integer(16, "How many steps it takes round the axis.", low=3, soft=(3, 64))
+    segments: int = s.integer(
+        16, "How many steps it takes round the axis.", low=3, soft=(3, 64), randomise="10..24"
+    )
     angle: float = s.number(360, "How far it turns. Under 360° it is left open.", low=0, high=360, unit="°")
     axis: str = s.choice(["z", "x", "y"], "What it turns about.")
     caps: bool = s.toggle(

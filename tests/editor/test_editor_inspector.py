@@ -285,3 +285,16 @@ def test_points_are_pasted_and_copied(artist, text):
     QApplication.clipboard().setText("not points")
     artist.click(row.field.paste)
     assert "three numbers" in row.refusal.text() and len(artist.value("Curve.points")) == 2
+
+
+def test_a_slider_goes_back_after_an_undo_in_the_middle_of_its_drag(artist):
+    artist.open(PART)
+    handles = artist.row("Part.scale").field.slider.handles
+    first, end = handles.value(), QPoint(handles.width() - 12, handles.height() // 2)
+    artist.qtbot.mousePress(handles, LEFT, pos=QPoint(round(first * handles.width()), end.y()))
+    artist.qtbot.mouseMove(handles, end)
+    assert artist.value("Part.scale") > 1
+    artist.project.undo()
+    artist.qtbot.mouseRelease(handles, LEFT, pos=end)
+    QApplication.processEvents()
+    assert (artist.value("Part.scale"), handles.value()) == (1, first)

@@ -368,3 +368,17 @@ def test_a_held_key_repeats_undo_but_not_randomise(artist):
     assert project.document is rolled
     repeat(Qt.Key.Key_Z)
     assert project.redo_label == "Randomise"
+
+
+def test_a_roll_is_framed_after_an_edit_in_the_view_but_not_after_a_pan(artist):
+    artist.open("porcini")
+    viewport = artist.window.tab.viewport
+    viewport.plants.select(0)
+    viewport.commands["delete"].trigger()
+    for panned in (False, True):
+        artist.settle()
+        camera = viewport.view.camera
+        artist.press("Ctrl+R")
+        artist.settle()
+        assert (viewport.view.camera == camera) == panned
+        viewport.view.camera = camera.panned(30, 0, 400)

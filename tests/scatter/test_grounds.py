@@ -257,3 +257,12 @@ def test_painting_follows_a_change_of_ground(pegs, ramp, sow):
     positions = sow(on(painted, ramp(30))).positions
     assert len(positions) < 300
     assert np.linalg.norm(positions[:, :2] - (2, 0), axis=1).min() > 0.45
+
+
+def test_what_was_done_by_hand_goes_with_the_region_to_a_far_ground(pegs, model, sow):
+    far = model("far", [[90, -10, 0], [110, -10, 0], [110, 10, 0], [90, 10, 0]], [[0, 1, 2, 3]])
+    project = pegs(count=200, radius=3).move_plant("Seed", 0, (1, 2, 0)).pin_plant("Seed", 1)
+    project = project.paint("Seed", [(-1, 0, 0)], radius=1.5)
+    before, after = sow(project), sow(on(project, far))
+    assert np.allclose(after.positions[:2], before.positions[:2] + np.array([100, 0, 0]), atol=1e-4)
+    assert np.linalg.norm(after.positions[2:] - (99, 0, 0), axis=1).min() > 1

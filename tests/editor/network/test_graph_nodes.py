@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 import plants
@@ -304,3 +304,14 @@ def test_in_the_window_the_graph_and_the_tree_agree_and_their_keys_do_not_clash(
     assert artist.tree.place.name == "Flip 2"
     artist.press("Ctrl+Z")
     assert set(canvas.board.nodes) == {"Box", "Flip"}
+
+
+def test_a_held_key_moves_a_node_on_but_duplicates_it_once(hand):
+    hand.select("Flip")
+    left, count = hand.spots()["Flip"][0], len(hand.document.nodes)
+    for key, held in (
+        (Qt.Key.Key_Right, Qt.KeyboardModifier(0)),
+        (Qt.Key.Key_D, Qt.KeyboardModifier.ShiftModifier),
+    ):
+        QApplication.sendEvent(hand.canvas, QKeyEvent(QEvent.Type.KeyPress, key, held, "", True))
+    assert hand.spots()["Flip"][0] > left and len(hand.document.nodes) == count
