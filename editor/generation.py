@@ -51,10 +51,11 @@ def generated(
     """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
     start, node = time.perf_counter(), node or document.output
     shading = bool(document.export.get("contact_shading"))
-    key = (Recipes(document)[node].whole, document.seed, detail, shading) if node else ""
+    recipes = Recipes(document)
+    key = (recipes[node].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
-    build = Build(document, cache, progress, node)
+    build = Build(document, cache, progress, node, recipes)
     scene = build.cards() if detail < 0 else build.level(detail)
     scene = shaded(scene) if shading and detail >= 0 else scene
     seconds = time.perf_counter() - start

@@ -9,6 +9,7 @@ from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
+from plants.graph.recipes import Recipes
 from plants.scene.bake import Palette, bake
 from plants.scene.scene import Scene
 
@@ -25,9 +26,10 @@ class Build:
         cache: Cache | None = None,
         progress: Progress | None = None,
         node: str | None = None,
+        recipes: Recipes | None = None,  # the document's, if they have just been worked out
     ) -> None:
         self.document = document
-        self.evaluator = Evaluator(document, cache, progress)
+        self.evaluator = Evaluator(document, cache, progress, recipes)
         self._node = node
         result = self.evaluator.evaluate(node)
         self.geometry: Geometry = result.geometry

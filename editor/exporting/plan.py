@@ -89,7 +89,8 @@ class Plan:
         more = f" and {len(rest)} more file{'s' * (len(rest) > 1)}" if rest else ""
         triangles = sum(report.triangles for report in reports)
         warnings = [line for report in reports for line in report.warnings if line.startswith(Job.OWN)]
-        return Result(f"Exported {first.name}{more}: {triangles:,} triangles.", list(dict.fromkeys(warnings)))
+        summary = f"Exported {first.name}{more}: {triangles:,} triangles, in {first.parent}."
+        return Result(summary, list(dict.fromkeys(warnings)))
 
     @property
     def _suffixes(self) -> list[str]:

@@ -32,7 +32,7 @@ def noise(
         points = np.ascontiguousarray(positions[block].T, np.float32)
         result[block] = noise_rows(points, words[block], octaves, kind, channels).T
 
-    in_blocks(len(positions), work, 16_384)
+    in_blocks(len(positions), work, 8192)
     return result
 
 

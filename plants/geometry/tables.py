@@ -23,7 +23,7 @@ def take(table: Table, index: Array) -> dict[str, Array]:
     """The rows that `index` (numbers or a mask) picks."""
     if index.dtype == bool:
         index = np.flatnonzero(index)
-    return {name: np.take(column, index, axis=0) for name, column in table.items()}
+    return {name: column.take(index, axis=0) for name, column in table.items()}
 
 
 def without(table: Table, *names: str) -> dict[str, Array]:

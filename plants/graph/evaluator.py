@@ -27,10 +27,14 @@ class Evaluator:
     """One document's evaluation. The cache may outlive it."""
 
     def __init__(
-        self, document: Document, cache: Cache | None = None, progress: Progress | None = None
+        self,
+        document: Document,
+        cache: Cache | None = None,
+        progress: Progress | None = None,
+        recipes: Recipes | None = None,
     ) -> None:
         self.document = document
-        self.recipes = Recipes(document)
+        self.recipes = recipes or Recipes(document)
         self.ran: list[str] = []  # the nodes that were not in the cache
         self._cache = cache or Cache()
         self._progress = progress
@@ -39,6 +43,10 @@ class Evaluator:
         """The result of a node, by default the output."""
         name = name or self.document.output
         return self.result(name, Scope.root(self.document.seed, detail)) if name else Result(Geometry())
+
+    def sibling(self, document: Document) -> "Evaluator":
+        """An evaluation of another document, with the same cache and the same listener."""
+        return Evaluator(document, self._cache, self._progress)
 
     def report(self, name: str, share: float) -> None:
         if self._progress is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plants.geometry import hashing, tables, vectors
-from plants.geometry.blocks import in_blocks
+from plants.geometry.blocks import ALONE, in_blocks
 from plants.geometry.combine import socket_plants
 from plants.geometry.model import Geometry
 from plants.geometry.noise import noise_rows
@@ -103,5 +103,6 @@ def _moved(positions: Array, plants: Array, columns: Array, how: Distortion) -> 
             x, y, z = x + chord * sin * way_x, y + chord * sin * way_y, z - above + chord * cos
         result[block, 0], result[block, 1], result[block, 2] = x, y, z
 
-    in_blocks(len(positions), work, 16_384)
+    # Small blocks suit the cache, and larger ones leave threads less to wait for.
+    in_blocks(len(positions), work, 8192 if len(positions) <= ALONE else 16_384)
     return result

@@ -33,12 +33,10 @@ _INPUTS: WeakKeyDictionary[Evaluator, dict[tuple[str, str], Result]] = WeakKeyDi
 _UNTHINNED: WeakKeyDictionary[Evaluator, Evaluator] = WeakKeyDictionary()
 
 
-class _Unthinned(Evaluator):
-    """Another evaluation's document before any plant was painted away or deleted, from the same cache."""
-
-    def __init__(self, of: Evaluator) -> None:
-        nodes = tuple(_restored(node) if _is_thinned(node) else node for node in of.document.nodes)
-        super().__init__(replace(of.document, nodes=nodes), of._cache, of._progress)
+def _unthinned(of: Evaluator) -> Evaluator:
+    """The same evaluation before any plant was painted away or deleted."""
+    nodes = tuple(_restored(node) if _is_thinned(node) else node for node in of.document.nodes)
+    return of.sibling(replace(of.document, nodes=nodes))
 
 
 def _is_thinned(node: NodeData) -> bool:
@@ -124,7 +122,7 @@ def _things(context: Context, slot: str) -> list[Geometry]:
             evaluator = context.evaluator
             if _holds_thinned(context.document, source):
                 if evaluator not in _UNTHINNED:
-                    _UNTHINNED[evaluator] = _Unthinned(evaluator)
+                    _UNTHINNED[evaluator] = _unthinned(evaluator)
                 evaluator = _UNTHINNED[evaluator]
             result = evaluator.result(source.name, scope)
             known[source.name, scope.key] = replace(result, geometry=without(result.geometry, "ground"))

@@ -113,6 +113,7 @@ class Survey:
         lowest = min((float(heights.min()) for heights in bottoms if len(heights)), default=0.0)
         # What is sunk a little below the origin stays so, but nothing is buried, and nothing hovers.
         sunk = -0.08 * float(self.high[2] - self.low[2]) < lowest < 0
+        sunk = sunk and self.scene.loose.positions[:, 2].min(initial=0) >= 0  # a line must show whole
         if sunk and len(fixed := self.scene.fixed):  # a terrain's hollows are not its underside
             sunk = not (fixed.points["normal"][fixed.positions[:, 2] < 0, 2] > 0.9).any()
         return 0.0 if sunk else lowest - 0.0005 * self.radius

@@ -90,7 +90,7 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
         stays[rows] = True
         pairs[block.start] = rows[space.tree(darts).query_pairs(separation, output_type="ndarray")]
 
-    in_blocks(strips, work, 1)
+    in_blocks(strips, work, size=1, alone=1)
     a, b = np.concatenate(pairs).T
     earlier, later = np.minimum(a, b), np.maximum(a, b)
     while len(earlier):

@@ -24,7 +24,7 @@ def poses(turns: Array, tilts: Array, bearings: Array) -> Array:
         ]
         result[block] = np.array(rows).transpose(2, 0, 1)
 
-    in_blocks(len(turns), work, 8192)
+    in_blocks(len(turns), work, 8192, alone=30_000)
     return result
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from plants.geometry import hashing
+from plants.geometry.combine import merge
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.normals import flat
 from plants.geometry.tables import Array
@@ -224,14 +225,20 @@ def wart(name: str, level: int) -> Made:
     foot, top, height, rough = WARTS[name]
     sides = (5, 5, 3)[level]
     uneven = 1 + rough * hashing.signed(name, np.arange(sides))
-    sunk = (foot * 1.15, -1.2)
-    outline = np.array(
-        [sunk, (top, height * 0.8), (0, height)] if level == 0 else [(foot * 1.5, -1.2), (0, height * 1.2)]
+
+    def band(*outline: tuple[float, float], along: tuple[float, float]) -> Geometry:
+        radius, z = np.array(outline).T / 1000
+        return lathe(radius[:, None] * uneven, z, along, sides, "strip")
+
+    if level:
+        return Made(band((foot * 1.5, -1.2), (0, height * 1.2), along=(0, 1)))
+    # Two pieces, so that the edge round the top is hard.
+    shoulder = (top, height * 0.8)
+    return Made(
+        merge(
+            [band((foot * 1.15, -1.2), shoulder, along=(0, 0.5)), band(shoulder, (0, height), along=(0.5, 1))]
+        )
     )
-    mesh = lathe(
-        outline[:, :1] * uneven / 1000, outline[:, 1] / 1000, np.linspace(0, 1, len(outline)), sides, "strip"
-    )
-    return Made(mesh if rough == 0 or level else flat(mesh))
 
 
 # Width, length and how far the tip lifts, in millimetres. A scale lies on its back, with its tip towards -Y.
