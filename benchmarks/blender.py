@@ -1,6 +1,7 @@
 """Sporeling and its peers on the same work, in one run: `python -m benchmarks.blender`.
 
-Each figure is a median from a process of its own. Blender is installed into `.venv-blender` the first time.
+Each piece of work runs three times in a process of its own. The two sides take turns for several rounds, so
+that both meet the same load, and the median round counts. Blender is installed into `.venv-blender` at first.
 """
 
 import json
@@ -8,7 +9,6 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import cache
 from pathlib import Path
 
 import click
@@ -41,23 +41,29 @@ def blender_python() -> Path:
 
 @click.command()
 @click.option("--bpy", type=click.Path(exists=True), help=f"A Python that already has {BPY}.")
-@click.option("--repeats", default=5, help="Runs for each median.")
-def main(bpy: str | None, repeats: int) -> None:
+@click.option("--rounds", default=3, type=click.IntRange(1), help="Turns for each side.")
+def main(bpy: str | None, rounds: int) -> None:
     blender = bpy or blender_python()
     with tempfile.TemporaryDirectory() as scratch:
 
-        @cache
-        def run(job: str, peer: str = "", times: int = repeats) -> dict[str, float]:
+        def once(job: str, peer: str = "", times: int = 3) -> dict[str, float]:
             python, side = (blender, "blender") if peer == "Blender" else (sys.executable, "sporeling")
             command = [python, "-m", f"benchmarks.{side}_side", job, str(times), scratch]
             subprocess.run(command, check=True, cwd=ROOT, stdout=subprocess.DEVNULL)
             return dict(json.loads(Path(scratch, "figures.json").read_text()))
 
+        def run(*jobs: tuple[str, str], times: int = 3) -> list[dict[str, float]]:
+            turns = [[once(*job, times) for job in jobs] for _ in range(rounds)]
+            return [
+                sorted(own, key=lambda figures: figures["seconds"])[rounds // 2]
+                for own in zip(*turns, strict=True)
+            ]
+
         one_plant(Path(scratch))
         print("| work | made: ours, peer's | ours | peer | faster by | target | peak MB: ours, peer's |")
         print("|---|---|---|---|---|---|---|")
         for work, job, peer, peer_job, target in ROWS:
-            ours, theirs = run(job), run(peer_job, peer)
+            ours, theirs = run((job, ""), (peer_job, peer))
             print(
                 f"| {work} | {ours['made']:,}, {theirs['made']:,} | {ours['seconds']:.3f} s "
                 f"| {peer} {theirs['seconds']:.3f} s | {theirs['seconds'] / ours['seconds']:.2f}× | {target}× "

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
+from plants.geometry.blocks import side_by_side
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
@@ -38,6 +39,10 @@ class Model:
     name: str
     materials: tuple[Material, ...]  # what the meshes' `material` columns index
     pieces: tuple[Piece, ...]
+
+    def meshes(self) -> Iterator[tuple[Piece, Geometry]]:
+        """Each piece with its finest mesh. The next few are made while one is being written."""
+        return side_by_side(lambda piece: (piece, piece.levels[0]()), self.pieces)
 
     def at_level(self, level: int, suffix: str) -> Model:
         """Only that level, for a format that cannot switch. Colliders stay with the first."""

@@ -1,11 +1,16 @@
 """Long arrays worked in blocks that fit the processor's cache, on all cores."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
 
 BLOCK = 32_768
 ALONE = 200_000
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alone: int = ALONE) -> None:
@@ -18,6 +23,17 @@ def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alon
         for block in slices:
             work(block)
         return
+    list(side_by_side(work, slices))
+
+
+def side_by_side(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """`map`, on a few threads. Only a few results wait to be taken at any time."""
     # Past a few threads, the interpreter lock between numpy calls is all that more of them would wait for.
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        list(pool.map(work, slices))
+    threads = min(os.cpu_count() or 1, 4)
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[_Result]] = deque()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * threads:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)

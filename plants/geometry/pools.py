@@ -10,20 +10,25 @@ from plants.geometry.model import Geometry, Pool
 from plants.geometry.transform import transform_plants
 
 
+def _one_each(pool: Pool) -> bool:
+    return np.array_equal(pool.placements["variant"], np.arange(pool.variants))
+
+
 def placed(pool: Pool) -> Geometry:
     """Every plant of the pool where it stands. The `plant` column is the row of its placement."""
     table = pool.placements
     if not len(pool.prototypes):
         return pool.prototypes
-    one_each = np.array_equal(table["variant"], np.arange(pool.variants))
-    plants = (
-        pool.prototypes if one_each else PlantIndex(pool.prototypes, pool.variants).copies(table["variant"])
-    )
+    plants = pool.prototypes
+    if not _one_each(pool):
+        plants = PlantIndex(plants, pool.variants).copies(table["variant"])
     return transform_plants(plants, table["rotation"] * table["scale"][:, None, None], table["position"])
 
 
 def placed_triangles(pool: Pool) -> int:
     """How many triangles `placed` would give."""
+    if _one_each(pool):
+        return pool.prototypes.triangle_count
     faces = pool.prototypes.faces
     each = np.bincount(pool.prototypes.plants[faces.firsts], faces.sizes - 2, minlength=pool.variants)
     return int(each[pool.placements["variant"]].sum())

@@ -22,12 +22,13 @@ _INSTANCING = "EXT_mesh_gpu_instancing"
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     file, engine, children = GltfFile(), job.options.engine, []
     materials = tuple(map(_renamed, model.materials, material_names(model.materials, target.stem)))
-    for piece in model.pieces:
-        meshes = {piece.name: piece.levels[0]}
+    for piece, visible in model.meshes():
+        meshes = [(piece.name, visible, False)]
         if piece.collider:
-            meshes[(engine.convex if piece.convex else engine.concave).format(piece.name)] = piece.collider
-        for name, made in meshes.items():
-            if not len((mesh := made()).faces):
+            naming = engine.convex if piece.convex else engine.concave
+            meshes.append((naming.format(piece.name), piece.collider(), True))
+        for name, mesh, is_collider in meshes:
+            if not len(mesh.faces):
                 continue
             mesh = replace(mesh, materials=materials[: len(mesh.materials)])
             node: dict[str, Any] = {"name": name, "mesh": file.mesh(name, mesh)}
@@ -35,7 +36,7 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
                 node["extensions"] = _instances(file, piece.placements)
             elif piece.placements is not None:
                 # An engine looks for a collider's name on each node that has its mesh.
-                label = {"name": name} if made is piece.collider else {}
+                label = {"name": name} if is_collider else {}
                 copies = _copies(file, {**label, "mesh": node["mesh"]}, piece.placements)
                 node = {"name": f"{piece.name}_colliders" if label else name, "children": copies}
             children.append(file.add("nodes", node))

@@ -33,8 +33,8 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     if job.options.contact_shading:
         job.warn(".obj files have no vertex colours, so they have no contact shading.")
     first = 1
-    for piece in model.pieces:
-        mesh = _with_backs(piece.levels[0]())
+    for piece, fronts in model.meshes():
+        mesh = _with_backs(fronts)
         if len(mesh.faces):
             stream.write(f"o {piece.name}\n".encode())
             _write_mesh(stream, mesh, materials, first)
