@@ -70,13 +70,13 @@ def main(bpy: str | None, rounds: int) -> None:
                 f"| {ours['peak']:.0f}, {theirs['peak']:.0f} |",
                 flush=True,
             )
-        print(
-            f"\n`sporeling generate mushroom -o a.bam`: {run('process')['seconds']:.2f} s (target: under 1)"
-        )
-        print(f"A 50-plant roll: {run('randomise', times=41)['seconds'] * 1000:.0f} ms (target: about 100)")
-        small, large, once = run("small kit patch"), run("kit patch"), run("kit patch", times=1)
+        (process,), (roll,) = run(("process", "")), run(("randomise", ""), times=41)
+        print(f"\n`sporeling generate mushroom -o a.bam`: {process['seconds']:.2f} s (target: under 1)")
+        print(f"A 50-plant roll: {roll['seconds'] * 1000:.0f} ms (target: about 100)")
+        small, large = run(("small kit patch", ""), ("kit patch", ""))
+        single = once("kit patch", times=1)
         arrays = int(Path(scratch, "bytes").read_text()) / 2**20
-        growth = [figures["peak"] - figures["idle"] for figures in (small, large, once)]
+        growth = [figures["peak"] - figures["idle"] for figures in (small, large, single)]
         print(f"Ten times the plants: {large['seconds'] / small['seconds']:.1f}× the time (target: 12)")
         if growth[0]:
             print(f"Ten times the plants: {growth[1] / growth[0]:.1f}× the memory above idle (target: 12)")

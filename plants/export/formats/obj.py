@@ -1,6 +1,7 @@
 """Wavefront OBJ: Y up, with a .mtl and textures beside it. It has no place for vertex colours or wind."""
 
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,8 +17,10 @@ from plants.export.text import decimals_for, write_rows
 from plants.geometry import normals, vectors
 from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
 from plants.geometry.transform import flip
 
+_BLOCK = 8192  # faces
 _GAP = 5e-5  # metres, at most, unless the file is too coarse to hold that
 
 
@@ -61,9 +64,29 @@ def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], first: i
         return
     write_rows(stream, "vt {0:.5f} {1:.5f}\n", list(mesh.points["uv"].T))
     write_rows(stream, "vn {0:.5f} {1:.5f} {2:.5f}\n", list(y_up(mesh.points["normal"]).T))
+    corners = _corners(first, len(mesh))
+    is_padded = len(corners[0]) < corners.itemsize  # where some numbers are shorter than the last
     for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
         stream.write(f"usemtl {materials[number]}\n".encode())
-        write_rows(stream, "f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n", list(triangles.T + np.uint32(first)))
+        for start in range(0, len(triangles), _BLOCK):
+            block = triangles[start : start + _BLOCK]
+            lines = np.empty((len(block), 3 * corners.itemsize + 2), np.uint8)
+            lines[:, 0], lines[:, 1:-1], lines[:, -1] = (
+                ord("f"),
+                corners.take(block).view(np.uint8),
+                ord("\n"),
+            )
+            stream.write(lines.tobytes().translate(None, b"\0") if is_padded else lines.data)
+
+
+def _corners(first: int, count: int) -> Array:
+    """Each point's ` 7/7/7`, written once for the six or so faces that use it."""
+    texts = []
+    for digits in range(len(str(first)), len(str(first + count - 1)) + 1):
+        numbers = np.arange(max(first, 10 ** (digits - 1)), min(first + count, 10**digits))
+        write_rows(text := BytesIO(), " {0}/{0}/{0}", [numbers])
+        texts.append(np.frombuffer(text.getbuffer(), f"S{3 * digits + 3}"))
+    return np.concatenate(texts)
 
 
 def _library(model: Model, materials: list[str], textures: list[str]) -> bytes:
