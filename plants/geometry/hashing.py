@@ -36,8 +36,11 @@ def hashed(*keys: Key) -> Array:
             else int(key) & _MASK
         )
         state = _wrapped(state + _STEP) ^ word
-        state = _wrapped((state ^ state >> 30) * _FIRST)
-        state = _wrapped((state ^ state >> 27) * _SECOND)
+        # `state` is new by now, so an array can be worked on in place.
+        for shift, factor in ((30, _FIRST), (27, _SECOND)):
+            state ^= state >> shift
+            state *= factor
+            state = _wrapped(state)
         state ^= state >> 31
     return np.array([state], np.uint64) if isinstance(state, int) else np.asarray(state)
 

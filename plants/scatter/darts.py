@@ -84,11 +84,16 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
     def work(block: slice) -> None:
         # With these margins, strips that share a dart agree on it, and every pair is in one strip or more.
         rows, darts = within(points, block.start, separation)
-        if len(others := within(standing, block.start, 2 * separation)[1]):
+        others = within(standing, block.start, 2 * separation)[1]
+        if 20 * len(others) > len(darts):
             free = np.isinf(space.tree(others).query(darts, distance_upper_bound=separation)[0])
-            rows, darts = rows[free], np.compress(free, darts, axis=0)
-        stays[rows] = True
-        pairs[block.start] = rows[space.tree(darts).query_pairs(separation, output_type="ndarray")]
+            rows, darts, others = rows[free], np.compress(free, darts, axis=0), others[:0]
+        tree, free = space.tree(darts), np.ones(len(rows), bool)
+        # A few standing plants are quicker asked about the darts than the other way round.
+        free[tree.sparse_distance_matrix(space.tree(others), separation, output_type="ndarray")["i"]] = False
+        close = tree.query_pairs(separation, output_type="ndarray")
+        stays[rows[free]] = True
+        pairs[block.start] = rows[close if free.all() else close[free[close[:, 0]] & free[close[:, 1]]]]
 
     in_blocks(strips, work, size=1, alone=1)
     a, b = np.concatenate(pairs).T

@@ -115,7 +115,7 @@ class Habitat:
         surface, drawn, found = self.surface, 0, 0
         refusals = set()
         while len(surface) and drawn < _PATIENCE + _DRAWS_A_PLACE * found:
-            numbers = np.arange(drawn, drawn + min(max(drawn, 2048), 32_768))
+            numbers = np.arange(drawn, drawn + min(max(drawn, 2048), 16_384), dtype=np.uint64)
             positions, normals = surface.sample(*(hashing.uniform(key, axis, numbers) for axis in range(3)))
             rows, room, refusal = self._sift(positions, normals, hashing.uniform(key, 3, numbers), widest)
             drawn, found = drawn + len(numbers), found + len(rows)
