@@ -19,6 +19,7 @@ from plants.base.writing import safe_name, staged, write_file
 from plants.build import Build
 from plants.export.formats import checked_suffix
 from plants.export.options import Options
+from plants.geometry.blocks import cores
 from plants.geometry.hashing import digest
 from plants.graph.randomise import checked_seed
 from plants.graph.recipes import Recipes
@@ -95,7 +96,7 @@ def generate_batch(
     `progress` is told how many are done, and of how many. More than one worker means more processes,
     which import the calling script: keep its work under `if __name__ == "__main__":`.
     """
-    from plants.export.workers import cores, in_processes
+    from plants.export.workers import in_processes
 
     chosen = Options.of(options)
     wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)

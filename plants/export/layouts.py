@@ -9,9 +9,10 @@ import numpy as np
 from plants.export.model import Mesh, Piece
 from plants.export.options import Options
 from plants.export.placements import species_names
-from plants.geometry import hashing, tables, vectors
+from plants.geometry import tables, vectors
 from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
+from plants.geometry.pools import wind_phases
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
 from plants.scene.scene import Scene, cut_out, placed_bounds
@@ -70,9 +71,7 @@ class _Stock:
             plants = self._indexes[pool].copies(variants)
         if "wind" not in plants.points:
             return plants
-        return plants.with_points(
-            phase=np.take(hashing.uniform("wind", ids).astype(np.float32), plants.plants)
-        )
+        return plants.with_points(phase=np.take(wind_phases(ids), plants.plants))
 
     def _trimmed(self, mesh: Geometry) -> Geometry:
         return replace(mesh, points=tables.without(mesh.points, *self._dropped), sockets={})

@@ -13,10 +13,6 @@ from typing import TypeVar
 _Result = TypeVar("_Result")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def in_processes(
     work: Callable[[int], _Result], items: Iterable[int], workers: int
 ) -> Generator[tuple[int, _Result | None], None, None]:

@@ -13,6 +13,11 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alone: int = ALONE) -> None:
     """Call `work` on slices that cover `range(count)`. Each call must write only to its own slice.
 
@@ -29,7 +34,7 @@ def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alon
 def side_by_side(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
     """`map`, on a few threads. Only a few results wait to be taken at any time."""
     # Past a few threads, the interpreter lock between numpy calls is all that more of them would wait for.
-    threads = min(os.cpu_count() or 1, 4)
+    threads = min(cores(), 4)
     with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[_Result]] = deque()
         for item in items:

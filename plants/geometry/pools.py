@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.geometry import tables
+from plants.geometry import hashing, tables
 from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry, Pool
+from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
 
 
@@ -29,9 +30,18 @@ def placed_triangles(pool: Pool) -> int:
     """How many triangles `placed` would give."""
     if _one_each(pool):
         return pool.prototypes.triangle_count
-    faces = pool.prototypes.faces
-    each = np.bincount(pool.prototypes.plants[faces.firsts], faces.sizes - 2, minlength=pool.variants)
-    return int(each[pool.placements["variant"]].sum())
+    return int(triangles_each(pool.prototypes, pool.variants)[pool.placements["variant"]].sum())
+
+
+def triangles_each(plants: Geometry, count: int) -> Array:
+    """How many triangles each of `count` plants in a batch has."""
+    faces = plants.faces
+    return np.bincount(plants.plants[faces.firsts], faces.sizes - 2, count).astype(np.int64)
+
+
+def wind_phases(ids: Array) -> Array:
+    """The wind phase, from 0 to 1, of the plants placed with these ids."""
+    return hashing.uniform("wind", ids).astype(np.float32)
 
 
 def realise(geometry: Geometry) -> Geometry:

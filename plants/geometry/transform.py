@@ -68,13 +68,11 @@ def _multiplied(values: Array, owners: Array, matrices: Array, offsets: Array | 
 
 def _moved_sockets(sockets: tables.Table, matrices: Array, offsets: Array) -> tables.Table:
     axes = matrices @ sockets["rotation"]
-    z = vectors.unit(axes[:, :, 2])
-    y = vectors.unit(np.cross(z, axes[:, :, 0]), (0, 1, 0))
     width = (vectors.lengths(axes[:, :, 0]) + vectors.lengths(axes[:, :, 1])) / 2
     return {
         **sockets,
         "position": vectors.apply(matrices, sockets["position"]) + offsets,
-        "rotation": np.stack([np.cross(y, z), y, z], axis=2),
+        "rotation": vectors.frames(vectors.unit(axes[:, :, 2]), axes[:, :, 0]),
         "radius": sockets["radius"] * width,
     }
 

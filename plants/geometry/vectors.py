@@ -54,6 +54,12 @@ def from_quaternions(quaternions: Array) -> Array:
     return about(unit(axes), 2 * np.arctan2(lengths(axes), quaternions[:, 3]))
 
 
+def frames(z: Array, across: Array, otherwise: ArrayLike = (0, 1, 0)) -> Array:
+    """(n, 3, 3) rotations with this unit Z, and X as near `across` as it can be; failing that, Y is `otherwise`."""
+    y = unit(np.cross(z, across), otherwise)
+    return np.stack([np.cross(y, z), y, z], axis=2)
+
+
 def between(start: ArrayLike, end: ArrayLike, share: ArrayLike = 1.0) -> Array:
     """(..., 3, 3) shortest rotations that take unit vectors `share` of the way from `start` to `end`."""
     a, b = np.broadcast_arrays(np.asarray(start, float), np.asarray(end, float))

@@ -80,5 +80,4 @@ def on_surface(mount: Mount, name: str, elements: Table, t: Array) -> dict[str, 
     points, normals = mount.surface(name, rows, t[:, None], (azimuth[:, None] / (2 * np.pi)) - 0.25)
     z = normals[:, :, 0].T.astype(float)
     x = np.column_stack([np.cos(azimuth), np.sin(azimuth), np.zeros(len(z))])
-    y = vectors.unit(np.cross(z, x), (0, 1, 0))
-    return {**elements, **mount.seats(rows, points[:, :, 0], np.stack([np.cross(y, z), y, z], axis=2))}
+    return {**elements, **mount.seats(rows, points[:, :, 0], vectors.frames(z, x))}

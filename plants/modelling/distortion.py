@@ -59,9 +59,7 @@ def distort(geometry: Geometry, how: Distortion) -> Geometry:
     arms = sockets["rotation"] * (0.02 * size[owners])[:, None, None]
     probes = sockets["position"] + np.stack([np.zeros((len(owners), 3)), arms[:, :, 2], arms[:, :, 0]])
     centre, up, side = _moved(probes.reshape(-1, 3), np.tile(owners, 3), columns, how).reshape(3, -1, 3)
-    z = vectors.unit(up - centre)
-    y = vectors.unit(np.cross(z, side - centre), (0, 1, 0))
-    rotation = np.stack([np.cross(y, z), y, z], axis=2)
+    rotation = vectors.frames(vectors.unit(up - centre), side - centre)
     return replace(result, sockets={**sockets, "position": centre, "rotation": rotation})
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from plants.geometry import normals, tables, vectors
 from plants.geometry.combine import PlantIndex, relabel
 from plants.geometry.model import Geometry
+from plants.geometry.pools import triangles_each
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
 from plants.graph import settings as s
@@ -22,7 +23,7 @@ def _copies(context: Context, shape: Geometry, plants: Array) -> Geometry:
     """One copy of its own plant's shape for each entry of `plants`, numbered from 0."""
     count = len(context.scope)
     sizes = np.bincount(shape.plants, minlength=count) / 3
-    triangles = np.bincount(shape.plants[shape.faces.firsts], shape.faces.sizes - 2, count)
+    triangles = triangles_each(shape, count)
     context.reserve(float(np.maximum(sizes, triangles)[plants].sum()))
     return PlantIndex(shape, count).copies(plants)
 

@@ -86,11 +86,10 @@ class Reading:
             return {}
         across, outward, position = np.moveaxis(np.array(list(self._sockets.values())), 2, 0)
         z = vectors.unit(outward)
-        y = vectors.unit(np.cross(z, across), vectors.between((0, 0, 1), z)[:, :, 1])
         return {
             "name": np.array(list(self._sockets)),
             "position": position,
-            "rotation": np.stack([np.cross(y, z), y, z], axis=2),
+            "rotation": vectors.frames(z, across, vectors.between((0, 0, 1), z)[:, :, 1]),
             "radius": np.zeros(len(z)),
         }
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from plants.geometry import hashing, pools, tables, vectors
+from plants.geometry import pools, tables, vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
@@ -23,7 +23,7 @@ def corners(low: Array, high: Array) -> Array:
 
 def phases(pool: Pool) -> Array:
     """Each placed plant's wind phase, 0 to 1."""
-    return hashing.uniform("wind", pool.placements["id"]).astype(np.float32)
+    return pools.wind_phases(pool.placements["id"])
 
 
 class Survey:
@@ -147,8 +147,7 @@ def draw_calls(scene: Scene) -> int:
 
 
 def _triangles(pool: Pool) -> Array:
-    shapes = pool.prototypes
-    each = np.bincount(shapes.plants[shapes.faces.firsts], minlength=pool.variants)
+    each = pools.triangles_each(pool.prototypes, pool.variants)
     return np.asarray(each[pool.placements["variant"]])
 
 

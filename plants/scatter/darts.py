@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from plants.geometry import tables
-from plants.geometry.blocks import in_blocks
+from plants.geometry.blocks import side_by_side
 from plants.geometry.tables import Array, Table
 from plants.scatter.habitat import NOWHERE
 from plants.scatter.space import Space
@@ -72,7 +72,7 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
     )
     cuts = np.quantile(points[:1000, 0], np.arange(1, strips) / strips) if strips > 1 else np.zeros(0)
     edges = [-np.inf, *cuts, np.inf]
-    stays, pairs = np.zeros(len(points), bool), [np.zeros((0, 2), np.intp)] * strips
+    stays = np.zeros(len(points), bool)
 
     def within(some: Array, strip: int, margin: float) -> tuple[Array, Array]:
         x = some[:, 0]
@@ -81,10 +81,10 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
         order = space.local_order(inside)
         return rows[order], np.take(inside, order, axis=0)
 
-    def work(block: slice) -> None:
+    def conflicts(strip: int) -> Array:
         # With these margins, strips that share a dart agree on it, and every pair is in one strip or more.
-        rows, darts = within(points, block.start, separation)
-        others = within(standing, block.start, 2 * separation)[1]
+        rows, darts = within(points, strip, separation)
+        others = within(standing, strip, 2 * separation)[1]
         if 20 * len(others) > len(darts):
             free = np.isinf(space.tree(others).query(darts, distance_upper_bound=separation)[0])
             rows, darts, others = rows[free], np.compress(free, darts, axis=0), others[:0]
@@ -93,9 +93,9 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
         free[tree.sparse_distance_matrix(space.tree(others), separation, output_type="ndarray")["i"]] = False
         close = tree.query_pairs(separation, output_type="ndarray")
         stays[rows[free]] = True
-        pairs[block.start] = rows[close if free.all() else close[free[close[:, 0]] & free[close[:, 1]]]]
+        return np.asarray(rows[close if free.all() else close[free[close[:, 0]] & free[close[:, 1]]]])
 
-    in_blocks(strips, work, size=1, alone=1)
+    pairs = list(side_by_side(conflicts, range(strips))) if strips > 1 else [conflicts(0)]
     a, b = np.concatenate(pairs).T
     earlier, later = np.minimum(a, b), np.maximum(a, b)
     while len(earlier):
