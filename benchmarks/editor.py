@@ -24,9 +24,9 @@ import plants
 from editor.application import start
 from editor.inspector.fields import NumberField
 from editor.inspector.grid import Inspector
-from editor.open_project import OpenProject
-from editor.project_tab import ProjectTab
-from editor.window import Window
+from editor.project.open_project import OpenProject
+from editor.window.main_window import Window
+from editor.window.project_tab import ProjectTab
 
 # The real entry point, but for leaving as soon as the first picture is on the screen.
 _LAUNCH = """

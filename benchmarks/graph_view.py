@@ -15,9 +15,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 import plants
-from editor import theme
 from editor.network import AttributeTable, GraphView
-from editor.open_project import OpenProject
+from editor.project.open_project import OpenProject
+from editor.widgets import theme
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 

@@ -15,12 +15,14 @@ from threadpoolctl import threadpool_limits
 from plants.base.errors import SporelingError
 from plants.render.canvas import warm_up
 
-from . import files, memory, popups, theme
 from .launch import WITHOUT_A_WINDOW
-from .overrides import guard_handlers
+from .system import memory
+from .system.overrides import guard_handlers
+from .widgets import popups, theme
+from .window import files
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .window.main_window import Window
 
 
 def start() -> QApplication:
@@ -80,7 +82,7 @@ def run(sources: Sequence[str]) -> int:
     projects = [
         files.opened(source) for source in dict.fromkeys(sources)
     ]  # they generate while the rest loads
-    from .window import Window
+    from .window.main_window import Window
 
     window = Window(projects)
     sys.excepthook = ErrorReport(window)

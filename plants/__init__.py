@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from plants.base.errors import SporelingError
 from plants.base.version import VERSION as __version__
 from plants.batch import generate_batch
-from plants.kitbash.importing import add_to_kit
-from plants.kitbash.importing_report import inspect
+from plants.kitbash.importing.report import inspect
+from plants.kitbash.importing.shapes import add_to_kit
 from plants.patch import Patch, generate, generate_files
 from plants.project import Project, load, templates
 

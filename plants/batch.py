@@ -96,7 +96,7 @@ def generate_batch(
     `progress` is told how many are done, and of how many. More than one worker means more processes,
     which import the calling script: keep its work under `if __name__ == "__main__":`.
     """
-    from plants.export.workers import in_processes
+    from plants.base.processes import in_processes
 
     chosen = Options.of(options)
     wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)

@@ -14,15 +14,15 @@ from panda3d.core import NodePath
 
 from plants.base.errors import SporelingError
 from plants.build import Build
+from plants.encoding.panda_mesh import render_state
 from plants.export.panda_graph import scene_node
-from plants.export.panda_mesh import render_state
 from plants.geometry.pools import realise
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.values import Supplied
-from plants.nodes import supplied
 from plants.patch import Patch
 from plants.project import PathLike, Project, load
+from plants.readers import in_memory
 
 _BEFORE_DRAWING = 49  # ShowBase draws at sort 50, after events, intervals and a game's own tasks
 _KEPT_MATERIALS = 16
@@ -122,9 +122,9 @@ class Live(NodePath):  # type: ignore[misc]
         if isinstance(value, Patch):
             return Supplied(replace(realise(value._build.geometry), pools=()))
         if isinstance(value, NodePath):
-            return Supplied(supplied.from_node(value, self._project._document.triangle_limit))
+            return Supplied(in_memory.from_node(value, self._project._document.triangle_limit))
         if isinstance(value, tuple | list) and len(value) == 2:
-            return Supplied(supplied.from_arrays(*value))
+            return Supplied(in_memory.from_arrays(*value))
         return value
 
     def _receive(self, path: str, read: Callable[[], Any] | None, *values: Any) -> None:

@@ -12,6 +12,7 @@ from warnings import warn
 from plants.base.errors import SporelingError, shown
 from plants.base.writing import Staging, staged
 from plants.build import Build
+from plants.editing.seed_edits import seeds
 from plants.export.formats import SUFFIXES, format_named
 from plants.export.job import Job
 from plants.export.model_files import has_levels
@@ -21,7 +22,6 @@ from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.nodes.seed_edits import seeds
 from plants.project import PathLike, Project
 
 if TYPE_CHECKING:

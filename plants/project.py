@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 from plants.base import folders
 from plants.base.errors import SporelingError, shown, unknown
 from plants.base.writing import write_file
+from plants.editing import part_edits, seed_edits
+from plants.editing.model_project import scattered_model
 from plants.graph import edits, randomise, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.values import to_json
-from plants.nodes import part_edits, seed_edits
-from plants.nodes.model_project import scattered_model
 from plants.readers.model import model_suffix, model_suffixes
 
 PathLike: TypeAlias = str | os.PathLike[str]

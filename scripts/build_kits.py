@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from plants.base import folders
-from plants.export.gltf import mesh_glb
+from plants.encoding.gltf import mesh_glb
 from plants.geometry.normals import with_normals
 from plants.kitbash.kit import ARCHIVE, Kit, ShapeEntry, dump_kit
 from scripts import kit_sources

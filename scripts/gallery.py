@@ -10,7 +10,7 @@ from plants.base import folders
 from plants.build import Build
 from plants.render.camera import Camera
 from plants.render.pictures import contact_sheet, picture
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 from plants.scene.scene import Scene
 
 PAGE = Path(__file__).parent.parent / "docs" / "gallery.md"
@@ -55,7 +55,7 @@ def _lives() -> str:
     side = _WIDTH // len(_STATES)
     for name in _LIVES:
         grown = plants.load(name).set("Seed.count", 1).set("Controls.age", 0.7)
-        camera = Camera().framing(Survey(Build(grown._document).scene).outline, 1.0)
+        camera = Camera().framing(SceneIndex(Build(grown._document).scene).outline, 1.0)
         for control, value in _STATES:
             scene = Build(grown.set(f"Controls.{control}", value)._document).scene
             images.append(picture(scene, (side, side), camera=camera))

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 import plants
-from editor import theme
 from editor.network import AttributeTable, GraphView
-from editor.open_project import OpenProject
+from editor.project.open_project import OpenProject
+from editor.widgets import theme
 from plants.graph import edits
 from scripts.screenshots import photograph, wait_while
 

@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 import plants
 from editor.application import start
 from editor.kitpanel import KitPanel
-from plants.kitbash import importing
-from plants.kitbash.importing_sockets import aimed
+from plants.kitbash.importing import shapes
+from plants.kitbash.importing.sockets import aimed
 from plants.kitbash.kit import Socket, read_kit
 
 PICTURE = Path(__file__).resolve().parent.parent / "docs" / "pictures" / "kit-panel.jpg"
@@ -26,7 +26,7 @@ def main() -> None:
         plants.add_to_kit(model, kit, "mushroom")
         base, tip = read_kit(kit).parts["mushroom"].shapes["porcini"].sockets
         perch = aimed(Socket("snail", tip.position), (0.4, 0, 1))
-        importing.set_sockets(kit, "mushroom", "porcini", [perch, base])
+        shapes.set_sockets(kit, "mushroom", "porcini", [perch, base])
         application = start()
         panel = KitPanel()
         panel.resize(1060, 560)

@@ -152,10 +152,7 @@ def _by_hand() -> Project:
     project = plants.load("porcini").set("Seed.count", 14).set("Seed.radius", 1.2)
     project = project.reroll_plant("Seed", 0).delete_plant("Seed", 1).move_plant("Seed", 2, (0.3, 0.2, 0))
     project = project.pin_plant("Seed", 3)
-    project = project.paint("Seed", [(-1, -0.7, 0), (1, -0.7, 0)], 0.4).paint(
-        "Seed", [(0, -0.7, 0)], 0.3, 0.8
-    )
-    return project
+    return project.paint("Seed", [(-1, -0.7, 0), (1, -0.7, 0)], 0.4).paint("Seed", [(0, -0.7, 0)], 0.3, 0.8)
 
 
 def _moved_then_pinned() -> Project:

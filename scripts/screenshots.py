@@ -22,9 +22,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 from editor.application import start
 from editor.inspector.checklist import NamesField
 from editor.inspector.grid import Inspector
-from editor.project_tab import ProjectTab
-from editor.tiles import Tile
-from editor.window import Window
+from editor.widgets.tiles import Tile
+from editor.window.main_window import Window
+from editor.window.project_tab import ProjectTab
 
 WIDTH, HEIGHT = 1366, 768
 

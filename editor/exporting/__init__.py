@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from plants.graph.document import Document
 
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
 from .dialog import ExportDialog
 from .plan import Plan, chosen_places, note_place
 from .running import ExportRun

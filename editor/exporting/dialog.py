@@ -24,8 +24,9 @@ from plants.export.formats import SUFFIXES, format_named
 from plants.export.model_files import ModelFiles
 from plants.export.options import POOL, Options
 
-from .. import popups, preferences, theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..system import preferences
+from ..widgets import popups, theme
 from .option_form import OptionForm
 from .plan import Plan, chosen_places
 

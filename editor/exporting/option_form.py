@@ -13,8 +13,8 @@ from plants.export.formats import format_named
 from plants.export.model_files import ModelFiles
 from plants.export.options import PRESETS, SETTINGS, Options, checked
 
-from .. import theme
 from ..inspector.entry import Entry
+from ..widgets import theme
 
 _COLUMNS = (
     {

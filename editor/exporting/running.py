@@ -13,9 +13,9 @@ from plants.base.errors import CancelledError, SporelingError
 from plants.export.job import Job
 from plants.graph.document import Document
 
-from .. import popups
-from ..open_project import OpenProject
-from ..working import Working
+from ..project.open_project import OpenProject
+from ..widgets import popups
+from ..widgets.working import Working
 from .plan import Plan, Result
 
 _PATIENCE = 400  # milliseconds; a quicker export shows no window

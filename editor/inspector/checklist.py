@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 
 from plants.graph.values import Value
 
-from .. import popups, theme
-from ..thumbnails import Builder, Thumbnails
-from ..tiles import Tile, TileGrid
+from ..widgets import popups, theme
+from ..widgets.thumbnails import Builder, Thumbnails
+from ..widgets.tiles import Tile, TileGrid
 from .fields import Field
 
 ALL = "*"

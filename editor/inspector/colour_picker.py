@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QColorDialog, QFrame, QWidget
 
-from .. import popups, theme
+from ..widgets import popups, theme
 
 SHADES = QRectF(10, 10, 220, 150)  # saturation across, brightness up
 HUES = QRectF(10, 172, 190, 16)

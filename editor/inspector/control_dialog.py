@@ -12,8 +12,8 @@ from plants.graph.settings import Setting
 from plants.graph.storage import CONTROL_TYPES
 from plants.graph.values import to_text
 
-from ..form_dialog import FormDialog, number_in
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets.form_dialog import FormDialog, number_in
 
 _TYPE_NAMES = {"number": "Number", "integer": "Whole number", "vector": "X, Y and Z", "toggle": "On or off"}
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from plants.graph.settings import Setting
 from plants.graph.values import Expression, Range, Value, to_text
 
-from .. import theme
+from ..widgets import theme
 from .colour_picker import Swatch
 from .entry import Entry
 from .sliders import Slider, ends_of

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
+from plants.editing.rolling import all_locked, with_locks
 from plants.graph.document import NodeData
 
-from .. import theme
-from ..open_project import OpenProject
 from ..panels.node_search import summary
-from ..rolling import all_locked, with_locks
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from .control_dialog import ControlDialog
 from .row import LOCKED, UNLOCKED, Row
 

@@ -9,7 +9,7 @@ from plants.geometry.tables import Array
 from plants.graph.parsing import typed_number
 from plants.graph.values import Value
 
-from .. import theme
+from ..widgets import theme
 from .fields import Field
 
 Points = tuple[tuple[float, ...], ...]

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QPushButton, QWi
 from superqt import QFlowLayout
 
 from plants.base.errors import SporelingError
+from plants.graph.random_range import RandomRange
 from plants.graph.settings import Setting
 from plants.graph.values import Value
-from plants.graph.vary import Vary
 
-from .. import theme
+from ..widgets import theme
 from . import ranges
 from .checklist import NamesField
 from .colour_picker import Swatch
@@ -79,7 +79,7 @@ class _Palette(Field):
 
 
 class RangeEditor(QFrame):
-    edited = Signal(object)  # a `Vary`, or None for no range
+    edited = Signal(object)  # a `RandomRange`, or None for no range
     dragged = Signal(object)
     released = Signal()
     refused = Signal(str)
@@ -91,8 +91,8 @@ class RangeEditor(QFrame):
         self.setProperty("inset", True)
         self.fields: dict[str, Field] = {}
         self._setting, self._names = setting, names
-        self._vary: Vary | None = None
-        self._dragged_from: Vary | None = None
+        self._vary: RandomRange | None = None
+        self._dragged_from: RandomRange | None = None
         self._form = QFormLayout(self)
         self._form.setContentsMargins(8, 6, 8, 6)
         self._form.setVerticalSpacing(3)
@@ -108,7 +108,7 @@ class RangeEditor(QFrame):
         top.addWidget(self.switch)
         self._form.addRow(top)
 
-    def show_range(self, vary: Vary | None) -> None:
+    def show_range(self, vary: RandomRange | None) -> None:
         self._vary = vary
         self._title.setText("Randomise range" if vary else "Randomise leaves this alone")
         self.switch.setText("Remove" if vary else "Add a range")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from plants.graph.parsing import parse
+from plants.graph.random_range import RandomRange, parse_random_range, random_range_to_json
 from plants.graph.settings import Setting
 from plants.graph.values import Expression, Range, Value, to_json, to_text
-from plants.graph.vary import Vary, parse_vary, vary_to_json
 
 from .checklist import ALL
 from .sliders import Track, ends_of
@@ -31,33 +31,33 @@ def first_range(setting: Setting, value: Value, options: tuple[str, ...]) -> Any
     return {"from": offered, "jitter": 0.2 if setting.type == "colour" else 0}
 
 
-def _levels(vary: Vary) -> Iterator[Vary]:
+def _levels(vary: RandomRange) -> Iterator[RandomRange]:
     yield vary
     for option in vary.options:
-        if isinstance(option, Vary):
+        if isinstance(option, RandomRange):
             yield from _levels(option)
 
 
-def _outcomes(setting: Setting, vary: Vary) -> tuple[Value, ...]:
+def _outcomes(setting: Setting, vary: RandomRange) -> tuple[Value, ...]:
     """Each different value, span or name that it can draw."""
     found: list[Value] = []
     for level in _levels(vary):
         for option in level.options or (level.between,):
-            if not isinstance(option, Vary):
+            if not isinstance(option, RandomRange):
                 found += option if setting.type == "names" and isinstance(option, tuple) else [option]
     return tuple(dict.fromkeys(found))
 
 
-def _mapped(vary: Vary, change: Callable[[Value], Value]) -> Vary:
-    options = tuple(_mapped(o, change) if isinstance(o, Vary) else change(o) for o in vary.options)
+def _mapped(vary: RandomRange, change: Callable[[Value], Value]) -> RandomRange:
+    options = tuple(_mapped(o, change) if isinstance(o, RandomRange) else change(o) for o in vary.options)
     return replace(vary, options=options, between=None if vary.between is None else change(vary.between))
 
 
-def as_text(vary: Vary) -> dict[str, Value]:
-    return {"text": json.dumps(vary_to_json(vary), ensure_ascii=False)}
+def as_text(vary: RandomRange) -> dict[str, Value]:
+    return {"text": json.dumps(random_range_to_json(vary), ensure_ascii=False)}
 
 
-def overview(setting: Setting, vary: Vary) -> dict[str, Value]:
+def overview(setting: Setting, vary: RandomRange) -> dict[str, Value]:
     """What to show, by the key that a project file gives it."""
     outcomes = _outcomes(setting, vary)
     if vary.between is not None:
@@ -77,33 +77,33 @@ def overview(setting: Setting, vary: Vary) -> dict[str, Value]:
     return {**fields, "with": vary.link}
 
 
-def described(setting: Setting, vary: Vary) -> str:
+def described(setting: Setting, vary: RandomRange) -> str:
     fields = overview(setting, vary)
     if "between" in fields:
         return f"a value within {to_text(fields['between'])}"
     return f"from {len(_outcomes(setting, vary))} choices"
 
 
-def changed(setting: Setting, vary: Vary, key: str, value: Value) -> Vary:
+def changed(setting: Setting, vary: RandomRange, key: str, value: Value) -> RandomRange:
     """With one field of its overview changed. Alternatives keep their places where they can, and so their links."""
     if key == "text":
         try:
-            return parse_vary(setting, json.loads(value))
+            return parse_random_range(setting, json.loads(value))
         except (ValueError, RecursionError):
-            return parse_vary(setting, value)
+            return parse_random_range(setting, value)
     fields = overview(setting, vary)
     if key == "with":
         return replace(vary, link=value.strip())
     if key == "between" and vary.options and fields[key].low < fields[key].high:
-        return _stretched(setting, vary, fields[key], parse_vary(setting, value).between)
+        return _stretched(setting, vary, fields[key], parse_random_range(setting, value).between)
     if key == "from" and setting.type == "colour" and len(value) == len(fields[key]):
         return _mapped(vary, dict(zip(fields[key], value, strict=True)).__getitem__)
     if key == "jitter" and len(list(_levels(vary))) == 1:
         fields["from"] = vary.options
-    return parse_vary(setting, {name: to_json(each) for name, each in {**fields, key: value}.items()})
+    return parse_random_range(setting, {name: to_json(each) for name, each in {**fields, key: value}.items()})
 
 
-def _stretched(setting: Setting, vary: Vary, old: Range, new: float | Range) -> Vary:
+def _stretched(setting: Setting, vary: RandomRange, old: Range, new: float | Range) -> RandomRange:
     low, high = ends_of(new)[0], ends_of(new)[-1]
 
     def stretch(span: float | Range) -> Value:

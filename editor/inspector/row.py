@@ -10,18 +10,18 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError, SporelingError
+from plants.editing.part_edits import set_value
 from plants.graph import edits, expressions
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
 from plants.graph.values import Range, to_text
 from plants.nodes.part import shape_preview
-from plants.nodes.part_edits import set_value
 from plants.scene.bake import bake
 from plants.scene.scene import Scene
 
-from .. import theme
-from ..open_project import OpenProject
-from ..thumbnails import Builder
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.thumbnails import Builder
 from . import fields
 from .checklist import NamesField
 from .control_dialog import ControlDialog
@@ -104,7 +104,7 @@ class Row(QWidget):
                 )
             else:
                 menu.addAction(
-                    "Vary from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
+                    "RandomRange from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
                 )
             menu.addAction(theme.icon("function-variant"), "Type a Formula", self.field.begin_formula)
         path = f"{expressions.word_for(self.node.name)}.{self.name}"

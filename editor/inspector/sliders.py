@@ -11,7 +11,7 @@ from superqt import QDoubleRangeSlider, QDoubleSlider
 from plants.graph.settings import LARGEST, Setting
 from plants.graph.values import Range
 
-from .. import theme
+from ..widgets import theme
 
 _MARGIN = 7  # half a handle
 _KEYS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}

@@ -13,17 +13,18 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
+from plants.editing import shape_edits
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
-from plants.kitbash import importing, lookup
-from plants.kitbash.importing_draft import is_built_in
+from plants.kitbash import lookup
+from plants.kitbash.importing import shapes as importing
+from plants.kitbash.importing.draft import is_built_in
 
-from .. import theme
-from ..form_dialog import FormDialog
-from ..open_project import OpenProject
-from ..working import awaited
-from . import ticking
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.form_dialog import FormDialog
+from ..widgets.working import awaited
 from .chosen import Chosen
 
 _FAR = 3.0  # times larger or smaller than a Part's other shapes
@@ -55,7 +56,9 @@ class AddDialog(FormDialog):
     def submit(self) -> None:
         kit, node = self._kit_folder(), self._node()
         part = importing.checked_name(node.value("part") if node else self.part.text(), "part")
-        like = partial(ticking.usual_size, self._document, node) if node and self.fit.isChecked() else None
+        like = (
+            partial(shape_edits.usual_size, self._document, node) if node and self.fit.isChecked() else None
+        )
         results = awaited(self, "Importing", partial(_added, self._files, kit, part, like), can_cancel=True)
         shapes = [Chosen(kit, part, result["name"]) for result in results]
         notes = [result.get("note", "") for result in results]
@@ -71,12 +74,14 @@ class AddDialog(FormDialog):
         """Returns the Part that now has the shapes, if any."""
         node, alone = self._node(), self.alone.isChecked()
         if node is not None:
-            project.apply(ticking.ticked_in(project.document, node.name, kit, names, alone), "Add Shapes")
+            project.apply(shape_edits.ticked_in(project.document, node.name, kit, names, alone), "Add Shapes")
             return node.name
         if self.use.currentData() == _NEW:
-            project.apply(ticking.as_new_part(project.document, self._host(), kit, part, names), "Add Part")
+            project.apply(
+                shape_edits.as_new_part(project.document, self._host(), kit, part, names), "Add Part"
+            )
             return project.document.nodes[-1].name
-        project.apply(ticking.in_reach(project.document, kit), "Add Kit")
+        project.apply(shape_edits.in_reach(project.document, kit), "Add Kit")
         return ""
 
     def _node(self) -> NodeData | None:

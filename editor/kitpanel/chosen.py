@@ -6,8 +6,8 @@ from pathlib import Path
 from plants.base import limits
 from plants.base.errors import unknown
 from plants.kitbash.kit import ShapeEntry, read_kit
+from plants.readers.cache import recent_model
 from plants.readers.model import Model
-from plants.readers.recent import recent_model
 
 
 @dataclass(frozen=True)

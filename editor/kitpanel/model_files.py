@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from plants.readers.model import model_suffixes
 
-from .. import preferences
+from ..system import preferences
 
 
 def ask_for_models(parent: QWidget, several: bool) -> list[Path]:

@@ -8,14 +8,15 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from plants.base.errors import SporelingError
-from plants.kitbash import importing, lookup
-from plants.kitbash.importing_draft import is_built_in
+from plants.editing import shape_edits
+from plants.kitbash import lookup
+from plants.kitbash.importing import shapes
+from plants.kitbash.importing.draft import is_built_in
 from plants.readers.model import model_suffix
 
-from .. import theme
-from ..open_project import OpenProject
-from ..working import awaited, is_waiting
-from . import ticking
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.working import awaited, is_waiting
 from .add_dialog import AddDialog
 from .chosen import Chosen
 from .model_files import ask_for_models
@@ -169,11 +170,11 @@ class KitPanel(QWidget):
             return
         try:
             home = project.path.parent
-            copy = awaited(self, "Copying the kit", lambda _: importing.copy_kit(chosen.kit, home))
+            copy = awaited(self, "Copying the kit", lambda _: shapes.copy_kit(chosen.kit, home))
         except SporelingError as error:
             self._say(str(error), "error")
             return
-        project.edit(lambda document: ticking.in_reach(document, copy), "Copy Kit")
+        project.edit(lambda document: shape_edits.in_reach(document, copy), "Copy Kit")
         self._changed(Chosen(copy, chosen.part, chosen.shape))
         self._say(f"The project now uses the copy in {copy}.", "muted")
 

@@ -13,20 +13,20 @@ from plants.base.errors import SporelingError
 from plants.geometry.combine import merge
 from plants.geometry.tables import Array
 from plants.graph.evaluator import Progress
-from plants.kitbash import importing
-from plants.kitbash.importing_draft import is_built_in
-from plants.kitbash.importing_sockets import aimed
+from plants.kitbash.importing import shapes
+from plants.kitbash.importing.draft import is_built_in
+from plants.kitbash.importing.sockets import aimed
 from plants.kitbash.kit import Socket
 from plants.readers.model import Model
-from plants.readers.standing import end
+from plants.readers.pivots import end
 from plants.render.picking import Picker
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 from plants.scene.bake import bake
 from plants.scene.scene import Scene
 
-from ..form_dialog import number_in
 from ..viewport import SceneView
-from ..working import awaited
+from ..widgets.form_dialog import number_in
+from ..widgets.working import awaited
 from .chosen import Chosen
 from .kit_history import KitHistory
 from .model_files import ask_for_models
@@ -75,13 +75,13 @@ class ShapeEditor(QWidget):
         try:
             model, staged = awaited(self, f"Opening {chosen.shape}", lambda _: _staged(chosen, shown))
         except SporelingError as error:
-            model, staged = None, (Picker(Survey(Scene())), Scene())
+            model, staged = None, (Picker(SceneIndex(Scene())), Scene())
             self.said.emit(str(error), "error")
         if staged is not None:
             self._model, self.view.follows_scene, self.tool.surface = model, True, staged[0]
             self.view.set_scene(staged[1])
         self.tool.sockets, self.tool.editable = entry.sockets, not is_built_in(chosen.kit)
-        self.form.show_shape(chosen, importing.Source.of(entry), model, self.tool.editable)
+        self.form.show_shape(chosen, shapes.Source.of(entry), model, self.tool.editable)
         self._pick(min(max(self.tool.row, 0), len(entry.sockets) - 1))
 
     def _lay_out(self) -> None:
@@ -126,7 +126,7 @@ class ShapeEditor(QWidget):
         return True
 
     def _set_sockets(self, sockets: Sequence[Socket]) -> bool:
-        return self._change(partial(importing.set_sockets, sockets=sockets))
+        return self._change(partial(shapes.set_sockets, sockets=sockets))
 
     def _set_socket(self, socket: Socket) -> None:
         self._set_sockets([socket if row == self.tool.row else s for row, s in enumerate(self.tool.sockets)])
@@ -152,7 +152,7 @@ class ShapeEditor(QWidget):
         except SporelingError as error:
             self._refuse(str(error))
         else:
-            self._change(partial(importing.reorient, scale=scale, up=self.form.up.currentData()))
+            self._change(partial(shapes.reorient, scale=scale, up=self.form.up.currentData()))
 
     def _reimport(self) -> None:
         self._import(None)
@@ -165,13 +165,13 @@ class ShapeEditor(QWidget):
         warnings: list[str] = []
 
         def again(kit: Path, part: str, shape: str) -> None:
-            warnings.extend(importing.reimport(kit, part, shape, file)["warnings"])
+            warnings.extend(shapes.reimport(kit, part, shape, file)["warnings"])
 
         if self._change(again):
             self.said.emit("\n".join(warnings[:4]) or "Imported again.", "warning" if warnings else "muted")
 
     def _remove(self) -> None:
-        if (chosen := self.chosen) and self._change(importing.remove_shape):
+        if (chosen := self.chosen) and self._change(shapes.remove_shape):
             self.said.emit(f"Removed {chosen.shape} from {chosen.kit.name}. Undo brings it back.", "muted")
 
 
@@ -181,4 +181,4 @@ def _staged(chosen: Chosen, shown: Model | None) -> tuple[Model | None, tuple[Pi
     if model is shown:
         return model, None
     mesh = model.geometry()
-    return model, (Picker(Survey(bake(mesh))), bake(merge([mesh, reference_for(mesh).beside(mesh)])))
+    return model, (Picker(SceneIndex(bake(mesh))), bake(merge([mesh, reference_for(mesh).beside(mesh)])))

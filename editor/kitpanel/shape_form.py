@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from plants.kitbash.importing import Source
-from plants.readers.beside import last_step
+from plants.kitbash.importing.shapes import Source
 from plants.readers.model import Model
+from plants.readers.sidecars import last_step
 
-from .. import theme
 from ..inspector.entry import Entry
 from ..viewport.overlay import length_text
+from ..widgets import theme
 from .chosen import Chosen
 from .reference import reference_for
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from plants.base.errors import SporelingError
-from plants.kitbash.importing_draft import is_built_in
+from plants.kitbash.importing.draft import is_built_in
 from plants.kitbash.kit import read_kit
 
-from .. import theme
+from ..widgets import theme
 from .chosen import Chosen
 
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QListWidget, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from plants.base.errors import SporelingError
-from plants.kitbash.importing_sockets import aimed, direction
+from plants.kitbash.importing.sockets import aimed, direction
 from plants.kitbash.kit import BASE, Socket
 
-from .. import theme
-from ..form_dialog import number_in
 from ..inspector.entry import Entry
+from ..widgets import theme
+from ..widgets.form_dialog import number_in
 
 _AIMS = {
     "Up (+Z)": (0, 0, 1), "Down (−Z)": (0, 0, -1), "Right (+X)": (1, 0, 0),

@@ -8,17 +8,17 @@ from PySide6.QtGui import QMouseEvent
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
-from plants.kitbash.importing_sockets import aimed, direction
+from plants.kitbash.importing.sockets import aimed, direction
 from plants.kitbash.kit import Socket
 from plants.kitbash.shape import socket_table
 from plants.render.picking import Picker, plane_hit
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 from plants.scene.scene import Scene
 
-from .. import theme
 from ..viewport import SceneView
 from ..viewport.overlay import Overlay
 from ..viewport.tool import Tool
+from ..widgets import theme
 
 _REACH = 11  # pixels from a handle
 _ARROW = 64  # pixels
@@ -31,7 +31,7 @@ class SocketTool(QObject, Tool):
 
     def __init__(self, view: SceneView) -> None:
         super().__init__(view)
-        self.surface = Picker(Survey(Scene()))  # the shape without its reference
+        self.surface = Picker(SceneIndex(Scene()))  # the shape without its reference
         self.sockets: tuple[Socket, ...] = ()
         self.row = -1
         self.editable = False

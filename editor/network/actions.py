@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
-from ..commands import Command
+from ..widgets.commands import Command
 from .editing import Editing
 
 _KEYS = QKeySequence.StandardKey

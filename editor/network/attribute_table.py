@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from . import sheets
 from .sheet_model import MOST_ROWS, SheetModel
 from .sheets import TITLES, Sheet, Source

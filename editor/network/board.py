@@ -12,8 +12,8 @@ from plants.base.errors import NodeError
 from plants.graph import wiring
 from plants.graph.document import NodeData
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from . import changes, layout, measures
 from .changes import Wire
 from .measures import Spot

@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
-from .. import theme
-from ..commands import fill
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.commands import fill
 from .actions import Actions
 from .board import Board, Hit
 from .changes import Wire

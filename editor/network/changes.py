@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plants.base.errors import NodeError, SporelingError
+from plants.editing import tree_edits
 from plants.graph import edits, wiring
 from plants.graph.document import Document
 from plants.graph.kinds import Input, Node
 
-from .. import tree_edits
 from . import layout
 from .measures import Spot, height, snapped
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
 from plants.base.errors import SporelingError
 from plants.graph.document import Document
 
-from .. import theme
+from ..widgets import theme
 from . import changes, layout
 from .changes import Wire
 from .editing import Editing, described

@@ -4,9 +4,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
-from .. import theme
-from ..commands import fill
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.commands import fill
 from .canvas import Canvas
 
 _HINT = "Tab: add a node     Middle-drag: pan     Y-drag: cut wires"

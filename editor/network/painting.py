@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPen
 
 from plants.graph.kinds import kind_named
 
-from .. import theme
 from ..panels.node_icons import node_icon
+from ..widgets import theme
 from .measures import FIRST_ROW, HEADER, ROW, WIDTH, Socket
 from .wire_item import data_colour
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from plants.base.errors import SporelingError
 from plants.graph.document import Document
 
-from .. import theme
+from ..widgets import theme
 from . import changes
 from .board import Hit
 from .changes import Wire

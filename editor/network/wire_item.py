@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from .. import theme
+from ..widgets import theme
 
 _COLOURS = {"points": "#d9a273", "lines": "#82b6de", "mesh": "#74b89c"}
 

@@ -17,9 +17,10 @@ from plants.graph.evaluator import Progress
 from plants.project import template_files
 from plants.scene.scene import Scene
 
-from .. import preferences, theme
-from ..thumbnails import Thumbnails, scene_of
-from ..tiles import Tile, TileGrid
+from ..system import preferences
+from ..widgets import theme
+from ..widgets.thumbnails import Thumbnails, scene_of
+from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
 _ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Landscapes", "Models")

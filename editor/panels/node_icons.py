@@ -4,7 +4,7 @@ from PySide6.QtGui import QIcon
 
 from plants.graph.kinds import Node
 
-from .. import theme
+from ..widgets import theme
 
 _ICONS = {
     "Controls": "tune-variant",

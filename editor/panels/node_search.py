@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, 
 
 from plants.graph.kinds import KINDS, Node
 
-from .. import popups, theme
+from ..widgets import popups, theme
 from .node_icons import node_icon
 
 Offered = Callable[[type[Node]], bool]  # which kinds to list

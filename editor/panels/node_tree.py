@@ -15,14 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from plants.base.errors import NodeError
+from plants.editing import tree_edits
+from plants.editing.rolling import all_locked, with_locks
+from plants.editing.tree_edits import Place
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 
-from .. import theme, tree_edits
-from ..commands import Command, fill
-from ..open_project import OpenProject
-from ..rolling import all_locked, with_locks
-from ..tree_edits import Place
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.commands import Command, fill
 from .node_search import ask_kind
 from .tree_rows import EYE, NAME, Item, Mark, Rows
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton
 
-from .. import theme
+from ..widgets import theme
 
 _LOOKS = {
     "error": ("alert-circle", theme.ERROR),

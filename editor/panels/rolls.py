@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QWidget
 
+from plants.editing.rolling import brought_back, look_of
 from plants.graph.document import Document
 
-from .. import theme
-from ..open_project import OpenProject
-from ..rolling import brought_back, look_of
-from ..thumbnails import Thumbnails, scene_of
-from ..tiles import Tile, cropped
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.thumbnails import Thumbnails, scene_of
+from ..widgets.tiles import Tile, cropped
 
 MOST_ROLLS = 60
 _PICTURE = QSize(104, 72)

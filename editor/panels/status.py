@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 
 _PATIENCE = 400  # milliseconds of work before progress shows
 

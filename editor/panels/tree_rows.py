@@ -4,10 +4,10 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer, Signa
 from PySide6.QtGui import QColor, QDropEvent, QIcon, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
+from plants.editing.tree_edits import Place
 from plants.graph.document import NodeData
 
-from .. import theme
-from ..tree_edits import Place
+from ..widgets import theme
 from .node_icons import node_icon
 
 NAME, STATUS, EYE = range(3)

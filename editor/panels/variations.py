@@ -15,16 +15,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from plants.editing.rolling import brought_back, fresh_seed, rolled
 from plants.graph.document import Document
 from plants.graph.randomise import randomised
 from plants.graph.settings import Setting
 
-from .. import exporting, theme
+from .. import exporting
 from ..inspector.sliders import Slider
-from ..open_project import OpenProject
-from ..rolling import brought_back, fresh_seed, rolled
-from ..thumbnails import Thumbnails, scene_of
-from ..tiles import Tile
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.thumbnails import Thumbnails, scene_of
+from ..widgets.tiles import Tile
 
 CANDIDATES = 12
 _COLUMNS = 4

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
+from plants.editing import seed_edits
 from plants.geometry.tables import Array
 from plants.graph.document import Document
-from plants.nodes import seed_edits
 from plants.render.picking import Hit, Picker
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from .overlay import Overlay, length_text, rings
 from .tool import Tool
 from .view import SceneView

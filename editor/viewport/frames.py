@@ -12,11 +12,11 @@ from plants.base.errors import CancelledError
 from plants.geometry.tables import Array
 from plants.render import thread
 from plants.render.canvas import new_canvas
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import Canvas, Shot
-from plants.render.survey import Survey
 
-from ..generation import as_message
-from ..reply import reply_to
+from ..project.generation import as_message
+from ..system.reply import reply_to
 
 _REST = 280  # milliseconds without a change before refining starts
 _SAMPLES = 8
@@ -26,7 +26,7 @@ _PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    survey: Survey
+    survey: SceneIndex
     shot: Shot
     image: QImage
     samples: int = 0  # how many were blended; 0 is a draft
@@ -34,7 +34,7 @@ class Frame:
 
 @dataclass(eq=False)
 class _Request:
-    survey: Survey
+    survey: SceneIndex
     shot: Shot
     steps: int = 0  # the draft, then each sample
     total: Array | None = None  # the sum of the samples
@@ -68,7 +68,7 @@ class Frames(QObject):
     def busy(self) -> bool:
         return self._drawing or self._request is not None
 
-    def request(self, survey: Survey, shot: Shot) -> None:
+    def request(self, survey: SceneIndex, shot: Shot) -> None:
         self._replace(_Request(survey, shot))
         self._rest.start(0)  # after the other changes that came with this one
 

@@ -10,9 +10,9 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform_plants
 from plants.render.camera import Camera
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 
-from .. import theme
+from ..widgets import theme
 
 _SOCKETS = 600  # the nearest so many are shown
 _NAMED_SOCKETS = 24  # and named, if no more than this are in view
@@ -39,7 +39,7 @@ def rings(centres: Array, normals: Array, radii: Array, sides: int = 16) -> Arra
     return np.asarray(centres[:, None] + offsets * radii[:, None, None])
 
 
-def sockets_near(survey: Survey, camera: Camera, size: tuple[int, int]) -> Table:
+def sockets_near(survey: SceneIndex, camera: Camera, size: tuple[int, int]) -> Table:
     """The sockets in view, in the world's space, nearest first."""
     seen = np.flatnonzero(camera.sees(survey.centres, survey.radii, size[0] / size[1]))
     plants = seen[np.argsort(vectors.lengths(survey.centres[seen] - camera.eye))[:_SOCKET_PLANTS]]

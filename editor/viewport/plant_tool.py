@@ -8,18 +8,18 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
+from plants.editing import seed_edits
 from plants.geometry import pools
 from plants.geometry.tables import Array
 from plants.graph.document import Document
-from plants.nodes import seed_edits
 from plants.render.camera import Camera
 from plants.render.picking import plane_hit
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 from plants.scatter.records import Record
 from plants.scene.scene import Scene
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from .overlay import Overlay
 from .tool import Tool
 from .view import SceneView
@@ -35,7 +35,7 @@ class PlantTool(QObject, Tool):
     def __init__(self, project: OpenProject, view: SceneView) -> None:
         super().__init__(view)
         self._project, self._view = project, view
-        self.survey = Survey(Scene())  # of the whole scene
+        self.survey = SceneIndex(Scene())  # of the whole scene
         self.selected: int | None = None  # a plant's number in it
         self.is_alone = False
         self._key = ("", -1)  # its Seed and id, which outlast a regeneration
@@ -53,7 +53,7 @@ class PlantTool(QObject, Tool):
         return seed_edits.edit_of(self._project.document, *self._key)
 
     def show_scene(self, scene: Scene) -> None:
-        self.survey = survey = Survey(scene)
+        self.survey = survey = SceneIndex(scene)
         pinned = [
             survey.find(node.name, edit["plant"])
             for node in self._project.outcome.document.nodes

@@ -10,8 +10,8 @@ from plants.graph import edits
 from plants.graph.document import Document, NodeData
 from plants.render.picking import plane_hit
 
-from .. import theme
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
 from .overlay import Overlay
 from .tool import Tool
 from .view import SceneView

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 from plants.geometry.tables import Array, Table
 from plants.render.camera import Camera
 from plants.render.picking import Picker, plane_hit
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot
-from plants.render.survey import Survey
 from plants.scene.scene import Scene
 
-from .. import theme
+from ..widgets import theme
 from . import overlay
 from .frames import Frame, Frames
 from .tool import Tool
@@ -47,7 +47,7 @@ class SceneView(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.survey = Survey(Scene())
+        self.survey = SceneIndex(Scene())
         self.picker = Picker(self.survey)
         self.frame: Frame | None = None  # the picture on show
         self.frames = Frames(self)
@@ -97,8 +97,8 @@ class SceneView(QWidget):
         """Its size in the pixels that mouse events use."""
         return max(self.width(), 1), max(self.height(), 1)
 
-    def set_scene(self, scene: Scene | Survey) -> None:
-        self.survey = scene if isinstance(scene, Survey) else Survey(scene)
+    def set_scene(self, scene: Scene | SceneIndex) -> None:
+        self.survey = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
         self.picker = Picker(self.survey)
         self._shot = replace(self._shot, selected=None, shift=Shot.shift)
         if self.follows_scene:

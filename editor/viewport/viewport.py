@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QImage
 from PySide6.QtWidgets import QMenu, QSlider, QToolBar, QToolButton, QVBoxLayout, QWidget
 
-from plants.nodes import seed_edits
-from plants.render.survey import draw_calls
+from plants.editing import seed_edits
+from plants.render.scene_index import draw_calls
 
-from .. import theme
-from ..commands import Command, fill
-from ..open_project import OpenProject
+from ..project.open_project import OpenProject
+from ..widgets import theme
+from ..widgets.commands import Command, fill
 from .brush_tool import BrushTool
 from .plant_tool import PlantTool
 from .points_tool import PointsTool

@@ -13,16 +13,16 @@ from plants.base.errors import SporelingError
 from plants.base.limits import check_triangles
 from plants.base.reading import read_text
 from plants.base.writing import Staging
+from plants.encoding.png import texture_png
 from plants.export import names
-from plants.export.images import texture_png
 from plants.export.layouts import Layout
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
+from plants.readers.cache import recent_model
 from plants.readers.model import model_suffix
-from plants.readers.recent import recent_model
 from plants.scene.scene import Scene
 
 if TYPE_CHECKING:

@@ -23,7 +23,7 @@ _FULL_DETAIL = 10.0  # full detail ends this many times a plant's size away
 _FARTHER = 2.5  # and each further level this many times as far as the last
 
 
-class _Stock:
+class _MeshSource:
     """Hands out one scene's plants and tiles, with only the columns that files hold."""
 
     def __init__(self, scene: Scene, wind: bool) -> None:
@@ -82,8 +82,8 @@ class Layout:
 
     def __init__(self, levels: Sequence[Scene], colliders: Scene | None, options: Options) -> None:
         self._scene = levels[0]
-        self._levels = [_Stock(scene, options.wind) for scene in levels]
-        self._colliders = colliders and _Stock(colliders, False)
+        self._levels = [_MeshSource(scene, options.wind) for scene in levels]
+        self._colliders = colliders and _MeshSource(colliders, False)
         self._options = options
         self._species = species_names(self._scene)
         self.pools = [number for number, pool in enumerate(self._scene.pools) if len(pool.prototypes)]
@@ -164,7 +164,7 @@ class Layout:
                 float(np.percentile(sizes[members], 90)) if len(self._levels) > 1 else 0.0,
             )
 
-    def _placed(self, stock: _Stock, pools: Sequence[int]) -> Array:
+    def _placed(self, stock: _MeshSource, pools: Sequence[int]) -> Array:
         """Whether each placement in these pools has any triangles."""
         return np.concatenate(
             [stock.has_plants(n)[self._scene.pools[n].placements["variant"]] for n in pools]

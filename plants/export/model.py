@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-import numpy as np
-
-from plants.geometry.blocks import side_by_side
+from plants.geometry.blocks import parallel_map
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
-from plants.geometry.tables import Array, Table
+from plants.geometry.tables import Table
 
 # Meshes are made as they are written, so that a large patch is never in memory twice over.
 Mesh: TypeAlias = Callable[[], Geometry]
@@ -42,7 +40,7 @@ class Model:
 
     def meshes(self) -> Iterator[tuple[Piece, Geometry]]:
         """Each piece with its finest mesh. The next few are made while one is being written."""
-        return side_by_side(lambda piece: (piece, piece.levels[0]()), self.pieces)
+        return parallel_map(lambda piece: (piece, piece.levels[0]()), self.pieces)
 
     def at_level(self, level: int, suffix: str) -> Model:
         """Only that level, for a format that cannot switch. Colliders stay with the first."""
@@ -67,17 +65,3 @@ class Model:
             if piece.collider
         )
         return replace(self, pieces=tuple(visible)), Model(f"{self.name}_colliders", (), tuple(solid))
-
-
-def wind_uv(points: Table) -> Array:
-    """(n, 2) float32: the bend weight, and the plant's phase from 0 to 1."""
-    columns = np.empty((len(points["wind"]), 2), np.float32)
-    columns[:, 0], columns[:, 1] = points["wind"], points.get("phase", 0)
-    return columns
-
-
-def by_kind(triangles: Array, kinds: Array) -> list[tuple[int, Array]]:
-    """Each kind in use, such as a material's number, with its (n, 3) triangles."""
-    if len(kinds) and kinds.min() == kinds.max():
-        return [(int(kinds[0]), triangles)]
-    return [(kind, triangles[kinds == kind]) for kind in np.unique(kinds).tolist()]

@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 from panda3d import core
 
+from plants.encoding.panda_mesh import geom_node, render_state
 from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Model, Piece
 from plants.export.options import Options
-from plants.export.panda_mesh import geom_node, render_state
 from plants.export.placements import transforms
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry

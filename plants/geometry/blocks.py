@@ -28,10 +28,10 @@ def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alon
         for block in slices:
             work(block)
         return
-    list(side_by_side(work, slices))
+    list(parallel_map(work, slices))
 
 
-def side_by_side(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def parallel_map(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
     """`map`, on a few threads. Only a few results wait to be taken at any time."""
     # Past a few threads, the interpreter lock between numpy calls is all that more of them would wait for.
     threads = min(cores(), 4)

@@ -10,9 +10,9 @@ from plants.base import limits
 from plants.base.errors import SporelingError, shown, unknown
 from plants.graph.expressions import word_for
 from plants.graph.kinds import Node, kind_named
+from plants.graph.random_range import RandomRange
 from plants.graph.settings import Setting
 from plants.graph.values import Value
-from plants.graph.vary import Vary
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,11 @@ class NodeData:
     salt: int  # keeps its chances apart from other nodes', and survives a rename
     values: Mapping[str, Value] = field(default_factory=dict)  # only those that differ from the default
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # node names, by input
-    ranges: Mapping[str, Vary] = field(default_factory=dict)  # what Randomise may redraw
+    ranges: Mapping[str, RandomRange] = field(default_factory=dict)  # what Randomise may redraw
     locked: frozenset[str] = frozenset()
     bypassed: bool = False
     controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
+    keys: tuple[str, ...] = ()  # the nodes by which it knows the sources of its keyed input: see `wire_keys`
     place: tuple[float, float] | None = None  # in the graph view
 
     @cached_property

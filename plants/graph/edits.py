@@ -13,9 +13,9 @@ from plants.graph import expressions, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
 from plants.graph.parsing import parse
+from plants.graph.random_range import RandomRange, parse_random_range
 from plants.graph.settings import Setting
 from plants.graph.values import Expression, Value
-from plants.graph.vary import Vary, parse_vary
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def set_range(document: Document, name: str, setting: str, raw: Any) -> Document
     ranges = {key: vary for key, vary in node.ranges.items() if key != setting}
     if raw is not None:
         with about(name, setting):
-            ranges[setting] = parse_vary(declared, raw)
+            ranges[setting] = parse_random_range(declared, raw)
     return update(document, name, ranges=ranges)
 
 
@@ -119,7 +119,9 @@ def add(
     """
     declaration = kind_named(kind)
     name = name if name is not None else free_name(document.by_name, kind)
-    ranges = {key: parse_vary(s, s.randomise) for key, s in declaration.settings.items() if s.randomise}
+    ranges = {
+        key: parse_random_range(s, s.randomise) for key, s in declaration.settings.items() if s.randomise
+    }
     node = NodeData(name, kind, salt_for(name, (n.salt for n in document.nodes)), ranges=ranges)
     output = document.output or ("" if declaration.gives == "nothing" else name)
     result = wiring.checked(replace(document, nodes=(*document.nodes, node), output=output))
@@ -197,7 +199,7 @@ def _respelled(value: Value, names: Mapping[str, str]) -> Value:
         for number, new in enumerate(names.values()):
             text = expressions.renamed(text, f"_renamed_{number}_", new)
         return Expression(text)
-    if isinstance(value, Vary):
+    if isinstance(value, RandomRange):
         return replace(value, options=_respelled(value.options, names))
     return tuple(_respelled(item, names) for item in value) if isinstance(value, tuple) else value
 

@@ -25,6 +25,7 @@ class Input:
     help: str
     accepts: tuple[Data, ...] = ANY
     many: bool = False
+    keyed: bool = False  # whether its sources compete by their salts: see `wire_keys`
 
 
 class Node:
@@ -49,6 +50,22 @@ class Node:
     keeps_pools: ClassVar[bool] = False
     # True if the user may add settings to it.
     extendable: ClassVar[bool] = False
+
+    # What it is to other nodes, to edits and to the editor. Ask these, and never compare a kind's name.
+    # It grows on a parent's attachment, and offers one to the children in its first input.
+    grows: ClassVar[bool] = False
+    # It places the plants in its first input, and has hand edits, strokes, a layout and a ground.
+    scatters: ClassVar[bool] = False
+    # It only passes on some or all of its first input, unchanged.
+    routes: ClassVar[bool] = False
+    # It works on an assembled plant as a whole, and counts as that plant's top.
+    shapes_plant: ClassVar[bool] = False
+    # It puts its input somewhere else, so that the input's own coordinates are not the scene's.
+    relocates: ClassVar[bool] = False
+    # What it gives is meant as a ground.
+    is_terrain: ClassVar[bool] = False
+    # It takes its shapes from a kit, by the settings `kit`, `part` and `shapes`.
+    uses_kit: ClassVar[bool] = False
 
     def run(self, context: Context) -> Geometry:
         raise NotImplementedError

@@ -10,16 +10,16 @@ from plants.base import folders, limits
 from plants.base.errors import NodeError, SporelingError, shown, unknown
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
-from plants.graph import edits, wiring
+from plants.graph import edits, migrations, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
+from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
 from plants.graph.settings import LARGEST, Setting, SettingType
 from plants.graph.values import Supplied, to_json
-from plants.graph.vary import parse_vary, vary_to_json
 
 FORMAT = "sporeling-project"
-VERSION = 1
+VERSION = migrations.NEWEST
 SUFFIX = ".plant"
 TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOST_TRIANGLES)
 
@@ -30,7 +30,7 @@ _PROJECT = {
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
-    "randomise": dict, "locked": list, "bypassed": bool, "place": list,
+    "randomise": dict, "locked": list, "bypassed": bool, "keys": list, "place": list,
 }  # fmt: skip
 _CONTROL = {"type": str, "default": object, "low": _NUMBER, "high": _NUMBER, "unit": str, "help": str}
 CONTROL_TYPES = tuple(
@@ -101,10 +101,11 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             "kind": node.kind,
             "salt": node.salt,
             "inputs": {slot: list(sources) for slot, sources in node.inputs.items()},
+            "keys": list(node.keys),
             "controls": controls,
             "settings": values,
             "randomise": {
-                name: vary_to_json(node.ranges[name]) for name in node.settings if name in node.ranges
+                name: random_range_to_json(node.ranges[name]) for name in node.settings if name in node.ranges
             },
             "locked": sorted(node.locked),
             "bypassed": node.bypassed,
@@ -151,7 +152,7 @@ def from_json(data: Any, folder: Path) -> Document:
         folder=folder,
         **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
     )
-    return wiring.checked(document)
+    return wiring.checked(migrations.migrated(wiring.checked(document), version))
 
 
 def node_from_json(data: Any, folder: Path) -> NodeData:
@@ -174,7 +175,7 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
     ranges = {}
     for setting, raw in data.get("randomise", {}).items():
         with edits.about(name, setting):
-            ranges[setting] = parse_vary(node.setting(setting), raw)
+            ranges[setting] = parse_random_range(node.setting(setting), raw)
     locked = _words(data.get("locked", []), f"locked in {name}")
     for setting in locked:
         node.setting(setting)
@@ -189,6 +190,7 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
         inputs={slot: sources for slot, sources in inputs.items() if sources},
         ranges=ranges,
         locked=frozenset(locked),
+        keys=_words(data.get("keys", []), f"keys in {name}"),
         place=place and (place[0], place[1]),
     )
 

@@ -11,8 +11,8 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
 from plants.kitbash.mount import Mount
-from plants.kitbash.paint import Paint, painted
 from plants.kitbash.part_settings import PartSettings
+from plants.texturing.paint import Paint, painted
 
 _SPRING = "#c9e07a"
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season

@@ -6,7 +6,7 @@ from plants.graph import settings as s
 from plants.graph.varying import Varying
 from plants.kitbash.arranging import ARRANGEMENTS
 from plants.kitbash.kit import PLACES
-from plants.kitbash.paint import OUTLINES, PATTERNS
+from plants.texturing.paint import OUTLINES, PATTERNS
 
 
 def _factor(default: float, help: str, group: str, randomise: str | None = None) -> Varying:

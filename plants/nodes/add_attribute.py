@@ -8,11 +8,11 @@ from plants.geometry.model import Geometry
 from plants.geometry.transform import deform
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.values import Value
 from plants.graph.varying import Varying
 from plants.modelling.attributes import discard
-from plants.nodes.elements import GEOMETRY, at_faces, at_points, keeping_pools
 
 _RESERVED = (
     "id", "plant", "material", "smooth", "tangent", "rotation", "detail", "backdrop", "two_sided", "owner",

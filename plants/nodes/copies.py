@@ -10,13 +10,13 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, at_points, in_full_detail
 from plants.graph.kinds import Input, Node, node
 from plants.graph.scope import Scope
 from plants.graph.varying import Varying
 from plants.modelling.attributes import inherited
 from plants.modelling.frames import frames
 from plants.modelling.lines import without_standstills
-from plants.nodes.elements import GEOMETRY, at_points, in_full_detail
 
 
 def _copies(context: Context, shape: Geometry, plants: Array) -> Geometry:
@@ -84,6 +84,7 @@ class CopyToPoints(Node):
     inputs = (Input("shape", "What to copy.", many=True), Input("points", "Where the copies go.", many=True))
     batch = True
     individual = True
+    relocates = True
 
     align: str = s.choice(
         ["normal", "line", "none"],

@@ -5,10 +5,10 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import for_each_plant
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling.primitives import cube_sphere
-from plants.nodes.elements import for_each_plant
 
 
 @node("Cube Sphere", "Meshes")

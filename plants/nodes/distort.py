@@ -18,6 +18,7 @@ class Distort(Node):
     inputs = (Input("plant", "What to distort.", many=True),)
     batch = True
     individual = True
+    shapes_plant = True
 
     amount: Varying = s.number(
         0.05, "How far the noise moves points, as a share of the plant's size.",

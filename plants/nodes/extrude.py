@@ -5,11 +5,11 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import MESH, at_faces
 from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
 from plants.modelling.extrude import extrude_each, extrude_together
-from plants.nodes.elements import MESH, at_faces
 
 
 @node("Extrude", "Meshes")

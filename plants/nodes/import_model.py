@@ -13,9 +13,9 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
+from plants.readers.cache import model_stamps, recent_model
 from plants.readers.model import Model, model_suffixes
-from plants.readers.recent import model_stamps, recent_model
-from plants.readers.standing import correction, end
+from plants.readers.pivots import correction, end
 
 
 @node("Import Model", "Meshes")

@@ -8,11 +8,11 @@ from plants.geometry.model import Geometry
 from plants.geometry.triangulate import triangulate
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import LINES, keeping_pools
 from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
 from plants.modelling.projection import project
-from plants.nodes.elements import LINES, keeping_pools
 
 
 @node("Resample", "Lines")

@@ -6,11 +6,11 @@ from plants.geometry.model import Geometry
 from plants.geometry.transform import transform
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import for_each_plant
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
 from plants.modelling.spline import spline
-from plants.nodes.elements import for_each_plant
 
 _PLANES = {"xy": (0, 1, 2), "xz": (0, 2, 1), "yz": (1, 2, 0)}
 

@@ -13,10 +13,11 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import MESH, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
-from plants.modelling import patterns, surfacing
-from plants.nodes.elements import MESH, at_faces, at_points, keeping_pools
+from plants.modelling import surfacing
+from plants.texturing import tiling_patterns
 
 _MOST_COLOURS = 6
 _RAMP = ("paint", ("ramp",))
@@ -40,14 +41,14 @@ class Material(Node):
     keeps_pools = True
 
     paint: str = s.choice(
-        ["plain", "ramp", *patterns.PATTERNS], "What to paint. Plain shows the image, if any."
+        ["plain", "ramp", *tiling_patterns.PATTERNS], "What to paint. Plain shows the image, if any."
     )
     colour: str = s.colour(
         "#ffffff", "The main colour, and the ramp's first. It tints an image.", randomise=_EARTHS
     )
     colour_2: str = s.colour(
         "#5c4632", "The pattern's marks, or the ramp's second colour.",
-        randomise=_EARTHS, when=("paint", ("ramp", *patterns.PATTERNS)),
+        randomise=_EARTHS, when=("paint", ("ramp", *tiling_patterns.PATTERNS)),
     )  # fmt: skip
     image: str = s.file(
         (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff"),
@@ -56,7 +57,7 @@ class Material(Node):
     )
     tiling: float = s.number(
         1, "How many times the image or pattern repeats across the UVs.",
-        low=1e-4, high=1e4, soft=(0.1, 16), when=("paint", ("plain", *patterns.PATTERNS)),
+        low=1e-4, high=1e4, soft=(0.1, 16), when=("paint", ("plain", *tiling_patterns.PATTERNS)),
     )  # fmt: skip
     where: Varying = s.number(
         1,
@@ -101,9 +102,11 @@ class Material(Node):
         )
         if self.paint == "ramp":
             stops = (self.colour, self.colour_2, self.colour_3, self.colour_4, self.colour_5, self.colour_6)
-            return replace(look, texture=patterns.ramp(stops[: self.colours], self.sharpness, self.speckle))
+            return replace(
+                look, texture=tiling_patterns.ramp(stops[: self.colours], self.sharpness, self.speckle)
+            )
         if self.paint != "plain":
-            return replace(look, texture=patterns.pattern(self.paint, self.colour, self.colour_2))
+            return replace(look, texture=tiling_patterns.pattern(self.paint, self.colour, self.colour_2))
         look = replace(look, colour=from_hex(self.colour))
         if not self.image:
             return look
@@ -142,12 +145,12 @@ class Material(Node):
 def _image(path: Path, _stamp: object) -> tuple[material.Texture | None, tuple[str, ...]]:
     """The image, or None and the reason. The stamp makes a changed file be read again."""
     from plants.base.reading import read_bytes
-    from plants.readers.beside import FilesBeside
     from plants.readers.images import Images
+    from plants.readers.sidecars import SidecarFiles
 
     warnings: list[str] = []
     try:
-        texture = Images(FilesBeside(path), warnings.append).encoded(read_bytes(path), path.name)
+        texture = Images(SidecarFiles(path), warnings.append).encoded(read_bytes(path), path.name)
     except SporelingError as error:
         return None, (str(error),)
     return texture, tuple(warnings)

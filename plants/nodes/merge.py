@@ -12,6 +12,7 @@ class Merge(Node):
     inputs = (Input("inputs", "What to put together.", many=True),)
     batch = True
     keeps_pools = True
+    routes = True
 
     def run(self, context: Context) -> Geometry:
         return context.input()

@@ -7,12 +7,12 @@ from plants.geometry.model import Geometry
 from plants.geometry.transform import deform, flip
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, MESH, across_surface, at_faces, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling.attributes import on_corners
 from plants.modelling.hull import hull
 from plants.modelling.subdivide import subdivide
-from plants.nodes.elements import GEOMETRY, MESH, across_surface, at_faces, keeping_pools
 
 
 @node("Flip", "Meshes")

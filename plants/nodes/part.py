@@ -38,6 +38,9 @@ class Part(PartSettings, Node):
     batch = True
     draws_once = True
     individual = True
+    grows = True
+    relocates = True
+    uses_kit = True
 
     def run(self, context: Context) -> Geometry:
         shapes = self._network_shapes(context) if context.sources("shape") else self._kit_shapes(context)

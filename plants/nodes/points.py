@@ -5,10 +5,10 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, at_points
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import neighbours
-from plants.nodes.elements import GEOMETRY, at_points
 
 
 @node("Points", "Points")

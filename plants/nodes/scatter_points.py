@@ -6,10 +6,10 @@ from plants.geometry import hashing, tables
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, at_faces, at_points, in_full_detail
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
-from plants.modelling import sprinkle
-from plants.nodes.elements import GEOMETRY, at_faces, at_points, in_full_detail
+from plants.modelling import sampling
 
 
 @node("Scatter Points", "General")
@@ -38,9 +38,9 @@ class ScatterPoints(Node):
         context.reserve(float(counts.sum()), "points")
         if not len(source.faces) and not len(source.lines):
             seeds = context.seeds("pick", source.points)
-            return sprinkle.among_points(source, at_points(self.density, source), counts, seeds)
+            return sampling.among_points(source, at_points(self.density, source), counts, seeds)
         plants = np.repeat(np.arange(len(counts)), counts)
         seeds = hashing.hashed(context.seeds("points")[plants], tables.rank_within(plants))
         if len(source.faces):
-            return sprinkle.on_faces(source, at_faces(self.density, source), plants, seeds)
-        return sprinkle.on_lines(source, at_points(self.density, source), plants, seeds)
+            return sampling.on_faces(source, at_faces(self.density, source), plants, seeds)
+        return sampling.on_lines(source, at_points(self.density, source), plants, seeds)

@@ -10,9 +10,10 @@ from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.nodes import seed_ground
 from plants.nodes.seed_sowing import Sowing
-from plants.scatter import images, records
+from plants.readers import rasters
+from plants.scatter import records
+from plants.scatter.instancing.species import checked_weights
 from plants.scatter.records import Record
-from plants.scatter.species import checked_weights
 
 _Points = tuple[tuple[float, float, float], ...]
 
@@ -34,6 +35,8 @@ class Seed(Node):
     gives = "mesh"
     individual = True
     keeps_pools = True
+    scatters = True
+    relocates = True
 
     count: int = settings.integer(
         20, "How many plants to place.", low=0, high=limits.PLANTS, soft=(1, 300), randomise="10..30"
@@ -248,7 +251,7 @@ class Seed(Node):
         group="Density",
     )
     mask: str = settings.file(
-        images.EXTENSIONS, "An image laid over the region. Plants grow where it is bright.", group="Density"
+        rasters.EXTENSIONS, "An image laid over the region. Plants grow where it is bright.", group="Density"
     )
 
     avoid_distance: float = settings.number(

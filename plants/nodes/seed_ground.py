@@ -20,8 +20,10 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
-from plants.scatter import density, images, layers, records, regions
-from plants.scatter.habitat import Habitat, Rule
+from plants.readers import rasters
+from plants.scatter import records
+from plants.scatter.sites import density, distances, regions
+from plants.scatter.sites.habitat import Habitat, Rule
 from plants.scatter.surface import Surface
 
 if TYPE_CHECKING:
@@ -186,7 +188,7 @@ def _rules(seed: Seed, region: regions.Region, key: Array) -> list[Rule]:
         raise SporelingError("mask takes an image file, not a mesh.")
     if seed.mask:
         rules.append(
-            density.by_image(images.read_greys(Path(seed.mask), mask=True), region, Path(seed.mask).name)
+            density.by_image(rasters.read_greys(Path(seed.mask), mask=True), region, Path(seed.mask).name)
         )
     if seed.edge and not region.tiles:
         rules.append(density.by_edge(region, seed.edge))
@@ -195,8 +197,8 @@ def _rules(seed: Seed, region: regions.Region, key: Array) -> list[Rule]:
     return rules
 
 
-def _avoided(seed: Seed, context: Context) -> layers.Distance | None:
-    parts = [layers.distance_to(things)] if (things := _things(context, "avoid")) else []
+def _avoided(seed: Seed, context: Context) -> distances.Distance | None:
+    parts = [distances.distance_to(things)] if (things := _things(context, "avoid")) else []
     if seed.keep_out_area:
         if len(seed.keep_out_area) < 3:
             raise SporelingError(
@@ -207,7 +209,7 @@ def _avoided(seed: Seed, context: Context) -> layers.Distance | None:
     if seed.keep_out_path:
         trail = regions.path(np.array(seed.keep_out_path), seed.keep_out_width)
         parts.append(lambda points, _: -trail.depth(points))
-    return layers.nearest_of(parts) if parts else None
+    return distances.nearest_of(parts) if parts else None
 
 
 def habitat(seed: Seed, context: Context, key: Array) -> Habitat:
@@ -222,5 +224,5 @@ def habitat(seed: Seed, context: Context, key: Array) -> Habitat:
         (seed.min_slope, seed.max_slope),
         _rules(seed, region, key),
         (avoided, seed.avoid_distance) if avoided else None,
-        (layers.distance_to(gathered), seed.gather_distance) if gathered else None,
+        (distances.distance_to(gathered), seed.gather_distance) if gathered else None,
     )

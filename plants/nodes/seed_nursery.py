@@ -15,9 +15,10 @@ from plants.graph.context import Context
 from plants.graph.document import NodeData
 from plants.graph.scope import Scope
 from plants.nodes.seed_ground import without
-from plants.scatter import measuring, species
-from plants.scatter.standing import poses
-from plants.scatter.tufts import tufted
+from plants.scatter import bounds
+from plants.scatter.instancing import species
+from plants.scatter.instancing.tufts import tufted
+from plants.scatter.orientation import poses
 
 if TYPE_CHECKING:
     from plants.nodes.seed import Seed
@@ -101,8 +102,8 @@ class Nursery:
         offsets, radii = np.zeros((len(plants["id"]), 3)), np.zeros(len(plants["id"]))
         for batch in self.batches(plants) if self._seed.footprint else ():
             if len(rows := batch.rows):
-                drums = measuring.storeys(self.build(batch, 0), len(batch.forms))[batch.variant]
-                offsets[rows], radii[rows] = measuring.circles(
+                drums = bounds.storeys(self.build(batch, 0), len(batch.forms))[batch.variant]
+                offsets[rows], radii[rows] = bounds.circles(
                     drums, plants["pose"][rows], plants["scale"][rows]
                 )
         return offsets * min(self._seed.footprint, 1), radii * self._seed.footprint

@@ -15,10 +15,12 @@ from plants.graph.context import Context
 from plants.graph.scope import Scope
 from plants.nodes import seed_ground
 from plants.nodes.seed_nursery import Batch, Nursery
-from plants.scatter import darts, density, easing, measuring, records, standing
-from plants.scatter.fitting import Fitting, Spacing
-from plants.scatter.habitat import NOWHERE, NoRoomError
-from plants.scatter.space import Space
+from plants.scatter import bounds, orientation, records
+from plants.scatter.instancing import relaxation
+from plants.scatter.sites import darts, density
+from plants.scatter.sites.habitat import NOWHERE, NoRoomError
+from plants.scatter.sites.packing import Fitting, Spacing
+from plants.scatter.sites.space import Space
 
 if TYPE_CHECKING:
     from plants.nodes.seed import Seed
@@ -145,12 +147,12 @@ class Sowing:
         least, space = self._seed.min_separation * _MARGIN, Space(self._habitat.region, False)
         touched = [edit["plant"] for edit in self._seed.edits if "roll" in edit or "position" in edit]
         first = {**sown, **self._plants(sown["id"], edited=False, pinned=sown["id"])} if touched else plants
-        pivots = easing.eased(self._pivots(first), first, first["id"], least, space)
+        pivots = relaxation.eased(self._pivots(first), first, first["id"], least, space)
         if not touched:
             return pivots
         edited, result = np.isin(plants["id"], touched), self._pivots(plants)
         result[~edited] = pivots[~np.isin(sown["id"], touched)]
-        return easing.eased(
+        return relaxation.eased(
             result, plants, plants["id"] + edited * (plants["id"].max(initial=0) + 1), least, space
         )
 
@@ -171,7 +173,7 @@ class Sowing:
         seed, habitat = self._seed, self._habitat
         sites, rotation, scale = plants["position"], plants["pose"], plants["scale"]
         if habitat.ground is not None and (seed.align or habitat.outward):
-            rotation = standing.leanings(habitat.ups(sites), plants["normal"], seed.align) @ rotation
+            rotation = orientation.leanings(habitat.ups(sites), plants["normal"], seed.align) @ rotation
         if seed.edge and not habitat.region.tiles:
             scale = scale * (
                 seed.edge_scale + (1 - seed.edge_scale) * density.inwardness(habitat.region, seed.edge, sites)
@@ -183,8 +185,8 @@ class Sowing:
         ground = self._habitat.ground
         if not len(scale) or (ground is None and not (rotation[:, 2, 2] < 1).any()):
             return None
-        bases = measuring.bases(self._nursery.build(batch, 0), len(batch.forms))[batch.variant]
-        return standing.sinkings(bases, rotation * scale[:, None, None], plants, ground)
+        bases = bounds.bases(self._nursery.build(batch, 0), len(batch.forms))[batch.variant]
+        return orientation.sinkings(bases, rotation * scale[:, None, None], plants, ground)
 
     def _pool(self, batch: Batch, everyone: Table) -> Pool:
         seed, nursery, plants = self._seed, self._nursery, _members(batch, everyone)

@@ -8,10 +8,10 @@ from plants.geometry.combine import PlantIndex, merge, relabel, take_faces, take
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY, at_faces, at_points
 from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
-from plants.nodes.elements import GEOMETRY, at_faces, at_points
 
 
 @node("Select Input", "General")
@@ -21,6 +21,7 @@ class SelectInput(Node):
     inputs = (Input("inputs", "What to choose from, in order.", many=True),)
     batch = True
     keeps_pools = True
+    routes = True
 
     index: Varying = s.integer(
         0, "Which input, counted from 0.", low=0, soft=(0, 5), varies=True, randomise="0..1"

@@ -5,11 +5,11 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import AXES, MESH, at_faces, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import projection, smoothing
 from plants.modelling.attributes import discard
-from plants.nodes.elements import AXES, MESH, at_faces, keeping_pools
 
 
 @node("Smoothing Groups", "Meshes")

@@ -6,13 +6,13 @@ from plants.geometry.combine import repeat
 from plants.geometry.model import Chains, Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import AXES, along_lines
 from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
 from plants.modelling.chains import edges
 from plants.modelling.revolve import revolve
 from plants.modelling.sweep import sweep, triangles_for
-from plants.nodes.elements import AXES, along_lines
 
 
 @node("Revolve", "Lines")

@@ -16,7 +16,9 @@ from plants.geometry.tables import Array
 from plants.graph import settings
 from plants.graph.context import Context
 from plants.graph.kinds import Node, node
-from plants.scatter import heightfields, images, soil
+from plants.modelling import heightfields
+from plants.readers import rasters
+from plants.texturing import soil
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class _Terrain(Node):
     """What the two kinds share."""
 
     gives = "mesh"
+    is_terrain = True
 
     size: float = settings.number(
         10, "The length of its longer side.", low=1e-3, high=1e5, soft=(1, 100), unit="m"
@@ -64,12 +67,12 @@ class _Terrain(Node):
 class Heightmap(_Terrain):
     """Terrain from an 8- or 16-bit image, centred on the origin. Black is at 0, and the top is towards +Y."""
 
-    file: str = settings.file(images.EXTENSIONS, "The image.")
+    file: str = settings.file(rasters.EXTENSIONS, "The image.")
 
     def run(self, context: Context) -> Geometry:
         if not isinstance(self.file, str) or not self.file:
             raise SporelingError("choose an image as its file.")
-        greys = images.read_greys(Path(self.file))
+        greys = rasters.read_greys(Path(self.file))
         context.reserve(2 * min(self.resolution**2, greys.size))
         spans = np.maximum(np.array(greys.shape[::-1]) - 1, 1)
         heights = heightfields.resampled(greys, self.resolution)[::-1] * self.height

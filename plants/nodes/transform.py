@@ -7,10 +7,10 @@ from plants.geometry.model import Geometry
 from plants.geometry.transform import transform_plants
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import GEOMETRY
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling.placements import move_placements
-from plants.nodes.elements import GEOMETRY
 
 
 @node("Transform", "General")
@@ -23,6 +23,7 @@ class Transform(Node):
     inputs = GEOMETRY
     batch = True
     keeps_pools = True
+    relocates = True
 
     translate: Varying = s.vector((0, 0, 0), "How far it moves.", soft=(-2, 2), unit="m", varies=True)
     rotate: Varying = s.vector(

@@ -12,12 +12,13 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.elements import MESH
 from plants.graph.kinds import Node, node
-from plants.modelling import patterns, terrain
+from plants.modelling import voxel_terrain
 from plants.modelling.greedy import COARSENESS, coarsened, mesh_blocks
-from plants.modelling.terrain import Block
+from plants.modelling.voxel_terrain import Block
 from plants.modelling.voxelise import voxelise
-from plants.nodes.elements import MESH
+from plants.texturing import tiling_patterns
 
 _LAYERED = ("layers", (True,))
 _GRAIN = {Block.WATER: 0.03, Block.SNOW: 0.02, Block.SAND: 0.04, Block.LEAVES: 0.14}
@@ -115,16 +116,16 @@ class VoxelTerrain(Node):
 
     def blocks(self, context: Context) -> Array:
         """The (x, y, z) types of its blocks."""
-        height = self.height + terrain.TREE_HEIGHT
+        height = self.height + voxel_terrain.TREE_HEIGHT
         context.reserve(self.width * self.depth * height, "blocks")
         seed = int(context.seeds("hills")[0]) % 2**32
-        tops = terrain.heights(
+        tops = voxel_terrain.heights(
             (self.width, self.depth, self.height), self.relief, self.hill_size, self.octaves, seed
         )
         if not self.layers:
-            return terrain.plain(tops, self.height)
-        blocks = terrain.layered(tops, height, self.water, self.snow, seed)
-        terrain.plant_trees(blocks, tops, self.trees, seed)
+            return voxel_terrain.plain(tops, self.height)
+        blocks = voxel_terrain.layered(tops, height, self.water, self.snow, seed)
+        voxel_terrain.plant_trees(blocks, tops, self.trees, seed)
         return blocks
 
     def _look(self, kind: Block) -> Material:
@@ -137,7 +138,7 @@ class VoxelTerrain(Node):
         if not self.textured:
             red, green, blue = (channel * shade for channel in from_hex(colours[kind]))
             return Material(name, (red, green, blue))
-        texture = patterns.block(name, colours[kind], _GRAIN.get(kind, 0.08), fringe)
+        texture = tiling_patterns.block(name, colours[kind], _GRAIN.get(kind, 0.08), fringe)
         return Material(
             name, (shade, shade, shade), texture, separate=True, roughness=0.3 if kind == Block.WATER else 0.9
         )

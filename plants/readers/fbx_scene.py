@@ -1,4 +1,4 @@
-"""The scene of an FBX file, through ufbx. Runs apart."""
+"""The scene of an FBX file, through ufbx. Runs in a process of its own."""
 
 import ctypes
 from itertools import chain
@@ -14,10 +14,10 @@ from plants.geometry.combine import compact
 from plants.geometry.material import PLAIN, Material, Texture
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
-from plants.readers.beside import last_step
 from plants.readers.images import has_holes, with_opacity
 from plants.readers.reading import Y_UP_TO_Z_UP, Reading, check_indices, shade
 from plants.readers.rig import TreeNode, socket_nodes
+from plants.readers.sidecars import last_step
 
 _KINDS = {ufbx.ElementType.MESH: "mesh", ufbx.ElementType.BONE: "bone", ufbx.ElementType.EMPTY: "empty"}
 _BLENDER = (ufbx.Exporter.BLENDER_BINARY, ufbx.Exporter.BLENDER_ASCII)

@@ -12,14 +12,14 @@ BAM_START = b"pbj\0\n\r"
 
 
 def read(reading: Reading) -> None:
-    from plants.readers.apart import read_apart
+    from plants.readers.isolation import read_isolated
 
     data = unpacked(read_bytes(reading.path))
     if data.startswith(BAM_START):
         _check_whole(data)
     elif reading.path.name.lower().endswith((".bam", ".bam.pz")):
         raise SporelingError("it is not a bam file, or its start is corrupt.")
-    read_apart("plants.readers.panda_scene", reading, data)
+    read_isolated("plants.readers.panda_scene", reading, data)
 
 
 def _check_whole(data: bytes) -> None:

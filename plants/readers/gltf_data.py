@@ -12,8 +12,8 @@ import numpy as np
 from plants.base.errors import SporelingError, shown
 from plants.base.reading import decode, read_bytes
 from plants.geometry.tables import Array
-from plants.readers.beside import last_step
 from plants.readers.reading import Reading, check_indices
+from plants.readers.sidecars import last_step
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}

@@ -12,13 +12,13 @@ from plants.base.images import opened_image
 from plants.base.reading import read_bytes
 from plants.geometry.material import Texture
 from plants.geometry.tables import Array
-from plants.readers.beside import FilesBeside, last_step
+from plants.readers.sidecars import SidecarFiles, last_step
 
 MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
 
 
 class Images:
-    def __init__(self, files: FilesBeside, warn: Callable[[str], None]) -> None:
+    def __init__(self, files: SidecarFiles, warn: Callable[[str], None]) -> None:
         self._files = files
         self._warn = warn
         self._by_key: dict[str, Texture | None] = {}

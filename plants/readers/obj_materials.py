@@ -11,9 +11,9 @@ from plants.base.errors import SporelingError, shown
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import PLAIN, Material, Texture
-from plants.readers.beside import last_step
 from plants.readers.images import has_holes, with_opacity
 from plants.readers.reading import Reading, shade
+from plants.readers.sidecars import last_step
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(

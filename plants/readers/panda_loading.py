@@ -1,4 +1,4 @@
-"""Panda3D's loaders, cut off from the disk. Runs apart.
+"""Panda3D's loaders, cut off from the disk. Runs in a process of its own.
 
 They see only a file system in memory, where a blank stands in for each texture. So a file cannot
 make them open a network address, and textures are found and decoded as for every other format.
@@ -15,9 +15,9 @@ from PIL import Image
 
 from plants.base.errors import SporelingError, shown
 from plants.base.reading import decode, read_bytes
-from plants.readers.beside import last_step
 from plants.readers.from_panda import BAM_START, unpacked
 from plants.readers.reading import Reading
+from plants.readers.sidecars import last_step
 
 _SETTINGS = """
 coordinate-system zup-right

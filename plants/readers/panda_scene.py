@@ -1,4 +1,4 @@
-"""The scene graph of an egg or a bam. Runs apart."""
+"""The scene graph of an egg or a bam. Runs in a process of its own."""
 
 from dataclasses import replace
 from functools import cache

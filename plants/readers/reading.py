@@ -12,8 +12,8 @@ from plants.geometry.material import PLAIN
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
-from plants.readers.beside import FilesBeside
 from plants.readers.images import Images
+from plants.readers.sidecars import SidecarFiles
 
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 MOST_OBJECTS = 200_000
@@ -29,7 +29,7 @@ class Reading:
         self.up = "y"
         self.meshes: dict[str, Geometry] = {}
         self.warnings: list[str] = []
-        self.files = FilesBeside(path)
+        self.files = SidecarFiles(path)
         self.images = Images(self.files, self.warn)
         self._triangles = 0
         self._mesh_names = _UniqueNames()

@@ -6,8 +6,8 @@ from plants.render.camera import Camera
 from plants.render.device import best_device
 from plants.render.lit import LitCanvas
 from plants.render.plain import PlainCanvas
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import Canvas, Shot
-from plants.render.survey import Survey
 from plants.scene.bake import bake
 
 
@@ -23,7 +23,7 @@ def warm_up() -> None:
     def draw() -> None:
         canvas = new_canvas()
         triangle = bake(Geometry.of([(-1, 0, 0), (1, 0, 0), (0, 0, 1)], [(0, 1, 2)]))
-        canvas.draw(Survey(triangle), Shot(Camera(), (16, 16), sample=None))
+        canvas.draw(SceneIndex(triangle), Shot(Camera(), (16, 16), sample=None))
         canvas.close()
 
     thread.submit(draw)

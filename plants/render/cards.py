@@ -11,7 +11,7 @@ from panda3d import core
 from PIL import Image
 from scipy import ndimage
 
-from plants.export import panda_mesh
+from plants.encoding import panda_mesh
 from plants.geometry import vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.hashing import digest

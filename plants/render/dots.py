@@ -3,18 +3,18 @@
 import numpy as np
 from panda3d import core
 
-from plants.export import panda_mesh
+from plants.encoding import panda_mesh
 from plants.geometry.colour import to_linear
 from plants.geometry.model import Pool
 from plants.geometry.tables import Array
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 
 _FACES = 200_000  # of a pool, are looked at for its colours
 _MOST = 200_000
 
 
 class Dots:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: SceneIndex) -> None:
         self._places = np.column_stack([survey.centres, survey.radii])
         self._colours = np.concatenate([_colours(pool) for pool in survey.pools])
 

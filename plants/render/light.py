@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from plants.geometry.tables import Array
+from plants.render.scene_index import SceneIndex, corners
 from plants.render.shot import Shot
-from plants.render.survey import Survey, corners
 
 Focus = tuple[float, float, float, float]  # a sphere's centre and radius
 
@@ -21,7 +21,7 @@ class Window:
     plants: Array  # those that it may touch
 
 
-def focus(survey: Survey, shot: Shot) -> Focus | None:
+def focus(survey: SceneIndex, shot: Shot) -> Focus | None:
     """The part of the scene that is worth shadows in a close view, or None for all of it.
 
     It moves in steps, so that most moves of the camera leave the shadows as they are.
@@ -33,7 +33,7 @@ def focus(survey: Survey, shot: Shot) -> Focus | None:
     return x, y, z, float(radius)
 
 
-def window(survey: Survey, axes: Array, sphere: Focus | None) -> Window:
+def window(survey: SceneIndex, axes: Array, sphere: Focus | None) -> Window:
     """The beam, along the last of three axes, that holds the scene or the part of it in the sphere."""
     box = corners(survey.outer_low, survey.outer_high) @ axes.T
     spare = 0.06 * np.ptp(box, axis=0).max() + survey.stature
@@ -49,7 +49,7 @@ def window(survey: Survey, axes: Array, sphere: Focus | None) -> Window:
     return Window(matrix, width, depth, np.flatnonzero(aside < width / 2 + survey.radii))
 
 
-def sky_map(pixels: Array | None, above: Window, survey: Survey, count: int) -> Array:
+def sky_map(pixels: Array | None, above: Window, survey: SceneIndex, count: int) -> Array:
     """(count, count, 3): the heights in `pixels`, blurred a little and a lot, and the shade at plants' feet.
 
     A place that lies below the blurred height has things round and over it, and so sees less sky
@@ -65,7 +65,7 @@ def sky_map(pixels: Array | None, above: Window, survey: Survey, count: int) -> 
     return np.dstack([*layers, contact]).astype(np.float32)
 
 
-def _contact(above: Window, survey: Survey, count: int) -> Array:
+def _contact(above: Window, survey: SceneIndex, count: int) -> Array:
     """(count, count) shade from 0 to 1: a soft blot where each plant meets the ground."""
     feet, radii = survey.feet
     cells = ((feet[:, :2] * above.matrix[0, 0] + above.matrix[:2, 3]) + 1) / 2 * count - 0.5

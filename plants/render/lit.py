@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from panda3d import core
 
 from plants.base.errors import CancelledError
-from plants.export import panda_mesh
+from plants.encoding import panda_mesh
 from plants.geometry.tables import Array
 from plants.render import light
 from plants.render.device import Device, Target, forget_unused
 from plants.render.dots import Dots
+from plants.render.scene_buffers import SceneBuffers
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot
-from plants.render.stage import Stage
-from plants.render.survey import Survey
 
 _SKY_PIXELS = 192
 _SWAY = 0.06  # of a typical plant's height
@@ -32,8 +32,8 @@ class LitCanvas:
         self._shadow = Target(device, depth_only=True, to_memory=False)
         self._heights = Target(device)
         self._sky = core.Texture("sky")
-        self._survey: Survey | None = None
-        self._stage: Stage | None = None
+        self._survey: SceneIndex | None = None
+        self._stage: SceneBuffers | None = None
         self._dots: Dots | None = None
         self._lit: tuple[object, ...] = ()  # what the shadows were last drawn for
         self._lit_finely = False
@@ -59,10 +59,10 @@ class LitCanvas:
         root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=_grain())
         _give(self._picture, haze=BACKGROUND)
 
-    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         if survey is not self._survey:
             self.clear()
-            self._survey, self._stage = survey, Stage(survey)
+            self._survey, self._stage = survey, SceneBuffers(survey)
             for holder in self._holders:
                 self._stage.root.instance_to(holder)
         for target in (self._picture, self._shadow, self._heights):
@@ -113,7 +113,7 @@ class LitCanvas:
             target.close()
         self._sky.release_all()
 
-    def _light(self, survey: Survey, shot: Shot, wanted: Callable[[], bool]) -> None:
+    def _light(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
         """Draw the shadow map and the sky's occlusion, unless those at hand will do."""
         fine = shot.sample is not None
         focus = light.focus(survey, shot)

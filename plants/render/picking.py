@@ -8,7 +8,7 @@ import numpy as np
 from plants.geometry import pools, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 
 _CANDIDATES = 200  # of the plants whose boxes a ray crosses, the nearest so many are tried
 
@@ -67,7 +67,7 @@ class _Mesh:
 class Picker:
     """Rays are an origin and a unit direction."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: SceneIndex) -> None:
         self._survey = survey
 
     @cached_property

@@ -14,8 +14,8 @@ from plants.geometry.tables import Array
 from plants.render import thread
 from plants.render.camera import AZIMUTH, ELEVATION, Camera
 from plants.render.canvas import new_canvas
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import Shot
-from plants.render.survey import Survey
 from plants.scene.scene import Scene
 
 LONGEST_SIDE = 8192
@@ -42,7 +42,7 @@ def picture(
         raise SporelingError(f"A picture's sides must be 1 to {LONGEST_SIDE} pixels, not {width} × {height}.")
     if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
-    survey = Survey(scene)
+    survey = SceneIndex(scene)
     if camera is None:
         camera = Camera(azimuth=azimuth, elevation=elevation).framing(survey.outline, width / height)
         if zoom > 1 and len(survey):
@@ -70,7 +70,7 @@ def picture(
         abandoned.set()  # or Ctrl+C would wait for a heavy picture to be finished
 
 
-def _subject(survey: Survey, camera: Camera) -> Array:
+def _subject(survey: SceneIndex, camera: Camera) -> Array:
     """The centre of a large plant near the middle, so that a close-up is never of bare ground."""
     away = vectors.lengths(survey.centres - camera.target) + 0.5 * survey.radius
     return np.asarray(survey.centres[np.argmax(survey.radii / away)])

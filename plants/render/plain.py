@@ -7,15 +7,15 @@ import numpy as np
 from panda3d import core
 from PIL import Image
 
-from plants.export import panda_mesh
+from plants.encoding import panda_mesh
 from plants.geometry import pools, tables
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.device import Device, Target, forget_unused
 from plants.render.markers import markers
+from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot
-from plants.render.survey import Survey
 
 _TRIANGLES = 2_000_000  # past this, the plants that look smallest are left out
 _DRAFT_TRIANGLES = 100_000
@@ -28,7 +28,7 @@ class PlainCanvas:
     def __init__(self, device: Device) -> None:
         self._target = Target(device)
 
-    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         scene, extra = survey.scene, markers(survey.scene.loose, survey.radius)
         most = _DRAFT_TRIANGLES if shot.sample is None else _TRIANGLES
         plants = shot.batches(survey, shot.in_view(survey), most)[0]
@@ -100,7 +100,7 @@ def _shaded(mesh: Geometry, shot: Shot) -> Geometry:
     return mesh.with_points(colour=mesh.points["colour"] * level[:, None])
 
 
-def _floor(survey: Survey, sides: int = 48) -> core.GeomNode:
+def _floor(survey: SceneIndex, sides: int = 48) -> core.GeomNode:
     """A disc that fades into the background."""
     turn = np.linspace(0, 2 * np.pi, sides, endpoint=False)
     ring = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(sides)]) * survey.radius

@@ -9,7 +9,7 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.render.camera import AZIMUTH, Camera, axes
-from plants.render.survey import Survey
+from plants.render.scene_index import SceneIndex
 
 BACKGROUND = (0.149, 0.196, 0.200)  # sRGB
 _SUN_TO_THE_LEFT = 62.0  # degrees round from the viewer
@@ -36,7 +36,7 @@ class Shot:
         """Rows right, up and towards the sun."""
         return axes(self.lit_for - _SUN_TO_THE_LEFT, _SUN_HEIGHT)
 
-    def matrix(self, survey: Survey) -> Array:
+    def matrix(self, survey: SceneIndex) -> Array:
         """From the world to clip space."""
         reach = np.linalg.norm(survey.outer_high - survey.outer_low) + 8 * survey.radius
         far = float(np.linalg.norm(self.camera.eye - survey.low) + reach)
@@ -44,14 +44,14 @@ class Shot:
         x, y = (0.5 + (self.sample or 0) * np.array([0.7548777, 0.5698403])) % 1 - 0.5
         return self.camera.matrix(self.size, far, (x, y))
 
-    def in_view(self, survey: Survey) -> Array:
+    def in_view(self, survey: SceneIndex) -> Array:
         """The plants that may be in the picture."""
         seen = self.camera.sees(survey.centres, survey.radii * 1.2, self.size[0] / self.size[1])
         if self.selected is not None:
             seen[self.selected] = True
         return np.flatnonzero(seen)
 
-    def batches(self, survey: Survey, plants: Array, triangles: int) -> list[Array]:
+    def batches(self, survey: SceneIndex, plants: Array, triangles: int) -> list[Array]:
         """The plants in batches of about so many triangles, those that look largest first."""
         if survey.triangles[plants].sum() <= triangles:
             return [plants]
@@ -67,7 +67,7 @@ class Canvas(Protocol):
 
     draft_pixels: int  # a draft with more than these would be slow
 
-    def draw(self, survey: Survey, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
+    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
         """(height, width, 4) BGRA bytes, with alpha under a half on the selected plant.
 
         Raises CancelledError if it finds that it is no longer wanted.

@@ -6,9 +6,9 @@ from click.testing import CliRunner
 from PIL import Image
 
 import plants
+from plants.base.processes import in_processes
 from plants.batch import generate_batch, parse_seeds
 from plants.cli import program
-from plants.export.workers import in_processes
 
 
 def contents(folder):

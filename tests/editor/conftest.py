@@ -5,8 +5,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from threadpoolctl import threadpool_limits
 
-from editor import memory, theme
-from editor.overrides import guard_handlers
+from editor.system import memory
+from editor.system.overrides import guard_handlers
+from editor.widgets import theme
 
 memory.part_heaps()
 guard_handlers()
@@ -21,7 +22,7 @@ class Artist:
         self.launch()
 
     def launch(self):
-        from editor.window import Window
+        from editor.window.main_window import Window
 
         self.window = Window()
         self.windows.append(self.window)
@@ -55,7 +56,7 @@ class Artist:
 
     def open(self, source):
         """A template's name, a file, or a `plants.Project`."""
-        from editor.open_project import OpenProject
+        from editor.project.open_project import OpenProject
 
         if hasattr(source, "_document"):
             self.window.add(OpenProject(source._document))
@@ -148,7 +149,7 @@ def artist(qtbot, qapp, monkeypatch):
     monkeypatch.setattr("editor.viewport.frames._SAMPLES", 1)  # refining is tested with the viewport
     artist = Artist(qtbot, monkeypatch)
     yield artist
-    monkeypatch.setattr("editor.files.may_close", lambda *_: True)
+    monkeypatch.setattr("editor.window.files.may_close", lambda *_: True)
     for window in artist.windows:
         for dialog in window.findChildren(QDialog):
             dialog.close()

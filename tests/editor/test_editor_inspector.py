@@ -10,11 +10,11 @@ import plants
 from editor.inspector import ranges
 from editor.inspector.colour_picker import HUES, SHADES
 from editor.inspector.row import Row
-from editor.open_project import OpenProject
+from editor.project.open_project import OpenProject
 from plants.graph import edits
 from plants.graph.kinds import KINDS
+from plants.graph.random_range import random_range_to_json
 from plants.graph.values import Expression, Range, to_text
-from plants.graph.vary import vary_to_json
 
 BOXES = plants.Project().add("Box", size=0.02).add("Seed", count=5).connect("Box", "Seed")
 PART = plants.Project().add("Part", part="cap")
@@ -101,7 +101,7 @@ def test_a_range_has_two_handles(artist):
     assert value.low == 0 and value.high == pytest.approx(180, abs=20)
     choose(row, "Same for")
     assert artist.value("Seed.rotation") == value.high / 2
-    choose(row, "Vary")
+    choose(row, "RandomRange")
     assert artist.value("Seed.rotation").low < value.high / 2 < artist.value("Seed.rotation").high
 
 
@@ -182,7 +182,7 @@ def test_a_range_of_linked_alternatives_is_edited_as_a_whole(artist):
     artist.open(plants.Project(document))
 
     def range_of(setting):
-        return vary_to_json(artist.project.document.node("Part").ranges[setting])
+        return random_range_to_json(artist.project.document.node("Part").ranges[setting])
 
     artist.click((row := artist.row("Part.height")).dice)
     assert row.range_editor.fields["between"].entry.text() == "1..3"

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QDialogButtonBox
 import plants
 from editor.kitpanel.add_dialog import AddDialog
 from editor.kitpanel.chosen import Chosen
-from editor.working import Working
+from editor.widgets.working import Working
 from plants.base import folders
-from plants.kitbash import importing
+from plants.kitbash.importing import shapes
 from tests.readers.samples import BLENDER, PYRAMID, written
 
 LEFT = Qt.MouseButton.LeftButton
@@ -205,8 +205,8 @@ def test_the_view_can_be_painted_while_a_heavy_shape_opens(artist, kit, monkeypa
 
 @pytest.mark.parametrize("cancel", [False, True])
 def test_a_heavy_model_is_imported_while_the_editor_answers(artist, tmp_path, monkeypatch, cancel):
-    seen, read = threading.Event(), importing.read_model
-    monkeypatch.setattr(importing, "read_model", lambda path: seen.wait(20) and read(path))
+    seen, read = threading.Event(), shapes.read_model
+    monkeypatch.setattr(shapes, "read_model", lambda path: seen.wait(20) and read(path))
     artist.open(plants.Project())
     dialog = drop(artist, written(tmp_path / "spire.obj", PYRAMID))
 

@@ -12,7 +12,7 @@ import trimesh
 from PIL import ImageGrab
 
 import plants
-from editor.autosave import Leftovers
+from editor.project.autosave import Leftovers
 from plants.base import folders
 
 ROOT = Path(__file__).parents[2]

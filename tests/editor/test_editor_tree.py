@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 import plants
 from editor.inspector.fields import NumberField
 from editor.panels import node_tree, tree_rows
-from editor.tree_edits import Place
+from plants.editing.tree_edits import Place
 from plants.graph.kinds import KINDS
 from plants.graph.storage import dumps
 

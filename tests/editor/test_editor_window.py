@@ -12,10 +12,10 @@ from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import plants
-from editor import preferences
 from editor.application import ErrorReport
 from editor.exporting.dialog import ExportDialog
 from editor.panels import gallery, rolls
+from editor.system import preferences
 from plants.base import folders
 
 BOX = plants.Project().add("Box")

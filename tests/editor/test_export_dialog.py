@@ -61,7 +61,7 @@ def test_a_strangers_project_cannot_choose_where_to_write(artist, boxes, tmp_pat
     export = {"path": str(tmp_path / "mine.glb"), "lods": "many", "also": 3, "layout": None, "seeds": []}
     artist.open(plants.Project(replace(boxes._document, export=export)))
     dialog = opened(artist, keys="Ctrl+Shift+E")
-    artist.monkeypatch.setattr("editor.popups.ask", lambda _, text, __: artist.asked.append(text))
+    artist.monkeypatch.setattr("editor.widgets.popups.ask", lambda _, text, __: artist.asked.append(text))
     artist.click(dialog.export)
     assert artist.asked == ["mine.glb already exists."] and dialog.isVisible()
     assert (tmp_path / "mine.glb").read_text() == "precious"

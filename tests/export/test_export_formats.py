@@ -13,7 +13,7 @@ from scipy.spatial import cKDTree
 from scipy.spatial.transform import Rotation
 
 import plants
-from plants.export.gltf import mesh_glb
+from plants.encoding.gltf import mesh_glb
 from plants.export.text import write_rows
 from plants.geometry.material import Material, Texture
 from plants.geometry.model import Geometry

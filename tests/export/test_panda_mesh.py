@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from panda3d import core
 
-from plants.export.panda_mesh import geom_node, render_state
+from plants.encoding.panda_mesh import geom_node, render_state
 from plants.geometry.model import Geometry
 from plants.scene.bake import bake
 from tests.render.scenes import leaf

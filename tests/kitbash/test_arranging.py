@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 import plants
 from plants.build import Build
 from plants.graph.evaluator import Evaluator
-from plants.kitbash import outlines, paint, patterns
+from plants.texturing import outlines, paint, part_patterns
 
 STEM, LEAF = 0.25, 0.085  # the lengths of the flower kit's stout stem and lance leaf
 
@@ -182,12 +182,14 @@ def test_an_outline_is_cut_out_of_its_card(outline, tmp_path):
 
 @pytest.mark.parametrize("layout", ["leaf", "strip", "disc"])
 def test_every_pattern_shows_on_every_layout(layout):
-    assert set(paint.PATTERNS) == {"none", *patterns.PATTERNS}
+    assert set(paint.PATTERNS) == {"none", *part_patterns.PATTERNS}
     assert set(paint.OUTLINES) == {"none", *outlines.OUTLINES}
-    for pattern in patterns.PATTERNS:
-        assert patterns.pattern_mask(layout, pattern, 30).getextrema()[1] > 200, pattern
+    for pattern in part_patterns.PATTERNS:
+        assert part_patterns.pattern_mask(layout, pattern, 30).getextrema()[1] > 200, pattern
         for count in (1, 200):
-            assert np.isfinite(patterns.PATTERNS[pattern](patterns.canvas(layout), count)).all(), pattern
+            assert np.isfinite(part_patterns.PATTERNS[pattern](part_patterns.canvas(layout), count)).all(), (
+                pattern
+            )
 
 
 def test_young_leaves_are_small_and_folded_and_children_share_their_parent_s_age():

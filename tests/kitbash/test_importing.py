@@ -12,7 +12,7 @@ import plants
 from plants import SporelingError
 from plants.base import folders
 from plants.cli import program
-from plants.kitbash import importing
+from plants.kitbash.importing import shapes as importing
 from plants.kitbash.kit import Socket
 from tests.readers.samples import BLENDER, PYRAMID, Gltf, png, written
 

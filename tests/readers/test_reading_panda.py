@@ -7,7 +7,7 @@ from panda3d import core
 
 from plants import SporelingError
 from plants.base import limits
-from plants.readers import apart
+from plants.readers import isolation
 from plants.readers.model import read_model
 from tests.readers.samples import facing, png, written
 
@@ -129,8 +129,8 @@ def test_a_packed_file_cannot_swell_past_the_limit(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("fault", "cause"), [("os.abort()", "crashed"), ("time.sleep(60)", "still at work")])
 def test_a_loader_that_dies_or_hangs_costs_only_a_message(tmp_path, monkeypatch, fault, cause):
-    monkeypatch.setattr(apart, "_START", f"import os, time; {fault}")
-    monkeypatch.setattr(apart, "SECONDS", 0.3 if "sleep" in fault else 30)
+    monkeypatch.setattr(isolation, "_START", f"import os, time; {fault}")
+    monkeypatch.setattr(isolation, "SECONDS", 0.3 if "sleep" in fault else 30)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SporelingError, match=f"a.egg: .*{cause}"):
         read_model(written(tmp_path / "a.egg", POOL + LEAF))

@@ -8,9 +8,9 @@ from plants.render import thread
 from plants.render.camera import Camera
 from plants.render.canvas import new_canvas
 from plants.render.device import best_device
+from plants.render.scene_buffers import Stage
+from plants.render.scene_index import SceneIndex, draw_calls
 from plants.render.shot import Shot
-from plants.render.stage import Stage
-from plants.render.survey import Survey, draw_calls
 from tests.render.scenes import block, leaf, planted, red
 
 FRONT = Camera((0, 0, 0.5), 12, azimuth=0, elevation=0)
@@ -32,14 +32,14 @@ def draw(canvas, survey, *wanted, size=(160, 80), **options):
 @pytest.mark.parametrize("shared", [True, False])
 def test_a_heavy_scene_drawn_in_batches_is_the_same_picture(canvas, shared):
     scene = planted(block(), ROW, shared)
-    whole = draw(canvas, Survey(scene))
+    whole = draw(canvas, SceneIndex(scene))
     canvas._batch = 24
-    assert np.array_equal(draw(canvas, Survey(scene)), whole)
+    assert np.array_equal(draw(canvas, SceneIndex(scene)), whole)
 
 
 def test_a_draft_of_a_heavy_scene_has_dots_for_the_plants_that_it_leaves_out(canvas):
     canvas._batch = 12
-    seen = red(draw(canvas, Survey(planted(block(), ROW)), sample=None))
+    seen = red(draw(canvas, SceneIndex(planted(block(), ROW)), sample=None))
     areas = [seen[:, middle - 12 : middle + 12].sum() for middle in (30, 55, 80, 105, 130)]
     assert min(areas) > 10
     assert sum(area > 100 for area in areas) == 1
@@ -47,22 +47,22 @@ def test_a_draft_of_a_heavy_scene_has_dots_for_the_plants_that_it_leaves_out(can
 
 def test_a_heavy_picture_stops_when_it_is_no_longer_wanted(canvas):
     canvas._batch, answers = 12, iter([True] * 7)
-    survey = Survey(planted(block(), ROW))
+    survey = SceneIndex(planted(block(), ROW))
     with pytest.raises(CancelledError):
         draw(canvas, survey, lambda: next(answers, False))
-    assert np.array_equal(draw(canvas, survey), draw(canvas, Survey(survey.scene)))
+    assert np.array_equal(draw(canvas, survey), draw(canvas, SceneIndex(survey.scene)))
 
 
 @pytest.mark.parametrize("shared", [True, False])
 def test_only_the_selected_plant_is_marked_and_dragged(canvas, shared):
-    survey = Survey(planted(block(), ROW, shared))
+    survey = SceneIndex(planted(block(), ROW, shared))
     rows, columns = np.nonzero(draw(canvas, survey, selected=3, shift=(0, 0, 2))[..., 3] < 128)
     # At this distance a metre is 12.4 pixels.
     assert (columns.mean(), rows.mean()) == pytest.approx((80 + 25, 40 - 25), abs=2)
 
 
 def test_wind_sways_tops_and_leaves_roots_still(canvas):
-    survey = Survey(planted(block((-0.5, -0.5, -2), (0.5, 0.5, 3)), [(0, 0, 0)], scales=0.9))
+    survey = SceneIndex(planted(block((-0.5, -0.5, -2), (0.5, 0.5, 3)), [(0, 0, 0)], scales=0.9))
     frames = [red(draw(canvas, survey, size=(200, 200), sample=None, wind=time)) for time in (0, 1, 2, 3)]
     rows = np.flatnonzero(frames[0].any(axis=1))
     left_edges = np.array([frame[[rows[0] + 1, rows[-1] - 1]].argmax(axis=1) for frame in frames])
@@ -73,7 +73,7 @@ def test_wind_sways_tops_and_leaves_roots_still(canvas):
 def test_the_draw_call_count_is_what_the_stage_holds(shared):
     tiling = Material("bark", texture=leaf().materials[0].texture, separate=True)
     scene = planted(merge([block(), block(material=tiling)]), ROW, shared)
-    stage = Stage(Survey(scene))
+    stage = Stage(SceneIndex(scene))
     stage.show(np.arange(5))
     geoms = sum(path.node().get_num_geoms() for path in stage.root.find_all_matches("**/+GeomNode"))
     assert draw_calls(scene) == geoms == 2
@@ -88,7 +88,7 @@ def test_buffers_and_textures_do_not_pile_up(canvas):
     def churn(numbers):
         for number in numbers:
             scene = planted(block(material=Material(str(number))), ROW, number % 2 == 0)
-            draw(canvas, Survey(scene), size=(16 + number % 2, 16), sample=None)
+            draw(canvas, SceneIndex(scene), size=(16 + number % 2, 16), sample=None)
         return thread.submit(held).result()
 
     settled = churn(range(12))

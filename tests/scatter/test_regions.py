@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from plants.base.errors import SporelingError
 from plants.geometry.model import Chains, Geometry
-from plants.scatter.layers import distance_to
+from plants.scatter.sites.distances import distance_to
 
 WAYS = [{}, {"clumping": 0.3, "footprint": 0.1}]
 BEND = np.vstack([np.linspace((-2, 0), (0, 0), 500), np.linspace((0, 0), (0, 2), 500)])

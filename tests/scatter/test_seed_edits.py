@@ -6,8 +6,8 @@ from scipy.spatial.distance import pdist
 
 import plants
 from plants.base.errors import SporelingError
+from plants.editing import seed_edits
 from plants.graph.evaluator import Evaluator
-from plants.nodes import seed_edits
 from plants.project import Project
 
 WAYS = [{}, {"footprint": 1, "clumping": 0.6}, {"variants": 5}]

@@ -6,8 +6,8 @@ from scipy.stats import chisquare
 
 from plants.base.errors import CancelledError, SporelingError
 from plants.graph.evaluator import Evaluator
-from plants.scatter import darts, regions
-from plants.scatter.space import Space
+from plants.scatter.sites import darts, regions
+from plants.scatter.sites.space import Space
 
 # Darts alone, and each of the settings that has plants find their places in turn.
 WAYS = [{}, {"footprint": 0.5}, {"clumping": 0.8}, {"max_separation": 0.3}]

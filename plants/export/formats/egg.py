@@ -5,10 +5,11 @@ from typing import BinaryIO
 
 import numpy as np
 
+from plants.encoding.columns import grouped_triangles, wind_uv
 from plants.export import names
 from plants.export.formats import Format
 from plants.export.job import Job
-from plants.export.model import Model, Piece, by_kind, wind_uv
+from plants.export.model import Model, Piece
 from plants.export.model_files import ModelFiles
 from plants.export.placements import transforms
 from plants.export.text import decimals_for, write_rows
@@ -89,7 +90,7 @@ def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], pool: st
         return
     # Panda's loader gives a <BFace> a back of its own, with its normals reversed.
     kinds = mesh.face_materials * 2 + mesh.face_data["two_sided"]
-    for kind, triangles in by_kind(mesh.triangles, kinds):
+    for kind, triangles in grouped_triangles(mesh.triangles, kinds):
         look = f'<TRef> {{{{ "{materials[kind // 2]}" }}}} ' + "<BFace> {{ 1 }} " * (kind % 2)
         write_rows(stream, "<Polygon> {{ " + look + corners, list(triangles.T))
 

@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from plants.encoding.gltf import GltfFile, y_up
 from plants.export.formats import Format
-from plants.export.gltf import GltfFile, y_up
 from plants.export.job import Job
 from plants.export.model import Model
 from plants.export.model_files import ModelFiles

@@ -7,11 +7,12 @@ from typing import BinaryIO
 
 import numpy as np
 
+from plants.encoding.columns import grouped_triangles
+from plants.encoding.gltf import y_up
 from plants.export import names
 from plants.export.formats import Format
-from plants.export.gltf import y_up
 from plants.export.job import Job
-from plants.export.model import Model, by_kind
+from plants.export.model import Model
 from plants.export.model_files import ModelFiles
 from plants.export.text import decimals_for, write_rows
 from plants.geometry import normals, vectors
@@ -66,7 +67,7 @@ def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], first: i
     write_rows(stream, "vn {0:.5f} {1:.5f} {2:.5f}\n", list(y_up(mesh.points["normal"]).T))
     corners = _corners(first, len(mesh))
     is_padded = len(corners[0]) < corners.itemsize  # where some numbers are shorter than the last
-    for number, triangles in by_kind(mesh.triangles, mesh.face_materials):
+    for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
         stream.write(f"usemtl {materials[number]}\n".encode())
         for start in range(0, len(triangles), _BLOCK):
             block = triangles[start : start + _BLOCK]

@@ -6,9 +6,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 import plants
-from editor import theme
 from editor.network import GraphView
-from editor.open_project import OpenProject
+from editor.project.open_project import OpenProject
+from editor.widgets import theme
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 import plants
-from editor.generation import Outcome
 from editor.network import AttributeTable, sheet_model
+from editor.project.generation import Outcome
 from plants.geometry.model import Geometry
 from plants.graph import edits
 

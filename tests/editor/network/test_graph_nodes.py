@@ -7,7 +7,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 import plants
-from editor import theme
+from editor.widgets import theme
 from plants.graph import edits, wiring
 
 SPACE = QPoint(150, 620)

@@ -7,10 +7,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import plants
-from editor.open_project import OpenProject
+from editor.project.open_project import OpenProject
 from editor.viewport import Viewport
+from plants.editing import seed_edits
 from plants.graph import edits
-from plants.nodes import seed_edits
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier

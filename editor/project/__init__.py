@@ -1,0 +1,1 @@
+"""An open project: its history, its generation, and its files on disk."""

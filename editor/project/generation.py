@@ -1,0 +1,160 @@
+"""Generating a document away from the interface's thread. The newest request wins."""
+
+import math
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from plants.base.errors import CancelledError, SporelingError
+from plants.build import Build
+from plants.geometry.model import Geometry
+from plants.graph.cache import Cache, Note
+from plants.graph.document import Document
+from plants.graph.evaluator import Progress
+from plants.graph.recipes import Recipes
+from plants.scene.contact import shaded
+from plants.scene.scene import Scene
+
+from ..system.reply import reply_to
+
+# During a drag, work this young is let finish: cancelling at every step would show nothing until it ends.
+_GRACE = 0.3  # seconds
+_PROGRESS_INTERVAL = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What one generation gave."""
+
+    document: Document = Document()
+    node: str = ""  # the node that was evaluated
+    detail: int = 0
+    geometry: Geometry = field(default_factory=Geometry)  # as the node gave it, with all its attributes
+    scene: Scene = field(default_factory=Scene)
+    notes: tuple[Note, ...] = ()
+    seconds: float = 0.0
+    key: object = None  # equal keys mean equal scenes
+
+
+def generated(
+    document: Document,
+    node: str = "",
+    detail: int = 0,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+    last: Outcome | None = None,
+) -> Outcome:
+    """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
+    start, node = time.perf_counter(), node or document.output
+    shading = bool(document.export.get("contact_shading"))
+    recipes = Recipes(document)
+    key = (recipes[node].whole, document.seed, detail, shading) if node else ""
+    if last is not None and last.key == key:
+        return last
+    build = Build(document, cache, progress, node, recipes)
+    scene = build.cards() if detail < 0 else build.level(detail)
+    scene = shaded(scene) if shading and detail >= 0 else scene
+    seconds = time.perf_counter() - start
+    return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
+
+
+def as_message(error: Exception) -> SporelingError:
+    """Any failure of background work, as an error that can be shown."""
+    if isinstance(error, SporelingError):
+        return error
+    if isinstance(error, MemoryError):
+        return SporelingError("There is not enough memory. Lower the count or the detail.")
+    traceback.print_exception(error)
+    return SporelingError(f"Something unexpected went wrong ({type(error).__name__}: {error}).")
+
+
+@dataclass
+class _Request:
+    document: Document
+    node: str
+    detail: int
+    started: float = 0.0
+    reported: float = 0.0
+    deadline: float = math.inf  # when to give it up
+
+    def work(self, cache: Cache, last: Outcome | None, advance: Progress, reply: Callable[..., None]) -> None:
+        def progress(node: str, share: float) -> None:
+            now = time.monotonic()
+            if now > self.deadline:
+                raise CancelledError
+            if now > self.reported + _PROGRESS_INTERVAL:
+                self.reported = now
+                advance(node, share)
+
+        try:
+            reply(generated(self.document, self.node, self.detail, cache, progress, last))
+        except CancelledError:
+            reply(None)
+        except Exception as error:
+            message = as_message(error)
+            message.__traceback__ = message.__cause__ = message.__context__ = None  # frames hold meshes
+            reply(message)
+
+
+class Generation(QObject):
+    finished = Signal(object)  # an Outcome, or a SporelingError
+    busy_changed = Signal(bool)
+    progressed = Signal(str, float)  # a node's name, and how far it has got from 0 to 1
+
+    def __init__(self, cache: Cache, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._cache = cache
+        self._thread = ThreadPoolExecutor(1, "generation")
+        self._running: _Request | None = None
+        self._waiting: _Request | None = None
+        self._last: Outcome | None = None
+        self._closed = False
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def request(self, document: Document, node: str, detail: int, dragging: bool = False) -> None:
+        if self._closed:
+            return
+        self._waiting = _Request(document, node, detail)
+        if self._running is None:
+            self._start()
+            self.busy_changed.emit(True)
+        else:
+            deadline = self._running.started + _GRACE if dragging else 0.0
+            self._running.deadline = min(self._running.deadline, deadline)
+
+    def cancel(self) -> None:
+        self._waiting = None
+        if self._running is not None:
+            self._running.deadline = 0.0
+
+    def close(self) -> None:
+        self.cancel()
+        self._closed = True
+        self._thread.shutdown(wait=False)
+
+    def _start(self) -> None:
+        self._running, self._waiting = self._waiting, None
+        if self._running is not None:
+            self._running.started = self._running.reported = time.monotonic()
+            replies = (reply_to(self._advance), reply_to(self._receive))
+            self._thread.submit(self._running.work, self._cache, self._last, *replies)
+
+    def _advance(self, node: str, share: float) -> None:
+        self.progressed.emit(node, share)
+
+    def _receive(self, answer: Outcome | SporelingError | None) -> None:
+        wanted = answer is not None and self._running is not None and self._running.deadline > 0
+        if wanted and isinstance(answer, Outcome):
+            self._last = answer
+        self._start()
+        if wanted:
+            self.finished.emit(answer)
+        if self._running is None:
+            self.busy_changed.emit(False)

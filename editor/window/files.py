@@ -1,0 +1,97 @@
+"""Opening and saving projects, with the questions that go with that."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+import plants
+from plants.base.errors import SporelingError
+from plants.base.writing import safe_name
+from plants.graph.storage import SUFFIX
+from plants.project import template_files
+from plants.readers import rasters
+from plants.readers.model import model_suffix, model_suffixes
+
+from ..project.open_project import OpenProject
+from ..system import preferences
+from ..widgets import popups
+from ..widgets.working import awaited
+
+PROJECTS = f"Sporeling projects (*{SUFFIX})"
+
+
+def is_model(path: Path) -> bool:
+    return bool(model_suffix(path))
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in rasters.EXTENSIONS
+
+
+def _patterns(*suffixes: str) -> str:
+    return " ".join(f"*.{suffix.lstrip('.')}" for suffix in suffixes)
+
+
+def opened(source: str | Path, parent: QWidget | None = None) -> OpenProject:
+    """A template by name, a project file, or a new project that scatters a model file."""
+    path = Path(source)
+    if parent is not None and is_model(path):
+        document = awaited(parent, "Reading the model", lambda _: plants.load(source))._document
+    else:
+        document = plants.load(source)._document
+    if (isinstance(source, str) and source in template_files()) or is_model(path):
+        project = OpenProject(document, name=document.title or path.stem)
+    else:
+        project = OpenProject(document, path.absolute())
+        preferences.note_recent(path.absolute())
+    controls = (node.name for node in document.nodes if node.controls)
+    project.select(next(controls, document.output))
+    return project
+
+
+def ask_to_open(parent: QWidget) -> list[Path]:
+    kinds = f"{PROJECTS};;Models to scatter ({_patterns(*model_suffixes())});;All files (*)"
+    return [
+        Path(name)
+        for name in QFileDialog.getOpenFileNames(parent, "Open", str(preferences.usual_folder()), kinds)[0]
+    ]
+
+
+def ask_for_ground(parent: QWidget) -> Path | None:
+    kinds = f"Models and heightmaps ({_patterns(*model_suffixes(), *rasters.EXTENSIONS)});;All files (*)"
+    name = QFileDialog.getOpenFileName(parent, "Import Ground", str(preferences.usual_folder()), kinds)[0]
+    return Path(name) if name else None
+
+
+def _ask_where(project: OpenProject, parent: QWidget) -> Path | None:
+    start = project.path or preferences.usual_folder() / f"{safe_name(project.name.lower())}{SUFFIX}"
+    name = QFileDialog.getSaveFileName(parent, "Save As", str(start), PROJECTS)[0]
+    if not name or name.lower().endswith(SUFFIX):
+        return Path(name) if name else None
+    path = Path(name + SUFFIX)  # which the file dialog has not checked
+    return (
+        path if not path.exists() or popups.ask(parent, f"{path.name} already exists.", ["Replace"]) else None
+    )
+
+
+def save(project: OpenProject, parent: QWidget, ask: bool = False) -> bool:
+    """Returns whether it was saved."""
+    path = _ask_where(project, parent) if ask or project.path is None else project.path
+    if path is None:
+        return False
+    try:
+        project.save(path)
+    except SporelingError as error:
+        popups.tell(parent, f"{error}\n\nThe project is still open. Try Save As, in another folder.")
+        return False
+    preferences.note_recent(path.absolute())
+    return True
+
+
+def may_close(project: OpenProject, parent: QWidget) -> bool:
+    if not project.unsaved:
+        return True
+    answer = popups.ask(
+        parent, f"Save the changes to “{project.name}” before closing?", ["Save", "Don't Save"]
+    )
+    return save(project, parent) if answer == "Save" else answer is not None

@@ -1,0 +1,94 @@
+"""Dialogs about a project as a whole: its settings, saving it as a template, and importing its ground."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from plants.base import folders
+from plants.base.errors import SporelingError
+from plants.base.writing import safe_name
+from plants.editing.seed_edits import with_ground
+from plants.graph import storage
+from plants.project import Project, template_files
+
+from ..project.open_project import OpenProject, relocated
+from ..widgets import popups, theme
+from ..widgets.form_dialog import FormDialog, number_in
+from ..widgets.working import awaited
+
+
+class ProjectSettings(FormDialog):
+    def __init__(self, project: OpenProject, parent: QWidget) -> None:
+        super().__init__("Project Settings", parent)
+        self._project, document = project, project.document
+        self.title = self.add("Title", QLineEdit(document.title))
+        self.description = self.add("Description", QLineEdit(document.description))
+        self.description.setCursorPosition(0)
+        self.limit = self.add("Triangle limit", QLineEdit(f"{document.triangle_limit:,}"))
+        about = "Anything that would store more is refused before it takes the memory. Instanced plants count once."
+        self.add("", theme.label(about, "muted", wrap=True))
+
+    def submit(self) -> None:
+        limit = number_in(self.limit, "The triangle limit", storage.TRIANGLE_LIMIT)
+        title, description = self.title.text().strip(), self.description.text().strip()
+        changed = replace(
+            self._project.document, title=title, description=description, triangle_limit=int(limit)
+        )
+        self._project.apply(changed, "Change project settings")
+
+
+class SaveTemplate(FormDialog):
+    def __init__(self, project: OpenProject, parent: QWidget) -> None:
+        about = "It will appear on the start page, with its Randomise ranges and locks."
+        super().__init__("Save as Template", parent, about, "Save")
+        self._project = project
+        self.name = self.add(
+            "Name", QLineEdit(project.name if project.path else f"My {project.name.lower()}")
+        )
+        self.name.selectAll()
+        self.description = self.add("Description", QLineEdit(project.document.description))
+        self.description.setCursorPosition(0)
+
+    def submit(self) -> None:
+        title = self.name.text().strip()
+        if not title:
+            raise SporelingError("Give it a name.")
+        name = safe_name("-".join(title.lower().split()))
+        path = folders.personal("templates") / f"{name}{storage.SUFFIX}"
+        if template_files().get(name, path) != path:
+            raise SporelingError(f"A built-in template is called {name}. Choose another name.")
+        if path.exists() and not popups.ask(self, f"You already have a template called {name}.", ["Replace"]):
+            raise SporelingError("Choose another name.")
+        document = relocated(self._project.document, path.parent)
+        export = {key: value for key, value in document.export.items() if key != "path"}
+        Project(
+            replace(document, title=title, description=self.description.text().strip(), export=export)
+        ).save(path)
+        self._project.message.emit(f"Saved the template {name}. It is on the start page.")
+
+
+class HeightmapSize(FormDialog):
+    def __init__(self, project: OpenProject, path: Path, parent: QWidget) -> None:
+        about = f"{path.name} is a heightmap: black is the lowest ground, and white the highest."
+        super().__init__("Import Ground", parent, about, "Import")
+        self._project, self._path = project, path
+        self.width_entry = self.add("Size (m)", QLineEdit("10"))
+        self.height_entry = self.add("Height (m)", QLineEdit("1"))
+
+    def submit(self) -> None:
+        size, height = number_in(self.width_entry, "Size"), number_in(self.height_entry, "Height")
+        import_ground(self._project, self, self._path, size, height)
+
+
+def import_ground(
+    project: OpenProject, parent: QWidget, path: Path, size: float | None = None, height: float | None = None
+) -> None:
+    """Put the ground under every top-level Seed, and show its settings."""
+    document = project.document
+    grounded = awaited(parent, "Importing the ground", lambda _: with_ground(document, path, size, height))
+    project.apply(grounded, "Import ground")
+    project.select(project.document.nodes[-1].name)
+    scaled = any("size" in node.controls for node in document.nodes if node.name == "Controls")
+    way = "raise Size in Controls" if scaled else "set a Seed's region to “ground” and raise its count"
+    project.message.emit(f"To cover all of the ground, {way}.")

@@ -1,0 +1,142 @@
+"""What one tab holds: a project with its viewport, notices, past rolls and status."""
+
+from functools import cached_property, partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+
+from plants.base.errors import NodeError
+from plants.editing import rolling
+from plants.graph.document import Document
+
+from ..panels.gallery import PICTURE
+from ..panels.notice import Notice
+from ..panels.rolls import RollStrip
+from ..panels.status import Status
+from ..panels.variations import Variations
+from ..project.open_project import OpenProject
+from ..project.watcher import Watcher
+from ..system import memory, preferences
+from ..viewport import Viewport
+from ..widgets.tiles import cropped
+from .project_dialogs import ProjectSettings
+
+_MOST_NOTES = 3
+_TIDYING = 2000  # milliseconds
+_READING = 60  # milliseconds to read one character of a passing message
+
+
+class ProjectTab(QWidget):
+    rolled = Signal()
+
+    def __init__(self, project: OpenProject) -> None:
+        super().__init__()
+        project.setParent(self)
+        self.project = project
+        self.has_rolled = False
+        self.viewport = Viewport(project)
+        self.rolls = RollStrip(project, self.viewport.snapshot)
+        self.status = Status(project)
+        self.problems, self.passing, self.previewing = Notice(), Notice(), Notice()
+        self._watcher = Watcher(project, self)
+        self._fading = QTimer(self, singleShot=True)
+        self._fading.timeout.connect(self.passing.hide)
+        self._tidying = QTimer(self, singleShot=True, interval=_TIDYING)
+        self._tidying.timeout.connect(memory.give_back)
+        # Notices lie over the viewport, so that their coming and going never resizes it.
+        notices = QVBoxLayout()
+        notices.setContentsMargins(8, 8, 8, 8)
+        notices.addStretch()
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.viewport, 0, 0)
+        layout.addLayout(notices, 0, 0)
+        for notice in (self.passing, self.previewing, self.problems):
+            notices.addWidget(notice, 0, Qt.AlignmentFlag.AlignBottom)
+        self.viewport.drawn.connect(self._drawn)
+        project.message.connect(self.say)
+        project.problems_changed.connect(self._show_problems)
+        project.document_changed.connect(self._show_view)
+        project.view_changed.connect(self._show_view)
+        self._show_view()
+
+    @cached_property
+    def variations(self) -> Variations:
+        return Variations(self.project, self.adopt, self)
+
+    def say(self, text: str) -> None:
+        self.passing.say(text, "news")
+        self._fading.start(3000 + _READING * min(len(text), 200))
+
+    def adopt(self, document: Document, label: str) -> None:
+        self.has_rolled = True
+        self.viewport.view.follow_again()
+        self.rolls.apply(document, label)
+        self.rolled.emit()
+
+    def roll(self, seed: int | None = None) -> None:
+        seed = rolling.fresh_seed() if seed is None else seed
+        self.adopt(rolling.rolled(self.project.document, seed, self.project.source), "Randomise")
+
+    def roll_node(self) -> None:
+        name = self.project.selected
+        self.adopt(
+            rolling.node_rolled(self.project.document, name, rolling.fresh_seed()), f"Randomise {name}"
+        )
+
+    def roll_layout(self) -> None:
+        self.adopt(rolling.layout_rolled(self.project.document, rolling.fresh_seed()), "Randomise layout")
+
+    def keep_picture(self) -> None:
+        """For the start page, if the viewport shows what is saved."""
+        project, image = self.project, self.viewport.snapshot()
+        if project.path and not (project.unsaved or project.previewed or project.busy or image.isNull()):
+            preferences.keep_picture(project.path, cropped(QPixmap.fromImage(image), PICTURE))
+
+    def release(self) -> None:
+        self.project.close()
+        self.viewport.release()
+
+    def _drawn(self) -> None:
+        if not self._tidying.isActive():
+            self._tidying.start()
+        if self.project.outcome.key is not None:  # not the bare ground that shows before the first patch
+            self.status.show_figures(self.viewport.draw_calls)
+            self.rolls.drawn()
+
+    def _show_view(self) -> None:
+        project = self.project
+        if project.previewed:
+            text = f"Showing only {project.previewed}. Export still writes the whole patch."
+            self.previewing.say(text, "news", {"Show All": partial(project.preview, "")})
+        elif not project.document.output:
+            self.previewing.say(
+                "This project is empty. Press + over the node tree and add a Part or a mesh.", "news"
+            )
+        else:
+            self.previewing.hide()
+
+    def _show_problems(self) -> None:
+        project, error = self.project, self.project.error
+        if project.stopped:
+            self.problems.say(
+                str(error), "warning", {"Generate Again": project.refresh, "Undo": project.undo}
+            )
+        elif error is not None:
+            choices = {"Show": partial(project.select, error.node)} if isinstance(error, NodeError) else {}
+            limit = (
+                {"Limit…": lambda: ProjectSettings(project, self).open()}
+                if "triangle limit" in str(error)
+                else {}
+            )
+            self.problems.say(str(error), "error", {**choices, **limit})
+        elif project.notes:
+            lines = [str(note) for note in project.notes[:_MOST_NOTES]]
+            if len(project.notes) > _MOST_NOTES:
+                lines.append(f"And {len(project.notes) - _MOST_NOTES} more: see the marks in the node tree.")
+            self.problems.say(
+                "\n".join(lines), "warning", {"Show": partial(project.select, project.notes[0].node)}
+            )
+        else:
+            self.problems.hide()

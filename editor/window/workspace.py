@@ -1,0 +1,152 @@
+"""The docks round the viewport. Each holds a panel for every open project, and shows the present one's."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+
+from ..inspector.grid import Inspector
+from ..panels.node_tree import NodeTree
+from ..system import preferences
+from .project_tab import ProjectTab
+
+_AREA = Qt.DockWidgetArea
+
+
+def _graph(tab: ProjectTab) -> QWidget:
+    from ..network import GraphView
+
+    return GraphView(tab.project)
+
+
+def _attributes(tab: ProjectTab) -> QWidget:
+    from ..network import AttributeTable
+
+    return AttributeTable(tab.project)
+
+
+class _Stack(QStackedWidget):
+    def __init__(self, size: QSize) -> None:
+        super().__init__()
+        self._size = size
+
+    def sizeHint(self) -> QSize:
+        return self._size
+
+
+class Dock(QDockWidget):
+    """It makes a project's panel only once that is to be seen."""
+
+    def __init__(self, title: str, make: Callable[[ProjectTab], QWidget], size: QSize) -> None:
+        super().__init__(title)
+        self.setObjectName(title)
+        self.setFeatures(self.DockWidgetFeature.DockWidgetClosable | self.DockWidgetFeature.DockWidgetMovable)
+        self._make = make
+        self._panels: dict[ProjectTab, QWidget] = {}
+        self._tab: ProjectTab | None = None
+        self.stack = _Stack(size)
+        self.setWidget(self.stack)
+        self.visibilityChanged.connect(self._fill)
+        self.toggleViewAction().triggered.connect(self._come_forward)
+
+    def panel(self, tab: ProjectTab) -> QWidget:
+        if tab not in self._panels:
+            self._panels[tab] = self._make(tab)
+            self.stack.addWidget(self._panels[tab])
+        return self._panels[tab]
+
+    def show_tab(self, tab: ProjectTab) -> None:
+        self._tab = tab
+        self._fill()
+
+    def forget(self, tab: ProjectTab) -> None:
+        if self._tab is tab:
+            self._tab = None
+        if (panel := self._panels.pop(tab, None)) is not None:
+            self.stack.removeWidget(panel)
+            panel.deleteLater()
+
+    def _come_forward(self, opened: bool) -> None:
+        if opened and self._tab is not None:
+            self.raise_()
+            self._fill()
+            self.panel(self._tab).setFocus()
+
+    def _fill(self) -> None:
+        if self._tab is not None and not self.isHidden():
+            self.stack.setCurrentWidget(self.panel(self._tab))
+
+
+class Workspace(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
+        self._views = QStackedWidget()
+        self.setCentralWidget(self._views)
+        self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project), QSize(205, 400))
+        self.properties = Dock("Properties", lambda tab: Inspector(tab.project), QSize(400, 400))
+        self.rolls = Dock("Rolls", lambda tab: tab.rolls, QSize(600, 88))
+        self.rolls.setFeatures(
+            self.rolls.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
+        )
+        self.graph = Dock("Graph", _graph, QSize(640, 250))
+        self.attributes = Dock("Attributes", _attributes, QSize(320, 250))
+        for dock, lowest, highest in (
+            (self.rolls, 88, 88),
+            (self.graph, 210, 10_000),
+            (self.attributes, 210, 10_000),
+        ):
+            dock.stack.setMinimumHeight(lowest)
+            dock.stack.setMaximumHeight(highest)
+        self.nodes.stack.setMinimumWidth(160)
+        self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes)
+        self._arranged = False
+        self._place_docks()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Not sooner: until it is shown it has no size, and the docks would be squeezed to fit that.
+        if not self._arranged:
+            self._arranged = True
+            if not self.restoreState(preferences.layout("docks")):
+                self._size_docks()
+
+    def keep_layout(self) -> None:
+        if self._arranged:
+            preferences.keep_layout("docks", self.saveState())
+
+    def reset(self) -> None:
+        """Put every dock where it is at first."""
+        self._place_docks()
+        self._size_docks()
+
+    def _place_docks(self) -> None:
+        self.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
+        for dock in self.docks:
+            dock.setFloating(False)
+        self.addDockWidget(_AREA.LeftDockWidgetArea, self.nodes)
+        self.addDockWidget(_AREA.RightDockWidgetArea, self.properties)
+        for dock in (self.graph, self.rolls):
+            self.addDockWidget(_AREA.BottomDockWidgetArea, dock, Qt.Orientation.Vertical)
+        self.tabifyDockWidget(self.graph, self.attributes)
+        for dock in self.docks:
+            dock.setVisible(dock not in (self.graph, self.attributes))
+
+    def _size_docks(self) -> None:
+        self.resizeDocks([self.nodes, self.properties], [205, 400], Qt.Orientation.Horizontal)
+
+    def show_tab(self, tab: ProjectTab) -> None:
+        if self._views.indexOf(tab) < 0:
+            self._views.addWidget(tab)
+            self.rolls.panel(tab)  # it keeps rolls while its dock is closed, too
+        self._views.setCurrentWidget(tab)
+        for dock in self.docks:
+            dock.show_tab(tab)
+
+    def forget(self, tab: ProjectTab) -> None:
+        for dock in self.docks:
+            dock.forget(tab)
+        self._views.removeWidget(tab)

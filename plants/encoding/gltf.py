@@ -1,0 +1,170 @@
+"""Building binary glTF 2.0 files."""
+
+import io
+import json
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from plants.base.errors import SporelingError
+from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.png import texture_png
+from plants.geometry import normals, tables
+from plants.geometry.colour import to_linear
+from plants.geometry.combine import compact
+from plants.geometry.material import Material, Texture
+from plants.geometry.model import Geometry
+from plants.geometry.seams import split_seams
+from plants.geometry.tables import Array
+from plants.geometry.triangulate import triangulate
+
+_COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
+_VERTICES, _INDICES = 34962, 34963
+
+
+def y_up(vectors: Array) -> Array:
+    """(n, 3) Z-up vectors as float32 Y-up ones. A fourth column, as of tangents or quaternions, stays."""
+    turned = np.empty(vectors.shape, np.float32)
+    turned[:, 0], turned[:, 1], turned[:, 3:] = vectors[:, 0], vectors[:, 2], vectors[:, 3:]
+    np.subtract(0, vectors[:, 1], out=turned[:, 2])
+    return turned
+
+
+class GltfFile:
+    """A file in the making. Each method that adds something returns its index."""
+
+    def __init__(self) -> None:
+        self._json: dict[str, Any] = {"asset": {"version": "2.0", "generator": "Sporeling"}}
+        self._pieces: list[memoryview] = []
+        self._size = 0
+        self._materials: dict[Material, int] = {}
+        self._textures: dict[Texture, int] = {}
+
+    def add(self, kind: str, item: Mapping[str, Any]) -> int:
+        items = self._json.setdefault(kind, [])
+        items.append(item)
+        return len(items) - 1
+
+    def require(self, extension: str) -> None:
+        for kind in ("extensionsUsed", "extensionsRequired"):
+            if extension not in self._json.get(kind, ()):
+                self._json.setdefault(kind, []).append(extension)
+
+    def accessor(self, values: Array, target: int | None = None, **more: Any) -> int:
+        values = np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
+        item = {
+            "bufferView": self._view(values.data.cast("B"), target),
+            "componentType": _COMPONENTS[values.dtype.name],
+            "count": len(values),
+            "type": "SCALAR" if values.ndim == 1 else f"VEC{values.shape[1]}",
+        }
+        return self.add("accessors", {**item, **more})
+
+    def mesh(self, name: str, mesh: Geometry) -> int:
+        """Triangles with nothing on their corners. `wind` and `phase` become the second UV set."""
+        attributes = self._attributes(mesh.points)
+        # The largest value of an index type is reserved.
+        triangles = (
+            mesh.triangles.astype(np.uint16) if len(mesh) < 2**16 else mesh.triangles.astype(np.uint32)
+        )
+        primitives = []
+        for number, own in grouped_triangles(triangles, mesh.face_materials):
+            primitive = {"attributes": attributes, "indices": self.accessor(own.reshape(-1), _INDICES)}
+            if mesh.materials:
+                primitive["material"] = self._material(mesh.materials[number])
+            primitives.append(primitive)
+        return self.add("meshes", {"name": name, "primitives": primitives})
+
+    def write(self, stream: BinaryIO, roots: Sequence[int]) -> None:
+        whole = {**self._json, "scene": 0, "scenes": [{"nodes": roots} if roots else {}]}
+        if self._size:
+            whole["buffers"] = [{"byteLength": self._size}]
+        text = json.dumps(whole, separators=(",", ":"), allow_nan=False).encode()
+        text += b" " * (-len(text) % 4)
+        length = 20 + len(text) + (8 + self._size if self._size else 0)
+        if length >= 2**32:
+            raise SporelingError("A .glb file cannot hold more than 4 GB. Use the instanced layout.")
+        stream.write(struct.pack("<4sIII4s", b"glTF", 2, length, len(text), b"JSON"))
+        stream.write(text)
+        if self._size:
+            stream.write(struct.pack("<I4s", self._size, b"BIN\0"))
+            stream.writelines(self._pieces)
+
+    def _view(self, data: memoryview, target: int | None = None) -> int:
+        view = {"buffer": 0, "byteOffset": self._size, "byteLength": len(data)}
+        padding = memoryview(bytes(-len(data) % 4))
+        self._pieces += [data, padding]
+        self._size += len(data) + len(padding)
+        return self.add("bufferViews", view if target is None else {**view, "target": target})
+
+    def _attributes(self, points: tables.Table) -> dict[str, int]:
+        positions = y_up(points["position"])
+        low, high = ([float(end(axis)) for axis in positions.T] for end in (np.min, np.max))
+        attributes = {"POSITION": self.accessor(positions, _VERTICES, min=low, max=high)}
+        columns = {}
+        if "normal" in points:
+            columns["NORMAL"] = y_up(points["normal"])
+        if "tangent" in points:
+            columns["TANGENT"] = y_up(points["tangent"])
+        if "uv" in points:
+            columns["TEXCOORD_0"] = flipped = points["uv"].astype(np.float32)
+            flipped[:, 1] = 1 - flipped[:, 1]
+        if "wind" in points:
+            # Numbers, not a place on an image, so they are stored as documented and not flipped.
+            columns["TEXCOORD_1"] = wind_uv(points)
+        if "colour" in points:
+            columns["COLOR_0"] = points["colour"].clip(0, 1)
+        for name, column in columns.items():
+            attributes[name] = self.accessor(column.astype(np.float32, copy=False), _VERTICES)
+        return attributes
+
+    def _material(self, material: Material) -> int:
+        if material not in self._materials:
+            surface: dict[str, Any] = {"metallicFactor": 0, "roughnessFactor": material.roughness}
+            if material.colour != (1, 1, 1):
+                surface["baseColorFactor"] = [*(round(c, 6) for c in to_linear(material.colour).tolist()), 1]
+            if material.texture:
+                surface["baseColorTexture"] = {"index": self._texture(material.texture)}
+            item: dict[str, Any] = {"name": material.name, "pbrMetallicRoughness": surface}
+            if material.two_sided:
+                item["doubleSided"] = True
+            if material.cutout:
+                item["alphaMode"] = "MASK"
+            self._materials[material] = self.add("materials", item)
+        return self._materials[material]
+
+    def _texture(self, texture: Texture) -> int:
+        if texture not in self._textures:
+            if not self._textures:
+                self.add("samplers", {"magFilter": 9729, "minFilter": 9987})  # linear, with mipmaps
+            view = self._view(memoryview(texture_png(texture)))
+            image = self.add("images", {"name": texture.name, "mimeType": "image/png", "bufferView": view})
+            self._textures[texture] = self.add("textures", {"sampler": 0, "source": image})
+        return self._textures[texture]
+
+
+def mesh_glb(meshes: Mapping[str, Geometry]) -> bytes:
+    """Plain meshes, each on a node of its name, with their own UVs and materials. Empty ones are left out."""
+    file, stream = GltfFile(), io.BytesIO()
+    nodes = [
+        file.add("nodes", {"name": name, "mesh": file.mesh(name, _plain(mesh))})
+        for name, mesh in meshes.items()
+        if len(mesh.faces)
+    ]
+    file.write(stream, nodes)
+    return stream.getvalue()
+
+
+def _plain(source: Geometry) -> Geometry:
+    kept = ("position", "normal", "uv", "colour")
+    mesh = compact(source)
+    if "normal" in mesh.points or {"normal", "smooth"} & set(mesh.corner_data):
+        mesh = normals.with_normals(mesh)
+    points = {name: column for name, column in mesh.points.items() if name in kept}
+    corners = {name: column for name, column in mesh.corner_data.items() if name in kept}
+    if "uv" not in {**points, **corners} and any(material.texture for material in mesh.materials):
+        points["uv"] = np.full((len(mesh), 2), 0.5, np.float32)
+    return triangulate(split_seams(replace(mesh, points=points, corner_data=corners)))

@@ -1,0 +1,1 @@
+"""An artist's model files into a kit."""

@@ -1,0 +1,163 @@
+"""A scene as buffers for the shaders, of which any choice of plants can be shown."""
+
+from functools import lru_cache
+
+import numpy as np
+from panda3d import core
+
+from plants.encoding import panda_mesh
+from plants.encoding.columns import grouped_triangles
+from plants.geometry import pools, tables
+from plants.geometry.combine import PlantIndex
+from plants.geometry.material import Material
+from plants.geometry.model import Geometry, Pool
+from plants.geometry.tables import Array
+from plants.render.markers import markers
+from plants.render.scene_index import SceneIndex, phases
+
+# One placed copy: three rows of its matrix, then its plant's number and phase. Whatever is not instanced
+# is drawn as a single copy that stays put, with the number and phase on its vertices.
+_IN_PLACE = np.array([[1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0]], np.float32)
+_ANYWHERE = core.BoundingBox((-1e30,) * 3, (1e30,) * 3)  # the renderer does its own culling
+
+
+class SceneBuffers:
+    def __init__(self, survey: SceneIndex) -> None:
+        scene = survey.scene
+        self.root = core.NodePath("stage")
+        self.scenery = self.root.attach_new_node("scenery")
+        extra = markers(scene.loose, survey.radius)
+        for mesh, materials in (
+            (scene.fixed, scene.materials),
+            (scene.backdrop, scene.materials),
+            (extra.fixed, extra.materials),
+        ):
+            if len(mesh.faces):
+                data = _vertices(mesh, -1, 0)
+                for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
+                    _attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
+        self._survey = survey
+        self._pools = [
+            (_Shared if pool.shared else _Unique)(self.root, pool, scene.materials, int(start))
+            for pool, start in zip(survey.pools, survey.starts, strict=False)
+        ]
+        self._shown: Array | None = None
+
+    def show(self, plants: Array, scenery: bool = True) -> None:
+        """Show only these plants, with or without all that is not a plant."""
+        (self.scenery.unstash if scenery else self.scenery.stash)()
+        if self._shown is None or not np.array_equal(plants, self._shown):
+            for pool, (_, rows) in zip(self._pools, self._survey.by_pool(plants), strict=True):
+                pool.show(rows)
+            self._shown = plants
+
+
+class _Unique:
+    """Plants that are each their own: one buffer, from which the shown plants' triangles are picked."""
+
+    def __init__(
+        self, parent: core.NodePath, pool: Pool, materials: tuple[Material, ...], start: int
+    ) -> None:
+        mesh = pools.placed(pool)
+        self._data = _vertices(mesh, mesh.plants + start, phases(pool)[mesh.plants])
+        self._parts = []
+        for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
+            owners = mesh.plants[triangles[:, 0]]
+            sizes = np.bincount(owners, minlength=tables.rows(pool.placements))
+            ordered = np.take(triangles, np.argsort(owners, kind="stable"), axis=0)
+            self._parts.append((_attach(parent, materials[number]), ordered, tables.offsets_of(sizes), sizes))
+
+    def show(self, rows: Array) -> None:
+        for path, triangles, starts, sizes in self._parts:
+            path.node().remove_all_geoms()
+            if len(chosen := tables.runs(starts[rows], sizes[rows])):
+                path.node().add_geom(_geom(self._data, np.take(triangles, chosen, axis=0)))
+
+
+class _Shared:
+    """A pool of variants, each drawn by hardware instancing."""
+
+    def __init__(
+        self, parent: core.NodePath, pool: Pool, materials: tuple[Material, ...], start: int
+    ) -> None:
+        table = pool.placements
+        count = tables.rows(table)
+        matrices = np.dstack([table["rotation"] * table["scale"][:, None, None], table["position"]])
+        columns = [matrices.reshape(count, 12), np.arange(start, start + count), phases(pool)]
+        self._copies = np.column_stack(columns).astype(np.float32)
+        self._variants = table["variant"]
+        index = PlantIndex(pool.prototypes, pool.variants)
+        self._parts = []
+        for variant in np.unique(self._variants):
+            mesh = index.copies(np.array([variant]))
+            if len(mesh.faces):
+                data = _vertices(mesh, 0, 0)
+                for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
+                    path = _attach(parent, materials[number])
+                    path.node().add_geom(_geom(data, triangles))
+                    self._parts.append((variant, path))
+
+    def show(self, rows: Array) -> None:
+        variants = self._variants[rows]
+        for variant, path in self._parts:
+            copies = self._copies[rows[variants == variant]]
+            if len(copies):
+                data = path.node().modify_geom(0).modify_vertex_data()
+                data.modify_array_handle(1).copy_data_from(copies.reshape(-1))
+                path.set_instance_count(len(copies))
+            # A count of 0 would still draw one.
+            (path.show if len(copies) else path.hide)()
+
+
+def _vertices(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.GeomVertexData:
+    rows = np.empty((len(mesh), 15), np.float32)
+    points = mesh.points
+    rows[:, 0:3], rows[:, 3:6], rows[:, 6:9] = mesh.positions, points["normal"], points["colour"]
+    rows[:, 9:11], rows[:, 11], rows[:, 12], rows[:, 13] = points["uv"], plant, phase, points.get("wind", 0)
+    rows[:, 14] = 0
+    if "two_sided" in mesh.face_data:
+        rows[mesh.triangles[mesh.face_data["two_sided"]], 14] = 1
+    data = core.GeomVertexData("stage", _vertex_format(), core.Geom.UH_static)
+    data.modify_array_handle(0).copy_data_from(rows.reshape(-1))
+    data.modify_array_handle(1).copy_data_from(_IN_PLACE.reshape(-1))
+    return data
+
+
+@lru_cache
+def _vertex_format() -> core.GeomVertexFormat:
+    result = core.GeomVertexFormat()
+    vertex = {"vertex": 3, "direction": 3, "tint": 3, "coordinates": 2, "traits": 4}
+    copy = {"copy_x": 4, "copy_y": 4, "copy_z": 4, "copy_plant": 2}
+    for divisor, columns in enumerate((vertex, copy)):
+        array = core.GeomVertexArrayFormat()
+        array.set_divisor(divisor)
+        for name, width in columns.items():
+            contents = core.Geom.C_point if name == "vertex" else core.Geom.C_other
+            array.add_column(name, width, core.Geom.NT_float32, contents)
+        result.add_array(array)
+    return core.GeomVertexFormat.register_format(result)
+
+
+def _geom(data: core.GeomVertexData, triangles: Array) -> core.Geom:
+    return panda_mesh.geom(data, triangles, _ANYWHERE)
+
+
+def _attach(parent: core.NodePath, material: Material) -> core.NodePath:
+    path = parent.attach_new_node(core.GeomNode(material.name))
+    image, rough_image = _textures(material)
+    path.set_shader_inputs(image=image, rough_image=rough_image, roughness=material.roughness)
+    path.set_two_sided(material.two_sided)
+    return path
+
+
+@lru_cache(maxsize=6)
+def _textures(material: Material) -> tuple[core.Texture, core.Texture]:
+    """The image with mipmaps, and for drafts without: software GL is slow to make them and to read them.
+
+    Most edits leave the atlas as it was, so the last few stay on the graphics card.
+    """
+    texture = panda_mesh.texture(material)
+    texture.format = core.Texture.F_srgb_alpha if material.cutout else core.Texture.F_srgb
+    rough = texture.make_copy()
+    rough.minfilter = core.SamplerState.FT_linear
+    return texture, rough

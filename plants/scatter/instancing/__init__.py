@@ -1,0 +1,1 @@
+"""The second step of scattering: building plants, and standing them on their sites."""

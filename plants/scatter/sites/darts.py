@@ -1,0 +1,108 @@
+"""Poisson-disk sampling by ordered dart throwing: a place stays unless one that stayed is too near.
+
+The result is that of throwing one dart at a time, however they are batched. So a higher count only adds.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from plants.geometry import tables
+from plants.geometry.blocks import parallel_map
+from plants.geometry.tables import Array, Table
+from plants.scatter.sites.habitat import NOWHERE
+from plants.scatter.sites.space import Space
+
+_STRIP = 40_000  # points
+_FULL = 20  # the region is full once this many plants' attempts in a row have failed
+
+
+def throw(
+    places: Iterator[Table],
+    space: Space,
+    count: int,
+    separation: float,
+    attempts: int,
+    taken: Array,
+    progress: Callable[[float], None],
+) -> Table:
+    """Up to `count` of the places, `separation` apart and as far from the (n, 3) positions `taken`."""
+    kept, standing = [NOWHERE], space.coordinates(taken)
+    waiting: Table = NOWHERE
+    thrown, found, last, rate = 0, 0, -1, 1.0
+    while found < count and thrown < count * attempts:
+        progress(found / count)
+        wanted = min(
+            int((count - found) / rate * 1.2) + 64 + found // 8,  # spare darts cost less than another tree
+            # Crowded darts make many pairs, so batches grow fast only while nearly all of them stay.
+            max(min(int(thrown * np.clip(0.4 / max(1 - rate, 1e-3), 2, 100)), 1_000_000), 1024),
+            count * attempts - thrown,
+        )
+        darts, waiting = _next(places, waiting, wanted)
+        points = space.coordinates(darts["position"])
+        rows = _staying(points, standing, space, separation) if separation else np.arange(len(points))
+        droughts = np.diff(thrown + rows, prepend=last, append=thrown + len(points)) > _FULL * attempts
+        rate = max(len(rows), 1) / max(len(points), 1)
+        rows = rows[: min(count - found, droughts.argmax() if droughts.any() else count)]
+        kept.append(tables.take(darts, rows))
+        if droughts.any() or len(points) < wanted:
+            break
+        standing = np.concatenate([standing, np.take(points, rows, axis=0)])
+        last = thrown + rows[-1] if len(rows) else last
+        thrown, found = thrown + len(points), found + len(rows)
+    return tables.concatenate(kept)
+
+
+def _next(places: Iterator[Table], waiting: Table, count: int) -> tuple[Table, Table]:
+    """The next `count` places, or all that there are, and those left waiting."""
+    batches, total = [waiting], tables.rows(waiting)
+    while total < count and (batch := next(places, None)) is not None:
+        batches.append(batch)
+        total += tables.rows(batch)
+    joined = tables.concatenate(batches)
+    return {n: c[:count] for n, c in joined.items()}, {n: c[count:] for n, c in joined.items()}
+
+
+def _staying(points: Array, standing: Array, space: Space, separation: float) -> Array:
+    """The rows of the darts that stay, in order."""
+    # The trees work without the interpreter's lock, so large batches are cut into strips for all cores.
+    total = len(points) + len(standing)
+    strips = (
+        1 if space.region.tiles or total < _STRIP or not len(points) else min(max(4, total // _STRIP), 16)
+    )
+    cuts = np.quantile(points[:1000, 0], np.arange(1, strips) / strips) if strips > 1 else np.zeros(0)
+    edges = [-np.inf, *cuts, np.inf]
+    stays = np.zeros(len(points), bool)
+
+    def within(some: Array, strip: int, margin: float) -> tuple[Array, Array]:
+        x = some[:, 0]
+        rows = np.flatnonzero((x >= edges[strip] - margin) & (x <= edges[strip + 1] + margin))
+        inside = np.take(some, rows, axis=0)
+        order = space.local_order(inside)
+        return rows[order], np.take(inside, order, axis=0)
+
+    def conflicts(strip: int) -> Array:
+        # With these margins, strips that share a dart agree on it, and every pair is in one strip or more.
+        rows, darts = within(points, strip, separation)
+        others = within(standing, strip, 2 * separation)[1]
+        if 20 * len(others) > len(darts):
+            free = np.isinf(space.tree(others).query(darts, distance_upper_bound=separation)[0])
+            rows, darts, others = rows[free], np.compress(free, darts, axis=0), others[:0]
+        tree, free = space.tree(darts), np.ones(len(rows), bool)
+        # A few standing plants are quicker asked about the darts than the other way round.
+        free[tree.sparse_distance_matrix(space.tree(others), separation, output_type="ndarray")["i"]] = False
+        close = tree.query_pairs(separation, output_type="ndarray")
+        stays[rows[free]] = True
+        return np.asarray(rows[close if free.all() else close[free[close[:, 0]] & free[close[:, 1]]]])
+
+    pairs = list(parallel_map(conflicts, range(strips))) if strips > 1 else [conflicts(0)]
+    a, b = np.concatenate(pairs).T
+    earlier, later = np.minimum(a, b), np.maximum(a, b)
+    while len(earlier):
+        # A dart that no undecided earlier one threatens is sure to stay, and removes its later neighbours.
+        threatened = np.zeros(len(points), bool)
+        threatened[later] = True
+        stays[later[~threatened[earlier]]] = False
+        undecided = stays[earlier] & stays[later]
+        earlier, later = earlier[undecided], later[undecided]
+    return np.flatnonzero(stays)

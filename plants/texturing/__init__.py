@@ -1,0 +1,1 @@
+"""Painting textures: parts' tiles, tiling patterns and soil."""

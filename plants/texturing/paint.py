@@ -1,0 +1,89 @@
+"""Painting a part's tile of the atlas from its settings."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from plants.geometry.colour import from_hex, to_hex
+from plants.geometry.hashing import digest
+from plants.geometry.material import Texture
+from plants.geometry.vectors import smoothstep
+
+PATTERNS = (
+    *("none", "streaks", "lines", "spots", "scales", "pores", "net", "pits", "zones", "mottle", "veins"),
+    *("midrib", "margin", "chevron", "speckles", "areoles", "bark", "rings"),
+)
+OUTLINES = (
+    *("none", "leaf", "round", "heart", "toothed", "lobed", "feathered", "maple"),
+    *("sprig", "pinnate", "plume", "ear", "ragged"),
+)
+
+
+@dataclass(frozen=True)
+class Paint:
+    layout: str
+    colour: str
+    base_colour: str
+    base_reach: float
+    tip_colour: str
+    tip_reach: float
+    pattern: str
+    pattern_colour: str
+    pattern_strength: float
+    pattern_count: int
+    grain: float
+    outline: str
+
+    def towards(self, colour: str, share: float) -> "Paint":
+        """With every colour that share of the way to another, keeping its lightness beside the main one."""
+        if share <= 0:
+            return self
+        main, target = np.mean(from_hex(self.colour)) + 0.05, np.array(from_hex(colour))
+
+        def moved(old: str) -> str:
+            own = np.array(from_hex(old))
+            return to_hex(own + (target * np.clip((own.mean() + 0.05) / main, 0.6, 1.3) - own) * share)
+
+        return replace(
+            self,
+            colour=moved(self.colour),
+            base_colour=moved(self.base_colour),
+            tip_colour=moved(self.tip_colour),
+            pattern_colour=moved(self.pattern_colour),
+        )
+
+
+@lru_cache(maxsize=96)
+def painted(paint: Paint) -> Texture:
+    from PIL import Image, ImageChops
+
+    from plants.texturing import outlines, part_patterns
+
+    along = np.linspace(0, 1, 256)[:, None]
+    ramp = np.tile(from_hex(paint.colour), (256, 1))
+    for colour, reach, distance in (
+        (paint.base_colour, paint.base_reach, along),
+        (paint.tip_colour, paint.tip_reach, 1 - along),
+    ):
+        if reach > 0:
+            ramp += (np.array(from_hex(colour)) - ramp) * smoothstep(reach, reach * 0.15, distance)
+    ragged, fibres = part_patterns.grain(paint.layout)
+    image = Image.merge(
+        "RGB", [ragged.point(np.rint(channel * 255).astype(int).tolist()) for channel in ramp.T]
+    )
+    if paint.pattern != "none":
+        mask = part_patterns.pattern_mask(paint.layout, paint.pattern, paint.pattern_count)
+        image.paste(
+            paint.pattern_colour, mask=mask.point(lambda level: round(level * paint.pattern_strength))
+        )
+    # Multiplying a colour by itself darkens it and deepens it, where black would turn it grey.
+    deeper = ImageChops.multiply(image, image.point(lambda level: 90 + level * 130 // 255))
+    image.paste(deeper, mask=fibres.point(lambda level: round(level * paint.grain)))
+    if paint.outline == "none":
+        image.putalpha(255)
+    else:
+        cover, shade = outlines.masks(paint.layout, paint.outline)
+        image.paste(deeper, mask=shade)
+        image.putalpha(cover)
+    return Texture(digest(paint), np.asarray(image), "paint")
