@@ -20,7 +20,7 @@ DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 WORK_THEN_WAIT = """
 import sys
 from editor.application import start
-from editor.window import Window
+from editor.window.main_window import Window
 
 application = start()
 window = Window()

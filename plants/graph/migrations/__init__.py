@@ -1,6 +1,6 @@
 """Bringing a project that an earlier release saved up to date, so that it gives the same plants.
 
-Each format version after the first has a file here, `to_version_N.py`, whose `migrate` takes a document of
+Each format version after the first has a package here, `to_version_N`, whose `migrate` takes a document of
 the version before. Names of nodes and settings never go, so any version parses as the newest. A step names
 kinds of node outright, since it describes a release that can no longer change.
 """
