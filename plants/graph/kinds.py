@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
+from inspect import get_annotations
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, TypeVar, dataclass_transform
 
 from plants.base.errors import unknown
@@ -83,6 +84,18 @@ class Node:
 
 KINDS: dict[str, type[Node]] = {}
 _Kind = TypeVar("_Kind", bound=type[Node])
+_Group = TypeVar("_Group")
+
+
+@dataclass_transform(frozen_default=True)
+def setting_group(cls: type[_Group]) -> type[_Group]:
+    """Declare settings that several kinds of node can share, by listing the group among their bases."""
+    return dataclass(frozen=True)(cls)
+
+
+def _setting_names(cls: type) -> list[str]:
+    """In the order of the inspector: each base's from left to right, then the class's own."""
+    return [*(name for base in cls.__bases__ for name in _setting_names(base)), *get_annotations(cls)]
 
 
 @dataclass_transform(frozen_default=True)
@@ -90,7 +103,8 @@ def node(kind: str, category: str) -> Callable[[_Kind], _Kind]:
     """Declare and register a kind of node."""
 
     def register(cls: _Kind) -> _Kind:
-        declared = {f.name: f.metadata["setting"] for f in fields(dataclass(frozen=True)(cls))}  # type: ignore[arg-type]
+        found = {f.name: f.metadata["setting"] for f in fields(setting_group(cls))}  # type: ignore[arg-type]
+        declared = {name: found[name] for name in _setting_names(cls) if name in found}
         cls.kind, cls.category = kind, category
         cls.settings = {name: replace(s, default=parse(s, s.default)) for name, s in declared.items()}
         KINDS[kind] = cls
