@@ -188,7 +188,7 @@ class Row(QWidget):
         def preview(shape: str) -> Builder:
             return partial(_shape_scene, self.project.document, self.node, shape)
 
-        pictured = (self.node.kind, self.name) == ("Part", "shapes")
+        pictured = self.node.declaration.uses_kit and self.name == "shapes"
         return NamesField(lambda: self._options() or (), preview if pictured else None, wildcard)
 
     def _options(self) -> tuple[str, ...] | None:

@@ -123,7 +123,8 @@ def removed(document: Document, names: Collection[str]) -> Document:
     links = [
         name
         for name in names
-        if document.node(name).kind != "Part" and any(node.name in kept for node in document.below(name))
+        if not document.node(name).declaration.grows
+        and any(node.name in kept for node in document.below(name))
     ]
     document = edits.remove(document, set(names) - set(links))
     for name in sorted(links):

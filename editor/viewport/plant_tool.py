@@ -48,7 +48,7 @@ class PlantTool(QObject, Tool):
     def edits(self) -> Record | None:
         """What was done to the selected plant, or None if there is none that can be edited."""
         node = self._project.document.by_name.get(self._key[0])
-        if self.selected is None or node is None or node.kind != "Seed":
+        if self.selected is None or node is None or not node.declaration.scatters:
             return None
         return seed_edits.edit_of(self._project.document, *self._key)
 
@@ -57,7 +57,7 @@ class PlantTool(QObject, Tool):
         pinned = [
             survey.find(node.name, edit["plant"])
             for node in self._project.outcome.document.nodes
-            if node.kind == "Seed"
+            if node.declaration.scatters
             for edit in [edit for edit in node.value("edits") if "pin" in edit][:_MARKED_PINS]
         ]
         plants = [plant for plant in pinned if plant is not None]

@@ -18,8 +18,6 @@ from .view import SceneView
 
 _REACH = 9  # pixels
 _MOST_HANDLES = 200
-# Below these, a node's points are not where the picture shows its result.
-_MOVERS = ("Part", "Seed", "Transform", "Copy to Points")
 
 
 class PointsTool(Tool):
@@ -45,7 +43,7 @@ class PointsTool(Tool):
 
     def _grounded(self, node: NodeData, points: Array) -> Array:
         """A Seed's paths and areas are seen from above, so their handles lie on its ground."""
-        if node.kind == "Seed":
+        if node.declaration.scatters:
             top = self._view.survey.outer_high[2] + 1
             for point in points:
                 if hit := self._view.picker.scenery(np.array([*point[:2], top]), np.array([0.0, 0.0, -1.0])):
@@ -73,7 +71,11 @@ class PointsTool(Tool):
         name, row, normal = self._held
         node, ray = self._project.document.node(self._project.selected), self._view.ray(pixel)
         points = np.array(node.value(name), float)
-        hit = self._view.picker.ground(*ray) if node.kind == "Seed" else plane_hit(*ray, points[row], normal)
+        hit = (
+            self._view.picker.ground(*ray)
+            if node.declaration.scatters
+            else plane_hit(*ray, points[row], normal)
+        )
         if hit is not None:
             points[row] = hit.position.round(4)
             self._project.edit(
@@ -104,6 +106,6 @@ def _shown_in_place(document: Document, node: NodeData, shown: str) -> bool:
         if (current := pending.pop()).name == shown:
             return True
         parents = document.parents(current.name)
-        pending += [p for p in parents if p.name not in seen and (p.bypassed or p.kind not in _MOVERS)]
+        pending += [p for p in parents if p.name not in seen and (p.bypassed or not p.declaration.relocates)]
         seen.update(parent.name for parent in parents)
     return False

@@ -31,11 +31,6 @@ def homes(document: Document) -> dict[str, Place]:
     return found
 
 
-def _carries(node: NodeData) -> bool:
-    """Whether its children grow on it, where other nodes work on theirs."""
-    return node.kind == "Part"
-
-
 def added(document: Document, kind: str, place: Place | None) -> Document:
     """With a new node where it most likely belongs, given the selected row.
 
@@ -47,17 +42,18 @@ def added(document: Document, kind: str, place: Place | None) -> Document:
         place = Place(document.output) if document.output else None
     if place is None or declaration.gives == "nothing":
         return edits.add(document, kind)
-    place = _whole_plant(document, place) if kind == "Seed" else place
+    place = _whole_plant(document, place) if declaration.scatters else place
     selected = document.node(place.name)
+    chosen = selected.declaration
     unseen = not declaration.inputs and declaration.gives in ("lines", "points")
-    if unseen and selected.kind in ("Seed", "Part", "Distort"):
+    if unseen and (chosen.scatters or chosen.grows or chosen.shapes_plant):
         return edits.add(document, kind)
     ways = [added_inside, added_beside]
-    if kind == selected.kind == "Seed":
+    if declaration.scatters and chosen.scatters:
         ways = [added_beside]
-    elif declaration.inputs and kind != "Part":
-        waiting = selected.declaration.inputs and not selected.children and not _carries(selected)
-        ways.insert(1 if waiting or selected.kind == "Seed" else 0, added_around)
+    elif declaration.inputs and not declaration.grows:
+        waiting = chosen.inputs and not selected.children and not chosen.grows
+        ways.insert(1 if waiting or chosen.scatters else 0, added_around)
     for way in ways:
         try:
             return way(document, kind, place)
@@ -69,12 +65,12 @@ def added(document: Document, kind: str, place: Place | None) -> Document:
 def _whole_plant(document: Document, place: Place) -> Place:
     """The row of the Seed that scatters the plant which holds this row, or else of that plant's first node."""
     rows, whole = homes(document), place
-    while place.parent and document.node(place.name).kind != "Seed":
-        parent = document.node(place.parent)
-        if parent.kind == "Seed" and place.slot != "plant":
+    while place.parent and not document.node(place.name).declaration.scatters:
+        parent = document.node(place.parent).declaration
+        if parent.scatters and place.slot != parent.inputs[0].name:
             break
-        place = rows[parent.name]
-        if parent.kind in ("Part", "Seed") or (parent.kind == "Distort" and whole.parent == parent.name):
+        place = rows[place.parent]
+        if parent.grows or parent.scatters or (parent.shapes_plant and whole.parent == place.name):
             whole = place
     return whole
 
@@ -87,16 +83,16 @@ def _free_slots(node: NodeData) -> list[str]:
 
 
 def added_inside(document: Document, kind: str, place: Place) -> Document:
-    node = document.node(place.name)
-    slot = wiring.input_named(node, None).name if kind_named(kind).inputs else _free_slots(node)[0]
-    if kind_named(kind).category == "Grounds":
+    node, declaration = document.node(place.name), kind_named(kind)
+    slot = wiring.input_named(node, None).name if declaration.inputs else _free_slots(node)[0]
+    if declaration.is_terrain:
         slot = next((entry.name for entry in node.declaration.inputs if entry.name == "ground"), slot)
-    if not wiring.input_named(node, slot).many and slot in node.inputs and not kind_named(kind).inputs:
+    if not wiring.input_named(node, slot).many and slot in node.inputs and not declaration.inputs:
         raise NodeError(node.name, f"its {slot} already has a node. Remove that first.")
     result = edits.add(document, kind, parent=node.name, slot=slot)
-    return (
-        part_edits.suited(result, result.nodes[-1].name, node.name) if kind == node.kind == "Part" else result
-    )
+    if declaration.uses_kit and node.declaration.uses_kit:
+        return part_edits.suited(result, result.nodes[-1].name, node.name)
+    return result
 
 
 def added_around(document: Document, kind: str, place: Place) -> Document:
@@ -129,7 +125,7 @@ def row_removed(document: Document, place: Place) -> Document:
 def removed(document: Document, name: str) -> Document:
     """Without a node. What grows on a Part goes with it; another node's input takes its place."""
     node = document.node(name)
-    if _carries(node) or not node.children:
+    if node.declaration.grows or not node.children:
         return edits.remove(document, edits.branch(document, name))
     result = edits.remove(document, [name])
     heirs = node.inputs.get(node.declaration.inputs[0].name, ())
