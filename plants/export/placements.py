@@ -49,17 +49,4 @@ def placements(scene: Scene) -> Iterator[Placement]:
 
 def transforms(table: tables.Table) -> Array:
     """(n, 8) float64 rows of x, y, z, qx, qy, qz, qw and scale."""
-    return np.column_stack([table["position"], _quaternions(table["rotation"]), table["scale"]])
-
-
-def _quaternions(rotations: Array) -> Array:
-    """(n, 4) x, y, z, w. Importing scipy's Rotation would take longer than a whole small export."""
-    m = rotations.astype(np.float64)
-    trace = np.trace(m, axis1=1, axis2=2)
-    # Each row of this matrix is the quaternion times a number. The largest row is the most exact.
-    products = np.empty((len(m), 4, 4))
-    products[:, :3, :3] = m + m.transpose(0, 2, 1) + (1 - trace)[:, None, None] * np.eye(3)
-    products[:, 3, :3] = products[:, :3, 3] = m[:, [2, 0, 1], [1, 2, 0]] - m[:, [1, 2, 0], [2, 0, 1]]
-    products[:, 3, 3] = 1 + trace
-    best = products[np.arange(len(m)), np.diagonal(products, axis1=1, axis2=2).argmax(axis=1)]
-    return np.asarray(vectors.unit(best, (0, 0, 0, 1)) * np.where(best[:, 3:] < 0, -1, 1))
+    return np.column_stack([table["position"], vectors.to_quaternions(table["rotation"]), table["scale"]])

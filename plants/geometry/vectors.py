@@ -54,6 +54,23 @@ def from_quaternions(quaternions: Array) -> Array:
     return about(unit(axes), 2 * np.arctan2(lengths(axes), quaternions[:, 3]))
 
 
+def to_quaternions(rotations: Array) -> Array:
+    """(n, 4) float64 unit quaternions x, y, z, w from (n, 3, 3) rotations. Of q and -q, w is the positive one.
+
+    Importing scipy's Rotation would take longer than a whole small export.
+    """
+    m = rotations.astype(np.float64)
+    trace = np.trace(m, axis1=1, axis2=2)
+    # Each row of this matrix is the quaternion times a number. The largest row is the most exact.
+    products = np.empty((len(m), 4, 4))
+    products[:, :3, :3] = m + m.transpose(0, 2, 1) + (1 - trace)[:, None, None] * np.eye(3)
+    products[:, 3, :3] = products[:, :3, 3] = m[:, [2, 0, 1], [1, 2, 0]] - m[:, [1, 2, 0], [2, 0, 1]]
+    products[:, 3, 3] = 1 + trace
+    best = products[np.arange(len(m)), np.diagonal(products, axis1=1, axis2=2).argmax(axis=1)]
+    # A half turn has w = 0, and rounding must not choose its sign.
+    return np.asarray(unit(best, (0, 0, 0, 1)) * np.where(best[:, 3:] < -1e-12, -1, 1))
+
+
 def frames(z: Array, across: Array, otherwise: ArrayLike = (0, 1, 0)) -> Array:
     """(n, 3, 3) rotations with this unit Z, and X as near `across` as it can be; failing that, Y is `otherwise`."""
     y = unit(np.cross(z, across), otherwise)

@@ -8,7 +8,7 @@ from plants.render import thread
 from plants.render.camera import Camera
 from plants.render.canvas import new_canvas
 from plants.render.device import best_device
-from plants.render.scene_buffers import Stage
+from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex, draw_calls
 from plants.render.shot import Shot
 from tests.render.scenes import block, leaf, planted, red
@@ -73,7 +73,7 @@ def test_wind_sways_tops_and_leaves_roots_still(canvas):
 def test_the_draw_call_count_is_what_the_stage_holds(shared):
     tiling = Material("bark", texture=leaf().materials[0].texture, separate=True)
     scene = planted(merge([block(), block(material=tiling)]), ROW, shared)
-    stage = Stage(SceneIndex(scene))
+    stage = SceneBuffers(SceneIndex(scene))
     stage.show(np.arange(5))
     geoms = sum(path.node().get_num_geoms() for path in stage.root.find_all_matches("**/+GeomNode"))
     assert draw_calls(scene) == geoms == 2

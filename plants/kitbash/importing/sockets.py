@@ -60,20 +60,15 @@ def aimed(socket: Socket, towards: ArrayLike) -> Socket:
     """Turned the shortest way, to point along a vector."""
     turn = vectors.between(direction(socket), vectors.unit(np.array([towards], float))[0])
     rotation = turn @ vectors.from_quaternions(np.array([socket.orientation]))
-    return replace(socket, orientation=_plain(_quaternions(rotation)[0]))
+    return replace(socket, orientation=_plain(vectors.to_quaternions(rotation)[0]))
 
 
 def _from_table(table: Table) -> tuple[Socket, ...]:
     if not tables.rows(table):
         return ()
-    columns = (table["name"].tolist(), table["position"], _quaternions(table["rotation"]), table["radius"])
+    orientations = vectors.to_quaternions(table["rotation"])
+    columns = (table["name"].tolist(), table["position"], orientations, table["radius"])
     return tuple(Socket(n, _plain(p), _plain(q), float(r)) for n, p, q, r in zip(*columns, strict=True))
-
-
-def _quaternions(rotations: Array) -> Array:
-    from scipy.spatial.transform import Rotation
-
-    return np.asarray(Rotation.from_matrix(np.array(rotations)).as_quat())
 
 
 def _plain(values: Array) -> tuple[float, ...]:
