@@ -1,15 +1,20 @@
 """The outlines that can be cut out of a card: a leaf, a sprig of leaves, a head of grass, or moss."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from plants.geometry import hashing
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
 from plants.texturing.part_patterns import Canvas, canvas, grey
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _Masks = tuple[Array, Array]  # what is left of the card, and where it is shaded
 

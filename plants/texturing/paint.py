@@ -9,15 +9,10 @@ from plants.geometry.colour import from_hex, to_hex
 from plants.geometry.hashing import digest
 from plants.geometry.material import Texture
 from plants.geometry.vectors import smoothstep
+from plants.texturing import outlines, part_patterns
 
-PATTERNS = (
-    *("none", "streaks", "lines", "spots", "scales", "pores", "net", "pits", "zones", "mottle", "veins"),
-    *("midrib", "margin", "chevron", "speckles", "areoles", "bark", "rings"),
-)
-OUTLINES = (
-    *("none", "leaf", "round", "heart", "toothed", "lobed", "feathered", "maple"),
-    *("sprig", "pinnate", "plume", "ear", "ragged"),
-)
+PATTERNS = ("none", *part_patterns.PATTERNS)
+OUTLINES = ("none", *outlines.OUTLINES)
 
 
 @dataclass(frozen=True)
@@ -57,8 +52,6 @@ class Paint:
 @lru_cache(maxsize=96)
 def painted(paint: Paint) -> Texture:
     from PIL import Image, ImageChops
-
-    from plants.texturing import outlines, part_patterns
 
     along = np.linspace(0, 1, 256)[:, None]
     ramp = np.tile(from_hex(paint.colour), (256, 1))

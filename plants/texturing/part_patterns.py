@@ -1,16 +1,21 @@
 """Grey masks for painting, white where the pattern is. They have no colour, so they are cached."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
 
 from plants.geometry import hashing
 from plants.geometry.noise import noise
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _SIZES = {"disc": (240, 240), "strip": (112, 240), "leaf": (112, 240)}  # with margins, powers of two
 
@@ -41,6 +46,8 @@ class Canvas:
 
     def drawn(self, polygons: Array, fills: Array, blur: float = 0.0) -> Array:
         """(n, k, 2) polygons on the flat map, drawn in order at twice the size for smooth edges."""
+        from PIL import Image, ImageDraw, ImageFilter
+
         width, height = self.size
         image = Image.new("L", (2 * width, 2 * height))
         pen = ImageDraw.Draw(image)
@@ -200,6 +207,8 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
 
 
 def grey(mask: Array) -> Image.Image:
+    from PIL import Image
+
     return Image.fromarray((mask.clip(0, 1) * 255).astype(np.uint8))
 
 

@@ -7,32 +7,17 @@ import numpy as np
 from plants.geometry import hashing
 from plants.geometry.colour import from_hex
 from plants.geometry.material import Material, Texture
-from plants.geometry.tables import Array
+from plants.texturing.value_noise import fractal_noise
 
 _SIDE = 1024  # pixels
-
-
-def _clouds(seed: int, cells: int, octaves: int) -> Array:
-    """(side, side) soft blotches within about -1..1, `cells` of the largest across."""
-    from PIL import Image
-
-    total = np.zeros((1, 1), np.float32)
-    for octave in range(octaves):
-        side = min(cells * 2**octave, _SIDE // 2)
-        lattice = hashing.signed(seed, octave, np.arange(side * side)).reshape(side, side).astype(np.float32)
-        grown = Image.fromarray(total).resize((side, side), Image.Resampling.BICUBIC)
-        total = np.asarray(grown) + lattice * np.float32(0.66**octave)
-    return np.asarray(Image.fromarray(total).resize((_SIDE, _SIDE), Image.Resampling.BICUBIC))
 
 
 @lru_cache(maxsize=2)
 def material(colour: str, cover_colour: str, cover: float, patches: int, seed: int) -> Material:
     """`cover` is the share that the second colour takes, in about `patches` patches from side to side."""
-    field, tone, grain = (
-        _clouds(seed, patches, 7),
-        _clouds(seed + 1, 2 * patches, 4),
-        _clouds(seed + 2, 160, 3),
-    )
+    field = fractal_noise(seed, patches, 7, _SIDE)
+    tone = fractal_noise(seed + 1, 2 * patches, 4, _SIDE)
+    grain = fractal_noise(seed + 2, 160, 3, _SIDE)
     border = float(np.quantile(field[::8, ::8], 1 - cover))
     covered = (
         np.clip((field - border + grain * 0.14) * 2.2 + 0.5, 0, 1) if 0 < cover < 1 else np.float32(cover)

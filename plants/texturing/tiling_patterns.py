@@ -1,7 +1,7 @@
 """Textures painted from a few colours. All but ramps tile without a seam."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,32 +10,25 @@ from plants.geometry.colour import from_hex
 from plants.geometry.material import Texture
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
+from plants.texturing.value_noise import lattice, tiling_noise
 
-_SIZE = 240  # with its margins in the atlas, a tile is 256 pixels wide
+_RAMP_SIZE = 240  # with its margins in the atlas, a tile is 256 pixels wide
 _TILING_SIZE = 256
 _PLANKS = 6
 _BLOCK = 8  # coarse pixels along a block's side
 
 
-def _field(name: str, columns: int, rows: int, size: int = _TILING_SIZE) -> Array:
-    """(size, size) smooth tiling noise within -1..1, with so many features across and down."""
-
-    def weights(count: int) -> Array:
-        apart = np.abs((np.arange(size)[:, None] + 0.5) / size * count - np.arange(count))
-        return smoothstep(1, 0, np.minimum(apart, count - apart))
-
-    lattice = hashing.signed(name, np.arange(rows * columns)).reshape(rows, columns)
-    return np.asarray(weights(rows) @ lattice @ weights(columns).T)
+_noise = partial(tiling_noise, size=_TILING_SIZE)
 
 
 def _speckle() -> Array:
-    spots = smoothstep(0.45, 0.7, _field("spots", 56, 56) * 0.7 + _field("clusters", 23, 23) * 0.45)
-    clouds = 0.25 + 0.22 * _field("clouds", 5, 5) + 0.12 * _field("dust", 17, 17)
-    return clouds + 0.45 * spots + 0.08 * _field("grit", 90, 90)
+    spots = smoothstep(0.45, 0.7, _noise("spots", 56, 56) * 0.7 + _noise("clusters", 23, 23) * 0.45)
+    clouds = 0.25 + 0.22 * _noise("clouds", 5, 5) + 0.12 * _noise("dust", 17, 17)
+    return clouds + 0.45 * spots + 0.08 * _noise("grit", 90, 90)
 
 
 def _streaks() -> Array:
-    return 0.45 + 0.4 * _field("broad", 14, 2) + 0.3 * _field("fine", 70, 5)
+    return 0.45 + 0.4 * _noise("broad", 14, 2) + 0.3 * _noise("fine", 70, 5)
 
 
 def _planks() -> Array:
@@ -44,7 +37,7 @@ def _planks() -> Array:
     plank = plank.astype(int)
     along = (down + plank * 0.382) % 1
     gap = np.minimum(np.minimum(inside, 1 - inside) / _PLANKS, np.minimum(along, 1 - along))
-    wood = 0.2 + 0.17 * hashing.signed("planks", plank) + 0.12 * _field("grain", 90, 4)
+    wood = 0.2 + 0.17 * hashing.signed("planks", plank) + 0.12 * _noise("grain", 90, 4)
     return np.maximum(wood, smoothstep(0.009, 0.002, gap))
 
 
@@ -76,12 +69,15 @@ def pattern(name: str, first: str, second: str) -> Texture:
 @lru_cache(maxsize=16)
 def ramp(colours: tuple[str, ...], sharpness: float, speckle: float) -> Texture:
     """Equal bands of colour from the bottom up. `speckle` frays them, and adds light and dark flecks."""
-    level = np.repeat(1 - (np.arange(_SIZE)[:, None] + 0.5) / _SIZE, _SIZE if speckle else 16, axis=1)
+    level = np.repeat(
+        1 - (np.arange(_RAMP_SIZE)[:, None] + 0.5) / _RAMP_SIZE, _RAMP_SIZE if speckle else 16, axis=1
+    )
     light = np.ones_like(level)
     if speckle:
-        level += speckle * 0.12 * (_field("fray", 14, 14, _SIZE) + 0.5 * _field("fringe", 45, 45, _SIZE))
-        flecks = _field("flecks", 60, 60, _SIZE)
-        light += speckle * (0.14 * _field("clouds", 12, 12, _SIZE) + 0.3 * flecks**3)
+        fray, fringe = tiling_noise("fray", 14, 14, _RAMP_SIZE), tiling_noise("fringe", 45, 45, _RAMP_SIZE)
+        level += speckle * 0.12 * (fray + 0.5 * fringe)
+        flecks = tiling_noise("flecks", 60, 60, _RAMP_SIZE)
+        light += speckle * (0.14 * tiling_noise("clouds", 12, 12, _RAMP_SIZE) + 0.3 * flecks**3)
     # Smooth ramps reach their first and last colours at the very ends; sharp ones give each an equal band.
     place = level * (len(colours) - 1 + sharpness) - sharpness / 2
     step = np.floor(place)
@@ -98,6 +94,6 @@ def block(name: str, colour: str, grain: float, fringe: str = "") -> Texture:
     if fringe:
         depth = 2 + hashing.uniform(name, "fringe", np.arange(_BLOCK)) * 2
         pixels[np.arange(_BLOCK)[:, None] < depth] = from_hex(fringe)
-    pixels *= 1 + grain * hashing.signed(name, np.arange(_BLOCK**2)).reshape(_BLOCK, _BLOCK, 1)
+    pixels *= 1 + grain * lattice(_BLOCK, _BLOCK, name)[..., None]
     # Enlarged, so that the pixels stay square under an engine's smooth filtering.
     return _texture(name, pixels.repeat(8, axis=0).repeat(8, axis=1), colour, grain, fringe)

@@ -182,8 +182,6 @@ def test_an_outline_is_cut_out_of_its_card(outline, tmp_path):
 
 @pytest.mark.parametrize("layout", ["leaf", "strip", "disc"])
 def test_every_pattern_shows_on_every_layout(layout):
-    assert set(paint.PATTERNS) == {"none", *part_patterns.PATTERNS}
-    assert set(paint.OUTLINES) == {"none", *outlines.OUTLINES}
     for pattern in part_patterns.PATTERNS:
         assert part_patterns.pattern_mask(layout, pattern, 30).getextrema()[1] > 200, pattern
         for count in (1, 200):
