@@ -11,7 +11,7 @@ from plants.encoding.gltf import mesh_glb
 from plants.geometry.normals import with_normals
 from plants.kitbash.kit import ARCHIVE, Kit, ShapeEntry, dump_kit
 from scripts import kit_sources
-from scripts.kit_making import LEVELS, KitSource
+from scripts.kit_making.source import LEVELS, KitSource
 
 
 def kit_names() -> list[str]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scripts.foliage_making import pairs, part, sheet
-from scripts.kit_making import KitSource, Made
+from scripts.kit_making.profiles import pairs
+from scripts.kit_making.source import KitSource, Made, part
+from scripts.kit_making.surfaces import sheet
 
 REACH = 0.11
 

@@ -13,8 +13,9 @@ from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.kitbash.kit import Lathe, Socket
-from scripts.foliage_making import aimed, along_path, pairs, part, sheet, simplified, triangles
-from scripts.kit_making import KitSource, Made, angles, arc_shares, profile_rows
+from scripts.kit_making.profiles import arc_shares, pairs, profile_rows, simplified
+from scripts.kit_making.source import KitSource, Made, aimed_socket, part
+from scripts.kit_making.surfaces import along_path, angles, sheet, triangles
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def ribbed(form: Ribbed, level: int) -> Made:
     top, shoulder = path[-1], points[-2]
     blooms = [(shoulder[n * sides // 5] * 0.8 + top * 0.2) for n in range(5)]
     sockets = [
-        aimed(f"flower.{n + 1}", at, (at - top) * (1, 1, 0) / form.radius + (0, 0, 1))
+        aimed_socket(f"flower.{n + 1}", at, (at - top) * (1, 1, 0) / form.radius + (0, 0, 1))
         for n, at in enumerate(blooms)
     ]
     side = np.column_stack([rows[:, 1] * form.radius * 0.7, np.maximum.accumulate(up.clip(0))])
@@ -120,7 +121,7 @@ def pad(recipe: tuple[float, float, str], level: int) -> Made:
 
     def on_edge(name: str, share: float, side: int, lean: float, depth: float) -> Socket:
         x = side * np.interp(share, *whole.T) * width / 2
-        return aimed(name, (x * depth, 0, share * length * (1 + depth) / 2), (side * lean, 0, 1))
+        return aimed_socket(name, (x * depth, 0, share * length * (1 + depth) / 2), (side * lean, 0, 1))
 
     sockets = (
         *(on_edge("pad.1", 0.86, 1, 0.85, 0.9), on_edge("pad.2", 0.94, -1, 0.55, 0.9)),

@@ -13,20 +13,10 @@ from plants.geometry.noise import noise
 from plants.geometry.normals import flat
 from plants.geometry.tables import Array
 from plants.kitbash.kit import BASE, Lathe, Socket
-from scripts.foliage_making import (
-    CROWN,
-    Leaf,
-    Round,
-    aimed,
-    leaf,
-    pairs,
-    part,
-    round_body,
-    sheet,
-    simplified,
-    tube,
-)
-from scripts.kit_making import KitSource, Made, angles, fullness, lathe, profile_rows
+from scripts.kit_making.foliage import CROWN, Leaf, Round, leaf, round_body
+from scripts.kit_making.profiles import pairs, profile_rows, simplified
+from scripts.kit_making.source import KitSource, Made, aimed_socket, part
+from scripts.kit_making.surfaces import angles, fullness, lathe, round_z, sheet, tube
 
 RADIUS = 0.12
 
@@ -100,7 +90,7 @@ def trunk(form: Trunk, level: int) -> Made:
     span = np.ptp(whole[:, 0])
     rows = whole[simplified(whole / (span, 1), (9, 2, 1)[level] if thick else 2 - level)]
     turn, z = angles(sides), rows[:, :1] + np.zeros(sides)
-    round_ = np.stack([np.cos(turn) + 0 * z, np.sin(turn) + 0 * z, z * 1.5], axis=-1)
+    round_ = round_z(1, z * 1.5, turn)
     radius = rows[:, 1:] * RADIUS * (1 + 0.11 * _lumps(round_, 1.6, form.profile)) * fullness(sides, 16)
     if form.roots:
         radius *= 1 + 0.55 * np.exp(-z.clip(0) / 0.045) * (np.cos(form.roots * turn) * 0.6 + 0.4)
@@ -114,10 +104,10 @@ def trunk(form: Trunk, level: int) -> Made:
         at = len(z) if row else 0
         radius = np.insert(radius, at, rows[row, 1] * RADIUS * 0.8, axis=0)
         z, v = np.insert(z, at, rows[row, 0] - way * rows[row, 1] * 0.004, axis=0), np.insert(v, at, 0.97)
-    points = np.stack([radius * np.cos(turn), radius * np.sin(turn), z], axis=-1)
+    points = round_z(radius, z, turn)
     u = np.abs(np.arange(sides) / sides * (4 if sides % 4 == 0 and thick else 2) % 2 - 1)
     sockets = tuple(
-        aimed(f"end.{n + 1}", (0, 0, whole[row, 0]), (0, 0, way), whole[row, 1] * RADIUS * 0.9)
+        aimed_socket(f"end.{n + 1}", (0, 0, whole[row, 0]), (0, 0, way), whole[row, 1] * RADIUS * 0.9)
         for n, (row, way) in enumerate(ends)
     )
     side = np.column_stack([whole[:, 1] * RADIUS, whole[:, 0]])
@@ -141,7 +131,7 @@ def moss(size: tuple[float, float, float], level: int) -> Made:
     """A cushion for the ragged outline. It faces -Y, and wraps round a log behind it."""
     sides, reach = ((10, (1, 0.68, 0.35, 0)), (8, (1, 0.55, 0)), (6, (1, 0)))[level]
     turn, out = angles(sides), np.array(reach)[:, None]
-    plan = np.stack([np.cos(turn) * out, np.sin(turn) * out, 0 * out * turn], axis=-1)
+    plan = round_z(out, 0, turn)
     wrap, z = plan[..., 0] * size[0] / RADIUS, plan[..., 1] * size[1]
     rise = size[2] * (1 - out**3) * (1 + 0.8 * _lumps(plan, 2.3, str(size)))
     radius = RADIUS * (1.02 + 0.04 * level) + rise

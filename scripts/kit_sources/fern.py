@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from scripts.foliage_making import CROWN, Leaf, Stalk, leaf, part, stalk, tube
-from scripts.kit_making import KitSource, Made
+from scripts.kit_making.foliage import CROWN, Leaf, Stalk, leaf, stalk
+from scripts.kit_making.source import KitSource, Made, part
+from scripts.kit_making.surfaces import tube
 
 FRONDS = {
     "slender": Stalk(0.6, 0.0036, "0 1.5, .2 1, 1 0", (7, 4, 2)),

@@ -8,20 +8,10 @@ from plants.geometry import hashing, vectors
 from plants.geometry.combine import merge
 from plants.geometry.tables import Array
 from plants.kitbash.kit import Socket
-from scripts.foliage_making import (
-    CROWN,
-    Leaf,
-    Round,
-    Stalk,
-    leaf,
-    pairs,
-    part,
-    round_body,
-    sheet,
-    stalk,
-    triangles,
-)
-from scripts.kit_making import KitSource, Made, angles, fullness
+from scripts.kit_making.foliage import CROWN, Leaf, Round, Stalk, leaf, round_body, stalk
+from scripts.kit_making.profiles import pairs
+from scripts.kit_making.source import KitSource, Made, part
+from scripts.kit_making.surfaces import angles, fullness, round_z, sheet, triangles
 
 STEMS = {
     "slender": Stalk(0.25, 0.0019),
@@ -96,8 +86,7 @@ def calyx(form: Round, level: int) -> Made:
 
 
 def _ring(sides: int, row: Array, offset: float = 0.0) -> Array:
-    turn = angles(sides) + offset * 2 * np.pi / sides
-    return np.column_stack([row[0] * np.cos(turn), row[0] * np.sin(turn), np.full(sides, row[1])])
+    return round_z(row[0], row[1], angles(sides) + offset * 2 * np.pi / sides)
 
 
 def bell(recipe: tuple[str, str, int], level: int) -> Made:
@@ -141,7 +130,7 @@ def pompom(recipe: tuple[int, float, float, float], level: int) -> Made:
         return Made(core)
     number = np.arange(count) + 0.5
     z, turn = 1 - 1.9 * number / count, number * np.pi * (3 - np.sqrt(5))
-    around = np.column_stack([np.cos(turn), np.sin(turn), 0 * z])
+    around = round_z(1, 0, turn)
     out = around * np.sqrt(1 - z * z)[:, None] + np.outer(z, (0, 0, 1))
     # They overlap upwards like tiles, and `splay` lifts their tips off the core.
     upward = np.outer(np.sqrt(1 - z * z), (0, 0, 1)) - around * z[:, None]
@@ -165,7 +154,7 @@ def pompom(recipe: tuple[int, float, float, float], level: int) -> Made:
 def stamens(recipe: tuple[int, float, float], level: int) -> Made:
     count, length, splay = recipe[0] // (1 + level), recipe[1] / 1000, recipe[2]
     turn = angles(count)
-    out, side = (np.column_stack([np.cos(a), np.sin(a), 0 * a]) for a in (turn, turn + np.pi / 2))
+    out, side = round_z(1, 0, turn), round_z(1, 0, turn + np.pi / 2)
     tip = vectors.unit(out * splay + (0, 0, 1)) * length
     half = side * 0.0011 * (1 + level)
     return Made(triangles(np.stack([0 * tip, tip + half, tip - half], axis=1), [(0.5, 0), (1, 1), (0, 1)]))

@@ -5,8 +5,8 @@ import numpy as np
 from plants.geometry.combine import merge
 from plants.geometry.transform import transform
 from plants.geometry.vectors import about
-from scripts.foliage_making import CROWN, Leaf, Round, Stalk, leaf, part, round_body, stalk
-from scripts.kit_making import KitSource, Made
+from scripts.kit_making.foliage import CROWN, Leaf, Round, Stalk, leaf, round_body, stalk
+from scripts.kit_making.source import KitSource, Made, part
 
 BLADES = {
     "tapered": Leaf(0.25, 0.011, "0 .9, .42 .95, .75 .62, 1 0", "2 1 0", 0),

@@ -12,8 +12,8 @@ from scipy.spatial import SphericalVoronoi
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
-from scripts.foliage_making import pairs, part
-from scripts.kit_making import KitSource, Made, arc_shares
+from scripts.kit_making.profiles import arc_shares, pairs
+from scripts.kit_making.source import KitSource, Made, part
 
 # Pairs of radius and height in centimetres, from the stem to the tip.
 CAPS = {

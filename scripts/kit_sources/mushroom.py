@@ -10,7 +10,9 @@ from plants.geometry.model import Chains, Geometry
 from plants.geometry.normals import flat
 from plants.geometry.tables import Array
 from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
-from scripts.kit_making import KitSource, Made, PartSource, angles, arc_shares, fullness, lathe, profile_rows
+from scripts.kit_making.profiles import arc_shares, numbers, pairs, profile_rows
+from scripts.kit_making.source import KitSource, Made, PartSource
+from scripts.kit_making.surfaces import angles, fullness, lathe
 
 JOINT = 0.01
 LENGTH = 0.1
@@ -39,13 +41,9 @@ STEMS = {
 }
 
 
-def _numbers(text: str) -> Array:
-    return np.array(text.replace(",", " ").split(), float)
-
-
 def stem(text: str, level: int) -> Made:
     sides, rings = ((10, range(9)), (6, (0, 1, 2, 3, 5, 7, 8)), (4, (0, 3, 6, 8)))[level]
-    radii = _numbers(text) * JOINT
+    radii = numbers(text) * JOINT
     radius, z = radii[list(rings)] * fullness(sides, 10), _HEIGHTS[list(rings)]
     mesh = lathe([0, *radius, 0], np.r_[z[0], z, 1] * LENGTH, np.r_[0, z.clip(0), 1], sides, "strip")
     t = z.clip(0)
@@ -98,7 +96,7 @@ def _underside(upper: Array) -> Array:
 
 def cap(text: str, level: int) -> Made:
     sides, wide = _ROUND[level], (fullness(_ROUND[level], _ROUND[0]), 1)
-    whole = _numbers(text).reshape(-1, 2)
+    whole = pairs(text)
     rings, under_rings = list((range(8), (0, 2, 4, 6, 7), (0, 2, 5, 7))[level]), _UNDER_RINGS[level]
     upper, t = whole[rings] * wide * CAP_RADIUS, arc_shares(whole)[rings]
     under, under_t = _underside(whole)[under_rings] * wide * CAP_RADIUS, _UNDER_T[under_rings]
@@ -137,7 +135,7 @@ GILLS = {
 
 
 def gills(text: str, level: int) -> Made:
-    *depths, blades, period, scallop = _numbers(text)
+    *depths, blades, period, scallop = numbers(text)
     rings = _UNDER_RINGS[level]
     sides = _ROUND[level] * (2 if blades and not level else 1)
     between = np.arange(sides) % period > 0 if not level else np.full(sides, 1 - 1 / period)
@@ -191,7 +189,7 @@ VOLVAS = {
 
 def sleeve(recipe: tuple[str, int, float, float], is_volva: bool, level: int) -> Made:
     text, waves, outward, upward = recipe
-    section = _numbers(text).reshape(-1, 2)
+    section = pairs(text)
     last, widest = len(section) - 1, int(section[:, 0].argmax())
     # The edge that waves is the free one: the highest of a sack, or the widest of a skirt or a mound.
     free = int(section[:-1, 1].argmax()) if section[-1, 1] < section[:, 1].max() else widest

@@ -5,8 +5,9 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.combine import merge
 from plants.geometry.transform import transform
-from scripts.foliage_making import CROWN, Leaf, Round, Stalk, leaf, part, round_body, stalk
-from scripts.kit_making import KitSource, Made, angles
+from scripts.kit_making.foliage import CROWN, Leaf, Round, Stalk, leaf, round_body, stalk
+from scripts.kit_making.source import KitSource, Made, part
+from scripts.kit_making.surfaces import angles
 
 BOUGHS = {
     "slender": Stalk(0.7, 0.011, "0 1.4, .25 1, 1 0", (4, 2, 2), (4, 3, 3), 0),

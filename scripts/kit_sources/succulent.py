@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scripts.foliage_making import Stalk, pairs, part, sheet, simplified, stalk
-from scripts.kit_making import KitSource, Made, angles
+from scripts.kit_making.foliage import Stalk, stalk
+from scripts.kit_making.profiles import pairs, simplified
+from scripts.kit_making.source import KitSource, Made, part
+from scripts.kit_making.surfaces import angles, sheet
 
 
 @dataclass(frozen=True)

@@ -1,83 +1,17 @@
-"""Makers that the foliage kits share: leaves, stalks, tubes and round bodies.
+"""Makers that the foliage kits share: leaves, stalks and round bodies.
 
 Everything grows along +Z from the origin. A leaf is wide along X, and its upper face looks towards +Y.
 """
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
-from itertools import combinations
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from plants.geometry import vectors
-from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
-from plants.kitbash.kit import KitPart, Lathe, Socket
-from scripts.kit_making import Made, PartSource, angles, arc_shares, fullness, lathe, profile_rows
-
-Recipe = TypeVar("Recipe")
-
-
-def part(
-    make: Callable[[Recipe, int], Made], recipes: Mapping[str, Recipe], layout: str, on: str = "socket"
-) -> PartSource:
-    return PartSource(
-        {n: partial(make, recipe) for n, recipe in recipes.items()}, KitPart(layout=layout, on=on)
-    )
-
-
-def pairs(text: str) -> Array:
-    """(k, 2) numbers from text such as `0 1, .5 2`."""
-    return np.array(text.replace(",", " ").split(), float).reshape(-1, 2)
-
-
-def aimed(name: str, position: ArrayLike, direction: ArrayLike, radius: float = 0.0) -> Socket:
-    """A socket whose Z points along `direction`."""
-    way = vectors.unit(np.array([direction], float))[0]
-    turn = np.array([-way[1], way[0], 0, 1 + way[2]]) if way[2] > -0.9999 else np.array([1.0, 0, 0, 0])
-    return Socket(name, tuple(np.asarray(position, float)), tuple(turn / np.linalg.norm(turn)), radius)
-
-
-def triangles(corners: ArrayLike, uv: ArrayLike) -> Geometry:
-    """Separate triangles, from (n, 3, 3) corners and UVs that broadcast to (n, 3, 2)."""
-    points = np.asarray(corners, float)
-    spread = np.broadcast_to(np.asarray(uv, np.float32), (len(points), 3, 2))
-    return Geometry.of(points, Chains.of(np.arange(3 * len(points)).reshape(-1, 3)), uv=spread.reshape(-1, 2))
-
-
-def sheet(points: Array, u: ArrayLike, v: ArrayLike, closed: bool = False) -> Geometry:
-    """A surface through (rows, columns, 3) points, facing where columns × rows does. Equal points become one."""
-    rows, columns = points.shape[:2]
-    uv = np.stack([np.broadcast_to(np.asarray(w, np.float32), (rows, columns)) for w in (u, v)], axis=-1)
-    _, kept, number = np.unique(
-        points.reshape(-1, 3).round(7) + 0.0, axis=0, return_index=True, return_inverse=True
-    )
-    # Numbered as they were given, so that the last digit of a coordinate cannot change the order.
-    grid = np.argsort(np.argsort(kept))[number.reshape(rows, columns)]
-    grid, kept = np.column_stack([grid, grid[:, 0]]) if closed else grid, np.sort(kept)
-    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-    # Diagonals alternate, so that a leaf's two halves mirror each other.
-    odd = (np.arange(a.shape[1]) % 2 == 1)[:, None]
-    faces = np.where(odd, np.stack([a, b, d, b, c, d], -1), np.stack([a, b, c, a, c, d], -1)).reshape(-1, 3)
-    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-    return Geometry.of(points.reshape(-1, 3)[kept], Chains.of(faces), uv=uv.reshape(-1, 2)[kept])
-
-
-def simplified(profile: Array, inner: int) -> Array:
-    """The numbers of a (k, 2) profile's two ends, and of the `inner` rows between that follow it best."""
-    count = len(profile)
-    t = arc_shares(profile)
-    # The last column stands for a bend, which needs rows all the way along.
-    columns = np.column_stack([profile, profile[:, 0] ** 2 * 1.5])
-
-    def error(rows: tuple[int, ...]) -> float:
-        kept = [0, *rows, count - 1]
-        return round(sum(float(np.square(np.interp(t, t[kept], c[kept]) - c).sum()) for c in columns.T), 9)
-
-    return np.array([0, *min(combinations(range(1, count - 1), min(inner, count - 2)), key=error), count - 1])
+from plants.kitbash.kit import Lathe, Socket
+from scripts.kit_making.profiles import arc_shares, pairs, profile_rows, simplified
+from scripts.kit_making.source import Made, part
+from scripts.kit_making.surfaces import angles, fullness, lathe, sheet, triangles
 
 
 @dataclass(frozen=True)
@@ -134,20 +68,6 @@ def stalk(form: Stalk, level: int) -> Made:
     side = np.column_stack([radius * np.cos(np.pi / sides), t * form.length])
     mesh = lathe(radius, t * form.length, t, sides, "strip")
     return Made(mesh, (Socket("top", (0, 0, form.length)),), Lathe(sides, {"side": profile_rows(side, t)}))
-
-
-def along_path(path: Array, radius: Array, turns: Array) -> Array:
-    """(rings, sides, 3) points round a (rings, 3) path in the YZ plane, at radii that broadcast to them."""
-    ahead = vectors.unit(np.gradient(path, axis=0))
-    beside = np.cross(ahead, (1, 0, 0))
-    ring = np.cos(turns)[:, None] * (1, 0, 0) + np.sin(turns)[:, None] * beside[:, None]
-    return np.asarray(path[:, None] + ring * radius[..., None])
-
-
-def tube(path: Array, radius: Array, sides: int) -> Geometry:
-    turns = angles(sides)
-    points = along_path(path, radius[:, None], turns)
-    return sheet(points, 1 - np.abs(turns / np.pi - 1), arc_shares(path)[:, None], closed=True)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What the built-in kits in `scripts/kit_sources` are made with."""
