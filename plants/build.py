@@ -44,12 +44,12 @@ class Build:
     def level(self, detail: int) -> Scene:
         """The same plants in the same places with the same materials, in less detail. 0 is `scene`."""
         while (number := len(self._levels)) <= detail:
-            from plants.scene.levels import OWN_LEVELS, lowered
+            from plants.scene.levels import OWN_LEVELS, next_level
 
             own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
             baked = bake(own, self._palette) if own is not None and self._palette.covers(own) else None
             report = partial(self.report, f"Level of detail {number}")
-            self._levels.append(lowered(self._levels, baked, report))
+            self._levels.append(next_level(self._levels, baked, report))
         return self._levels[detail]
 
     def cards(self, scene: Scene | None = None) -> Scene:

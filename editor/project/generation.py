@@ -16,7 +16,7 @@ from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
 from plants.graph.recipes import Recipes
-from plants.scene.contact import shaded
+from plants.scene.contact import shade_contacts
 from plants.scene.scene import Scene
 
 from ..system.reply import reply_to
@@ -57,7 +57,7 @@ def generated(
         return last
     build = Build(document, cache, progress, node, recipes)
     scene = build.cards() if detail < 0 else build.level(detail)
-    scene = shaded(scene) if shading and detail >= 0 else scene
+    scene = shade_contacts(scene) if shading and detail >= 0 else scene
     seconds = time.perf_counter() - start
     return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
 

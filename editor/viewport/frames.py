@@ -26,7 +26,7 @@ _PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    survey: SceneIndex
+    scene_index: SceneIndex
     shot: Shot
     image: QImage
     samples: int = 0  # how many were blended; 0 is a draft
@@ -34,7 +34,7 @@ class Frame:
 
 @dataclass(eq=False)
 class _Request:
-    survey: SceneIndex
+    scene_index: SceneIndex
     shot: Shot
     steps: int = 0  # the draft, then each sample
     total: Array | None = None  # the sum of the samples
@@ -68,8 +68,8 @@ class Frames(QObject):
     def busy(self) -> bool:
         return self._drawing or self._request is not None
 
-    def request(self, survey: SceneIndex, shot: Shot) -> None:
-        self._replace(_Request(survey, shot))
+    def request(self, index: SceneIndex, shot: Shot) -> None:
+        self._replace(_Request(index, shot))
         self._rest.start(0)  # after the other changes that came with this one
 
     def stop(self) -> None:
@@ -124,24 +124,24 @@ class _Easel:
     def step(self, request: _Request) -> Frame | None:
         """Draw the request's draft or its next sample. Gives a frame when there is one worth showing."""
         self._canvas = self._canvas or new_canvas()
-        survey, shot, samples = request.survey, request.shot, request.steps
+        index, shot, samples = request.scene_index, request.shot, request.steps
         if not samples:
             width, height = shot.size
             shrink = min((self._canvas.draft_pixels / (width * height)) ** 0.5, 1)
             size = (max(round(width * shrink), 1), max(round(height * shrink), 1))
             # A draft is always finished, or a long drag would show nothing until it ends.
-            pixels = self._canvas.draw(survey, replace(shot, size=size, sample=None))
+            pixels = self._canvas.draw(index, replace(shot, size=size, sample=None))
             request.steps += 1
-            return Frame(survey, shot, _image(pixels))
+            return Frame(index, shot, _image(pixels))
         start = time.monotonic()
-        pixels = self._canvas.draw(survey, replace(shot, sample=samples - 1), lambda: request.wanted)
+        pixels = self._canvas.draw(index, replace(shot, sample=samples - 1), lambda: request.wanted)
         request.total = pixels.astype(np.uint16) if request.total is None else request.total + pixels
         request.seconds += time.monotonic() - start
         request.steps += 1
         if samples not in (2, 4) and not request.is_done:
             return None
         return Frame(
-            survey, shot, _image(((request.total + samples // 2) // samples).astype(np.uint8)), samples
+            index, shot, _image(((request.total + samples // 2) // samples).astype(np.uint8)), samples
         )
 
     def close(self) -> None:

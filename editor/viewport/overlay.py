@@ -39,12 +39,12 @@ def rings(centres: Array, normals: Array, radii: Array, sides: int = 16) -> Arra
     return np.asarray(centres[:, None] + offsets * radii[:, None, None])
 
 
-def sockets_near(survey: SceneIndex, camera: Camera, size: tuple[int, int]) -> Table:
+def sockets_near(index: SceneIndex, camera: Camera, size: tuple[int, int]) -> Table:
     """The sockets in view, in the world's space, nearest first."""
-    seen = np.flatnonzero(camera.sees(survey.centres, survey.radii, size[0] / size[1]))
-    plants = seen[np.argsort(vectors.lengths(survey.centres[seen] - camera.eye))[:_SOCKET_PLANTS]]
-    found = [survey.scene.fixed.sockets]
-    for pool, rows in survey.by_pool(plants):
+    seen = np.flatnonzero(camera.sees(index.centres, index.radii, size[0] / size[1]))
+    plants = seen[np.argsort(vectors.lengths(index.centres[seen] - camera.eye))[:_SOCKET_PLANTS]]
+    found = [index.scene.fixed.sockets]
+    for pool, rows in index.by_pool(plants):
         if len(rows) and tables.rows(pool.prototypes.sockets):
             table = tables.take(pool.placements, rows)
             bare = PlantIndex(Geometry(sockets=pool.prototypes.sockets), pool.variants).copies(

@@ -35,7 +35,7 @@ class PlantTool(QObject, Tool):
     def __init__(self, project: OpenProject, view: SceneView) -> None:
         super().__init__(view)
         self._project, self._view = project, view
-        self.survey = SceneIndex(Scene())  # of the whole scene
+        self.scene_index = SceneIndex(Scene())  # of the whole scene
         self.selected: int | None = None  # a plant's number in it
         self.is_alone = False
         self._key = ("", -1)  # its Seed and id, which outlast a regeneration
@@ -53,16 +53,16 @@ class PlantTool(QObject, Tool):
         return seed_edits.edit_of(self._project.document, *self._key)
 
     def show_scene(self, scene: Scene) -> None:
-        self.survey = survey = SceneIndex(scene)
+        self.scene_index = index = SceneIndex(scene)
         pinned = [
-            survey.find(node.name, edit["plant"])
+            index.find(node.name, edit["plant"])
             for node in self._project.outcome.document.nodes
             if node.declaration.scatters
             for edit in [edit for edit in node.value("edits") if "pin" in edit][:_MARKED_PINS]
         ]
         plants = [plant for plant in pinned if plant is not None]
-        self._pins = np.column_stack([survey.centres[plants, :2], survey.highs[plants, 2]])
-        self._present(survey.find(*self._key))
+        self._pins = np.column_stack([index.centres[plants, :2], index.highs[plants, 2]])
+        self._present(index.find(*self._key))
 
     def select(self, plant: int | None) -> None:
         if self.is_alone:
@@ -74,8 +74,8 @@ class PlantTool(QObject, Tool):
 
     def step(self, by: int) -> None:
         """Select the next plant, or the one before."""
-        if len(self.survey):
-            self.select(0 if self.selected is None else (self.selected + by) % len(self.survey))
+        if len(self.scene_index):
+            self.select(0 if self.selected is None else (self.selected + by) % len(self.scene_index))
 
     def show_alone(self, alone: bool) -> None:
         if alone != self.is_alone:
@@ -91,7 +91,7 @@ class PlantTool(QObject, Tool):
         if self.selected is None or self.is_alone:
             self._view.frame_all()
         else:
-            self._view.frame_points(pools.placed(self.survey.alone(self.selected)).positions)
+            self._view.frame_points(pools.placed(self.scene_index.single_plant(self.selected)).positions)
 
     def reroll(self) -> None:
         self._edit(seed_edits.reroll, "Re-roll Plant")
@@ -118,18 +118,18 @@ class PlantTool(QObject, Tool):
     def _remember(self, plant: int | None) -> None:
         self.selected, self._key = plant, ("", -1)
         if plant is not None:
-            pool, row = self.survey.locate(plant)
+            pool, row = self.scene_index.locate(plant)
             self._key = (pool.source, int(pool.placements["id"][row]))
 
     def _present(self, plant: int | None) -> None:
-        survey = self.survey
-        if self.is_alone and len(survey):
-            plant = int(np.argmax(survey.radii)) if plant is None else plant
-            pool = survey.alone(plant)
+        index = self.scene_index
+        if self.is_alone and len(index):
+            plant = int(np.argmax(index.radii)) if plant is None else plant
+            pool = index.single_plant(plant)
             pool = replace(pool, placements={**pool.placements, "position": np.zeros((1, 3))})
-            self._view.set_scene(Scene(survey.scene.materials, pools=(pool,)))
+            self._view.set_scene(Scene(index.scene.materials, pools=(pool,)))
         else:
-            self._view.set_scene(survey)
+            self._view.set_scene(index)
             self._view.change(selected=plant)
         self._remember(plant)
         self.changed.emit()
@@ -144,7 +144,7 @@ class PlantTool(QObject, Tool):
 
     def _foot(self) -> Array:
         assert self.selected is not None
-        pool, row = self.survey.locate(self.selected)
+        pool, row = self.scene_index.locate(self.selected)
         return np.asarray(pool.placements["position"][row], float)
 
     def click(self, pixel: QPointF) -> None:
@@ -190,9 +190,9 @@ class PlantTool(QObject, Tool):
 
     def hint(self) -> str:
         if self.selected is None:
-            click = " · click a plant to edit it" if len(self.survey) else ""
+            click = " · click a plant to edit it" if len(self.scene_index) else ""
             return f"Drag to orbit · right-drag to pan · scroll to zoom{click}"
-        name = f"{self.survey.locate(self.selected)[0].species} {self._key[1]}"
+        name = f"{self.scene_index.locate(self.selected)[0].species} {self._key[1]}"
         if self.is_alone:
             return f"{name} · ← and → show the others"
         if (edits := self.edits) is None:

@@ -44,7 +44,7 @@ class PointsTool(Tool):
     def _grounded(self, node: NodeData, points: Array) -> Array:
         """A Seed's paths and areas are seen from above, so their handles lie on its ground."""
         if node.declaration.scatters:
-            top = self._view.survey.outer_high[2] + 1
+            top = self._view.scene_index.outer_high[2] + 1
             for point in points:
                 if hit := self._view.picker.scenery(np.array([*point[:2], top]), np.array([0.0, 0.0, -1.0])):
                     point[2] = hit.position[2]

@@ -47,8 +47,8 @@ class SceneView(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.survey = SceneIndex(Scene())
-        self.picker = Picker(self.survey)
+        self.scene_index = SceneIndex(Scene())
+        self.picker = Picker(self.scene_index)
         self.frame: Frame | None = None  # the picture on show
         self.frames = Frames(self)
         self.tools: list[Tool] = []  # offered each press in turn, before the camera
@@ -98,8 +98,8 @@ class SceneView(QWidget):
         return max(self.width(), 1), max(self.height(), 1)
 
     def set_scene(self, scene: Scene | SceneIndex) -> None:
-        self.survey = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
-        self.picker = Picker(self.survey)
+        self.scene_index = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
+        self.picker = Picker(self.scene_index)
         self._shot = replace(self._shot, selected=None, shift=Shot.shift)
         if self.follows_scene:
             self.frame_all()
@@ -124,7 +124,7 @@ class SceneView(QWidget):
         self._redraw()
 
     def frame_all(self) -> None:
-        self.frame_points(self.survey.outline, 0.08)
+        self.frame_points(self.scene_index.outline, 0.08)
         self.follows_scene = True
 
     def frame_points(self, points: Array, margin: float = 0.18) -> None:
@@ -155,7 +155,9 @@ class SceneView(QWidget):
             width, height = (max(round(side * self.devicePixelRatioF()), 1) for side in self.extent)
             wind = None if self._wind_start is None else time.monotonic() - self._wind_start
             grid = overlay.grid_step(self.camera) if self._grid else 0.0
-            self.frames.request(self.survey, replace(self._shot, size=(width, height), grid=grid, wind=wind))
+            self.frames.request(
+                self.scene_index, replace(self._shot, size=(width, height), grid=grid, wind=wind)
+            )
 
     def _show(self, frame: Frame) -> None:
         self.frame, self._problem = frame, ""
@@ -163,7 +165,7 @@ class SceneView(QWidget):
         if self._wind_start is not None and frame.shot.wind is not None:
             spent = time.monotonic() - self._wind_start - frame.shot.wind
             self._breeze.start(min(max(_WIND_FRAME - round(1000 * spent), 5), _WIND_FRAME))
-        if frame.survey is self.survey:
+        if frame.scene_index is self.scene_index:
             self.drawn.emit()
 
     def _fail(self, problem: str) -> None:
@@ -180,15 +182,15 @@ class SceneView(QWidget):
                 return
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self.frame.image)
-            survey, shot = self.frame.survey, self.frame.shot
+            index, shot = self.frame.scene_index, self.frame.shot
             over = overlay.Overlay(painter, shot.camera, self.rect())
             if self._sockets_shown:
                 if self._sockets[0] is not self.frame:
-                    self._sockets = (self.frame, overlay.sockets_near(survey, shot.camera, self.extent))
+                    self._sockets = (self.frame, overlay.sockets_near(index, shot.camera, self.extent))
                 over.sockets(self._sockets[1])
             for tool in self.tools:
                 tool.paint(over)
-            if shot.grid and shot.ground and survey.floor is not None and shot.camera.eye[2] > survey.floor:
+            if shot.grid and shot.ground and index.floor is not None and shot.camera.eye[2] > index.floor:
                 over.note(f"Grid {overlay.length_text(shot.grid)}", right=True)
             if hint := next(filter(None, (tool.hint() for tool in self.tools)), ""):
                 over.note(hint)
@@ -271,6 +273,7 @@ class SceneView(QWidget):
         hit = self.picker.anything(*ray) or self.picker.ground(*ray)
         if hit is None or hit.distance > 3 * camera.distance:
             hit = plane_hit(*ray, np.array(camera.target), camera.axes[2])
-        reach = self.survey.radius + float(np.linalg.norm(self.survey.outer_high - self.survey.outer_low))
+        index = self.scene_index
+        reach = index.radius + float(np.linalg.norm(index.outer_high - index.outer_low))
         if camera.distance / factor < 60 * reach or factor > 1:
             self.camera = camera.zoomed(factor, hit.position if hit else None)

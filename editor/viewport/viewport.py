@@ -195,7 +195,7 @@ class Viewport(QWidget):
             "restore": bool(edits),
             "restore all": any(seed.value("edits") for seed in seeds),
             "clear paint": any(seed.value("strokes") for seed in seeds),
-            "alone": len(plants.survey) > 0 or plants.is_alone,
+            "alone": len(plants.scene_index) > 0 or plants.is_alone,
             "brush": bool(seeds) and not plants.is_alone,
         }
         for name, on in enabled.items():

@@ -150,7 +150,7 @@ def mesh_glb(meshes: Mapping[str, Geometry]) -> bytes:
     """Plain meshes, each on a node of its name, with their own UVs and materials. Empty ones are left out."""
     file, stream = GltfFile(), io.BytesIO()
     nodes = [
-        file.add("nodes", {"name": name, "mesh": file.mesh(name, _plain(mesh))})
+        file.add("nodes", {"name": name, "mesh": file.mesh(name, _plain_mesh(mesh))})
         for name, mesh in meshes.items()
         if len(mesh.faces)
     ]
@@ -158,7 +158,7 @@ def mesh_glb(meshes: Mapping[str, Geometry]) -> bytes:
     return stream.getvalue()
 
 
-def _plain(source: Geometry) -> Geometry:
+def _plain_mesh(source: Geometry) -> Geometry:
     kept = ("position", "normal", "uv", "colour")
     mesh = compact(source)
     if "normal" in mesh.points or {"normal", "smooth"} & set(mesh.corner_data):

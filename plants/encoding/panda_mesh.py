@@ -34,7 +34,7 @@ def geom_node(name: str, mesh: Geometry, states: Sequence[core.RenderState]) -> 
     """
     node = core.GeomNode(name)
     if len(mesh.faces):
-        data, bounds = vertex_data(vertex_columns(mesh)), box(mesh.positions)
+        data, bounds = vertex_data(vertex_columns(mesh)), bounding_box(mesh.positions)
         for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
             node.add_geom(geom(data, triangles, bounds), states[number])
     return node
@@ -102,7 +102,7 @@ def geom(data: core.GeomVertexData, triangles: Array, bounds: core.BoundingBox) 
     return result
 
 
-def box(positions: Array) -> core.BoundingBox:
+def bounding_box(positions: Array) -> core.BoundingBox:
     """The box round (n, 3) positions."""
     axes = [positions[:, axis] for axis in range(3)]
     return core.BoundingBox(tuple(float(a.min()) for a in axes), tuple(float(a.max()) for a in axes))

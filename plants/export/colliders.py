@@ -12,7 +12,7 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.modelling.hull import hull
 from plants.scene.decimate import decimate
-from plants.scene.islands import islands
+from plants.scene.islands import find_islands
 from plants.scene.scene import Scene
 
 _DIRECTIONS = vectors.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
@@ -42,7 +42,7 @@ def _solid(mesh: Geometry) -> Geometry:
     if not thin.any():
         return bare
     # Some programs mark every material two-sided, so a closed shape is solid all the same.
-    found = islands(bare)
+    found = find_islands(bare)
     return compact(take_faces(bare, ~(thin & found.sheets[found.of_faces])))
 
 

@@ -163,9 +163,9 @@ class Job:
         scene = self.source.level(self._detail + level)
         if not self.options.contact_shading:
             return scene
-        from plants.scene.contact import shaded
+        from plants.scene.contact import shade_contacts
 
-        return shaded(scene)
+        return shade_contacts(scene)
 
     @cached_property
     def _levels(self) -> list[Scene]:

@@ -15,7 +15,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.pools import wind_phases
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
-from plants.scene.scene import Scene, cut_out, placed_bounds
+from plants.scene.scene import Scene, placed_bounds, submesh
 
 _CHUNK = 8.0  # metres, unless that would make more than _CHUNKS_ACROSS
 _CHUNKS_ACROSS = 12
@@ -34,7 +34,7 @@ class _MeshSource:
     def tile(self, number: int) -> Geometry:
         fixed = self.scene.fixed
         if "tile" in fixed.face_data:
-            fixed = cut_out(fixed, self._tiles.get(number, np.zeros(0, np.intp)))
+            fixed = submesh(fixed, self._tiles.get(number, np.zeros(0, np.intp)))
         return self._trimmed(fixed)
 
     def variant(self, pool: int, number: int) -> Geometry:

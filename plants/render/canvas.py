@@ -4,8 +4,8 @@ from plants.geometry.model import Geometry
 from plants.render import thread
 from plants.render.camera import Camera
 from plants.render.device import best_device
+from plants.render.fixed_function import FixedFunctionCanvas
 from plants.render.lit import LitCanvas
-from plants.render.plain import PlainCanvas
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import Canvas, Shot
 from plants.scene.bake import bake
@@ -14,7 +14,7 @@ from plants.scene.bake import bake
 def new_canvas() -> Canvas:
     """Call it, and use the canvas, on the drawing thread."""
     device = best_device()
-    return LitCanvas(device) if device.has_shaders else PlainCanvas(device)
+    return LitCanvas(device) if device.has_shaders else FixedFunctionCanvas(device)
 
 
 def warm_up() -> None:

@@ -20,12 +20,12 @@ from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.render import thread
-from plants.render.device import Target, plain_device
-from plants.render.plain import draw_flat, plain_states
+from plants.render.device import Target, rasteriser_device
+from plants.render.fixed_function import draw_unlit, fixed_function_states
 from plants.scene import atlas
 from plants.scene.scene import Scene
 
-PICTURED = 16  # variants of a species; the others borrow from the one most like them in outline
+CAPTURED_VARIANTS = 16  # variants of a species; the others borrow from the one most like them in outline
 _PIXELS = 112  # with the atlas's margins, 128
 _SQUAT = 1.7  # a plant so many times wider than tall also gets a level card
 # Each card's right, up and front, as axes of the plant.
@@ -36,12 +36,12 @@ _TRIANGLES = np.array([(0, 1, 2), (0, 2, 3), (4, 6, 5), (4, 7, 6)])
 
 def crossed_cards(scene: Scene) -> Scene:
     """The same placements with cards for plants. Their one cut-out material comes after the scene's own."""
-    species = {n: _Species(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
+    species = {n: _Impostors(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not species:
         return scene
 
     def draw() -> dict[int, list[Material]]:
-        states = plain_states(scene.materials)
+        states = fixed_function_states(scene.materials)
         return {number: each.pictures(states) for number, each in species.items()}
 
     pictures = thread.submit(draw).result()
@@ -51,12 +51,12 @@ def crossed_cards(scene: Scene) -> Scene:
     materials = (*scene.materials, material)
     pools = list(scene.pools)
     for number, each in species.items():
-        windows = np.array([packed.windows[tile] for tile in pictures[number]])
-        pools[number] = replace(pools[number], prototypes=each.cards(windows, materials))
+        uv_rects = np.array([packed.uv_rects[tile] for tile in pictures[number]])
+        pools[number] = replace(pools[number], prototypes=each.cards(uv_rects, materials))
     return replace(scene, materials=materials, pools=tuple(pools))
 
 
-class _Species:
+class _Impostors:
     def __init__(self, pool: Pool) -> None:
         self._shapes, self._variants = pool.prototypes, pool.variants
         low, high = plant_bounds(pool.prototypes, pool.variants)
@@ -68,17 +68,17 @@ class _Species:
         self._present = np.unique(pool.prototypes.plants[pool.prototypes.faces.firsts])
         outline = np.log(self._size[:, :2] / self._size[:, 2:])
         ranked = self._present[np.argsort(outline[self._present].sum(axis=1), kind="stable")]
-        count = min(PICTURED, len(ranked))
-        self._pictured = ranked[((np.arange(count) + 0.5) * len(ranked) / count).astype(int)]
-        self._lenders = vectors.lengths(outline[:, None] - outline[self._pictured]).argmin(axis=1)
-        self._lenders[self._pictured] = np.arange(count)
+        count = min(CAPTURED_VARIANTS, len(ranked))
+        self._captured = ranked[((np.arange(count) + 0.5) * len(ranked) / count).astype(int)]
+        self._nearest_captured = vectors.lengths(outline[:, None] - outline[self._captured]).argmin(axis=1)
+        self._nearest_captured[self._captured] = np.arange(count)
         self._squat = (high - low)[:, :2].max(axis=1) > _SQUAT * height[:, 0]
         self._views = 3 if self._squat[self._present].any() else 2
 
     def pictures(self, states: list[core.RenderState]) -> list[Material]:
         """One for each view of each pictured variant."""
         index, tiles = PlantIndex(self._shapes, self._variants), []
-        for variant in self._pictured:
+        for variant in self._captured:
             mesh = index.copies(np.array([variant]))
             # The game lights a card as if it faced up, so undersides have their shade painted in.
             upward = mesh.points["normal"][:, 2:]
@@ -89,11 +89,11 @@ class _Species:
                 matrix = np.eye(4)
                 matrix[:3, :3] = axes / half * np.array([[1], [1], [-0.5]])
                 matrix[:3, 3] = -matrix[:3, :3] @ (self._low[variant] + half)
-                pixels = _cut_out(content, matrix)
+                pixels = _render_cut_out(content, matrix)
                 tiles.append(Material("card", texture=Texture(digest(pixels), pixels), cutout=True))
         return tiles
 
-    def cards(self, windows: Array, materials: tuple[Material, ...]) -> Geometry:
+    def cards(self, uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
         """Baked cards, given the (u, v, width, height) of each picture in the atlas."""
         wanted = np.ones((len(self._present), self._views), bool)
         wanted[:, 2:] = self._squat[self._present, None]
@@ -101,12 +101,12 @@ class _Species:
         variants, axes = self._present[rows], _VIEWS[views]
         shares = 0.5 + (_CORNERS - 0.5) @ axes[:, :2]  # (cards, 8, 3), across the plant's box
         positions = self._low[variants, None] + shares * self._size[variants, None]
-        window = windows[self._lenders[variants] * self._views + views][:, None]
+        uv_rect = uv_rects[self._nearest_captured[variants] * self._views + views][:, None]
         # Each side has faces of its own, since two-sided lighting would turn these normals to the ground.
         fronts = axes[:, None, 2] * np.repeat([0.4, -0.4], 4)[:, None]
         columns = {
             "normal": vectors.unit(fronts + np.array([0, 0, 1])),
-            "uv": window[..., :2] + _CORNERS * window[..., 2:],
+            "uv": uv_rect[..., :2] + _CORNERS * uv_rect[..., 2:],
             "colour": np.ones_like(positions),
         }
         points = {
@@ -127,12 +127,12 @@ class _Species:
 
 @cache
 def _target() -> Target:
-    return Target(plain_device())
+    return Target(rasteriser_device())
 
 
-def _cut_out(content: core.NodePath, matrix: Array) -> Array:
+def _render_cut_out(content: core.NodePath, matrix: Array) -> Array:
     """(n, n, 4) RGBA. The rasteriser gives no alpha: what changes with the background is a hole."""
-    dark, pale = (draw_flat(_target(), content, matrix, (256, 256), (level,) * 3) for level in (0, 1))
+    dark, pale = (draw_unlit(_target(), content, matrix, (256, 256), (level,) * 3) for level in (0, 1))
     holes = pale[..., 1].astype(int) - dark[..., 1] > 127
     # Holes take the nearest colour, or filtering would fringe the plant with black.
     rows, columns = ndimage.distance_transform_edt(holes, return_distances=False, return_indices=True)

@@ -37,7 +37,7 @@ class Device:
         self.engine = core.GraphicsEngine()
         self.engine.set_threading_model(core.GraphicsThreadingModel(""))
         self.host = None
-        with _our_settings():
+        with _panda_config():
             pipes = core.GraphicsPipeSelection.get_global_ptr()
             if self.has_shaders:
                 self.pipe = pipes.make_module_pipe(module)
@@ -86,7 +86,7 @@ class Device:
 
 
 @contextmanager
-def _our_settings() -> Iterator[None]:
+def _panda_config() -> Iterator[None]:
     """Panda reads these as it opens a context. Afterwards the process has its own settings back."""
     page = core.load_prc_file_data("sporeling", _SETTINGS)
     try:
@@ -108,7 +108,7 @@ def best_device() -> Device:
             break
         if (device := Device(module)).works:
             return device
-    return plain_device()
+    return rasteriser_device()
 
 
 def _memory_cap() -> float:
@@ -122,7 +122,7 @@ def _memory_cap() -> float:
 
 
 @cache
-def plain_device() -> Device:
+def rasteriser_device() -> Device:
     """Panda's own rasteriser, which needs no GL and gives the same pixels everywhere."""
     device = Device("p3tinydisplay")
     if not device.works:
@@ -162,7 +162,7 @@ class Target:
         """(height, width, 4) BGRA bytes, top row first."""
         width, height = self._buffer.size
         if not self.texture.has_ram_image():
-            raise _refusal((width, height))
+            raise _buffer_error((width, height))
         image = np.frombuffer(self.texture.get_ram_image(), np.uint8)
         return image.reshape(self.texture.y_size, self.texture.x_size, 4)[:height, :width][::-1].copy()
 
@@ -178,7 +178,7 @@ class Target:
         self.close()
         self._buffer = self._device.open(size, not self._depth_only)
         if self._buffer is None:
-            raise _refusal(size)
+            raise _buffer_error(size)
         output = core.GraphicsOutput
         self._buffer.add_render_texture(
             self.texture,
@@ -188,14 +188,14 @@ class Target:
         self._buffer.make_display_region().camera = self.camera
 
 
-def _refusal(size: tuple[int, int]) -> SporelingError:
+def _buffer_error(size: tuple[int, int]) -> SporelingError:
     return SporelingError(
         f"The graphics driver would not draw {size[0]} × {size[1]} pixels. "
         "Ask for fewer, or set SPORELING_RENDERER to p3tinydisplay to do without it."
     )
 
 
-def forget_unused() -> None:
+def collect_unused_states() -> None:
     """Free the states, and so the textures, that nothing uses. In a game, ShowBase does this each frame."""
     core.TransformState.garbage_collect()
     core.RenderState.garbage_collect()

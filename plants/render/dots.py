@@ -14,13 +14,13 @@ _MOST = 200_000
 
 
 class Dots:
-    def __init__(self, survey: SceneIndex) -> None:
-        self._places = np.column_stack([survey.centres, survey.radii])
-        self._colours = np.concatenate([_colours(pool) for pool in survey.pools])
+    def __init__(self, index: SceneIndex) -> None:
+        self._positions = np.column_stack([index.centres, index.radii])
+        self._colours = np.concatenate([_mean_colours(pool) for pool in index.pools])
 
     def geom(self, plants: Array) -> core.Geom:
         plants = plants[:: len(plants) // _MOST + 1]
-        places = self._places[plants]
+        places = self._positions[plants]
         data = panda_mesh.vertex_data(
             {"vertex": places[:, :3], "look": np.column_stack([self._colours[plants], places[:, 3]])}
         )
@@ -28,11 +28,11 @@ class Dots:
         points.add_next_vertices(len(plants))
         geom = core.Geom(data)
         geom.add_primitive(points)
-        geom.set_bounds(panda_mesh.box(places))
+        geom.set_bounds(panda_mesh.bounding_box(places))
         return geom
 
 
-def _colours(pool: Pool) -> Array:
+def _mean_colours(pool: Pool) -> Array:
     """(n, 3) linear: each plant's mean colour, counting most what faces up."""
     shapes, step = pool.prototypes, len(pool.prototypes.faces) // _FACES + 1
     corners, numbers = shapes.triangles[::step], shapes.face_materials[::step]

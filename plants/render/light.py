@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from plants.geometry.tables import Array
-from plants.render.scene_index import SceneIndex, corners
+from plants.render.scene_index import SceneIndex, box_corners
 from plants.render.shot import Shot
 
 Focus = tuple[float, float, float, float]  # a sphere's centre and radius
 
 
 @dataclass(frozen=True)
-class Window:
+class LightFrustum:
     """A square beam of parallel light."""
 
     matrix: Array  # from the world to clip space
@@ -21,22 +21,22 @@ class Window:
     plants: Array  # those that it may touch
 
 
-def focus(survey: SceneIndex, shot: Shot) -> Focus | None:
+def shadow_focus(index: SceneIndex, shot: Shot) -> Focus | None:
     """The part of the scene that is worth shadows in a close view, or None for all of it.
 
     It moves in steps, so that most moves of the camera leave the shadows as they are.
     """
     radius = 1.5 ** np.ceil(np.log(shot.camera.distance * 1.6) / np.log(1.5))
-    if radius > np.linalg.norm(survey.outer_high - survey.outer_low) / 2:
+    if radius > np.linalg.norm(index.outer_high - index.outer_low) / 2:
         return None
     x, y, z = (np.rint(np.divide(shot.camera.target, radius / 4)) * radius / 4).tolist()
     return x, y, z, float(radius)
 
 
-def window(survey: SceneIndex, axes: Array, sphere: Focus | None) -> Window:
+def fit_frustum(index: SceneIndex, axes: Array, sphere: Focus | None) -> LightFrustum:
     """The beam, along the last of three axes, that holds the scene or the part of it in the sphere."""
-    box = corners(survey.outer_low, survey.outer_high) @ axes.T
-    spare = 0.06 * np.ptp(box, axis=0).max() + survey.stature
+    box = box_corners(index.outer_low, index.outer_high) @ axes.T
+    spare = 0.06 * np.ptp(box, axis=0).max() + index.typical_height
     low, high = box.min(axis=0) - spare, box.max(axis=0) + spare
     centre, width = (low + high) / 2, float((high - low)[:2].max())
     if sphere is not None and 2 * sphere[3] < width:
@@ -45,29 +45,31 @@ def window(survey: SceneIndex, axes: Array, sphere: Focus | None) -> Window:
     scale = 2 / np.array([width, width, -depth])
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = axes * scale[:, None], -centre * scale
-    aside = np.abs(survey.centres @ axes[:2].T - centre[:2]).max(axis=1)
-    return Window(matrix, width, depth, np.flatnonzero(aside < width / 2 + survey.radii))
+    aside = np.abs(index.centres @ axes[:2].T - centre[:2]).max(axis=1)
+    return LightFrustum(matrix, width, depth, np.flatnonzero(aside < width / 2 + index.radii))
 
 
-def sky_map(pixels: Array | None, above: Window, survey: SceneIndex, count: int) -> Array:
+def sky_map(pixels: Array | None, above: LightFrustum, index: SceneIndex, count: int) -> Array:
     """(count, count, 3): the heights in `pixels`, blurred a little and a lot, and the shade at plants' feet.
 
     A place that lies below the blurred height has things round and over it, and so sees less sky
     (Luft, Colditz and Deussen, "Image enhancement by unsharp masking the depth buffer", 2006).
     """
-    contact = _contact(above, survey, count)
+    contact = _contact_shade(above, index, count)
     if pixels is None:
-        return np.dstack([np.full((count, count, 2), survey.outer_low[2]), contact]).astype(np.float32)
+        return np.dstack([np.full((count, count, 2), index.outer_low[2]), contact]).astype(np.float32)
     depth = (pixels[::-1, :, 2] + pixels[::-1, :, 1] / 255) / 255  # as height.frag packs it
     heights = (2 * depth - 1 - above.matrix[2, 3]) / above.matrix[2, 2]
-    heights = np.maximum(heights, survey.outer_low[2] if survey.floor is None else survey.floor)
-    layers = [_blurred(heights, share * survey.stature / above.width * count) for share in (0.1, 0.45)]
+    heights = np.maximum(heights, index.outer_low[2] if index.floor is None else index.floor)
+    layers = [
+        _gaussian_blur(heights, share * index.typical_height / above.width * count) for share in (0.1, 0.45)
+    ]
     return np.dstack([*layers, contact]).astype(np.float32)
 
 
-def _contact(above: Window, survey: SceneIndex, count: int) -> Array:
+def _contact_shade(above: LightFrustum, index: SceneIndex, count: int) -> Array:
     """(count, count) shade from 0 to 1: a soft blot where each plant meets the ground."""
-    feet, radii = survey.feet
+    feet, radii = index.footprints
     cells = ((feet[:, :2] * above.matrix[0, 0] + above.matrix[:2, 3]) + 1) / 2 * count - 0.5
     inside = ((cells >= 0) & (cells < count - 1)).all(axis=1) & (radii > 0)
     cells, spreads = cells[inside], 1.15 * radii[inside] / above.width * count
@@ -79,11 +81,11 @@ def _contact(above: Window, survey: SceneIndex, count: int) -> Array:
         for right, up in ((0, 0), (0, 1), (1, 0), (1, 1)):
             shares = weights * np.abs(1 - right - x % 1) * np.abs(1 - up - y % 1)
             ink += np.bincount((y.astype(int) + up) * count + x.astype(int) + right, shares, count * count)
-        shade += _blurred(ink.reshape(count, count), 2 ** (size / 2))
+        shade += _gaussian_blur(ink.reshape(count, count), 2 ** (size / 2))
     return 1 - np.exp(-1.8 * shade)
 
 
-def _blurred(image: Array, spread: float) -> Array:
+def _gaussian_blur(image: Array, spread: float) -> Array:
     """A square image under a Gaussian of `spread` pixels."""
     steps = np.arange(len(image))
     curve = np.exp(-0.5 * np.minimum(steps / max(spread, 0.7), 6) ** 2)

@@ -12,7 +12,7 @@ from plants.base.errors import CancelledError
 from plants.encoding import panda_mesh
 from plants.geometry.tables import Array
 from plants.render import light
-from plants.render.device import Device, Target, forget_unused
+from plants.render.device import Device, Target, collect_unused_states
 from plants.render.dots import Dots
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex
@@ -25,18 +25,18 @@ _SWAY = 0.06  # of a typical plant's height
 class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
-        self._batch = 300_000 if device.is_software else 10_000_000
+        self._batch_triangles = 300_000 if device.is_software else 10_000_000
         self.draft_pixels = 260_000 if device.is_software else 4_000_000
-        self._hurried = device.is_software  # whether a draft has coarse shadows, and no sky occlusion
+        self._coarse_drafts = device.is_software  # whether a draft has coarse shadows, and no sky occlusion
         self._picture = Target(device)
         self._shadow = Target(device, depth_only=True, to_memory=False)
         self._heights = Target(device)
         self._sky = core.Texture("sky")
-        self._survey: SceneIndex | None = None
-        self._stage: SceneBuffers | None = None
+        self._scene_index: SceneIndex | None = None
+        self._buffers: SceneBuffers | None = None
         self._dots: Dots | None = None
-        self._lit: tuple[object, ...] = ()  # what the shadows were last drawn for
-        self._lit_finely = False
+        self._lighting_key: tuple[object, ...] = ()  # what the shadows were last drawn for
+        self._lighting_is_fine = False
         root = self._picture.root
         self._solid, self._wires = root.attach_new_node("solid"), root.attach_new_node("wires")
         self._wires.set_shader(_shader("plant", "wire"))
@@ -44,68 +44,73 @@ class LitCanvas:
         self._wires.set_bin("fixed", 1)
         self._wires.set_depth_write(False)
         self._wires.set_transparency(core.TransparencyAttrib.M_alpha)
-        self._rest = root.attach_new_node(core.GeomNode("dots"))
+        self._dot_node = root.attach_new_node(core.GeomNode("dots"))
         sized = core.ShaderAttrib.make(_shader("dot", "dot")).set_flag(
             core.ShaderAttrib.F_shader_point_size, True
         )
-        self._rest.set_attrib(sized)
-        self._floor = root.attach_new_node(_square())
+        self._dot_node.set_attrib(sized)
+        self._floor = root.attach_new_node(_floor_quad())
         self._floor.set_bin("fixed", 0)  # after the plants, which hide some of it
         self._casters = self._shadow.root.attach_new_node("casters")
-        self._tops = self._heights.root.attach_new_node("tops")
+        self._occluders = self._heights.root.attach_new_node("tops")
         self._casters.set_two_sided(True, 1)
-        self._tops.set_two_sided(True, 1)
-        self._holders = (self._solid, self._wires, self._casters, self._tops)
-        root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=_grain())
-        _give(self._picture, haze=BACKGROUND)
+        self._occluders.set_two_sided(True, 1)
+        self._scene_roots = (self._solid, self._wires, self._casters, self._occluders)
+        root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=_floor_noise())
+        _set_uniforms(self._picture, haze=BACKGROUND)
 
-    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
-        if survey is not self._survey:
+    def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        if index is not self._scene_index:
             self.clear()
-            self._survey, self._stage = survey, SceneBuffers(survey)
-            for holder in self._holders:
-                self._stage.root.instance_to(holder)
+            self._scene_index, self._buffers = index, SceneBuffers(index)
+            for scene_root in self._scene_roots:
+                self._buffers.root.instance_to(scene_root)
         for target in (self._picture, self._shadow, self._heights):
-            _give(
+            _set_uniforms(
                 target,
-                wind=(shot.wind or 0.0, 0.0 if shot.wind is None else _SWAY * survey.stature),
+                wind=(shot.wind or 0.0, 0.0 if shot.wind is None else _SWAY * index.typical_height),
                 selection=(*shot.shift, -2 if shot.selected is None else shot.selected),
             )
         quality = "DRAFT" if shot.sample is None else "FINE"
         # A shader that may discard is slower even where it never does.
-        edges = "CUTOUT" if any(material.cutout for material in survey.scene.materials) else "SOLID"
+        edges = "CUTOUT" if any(material.cutout for material in index.scene.materials) else "SOLID"
         self._casters.set_shader(_shader("plant", "depth", edges))
-        self._tops.set_shader(_shader("plant", "height", edges))
-        self._light(survey, shot, wanted)
+        self._occluders.set_shader(_shader("plant", "height", edges))
+        self._update_lighting(index, shot, wanted)
         self._solid.set_shader(_shader("plant", "surface", quality, edges))
         self._floor.set_shader(_shader("floor", "floor", quality))
         (self._wires.show if shot.wireframe else self._wires.hide)()
-        (self._floor.show if shot.ground and survey.floor is not None else self._floor.hide)()
-        centre = (survey.low + survey.high) / 2
-        _give(
+        (self._floor.show if shot.ground and index.floor is not None else self._floor.hide)()
+        centre = (index.low + index.high) / 2
+        _set_uniforms(
             self._picture,
-            to_clip=shot.matrix(survey),
+            to_clip=shot.matrix(index),
             eye=shot.camera.eye,
             sun=shot.sun[2],
             lamp=np.array([0.55, -0.1, 0.83]) @ shot.camera.axes,
-            stage=(centre[0], centre[1], survey.floor or 0.0, max(survey.radius, 0.8 * survey.stature)),
+            floor_disc=(
+                centre[0],
+                centre[1],
+                index.floor or 0.0,
+                max(index.radius, 0.8 * index.typical_height),
+            ),
             details=(
                 shot.sample or 0,
                 shot.grid,
-                survey.stature,
+                index.typical_height,
                 shot.camera.distance / shot.camera.pixel_size(shot.size[1]),
             ),
         )
-        self._pass(self._picture, shot.size, shot, shot.in_view(survey), wanted, (*BACKGROUND, 1))
-        forget_unused()
+        self._draw_pass(self._picture, shot.size, shot, shot.in_view(index), wanted, (*BACKGROUND, 1))
+        collect_unused_states()
         return self._picture.pixels()
 
     def clear(self) -> None:
-        for holder in self._holders:
-            holder.node().remove_all_children()
-        self._rest.node().remove_all_geoms()
-        self._survey, self._stage, self._dots, self._lit = None, None, None, ()
-        forget_unused()
+        for scene_root in self._scene_roots:
+            scene_root.node().remove_all_children()
+        self._dot_node.node().remove_all_geoms()
+        self._scene_index, self._buffers, self._dots, self._lighting_key = None, None, None, ()
+        collect_unused_states()
 
     def close(self) -> None:
         self.clear()
@@ -113,36 +118,36 @@ class LitCanvas:
             target.close()
         self._sky.release_all()
 
-    def _light(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
+    def _update_lighting(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
         """Draw the shadow map and the sky's occlusion, unless those at hand will do."""
         fine = shot.sample is not None
-        focus = light.focus(survey, shot)
+        focus = light.shadow_focus(index, shot)
         key = (focus, shot.lit_for, shot.wind, shot.shift)
-        if key == self._lit and (self._lit_finely or not fine):
+        if key == self._lighting_key and (self._lighting_is_fine or not fine):
             return
-        moved, self._lit = self._lit[:1] != key[:1], ()
-        if moved or (fine and not self._lit_finely):
-            above = light.window(survey, np.eye(3), focus)
+        moved, self._lighting_key = self._lighting_key[:1] != key[:1], ()
+        if moved or (fine and not self._lighting_is_fine):
+            above = light.fit_frustum(index, np.eye(3), focus)
             depths = None
-            if fine or not self._hurried:
-                _give(self._heights, to_clip=above.matrix)
-                self._pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
+            if fine or not self._coarse_drafts:
+                _set_uniforms(self._heights, to_clip=above.matrix)
+                self._draw_pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
                 depths = self._heights.pixels()
             self._sky.setup_2d_texture(_SKY_PIXELS, _SKY_PIXELS, core.Texture.T_float, core.Texture.F_rgb32)
-            layers = light.sky_map(depths, above, survey, _SKY_PIXELS)
+            layers = light.sky_map(depths, above, index, _SKY_PIXELS)
             self._sky.set_ram_image(layers[..., ::-1].copy().reshape(-1))  # Panda stores BGR
             self._sky.wrap_u = self._sky.wrap_v = core.SamplerState.WM_clamp
-            _give(self._picture, to_sky=above.matrix)
-        sun = light.window(survey, shot.sun, focus)
-        pixels = (2048 if max(shot.size) > 900 else 1024) if fine or not self._hurried else 512
-        _give(self._shadow, to_clip=sun.matrix)
-        partial = not fine and survey.triangles[sun.plants].sum() > self._batch
-        casters = shot.in_view(survey) if partial else sun.plants
-        self._pass(self._shadow, (pixels, pixels), shot, casters, wanted)
-        _give(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
-        self._lit, self._lit_finely = key[:1] if partial else key, fine
+            _set_uniforms(self._picture, to_sky=above.matrix)
+        sun = light.fit_frustum(index, shot.sun, focus)
+        pixels = (2048 if max(shot.size) > 900 else 1024) if fine or not self._coarse_drafts else 512
+        _set_uniforms(self._shadow, to_clip=sun.matrix)
+        partial = not fine and index.triangles[sun.plants].sum() > self._batch_triangles
+        casters = shot.in_view(index) if partial else sun.plants
+        self._draw_pass(self._shadow, (pixels, pixels), shot, casters, wanted)
+        _set_uniforms(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
+        self._lighting_key, self._lighting_is_fine = key[:1] if partial else key, fine
 
-    def _pass(
+    def _draw_pass(
         self,
         target: Target,
         size: tuple[int, int],
@@ -151,23 +156,23 @@ class LitCanvas:
         wanted: Callable[[], bool],
         clear: tuple[float, ...] = (0, 0, 0, 1),
     ) -> None:
-        assert self._survey is not None and self._stage is not None
-        batches = shot.batches(self._survey, plants, self._batch)
+        assert self._scene_index is not None and self._buffers is not None
+        batches = shot.batches(self._scene_index, plants, self._batch_triangles)
         if target is self._picture:
-            self._rest.node().remove_all_geoms()
+            self._dot_node.node().remove_all_geoms()
             if shot.sample is None and len(batches) > 1:
-                self._dots = self._dots or Dots(self._survey)
-                self._rest.node().add_geom(self._dots.geom(np.concatenate(batches[1:])))
+                self._dots = self._dots or Dots(self._scene_index)
+                self._dot_node.node().add_geom(self._dots.geom(np.concatenate(batches[1:])))
         for number, batch in enumerate(batches[:1] if shot.sample is None else batches):
             if not wanted():
                 raise CancelledError
-            self._stage.show(batch, scenery=number == 0)
+            self._buffers.show(batch, scenery=number == 0)
             if number and target is self._picture:
                 self._floor.hide()
             target.draw(size, None if number else clear)
 
 
-def _give(target: Target, **uniforms: ArrayLike) -> None:
+def _set_uniforms(target: Target, **uniforms: ArrayLike) -> None:
     """Set vectors of up to four numbers, and (4, 4) matrices."""
     for name, value in uniforms.items():
         numbers = np.asarray(value, float).T.reshape(-1).tolist()
@@ -186,16 +191,16 @@ def _shader(vertex: str, fragment: str, *switches: str) -> core.Shader:
     return core.Shader.make(core.Shader.SL_GLSL, source(f"{vertex}.vert"), source(f"{fragment}.frag"))
 
 
-def _square() -> core.GeomNode:
+def _floor_quad() -> core.GeomNode:
     positions = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], np.float32)
     data = panda_mesh.vertex_data({"vertex": positions})
     node = core.GeomNode("floor")
-    node.add_geom(panda_mesh.geom(data, np.array([(0, 1, 2), (0, 2, 3)]), panda_mesh.box(positions)))
+    node.add_geom(panda_mesh.geom(data, np.array([(0, 1, 2), (0, 2, 3)]), panda_mesh.bounding_box(positions)))
     return node
 
 
 @cache
-def _grain(size: int = 256) -> core.Texture:
+def _floor_noise(size: int = 256) -> core.Texture:
     """Cloudy noise that tiles, for the floor."""
     frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(size), np.fft.rfftfreq(size), indexing="ij"))
     white = np.random.default_rng(3).standard_normal((size, size))

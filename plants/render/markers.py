@@ -18,7 +18,7 @@ _BEAD_FACES = np.array([face for i in range(4) for face in ((i, (i + 1) % 4, 4),
 _WIRE_FACES = np.array([(i, (i + 1) % 4, (i + 1) % 4 + 4, i + 4) for i in range(4)])
 
 
-def markers(loose: Geometry, radius: float) -> Scene:
+def marker_scene(loose: Geometry, radius: float) -> Scene:
     """A scene of them, sized for a picture of a sphere of this radius."""
     if not len(loose):
         return Scene()
@@ -27,15 +27,15 @@ def markers(loose: Geometry, radius: float) -> Scene:
     free[lines.indices] = False
     joined = np.ones(len(lines.indices), bool)
     joined[lines.offsets[1:] - 1] = False
-    first = _sample(np.flatnonzero(joined))
+    first = _sample_rows(np.flatnonzero(joined))
     starts, ends = (loose.positions[lines.indices[first + step]] for step in (0, 1))
-    points = _sample(loose.positions[free])
+    points = _sample_rows(loose.positions[free])
     bead = radius * float(np.clip(0.25 / np.sqrt(len(points) + 1), 0.002, 0.02))
-    beads = _copies(points[:, None] + _BEAD * bead, np.tile(_BEAD, (len(points), 1, 1)), _BEAD_FACES)
+    beads = _copied_mesh(points[:, None] + _BEAD * bead, np.tile(_BEAD, (len(points), 1, 1)), _BEAD_FACES)
     across = vectors.between((0, 0, 1), vectors.unit(ends - starts)) @ _BEAD[:4].T
     ring = np.tile(across.transpose(0, 2, 1), (1, 2, 1))
     centres = np.repeat(np.stack([starts, ends], axis=1), 4, axis=1)
-    wires = _copies(centres + ring * radius * 0.005, ring, _WIRE_FACES)
+    wires = _copied_mesh(centres + ring * radius * 0.005, ring, _WIRE_FACES)
     painted = (
         beads.with_material(Material("points", (1.0, 0.75, 0.3))),
         wires.with_material(Material("lines", (0.55, 0.85, 1.0))),
@@ -43,11 +43,11 @@ def markers(loose: Geometry, radius: float) -> Scene:
     return replace(bake(merge(painted)), loose=Geometry())
 
 
-def _sample(rows: Array) -> Array:
+def _sample_rows(rows: Array) -> Array:
     return rows[:: len(rows) // _MOST + 1]
 
 
-def _copies(positions: Array, normals: Array, faces: Array) -> Geometry:
+def _copied_mesh(positions: Array, normals: Array, faces: Array) -> Geometry:
     """Geometry from (copies, points, 3) arrays, and the faces of one copy."""
     count, each = positions.shape[:2]
     indices = (faces + each * np.arange(count)[:, None, None]).reshape(-1, faces.shape[1])

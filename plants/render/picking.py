@@ -18,10 +18,10 @@ class Hit:
     distance: float
     position: Array
     normal: Array
-    plant: int | None = None  # its number in the survey
+    plant: int | None = None  # its number in the scene index
 
 
-class _Mesh:
+class _RayMesh:
     """Baked triangles, with a sphere round each to rule most of them out quickly."""
 
     def __init__(self, mesh: Geometry) -> None:
@@ -29,14 +29,14 @@ class _Mesh:
         a, b, c = (np.take(mesh.positions, corner, axis=0) for corner in mesh.triangles.T)
         self._centres = ((a + b + c) / 3).astype(float)
         reach = np.maximum.reduce([vectors.lengths(corner - self._centres) for corner in (a, b, c)])
-        self._squares = vectors.dot(self._centres, self._centres) - (1.001 * reach) ** 2
+        self._squared_radii = vectors.dot(self._centres, self._centres) - (1.001 * reach) ** 2
 
     def hit(self, origin: Array, direction: Array, plant: int | None = None) -> Hit | None:
         """By Möller and Trumbore's test. Rays pass through the holes of a cut-out."""
         mesh = self._mesh
         along, towards = np.stack([direction, origin]) @ self._centres.T
         faces = np.flatnonzero(
-            self._squares - 2 * towards + origin @ origin <= (along - origin @ direction) ** 2
+            self._squared_radii - 2 * towards + origin @ origin <= (along - origin @ direction) ** 2
         )
         a, b, c = mesh.positions[mesh.triangles[faces]].astype(float).transpose(1, 0, 2)
         normals = np.cross(b - a, c - a)
@@ -67,13 +67,13 @@ class _Mesh:
 class Picker:
     """Rays are an origin and a unit direction."""
 
-    def __init__(self, survey: SceneIndex) -> None:
-        self._survey = survey
+    def __init__(self, index: SceneIndex) -> None:
+        self._scene_index = index
 
     @cached_property
-    def _scenery(self) -> list[_Mesh]:
-        scene = self._survey.scene
-        return [_Mesh(mesh) for mesh in (scene.fixed, scene.backdrop) if len(mesh.faces)]
+    def _scenery(self) -> list[_RayMesh]:
+        scene = self._scene_index.scene
+        return [_RayMesh(mesh) for mesh in (scene.fixed, scene.backdrop) if len(mesh.faces)]
 
     def scenery(self, origin: Array, direction: Array) -> Hit | None:
         """The nearest face that is not a plant's."""
@@ -81,21 +81,23 @@ class Picker:
 
     def ground(self, origin: Array, direction: Array) -> Hit | None:
         """The scenery or the floor, looking through the plants."""
-        floor = self._survey.floor
+        floor = self._scene_index.floor
         on_floor = None if floor is None else plane_hit(origin, direction, np.array([0, 0, floor]))
         return self.scenery(origin, direction) or on_floor
 
     def anything(self, origin: Array, direction: Array) -> Hit | None:
         """The nearest plant or scenery."""
-        survey, best = self._survey, self.scenery(origin, direction)
+        index, best = self._scene_index, self.scenery(origin, direction)
         steps = 1 / np.where(direction == 0, 1e-30, direction)
-        first, second = (survey.lows - origin) * steps, (survey.highs - origin) * steps
+        first, second = (index.lows - origin) * steps, (index.highs - origin) * steps
         enter, leave = np.minimum(first, second).max(axis=1), np.maximum(first, second).min(axis=1)
         crossed = np.flatnonzero((enter <= leave + 1e-6) & (leave > 0))
         for plant in crossed[np.argsort(enter[crossed])][:_CANDIDATES].tolist():
             if best is not None and best.distance < enter[plant]:
                 break
-            best = _nearest([best, _Mesh(pools.placed(survey.alone(plant))).hit(origin, direction, plant)])
+            best = _nearest(
+                [best, _RayMesh(pools.placed(index.single_plant(plant))).hit(origin, direction, plant)]
+            )
         return best
 
 

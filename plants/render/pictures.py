@@ -42,11 +42,11 @@ def picture(
         raise SporelingError(f"A picture's sides must be 1 to {LONGEST_SIDE} pixels, not {width} × {height}.")
     if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
-    survey = SceneIndex(scene)
+    index = SceneIndex(scene)
     if camera is None:
-        camera = Camera(azimuth=azimuth, elevation=elevation).framing(survey.outline, width / height)
-        if zoom > 1 and len(survey):
-            camera = camera.at(camera.target + (_subject(survey, camera) - camera.target) * (1 - zoom**-2))
+        camera = Camera(azimuth=azimuth, elevation=elevation).framing(index.outline, width / height)
+        if zoom > 1 and len(index):
+            camera = camera.at(camera.target + (_subject(index, camera) - camera.target) * (1 - zoom**-2))
         camera = camera.zoomed(zoom)
     # Drawing large and shrinking smooths cut-outs and shadows as well as edges.
     times = 3 if max(size) <= 200 else 2 if max(size) <= 2560 else 1
@@ -58,7 +58,7 @@ def picture(
     def draw() -> Image.Image:
         canvas = _canvas()
         try:
-            pixels = canvas.draw(survey, shot, lambda: not abandoned.is_set())
+            pixels = canvas.draw(index, shot, lambda: not abandoned.is_set())
             return Image.frombytes("RGB", large, pixels.data, "raw", "BGRX")
         finally:
             # Thumbnails come in runs, so their small buffers are worth keeping.
@@ -70,10 +70,10 @@ def picture(
         abandoned.set()  # or Ctrl+C would wait for a heavy picture to be finished
 
 
-def _subject(survey: SceneIndex, camera: Camera) -> Array:
+def _subject(index: SceneIndex, camera: Camera) -> Array:
     """The centre of a large plant near the middle, so that a close-up is never of bare ground."""
-    away = vectors.lengths(survey.centres - camera.target) + 0.5 * survey.radius
-    return np.asarray(survey.centres[np.argmax(survey.radii / away)])
+    away = vectors.lengths(index.centres - camera.target) + 0.5 * index.radius
+    return np.asarray(index.centres[np.argmax(index.radii / away)])
 
 
 def contact_sheet(

@@ -12,8 +12,8 @@ from plants.geometry.combine import PlantIndex
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
-from plants.render.markers import markers
-from plants.render.scene_index import SceneIndex, phases
+from plants.render.markers import marker_scene
+from plants.render.scene_index import SceneIndex, wind_phases
 
 # One placed copy: three rows of its matrix, then its plant's number and phase. Whatever is not instanced
 # is drawn as a single copy that stays put, with the number and phase on its vertices.
@@ -22,24 +22,24 @@ _ANYWHERE = core.BoundingBox((-1e30,) * 3, (1e30,) * 3)  # the renderer does its
 
 
 class SceneBuffers:
-    def __init__(self, survey: SceneIndex) -> None:
-        scene = survey.scene
-        self.root = core.NodePath("stage")
+    def __init__(self, index: SceneIndex) -> None:
+        scene = index.scene
+        self.root = core.NodePath("scene")
         self.scenery = self.root.attach_new_node("scenery")
-        extra = markers(scene.loose, survey.radius)
+        extra = marker_scene(scene.loose, index.radius)
         for mesh, materials in (
             (scene.fixed, scene.materials),
             (scene.backdrop, scene.materials),
             (extra.fixed, extra.materials),
         ):
             if len(mesh.faces):
-                data = _vertices(mesh, -1, 0)
+                data = _vertex_data(mesh, -1, 0)
                 for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
                     _attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
-        self._survey = survey
+        self._scene_index = index
         self._pools = [
-            (_Shared if pool.shared else _Unique)(self.root, pool, scene.materials, int(start))
-            for pool, start in zip(survey.pools, survey.starts, strict=False)
+            (_InstancedPlants if pool.shared else _UniquePlants)(self.root, pool, scene.materials, int(start))
+            for pool, start in zip(index.pools, index.starts, strict=False)
         ]
         self._shown: Array | None = None
 
@@ -47,19 +47,19 @@ class SceneBuffers:
         """Show only these plants, with or without all that is not a plant."""
         (self.scenery.unstash if scenery else self.scenery.stash)()
         if self._shown is None or not np.array_equal(plants, self._shown):
-            for pool, (_, rows) in zip(self._pools, self._survey.by_pool(plants), strict=True):
+            for pool, (_, rows) in zip(self._pools, self._scene_index.by_pool(plants), strict=True):
                 pool.show(rows)
             self._shown = plants
 
 
-class _Unique:
+class _UniquePlants:
     """Plants that are each their own: one buffer, from which the shown plants' triangles are picked."""
 
     def __init__(
         self, parent: core.NodePath, pool: Pool, materials: tuple[Material, ...], start: int
     ) -> None:
         mesh = pools.placed(pool)
-        self._data = _vertices(mesh, mesh.plants + start, phases(pool)[mesh.plants])
+        self._data = _vertex_data(mesh, mesh.plants + start, wind_phases(pool)[mesh.plants])
         self._parts = []
         for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
             owners = mesh.plants[triangles[:, 0]]
@@ -74,7 +74,7 @@ class _Unique:
                 path.node().add_geom(_geom(self._data, np.take(triangles, chosen, axis=0)))
 
 
-class _Shared:
+class _InstancedPlants:
     """A pool of variants, each drawn by hardware instancing."""
 
     def __init__(
@@ -83,7 +83,7 @@ class _Shared:
         table = pool.placements
         count = tables.rows(table)
         matrices = np.dstack([table["rotation"] * table["scale"][:, None, None], table["position"]])
-        columns = [matrices.reshape(count, 12), np.arange(start, start + count), phases(pool)]
+        columns = [matrices.reshape(count, 12), np.arange(start, start + count), wind_phases(pool)]
         self._copies = np.column_stack(columns).astype(np.float32)
         self._variants = table["variant"]
         index = PlantIndex(pool.prototypes, pool.variants)
@@ -91,7 +91,7 @@ class _Shared:
         for variant in np.unique(self._variants):
             mesh = index.copies(np.array([variant]))
             if len(mesh.faces):
-                data = _vertices(mesh, 0, 0)
+                data = _vertex_data(mesh, 0, 0)
                 for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
                     path = _attach(parent, materials[number])
                     path.node().add_geom(_geom(data, triangles))
@@ -109,7 +109,7 @@ class _Shared:
             (path.show if len(copies) else path.hide)()
 
 
-def _vertices(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.GeomVertexData:
+def _vertex_data(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.GeomVertexData:
     rows = np.empty((len(mesh), 15), np.float32)
     points = mesh.points
     rows[:, 0:3], rows[:, 3:6], rows[:, 6:9] = mesh.positions, points["normal"], points["colour"]
@@ -117,7 +117,7 @@ def _vertices(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.
     rows[:, 14] = 0
     if "two_sided" in mesh.face_data:
         rows[mesh.triangles[mesh.face_data["two_sided"]], 14] = 1
-    data = core.GeomVertexData("stage", _vertex_format(), core.Geom.UH_static)
+    data = core.GeomVertexData("scene", _vertex_format(), core.Geom.UH_static)
     data.modify_array_handle(0).copy_data_from(rows.reshape(-1))
     data.modify_array_handle(1).copy_data_from(_IN_PLACE.reshape(-1))
     return data

@@ -16,12 +16,12 @@ _EXACT_OUTLINE = 400_000  # vertices, past which boxes stand in for the plants
 _CORNERS = np.array(list(product((False, True), repeat=3)))
 
 
-def corners(low: Array, high: Array) -> Array:
+def box_corners(low: Array, high: Array) -> Array:
     """The (8n, 3) corners of one or more boxes."""
     return np.where(_CORNERS, high[..., None, :], low[..., None, :]).reshape(-1, 3)
 
 
-def phases(pool: Pool) -> Array:
+def wind_phases(pool: Pool) -> Array:
     """Each placed plant's wind phase, 0 to 1."""
     return pools.wind_phases(pool.placements["id"])
 
@@ -38,11 +38,15 @@ class SceneIndex:
         self.lows, self.highs = (np.concatenate([nothing, *(box[end] for box in boxes)]) for end in (0, 1))
         self.centres = (self.lows + self.highs) / 2
         self.radii = vectors.lengths(self.highs - self.lows) / 2
-        self.triangles = np.concatenate([np.zeros(0, np.int64), *map(_triangles, self.pools)])
-        self.low, self.high = _box([self.lows, self.highs, scene.fixed.positions, scene.loose.positions])
+        self.triangles = np.concatenate([np.zeros(0, np.int64), *map(_triangle_counts, self.pools)])
+        self.low, self.high = _bounding_box(
+            [self.lows, self.highs, scene.fixed.positions, scene.loose.positions]
+        )
         if not len(self) + len(scene.fixed) + len(scene.loose):
-            self.low, self.high = _box([scene.backdrop.positions])
-        self.outer_low, self.outer_high = _box([np.array([self.low, self.high]), scene.backdrop.positions])
+            self.low, self.high = _bounding_box([scene.backdrop.positions])
+        self.outer_low, self.outer_high = _bounding_box(
+            [np.array([self.low, self.high]), scene.backdrop.positions]
+        )
         self.radius = float(np.linalg.norm(self.high - self.low)) / 2 or 0.5
         self._indexes: dict[int, PlantIndex] = {}
 
@@ -66,7 +70,7 @@ class SceneIndex:
                 return int(start + rows[0])
         return None
 
-    def alone(self, plant: int) -> Pool:
+    def single_plant(self, plant: int) -> Pool:
         """A pool of that plant only, where it stands."""
         pool, row = self.locate(plant)
         if id(pool) not in self._indexes:
@@ -77,7 +81,7 @@ class SceneIndex:
         return replace(pool, prototypes=shape, variants=1, placements=table, shared=False)
 
     @cached_property
-    def stature(self) -> float:
+    def typical_height(self) -> float:
         """The height of a typical thing, in metres: the scale of contact shading and wind."""
         if len(self):
             sizes = np.maximum(self.highs[:, 2] - self.lows[:, 2], self.radii / 2)
@@ -85,17 +89,19 @@ class SceneIndex:
         return max(float(self.high[2] - self.low[2]), self.radius / 2)
 
     @cached_property
-    def feet(self) -> tuple[Array, Array]:
+    def footprints(self) -> tuple[Array, Array]:
         """Where each plant stands, (n, 3), and the radius of what it has near the ground."""
         positions, radii = [np.zeros((0, 3))], [np.zeros(0)]
         for pool in self.pools:
             shapes, table = pool.prototypes, pool.placements
-            low = np.flatnonzero(shapes.positions[:, 2] < 0.05 * self.stature)
+            low = np.flatnonzero(shapes.positions[:, 2] < 0.05 * self.typical_height)
             reach = np.bincount(shapes.plants[low], vectors.lengths(shapes.positions[low, :2]), pool.variants)
             reach = reach / np.bincount(shapes.plants[low], minlength=pool.variants).clip(1)
             upright = table["rotation"][:, 2, 2] > 0.5
             positions.append(table["position"])
-            radii.append(np.minimum(reach[table["variant"]] * table["scale"], 0.2 * self.stature) * upright)
+            radii.append(
+                np.minimum(reach[table["variant"]] * table["scale"], 0.2 * self.typical_height) * upright
+            )
         return np.concatenate(positions), np.concatenate(radii)
 
     @cached_property
@@ -125,7 +131,7 @@ class SceneIndex:
         points = [scene.fixed.positions, scene.loose.positions]
         if scene.vertex_count - len(scene.fixed) > _EXACT_OUTLINE:
             step = len(self) // 20_000 + 1
-            points.append(corners(self.lows[::step], self.highs[::step]))
+            points.append(box_corners(self.lows[::step], self.highs[::step]))
         else:
             for pool in self.pools:
                 bare = Geometry({"position": pool.prototypes.positions, "plant": pool.prototypes.plants})
@@ -146,12 +152,12 @@ def draw_calls(scene: Scene) -> int:
     return int(calls)
 
 
-def _triangles(pool: Pool) -> Array:
+def _triangle_counts(pool: Pool) -> Array:
     each = pools.triangles_each(pool.prototypes, pool.variants)
     return np.asarray(each[pool.placements["variant"]])
 
 
-def _box(groups: list[Array]) -> tuple[Array, Array]:
+def _bounding_box(groups: list[Array]) -> tuple[Array, Array]:
     ends = [[(c.min(), c.max()) for c in points.T] for points in groups if len(points)] or [[(0, 0)] * 3]
     table = np.array(ends, float)
     return table[:, :, 0].min(axis=0), table[:, :, 1].max(axis=0)

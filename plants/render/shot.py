@@ -28,7 +28,7 @@ class Shot:
     grid: float = 0.0  # metres between lines on the floor; 0 is none
     wireframe: bool = False
     wind: float | None = None  # seconds
-    selected: int | None = None  # a plant's number in the survey
+    selected: int | None = None  # a plant's number in the scene index
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)  # of the selected plant, while it is dragged
 
     @property
@@ -36,29 +36,29 @@ class Shot:
         """Rows right, up and towards the sun."""
         return axes(self.lit_for - _SUN_TO_THE_LEFT, _SUN_HEIGHT)
 
-    def matrix(self, survey: SceneIndex) -> Array:
+    def matrix(self, index: SceneIndex) -> Array:
         """From the world to clip space."""
-        reach = np.linalg.norm(survey.outer_high - survey.outer_low) + 8 * survey.radius
-        far = float(np.linalg.norm(self.camera.eye - survey.low) + reach)
+        reach = np.linalg.norm(index.outer_high - index.outer_low) + 8 * index.radius
+        far = float(np.linalg.norm(self.camera.eye - index.low) + reach)
         # Roberts's R2 sequence spreads any number of samples evenly over a pixel.
         x, y = (0.5 + (self.sample or 0) * np.array([0.7548777, 0.5698403])) % 1 - 0.5
         return self.camera.matrix(self.size, far, (x, y))
 
-    def in_view(self, survey: SceneIndex) -> Array:
+    def in_view(self, index: SceneIndex) -> Array:
         """The plants that may be in the picture."""
-        seen = self.camera.sees(survey.centres, survey.radii * 1.2, self.size[0] / self.size[1])
+        seen = self.camera.sees(index.centres, index.radii * 1.2, self.size[0] / self.size[1])
         if self.selected is not None:
             seen[self.selected] = True
         return np.flatnonzero(seen)
 
-    def batches(self, survey: SceneIndex, plants: Array, triangles: int) -> list[Array]:
+    def batches(self, index: SceneIndex, plants: Array, triangles: int) -> list[Array]:
         """The plants in batches of about so many triangles, those that look largest first."""
-        if survey.triangles[plants].sum() <= triangles:
+        if index.triangles[plants].sum() <= triangles:
             return [plants]
-        away = vectors.lengths(survey.centres[plants] - self.camera.eye) / (survey.radii[plants] + 1e-12)
+        away = vectors.lengths(index.centres[plants] - self.camera.eye) / (index.radii[plants] + 1e-12)
         away[plants == self.selected] = 0
         plants = plants[np.argsort(away)]
-        batch = (np.cumsum(survey.triangles[plants]) - survey.triangles[plants]) // triangles
+        batch = (np.cumsum(index.triangles[plants]) - index.triangles[plants]) // triangles
         return np.split(plants, np.flatnonzero(np.diff(batch)) + 1)
 
 
@@ -67,7 +67,7 @@ class Canvas(Protocol):
 
     draft_pixels: int  # a draft with more than these would be slow
 
-    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
+    def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
         """(height, width, 4) BGRA bytes, with alpha under a half on the selected plant.
 
         Raises CancelledError if it finds that it is no longer wanted.

@@ -17,10 +17,10 @@ _MARGIN = 8  # pixels of repeated edge round each tile, so that mipmaps do not m
 @dataclass(frozen=True)
 class Atlas:
     material: Material
-    windows: dict[Material, tuple[float, float, float, float]]  # u, v, width and height of each one's tile
+    uv_rects: dict[Material, tuple[float, float, float, float]]  # u, v, width and height of each one's tile
 
 
-def tinted(material: Material) -> Array:
+def tinted_pixels(material: Material) -> Array:
     """(height, width, 4) uint8: the material's texture times its colour, opaque unless it is a cut-out."""
     pixels = material.texture.pixels if material.texture else np.full((_SWATCH, _SWATCH, 4), 255, np.uint8)
     if material.colour != (1, 1, 1):
@@ -33,14 +33,16 @@ def tinted(material: Material) -> Array:
 
 @lru_cache(maxsize=4)
 def pack(materials: tuple[Material, ...]) -> Atlas:
-    tiles = [np.pad(tinted(m), ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), "edge") for m in materials]
-    corners, width, height = _shelves([tile.shape[:2] for tile in tiles])
+    tiles = [
+        np.pad(tinted_pixels(m), ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), "edge") for m in materials
+    ]
+    corners, width, height = _shelf_pack([tile.shape[:2] for tile in tiles])
     pixels = np.full((height, width, 4), (128, 128, 128, 255), np.uint8)
-    windows = {}
+    uv_rects = {}
     for material, tile, (top, left) in zip(materials, tiles, corners, strict=True):
         rows, columns = tile.shape[:2]
         pixels[top : top + rows, left : left + columns] = tile
-        windows[material] = (
+        uv_rects[material] = (
             (left + _MARGIN) / width,
             1 - (top + rows - _MARGIN) / height,
             (columns - 2 * _MARGIN) / width,
@@ -53,10 +55,10 @@ def pack(materials: tuple[Material, ...]) -> Atlas:
         cutout=any(m.cutout for m in materials),
         roughness=round(float(np.mean([m.roughness for m in materials])), 3),
     )
-    return Atlas(material, windows)
+    return Atlas(material, uv_rects)
 
 
-def _shelves(shapes: Sequence[tuple[int, ...]]) -> tuple[list[tuple[int, int]], int, int]:
+def _shelf_pack(shapes: Sequence[tuple[int, ...]]) -> tuple[list[tuple[int, int]], int, int]:
     """The top left of each tile, tallest first in rows, and the power-of-two size that holds them."""
 
     def power(size: float) -> int:

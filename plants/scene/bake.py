@@ -28,12 +28,12 @@ class Palette:
         apart = [material for material in used if material.separate and material.texture]
         shared = tuple(material for material in used if material not in apart)
         packed = atlas.pack(shared) if shared else None
-        self.windows = packed.windows if packed else {}
-        self.materials = (*([packed.material] if packed else []), *map(_standalone, apart))
+        self.uv_rects = packed.uv_rects if packed else {}
+        self.materials = (*([packed.material] if packed else []), *map(_standalone_material, apart))
         self.numbers = {material: number + bool(packed) for number, material in enumerate(apart)}
 
     def covers(self, geometry: Geometry) -> bool:
-        return all(m in self.windows or m in self.numbers for m in _all_materials(geometry))
+        return all(m in self.uv_rects or m in self.numbers for m in _all_materials(geometry))
 
 
 def _all_materials(geometry: Geometry) -> list[Material]:
@@ -45,23 +45,23 @@ def _materials(geometry: Geometry) -> tuple[Material, ...]:
     return geometry.materials or ((PLAIN,) if len(geometry.faces) else ())
 
 
-def _standalone(material: Material) -> Material:
+def _standalone_material(material: Material) -> Material:
     name = material.texture.name if material.texture else material.name
     return replace(
-        material, colour=(1, 1, 1), texture=Texture(digest(material), atlas.tinted(material), name)
+        material, colour=(1, 1, 1), texture=Texture(digest(material), atlas.tinted_pixels(material), name)
     )
 
 
 def bake(geometry: Geometry, palette: Palette | None = None) -> Scene:
     palette = palette or Palette(geometry)
-    fixed, backdrop = _baked(geometry, palette), Geometry()
+    fixed, backdrop = _bake_mesh(geometry, palette), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
         fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
-    pools = tuple(replace(pool, prototypes=_baked(pool.prototypes, palette)) for pool in geometry.pools)
-    return Scene(palette.materials, fixed, pools, backdrop, _loose(geometry))
+    pools = tuple(replace(pool, prototypes=_bake_mesh(pool.prototypes, palette)) for pool in geometry.pools)
+    return Scene(palette.materials, fixed, pools, backdrop, _loose_geometry(geometry))
 
 
-def _loose(geometry: Geometry) -> Geometry:
+def _loose_geometry(geometry: Geometry) -> Geometry:
     keep = np.ones(len(geometry), bool)
     keep[geometry.faces.indices] = False
     keep[geometry.lines.indices] = True
@@ -70,7 +70,7 @@ def _loose(geometry: Geometry) -> Geometry:
     return Geometry({"position": geometry.positions[keep]}, lines=lines)
 
 
-def _baked(source: Geometry, palette: Palette) -> Geometry:
+def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
     if not len(source.faces):
         return Geometry()
     mesh = Geometry(
@@ -83,28 +83,28 @@ def _baked(source: Geometry, palette: Palette) -> Geometry:
     materials = _materials(source)
     mesh = normals.with_normals(compact(mesh))
     mesh = replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth"))
-    mesh, owners = _one_material_a_point(triangulate(split_seams(mesh)))
+    mesh, owners = _split_by_material(triangulate(split_seams(mesh)))
     count = len(mesh)
     uv = mesh.points["uv"] if "uv" in mesh.points else np.full((count, 2), 0.5, np.float32)
     if "tangent" in mesh.points:
         mesh = mesh.with_points(tangent=_tangents(mesh, uv))
-    windows = np.array([palette.windows.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
-    packed = np.array([material in palette.windows for material in materials])
+    uv_rects = np.array([palette.uv_rects.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
+    packed = np.array([material in palette.uv_rects for material in materials])
     colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
     numbers = np.array([palette.numbers.get(material, 0) for material in materials], np.int32)
     two_sided = np.array([material.two_sided for material in materials])
     own = mesh.face_materials
-    mesh = mesh.with_points(uv=_in_windows(uv, owners, windows, packed), colour=colour)
-    mesh = mesh.with_faces(material=_looked_up(numbers, own), two_sided=_looked_up(two_sided, own))
+    mesh = mesh.with_points(uv=_remap_uvs(uv, owners, uv_rects, packed), colour=colour)
+    mesh = mesh.with_faces(material=_gather(numbers, own), two_sided=_gather(two_sided, own))
     return replace(mesh, materials=palette.materials)
 
 
-def _looked_up(values: Array, index: Array) -> Array:
+def _gather(values: Array, index: Array) -> Array:
     # Zeros cost no time and no memory until they are written to.
     return np.take(values, index) if values.any() else np.zeros(len(index), values.dtype)
 
 
-def _one_material_a_point(mesh: Geometry) -> tuple[Geometry, Array]:
+def _split_by_material(mesh: Geometry) -> tuple[Geometry, Array]:
     """The mesh split wherever materials meet, and the material of each point."""
     own, triangles = mesh.face_materials, mesh.triangles
     owners, shared = np.zeros(len(mesh), np.int32), False
@@ -120,10 +120,10 @@ def _one_material_a_point(mesh: Geometry) -> tuple[Geometry, Array]:
     return replace(mesh, points=tables.without(mesh.points, "owner")), mesh.points["owner"]
 
 
-def _in_windows(uv: Array, owners: Array, windows: Array, packed: Array) -> Array:
+def _remap_uvs(uv: Array, owners: Array, uv_rects: Array, packed: Array) -> Array:
     """UVs moved into their materials' (n, 4) windows, and held inside those that are `packed`."""
     result = np.empty((len(uv), 2), np.float32)
-    starts, sizes = np.ascontiguousarray(windows[:, :2]), np.ascontiguousarray(windows[:, 2:])
+    starts, sizes = np.ascontiguousarray(uv_rects[:, :2]), np.ascontiguousarray(uv_rects[:, 2:])
 
     def work(block: slice) -> None:
         own, held = owners[block].astype(np.intp), uv[block].clip(0, 1)

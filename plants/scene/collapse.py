@@ -19,8 +19,8 @@ _ROWS, _COLUMNS = np.triu_indices(4)
 
 
 @dataclass
-class Surface:
-    """Triangles on welded points. `collapse` changes it in place."""
+class WeldedMesh:
+    """Triangles on welded points. `collapse_edges` changes it in place."""
 
     positions: Array  # (points, 3) float64
     locked: Array  # (points,) bool
@@ -28,17 +28,17 @@ class Surface:
     groups: Array  # (points,) the plant or part whose triangles are counted together
     triangles: Array  # (faces, 3) points
     # (faces, 3) each: where a corner's values come from. A number belongs to corners of one point only.
-    paints: Array  # UV and colour; edges across which it differs are seams
+    wedges: Array  # UV and colour; edges across which it differs are seams
     normals: Array
     faces: Array  # (faces,) each one's first number
 
     def keep(self, mask: Array) -> None:
-        self.triangles, self.paints = self.triangles[mask], self.paints[mask]
+        self.triangles, self.wedges = self.triangles[mask], self.wedges[mask]
         self.normals, self.faces = self.normals[mask], self.faces[mask]
 
 
 class _Edges:
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: WeldedMesh) -> None:
         self._count = count = len(surface.positions)
         start, end = surface.triangles.reshape(-1), np.roll(surface.triangles, -1, axis=1).reshape(-1)
         keys = self._key(start, end)
@@ -48,8 +48,8 @@ class _Edges:
         self.corners = one = order[firsts]  # the corner that each edge starts from
         other = order[firsts + self.uses - 1]
         self._keys = keys[one]
-        here, there = surface.paints.reshape(-1), np.roll(surface.paints, -1, axis=1).reshape(-1)
-        self.marked = (self.uses != 2) | (here[one] != there[other]) | (there[one] != here[other])
+        here, there = surface.wedges.reshape(-1), np.roll(surface.wedges, -1, axis=1).reshape(-1)
+        self.is_border = (self.uses != 2) | (here[one] != there[other]) | (there[one] != here[other])
         # Each edge both ways round.
         self.start, self.end = np.concatenate([start[one], end[one]]), np.concatenate([end[one], start[one]])
         self.valence = np.bincount(self.start, minlength=count)
@@ -66,7 +66,7 @@ class _Edges:
         return np.asarray(np.minimum(start, end) * self._count + np.maximum(start, end))
 
 
-def collapse(surface: Surface, shares: Array) -> None:
+def collapse_edges(surface: WeldedMesh, shares: Array) -> None:
     """Bring each group down to about its share of its triangles, as far as its shape allows."""
     count, groups = len(surface.positions), surface.groups
     targets = np.bincount(groups[surface.triangles[:, 0]], minlength=len(shares)) * shares
@@ -75,48 +75,52 @@ def collapse(surface: Surface, shares: Array) -> None:
         return
     edges = _Edges(surface)
     quadrics, weights = _quadrics(surface, edges)
-    products = _products(np.column_stack([surface.positions, np.ones(count)])) * (2 - (_ROWS == _COLUMNS))
+    products = _outer_products(np.column_stack([surface.positions, np.ones(count)])) * (
+        2 - (_ROWS == _COLUMNS)
+    )
     tolerances = _TOLERANCE**2 * surface.areas
     refused = np.zeros(0, np.int64)
     for turn in range(_PASSES):
         sizes = np.bincount(groups[surface.triangles[:, 0]], minlength=len(shares))
         wanted = np.where(sizes > targets * 1.02, np.floor((sizes - targets + 1) / 2), 0)
-        moves = np.flatnonzero(_allowed(surface, edges) & (wanted[groups[edges.start]] > 0))
+        moves = np.flatnonzero(_allowed_collapses(surface, edges) & (wanted[groups[edges.start]] > 0))
         moves = moves[~np.isin(edges.start[moves] * count + edges.end[moves], refused)]
         start, end = edges.start[moves], edges.end[moves]
         errors = vectors.dot(quadrics.take(start, axis=0), products.take(end, axis=0)) / weights[start]
         errors += _penalties(surface, edges, moves)
-        moves = _cheapest(moves[errors < tolerances[start]], errors[errors < tolerances[start]], edges)
+        moves = _cheapest_collapses(
+            moves[errors < tolerances[start]], errors[errors < tolerances[start]], edges
+        )
         if not len(moves):
             return
         # Most of those offered will be in each other's way.
         offered = np.minimum(3 * wanted, np.maximum(sizes // 5, 2))
-        moves = _at_most(moves, groups[edges.start[moves]], offered)
-        sound = _sound(surface, edges, moves)
-        refused = np.concatenate([refused, edges.start[moves[~sound]] * count + edges.end[moves[~sound]]])
-        moves = _apart(moves[sound], edges, turn)
-        moves = _at_most(moves, groups[edges.start[moves]], wanted)
+        moves = _limit_per_group(moves, groups[edges.start[moves]], offered)
+        valid = _valid_collapses(surface, edges, moves)
+        refused = np.concatenate([refused, edges.start[moves[~valid]] * count + edges.end[moves[~valid]]])
+        moves = _independent_set(moves[valid], edges, turn)
+        moves = _limit_per_group(moves, groups[edges.start[moves]], wanted)
         start, end = edges.start[moves], edges.end[moves]
         quadrics[end] += quadrics[start]
         weights[end] += weights[start]
-        _move(surface, start, end)
+        _apply_collapses(surface, start, end)
         edges = _Edges(surface)
 
 
-def _products(rows: Array) -> Array:
+def _outer_products(rows: Array) -> Array:
     return np.asarray(rows[:, _ROWS] * rows[:, _COLUMNS])
 
 
-def _face_vectors(surface: Surface) -> Array:
+def _face_vectors(surface: WeldedMesh) -> Array:
     a, b, c = surface.positions[surface.triangles.T]
     return np.cross(b - a, c - a) / 2
 
 
-def _quadrics(surface: Surface, edges: _Edges) -> tuple[Array, Array]:
+def _quadrics(surface: WeldedMesh, edges: _Edges) -> tuple[Array, Array]:
     """For each point, the planes that it should stay on as (points, 10) sums, and their total weight."""
     faces = _face_vectors(surface)
     # Open edges and seams are held in place by a plane that stands upright along each.
-    held = np.flatnonzero(edges.marked)
+    held = np.flatnonzero(edges.is_border)
     start, end, beside = edges.start[held], edges.end[held], faces[edges.corners[held] // 3]
     upright = np.cross(surface.positions[end] - surface.positions[start], beside)
     firmness = np.where(edges.uses[held] == 1, 3.0, 0.3) * vectors.lengths(beside)
@@ -127,14 +131,14 @@ def _quadrics(surface: Surface, edges: _Edges) -> tuple[Array, Array]:
         ((start, end), vectors.unit(upright), firmness),
     ):
         planes = np.column_stack([normals, -vectors.dot(normals, surface.positions[points[0]])])
-        terms = (_products(planes) * weight[:, None]).T
+        terms = (_outer_products(planes) * weight[:, None]).T
         for owners in points:
             quadrics += np.column_stack([np.bincount(owners, term, count) for term in terms])
             weights += np.bincount(owners, weight, count)
     return quadrics, weights
 
 
-def _allowed(surface: Surface, edges: _Edges) -> Array:
+def _allowed_collapses(surface: WeldedMesh, edges: _Edges) -> Array:
     """Whether each edge's start may move to its end."""
     rims = edges.at_points(edges.uses == 1)
     stuck = surface.locked | (edges.at_points(edges.uses > 2) > 0) | (rims > 2)
@@ -144,16 +148,16 @@ def _allowed(surface: Surface, edges: _Edges) -> Array:
     return np.asarray(~stuck[edges.start] & ((rims[edges.start] == 0) | (uses == 1)) & enough)
 
 
-def _penalties(surface: Surface, edges: _Edges, moves: Array) -> Array:
+def _penalties(surface: WeldedMesh, edges: _Edges, moves: Array) -> Array:
     """Short edges go first on a plane. A point that leaves its seam drags the texture, and goes last."""
     start = edges.start[moves]
-    seams = edges.at_points(edges.marked)[start]
-    drags = (seams > 0) & ~((seams == 2) & edges.marked[moves % len(edges.marked)])
+    seams = edges.at_points(edges.is_border)[start]
+    drags = (seams > 0) & ~((seams == 2) & edges.is_border[moves % len(edges.is_border)])
     step = surface.positions.take(edges.end[moves], axis=0) - surface.positions.take(start, axis=0)
     return np.asarray(vectors.dot(step, step) * np.where(drags, 0.5, 1e-4))
 
 
-def _cheapest(moves: Array, errors: Array, edges: _Edges) -> Array:
+def _cheapest_collapses(moves: Array, errors: Array, edges: _Edges) -> Array:
     """Each point's best move, best first."""
     start = edges.start[moves]
     least = np.full(len(edges.valence), np.inf)
@@ -163,11 +167,11 @@ def _cheapest(moves: Array, errors: Array, edges: _Edges) -> Array:
     return np.asarray(moves[best[np.argsort(errors[best], kind="stable")]])
 
 
-def _at_most(moves: Array, groups: Array, most: Array) -> Array:
+def _limit_per_group(moves: Array, groups: Array, most: Array) -> Array:
     return np.asarray(moves[tables.rank_within(groups) < most[groups]])
 
 
-def _sound(surface: Surface, edges: _Edges, moves: Array) -> Array:
+def _valid_collapses(surface: WeldedMesh, edges: _Edges, moves: Array) -> Array:
     """Whether each move would neither fold a triangle over nor pinch the surface."""
     count, start = len(surface.positions), edges.start[moves]
     target = np.full(count, -1)
@@ -187,7 +191,7 @@ def _sound(surface: Surface, edges: _Edges, moves: Array) -> Array:
     return np.asarray(whole & (np.bincount(point[folds], minlength=count)[start] == 0))
 
 
-def _apart(moves: Array, edges: _Edges, turn: int) -> Array:
+def _independent_set(moves: Array, edges: _Edges, turn: int) -> Array:
     """Those of the moves that can be made together: none has an end beside another's start."""
     count, last = len(edges.valence), len(moves)
     start, end = edges.start[moves], edges.end[moves]
@@ -211,7 +215,7 @@ def _apart(moves: Array, edges: _Edges, turn: int) -> Array:
     return np.asarray(moves[chosen])
 
 
-def _move(surface: Surface, start: Array, end: Array) -> None:
+def _apply_collapses(surface: WeldedMesh, start: Array, end: Array) -> None:
     target = np.arange(len(surface.positions))
     target[start] = end
     moved = target[surface.triangles]
@@ -226,6 +230,6 @@ def _move(surface: Surface, start: Array, end: Array) -> None:
         onward[sources[faces, old]] = sources[faces, new]
         return np.asarray(onward[sources])
 
-    surface.paints, surface.normals = followed(surface.paints), followed(surface.normals)
+    surface.wedges, surface.normals = followed(surface.wedges), followed(surface.normals)
     surface.triangles = moved
     surface.keep(~lost)

@@ -17,19 +17,21 @@ _ROOT_REACH = 0.22  # as a share of the plant's height
 _CELLS = 6  # across each plant's map of heights
 
 
-def shaded(scene: Scene) -> Scene:
-    pools = tuple(replace(pool, prototypes=_plants(pool.prototypes, pool.variants)) for pool in scene.pools)
+def shade_contacts(scene: Scene) -> Scene:
+    pools = tuple(
+        replace(pool, prototypes=_shade_plants(pool.prototypes, pool.variants)) for pool in scene.pools
+    )
     # With no scattered plants, the mesh is itself a plant or a prop that stands on the ground.
     alone = not any(len(pool.prototypes) for pool in scene.pools) and "tile" not in scene.fixed.face_data
-    fixed = _plants(scene.fixed, 1, standing=True) if alone else _ground(scene)
+    fixed = _shade_plants(scene.fixed, 1, standing=True) if alone else _shade_ground(scene)
     return replace(scene, fixed=fixed, pools=pools)
 
 
-def _dimmed(mesh: Geometry, light: Array) -> Geometry:
+def _dim_colours(mesh: Geometry, light: Array) -> Geometry:
     return mesh.with_points(colour=mesh.points["colour"] * light.astype(np.float32)[:, None])
 
 
-def _plants(mesh: Geometry, count: int, standing: bool = False) -> Geometry:
+def _shade_plants(mesh: Geometry, count: int, standing: bool = False) -> Geometry:
     if not len(mesh):
         return mesh
     plants = np.zeros(len(mesh), np.int32) if standing else mesh.plants
@@ -40,7 +42,7 @@ def _plants(mesh: Geometry, count: int, standing: bool = False) -> Geometry:
     root = 1 - vectors.smoothstep(0, _ROOT_REACH, height)
     # What faces straight up at the top of its column is not under anything.
     cover = _cover(plants, count, across, height) * (1 - 0.6 * mesh.points["normal"][:, 2].clip(0, 1))
-    return _dimmed(mesh, (1 - _AT_THE_ROOT * root) * (1 - _UNDER_COVER * cover))
+    return _dim_colours(mesh, (1 - _AT_THE_ROOT * root) * (1 - _UNDER_COVER * cover))
 
 
 def _cover(plants: Array, count: int, across: Array, height: Array) -> Array:
@@ -58,7 +60,7 @@ def _cover(plants: Array, count: int, across: Array, height: Array) -> Array:
     return cover
 
 
-def _ground(scene: Scene) -> Geometry:
+def _shade_ground(scene: Scene) -> Geometry:
     """The scene's fixed mesh, darker round the foot of each plant."""
     from scipy.spatial import cKDTree
 
@@ -70,4 +72,4 @@ def _ground(scene: Scene) -> Geometry:
             distance, nearest = cKDTree(pool.placements["position"]).query(mesh.positions)
             near = 1 - vectors.smoothstep(0, 1, distance / reach[nearest])
             light = np.minimum(light, 1 - _ROUND_A_PLANT * near)
-    return _dimmed(mesh, light) if len(mesh) else mesh
+    return _dim_colours(mesh, light) if len(mesh) else mesh

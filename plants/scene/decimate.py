@@ -10,9 +10,9 @@ from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
 from plants.scene import thinning
-from plants.scene.collapse import Surface, collapse
-from plants.scene.islands import islands
-from plants.scene.scene import cut_out
+from plants.scene.collapse import WeldedMesh, collapse_edges
+from plants.scene.islands import find_islands
+from plants.scene.scene import submesh
 
 _BATCH = 60_000  # triangles, unless one plant has more
 
@@ -30,11 +30,11 @@ def decimate(mesh: Geometry, shares: Array, report: Callable[[float], None] | No
     for start, faces in zip(starts, np.split(chosen, starts[1:]), strict=True):
         if report:
             report(start / len(chosen))
-        pieces.append(_decimated(cut_out(mesh, faces), shares[faces]))
+        pieces.append(_decimate_batch(submesh(mesh, faces), shares[faces]))
     return replace(merge(pieces), sockets=mesh.sockets)
 
 
-def _decimated(mesh: Geometry, shares: Array) -> Geometry:
+def _decimate_batch(mesh: Geometry, shares: Array) -> Geometry:
     triangles = mesh.triangles.astype(np.int64)
 
     def on_points(values: Array) -> Array:
@@ -43,31 +43,31 @@ def _decimated(mesh: Geometry, shares: Array) -> Geometry:
         return column
 
     share = on_points(shares)
-    found = islands(mesh)
-    leafy = thinning.leaves(mesh, found)
+    found = find_islands(mesh)
+    leafy = thinning.find_leaves(mesh, found)
     # Leaves are counted apart, so that a trunk does not pay for what they cannot lose.
     leaders, groups = tables.distinct_rows(mesh.plants, share, leafy[found.of_points])
     places, welded = tables.distinct_rows(groups, mesh.positions)
     painted = [mesh.points[name] for name in ("uv", "colour") if name in mesh.points]
-    looks, paints = tables.distinct_rows(welded, on_points(mesh.face_materials), *painted)
+    looks, wedges = tables.distinct_rows(welded, on_points(mesh.face_materials), *painted)
     corners = welded[triangles].astype(np.int64)
-    surface = Surface(
+    surface = WeldedMesh(
         mesh.positions[places].astype(np.float64),
-        _between_tiles(mesh, corners, len(places)),
+        _tile_border_points(mesh, corners, len(places)),
         found.areas[found.of_points[places]],
         groups[places],
         corners,
-        looks[paints[triangles]],
+        looks[wedges[triangles]],
         triangles,
         np.arange(len(triangles)),
     )
-    collapse(surface, share[leaders])
+    collapse_edges(surface, share[leaders])
     targets = np.bincount(found.plants[found.of_faces], shares * leafy[found.of_faces])
-    result = _rebuilt(mesh, surface, places)
-    return thinning.thinned(result, leafy[found.of_faces[surface.faces]], targets)
+    result = _rebuild_mesh(mesh, surface, places)
+    return thinning.thin_leaves(result, leafy[found.of_faces[surface.faces]], targets)
 
 
-def _between_tiles(mesh: Geometry, corners: Array, count: int) -> Array:
+def _tile_border_points(mesh: Geometry, corners: Array, count: int) -> Array:
     """The points where tiles meet. They stay, so that tiles at different levels show no cracks."""
     border = np.zeros(count, bool)
     if "tile" in mesh.face_data:
@@ -77,10 +77,10 @@ def _between_tiles(mesh: Geometry, corners: Array, count: int) -> Array:
     return border
 
 
-def _rebuilt(mesh: Geometry, surface: Surface, places: Array) -> Geometry:
+def _rebuild_mesh(mesh: Geometry, surface: WeldedMesh, places: Array) -> Geometry:
     faceted = _is_faceted(mesh)[surface.faces]
     facets = np.repeat(np.where(faceted, surface.faces, -1), 3)
-    sources = [places[surface.triangles].reshape(-1), surface.paints.reshape(-1), surface.normals.reshape(-1)]
+    sources = [places[surface.triangles].reshape(-1), surface.wedges.reshape(-1), surface.normals.reshape(-1)]
     first, numbers = tables.distinct_rows(*sources, facets)
     place, paint, normal = (source[first] for source in sources)
     origins = {"uv": paint, "colour": paint, "normal": normal, "tangent": normal}

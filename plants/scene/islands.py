@@ -20,7 +20,7 @@ class Islands:
     sheets: Array  # whether it is open like a leaf, and not closed, or nearly so, like a rock
 
 
-def islands(mesh: Geometry) -> Islands:
+def find_islands(mesh: Geometry) -> Islands:
     """Points of one plant in one place count as joined. Every point must be on a face."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

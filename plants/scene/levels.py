@@ -15,15 +15,15 @@ OWN_LEVELS = 3  # nodes make levels 0, 1 and 2
 SHARES = np.array([1, 0.4, 0.15, 0.06, 0.025])
 
 
-def lowered(finer: Sequence[Scene], own: Scene | None, report: Callable[[float], None]) -> Scene:
+def next_level(finer: Sequence[Scene], own: Scene | None, report: Callable[[float], None]) -> Scene:
     """The level after those in `finer`. `own` is what the nodes gave for it, baked with the same palette."""
     level, last = len(finer), finer[-1]
     if own is None or not _same_plants(own.pools, last.pools):
         own = last
 
     def reduced(mesh: Geometry, before: Geometry) -> Geometry:
-        mesh = mesh if (_details(mesh) == level).any() else before
-        mesh = decimate(mesh, SHARES[level] / SHARES[_details(mesh).clip(0, level)], report)
+        mesh = mesh if (_face_levels(mesh) == level).any() else before
+        mesh = decimate(mesh, SHARES[level] / SHARES[_face_levels(mesh).clip(0, level)], report)
         return mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8))
 
     pools = (
@@ -33,7 +33,7 @@ def lowered(finer: Sequence[Scene], own: Scene | None, report: Callable[[float],
     return replace(last, fixed=reduced(own.fixed, last.fixed), pools=tuple(pools))
 
 
-def _details(mesh: Geometry) -> Array:
+def _face_levels(mesh: Geometry) -> Array:
     return mesh.face_data.get("detail", np.zeros(len(mesh.faces), np.int8)).astype(np.intp)
 
 

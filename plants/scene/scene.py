@@ -53,7 +53,7 @@ class Scene:
         return (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(3), np.zeros(3))
 
 
-def cut_out(mesh: Geometry, faces: Array) -> Geometry:
+def submesh(mesh: Geometry, faces: Array) -> Geometry:
     """Some faces of a baked mesh, with only their points, in time that does not grow with the rest."""
     points, corners = np.unique(mesh.triangles[faces].reshape(-1), return_inverse=True)
     return Geometry(

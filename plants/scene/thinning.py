@@ -7,14 +7,14 @@ from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
-from plants.scene.islands import Islands, islands
+from plants.scene.islands import Islands, find_islands
 
 _CROWD = 16  # with fewer leaves than this, each one would be missed
 _SMALL = 0.25  # a leaf's size beside its plant's
 _FEWEST = 0.3  # the share of leaves that always stays
 
 
-def leaves(mesh: Geometry, found: Islands) -> Array:
+def find_leaves(mesh: Geometry, found: Islands) -> Array:
     """Which islands are small sheets among many."""
     sizes = _sizes(mesh, found.of_points, len(found.plants))
     whole = _sizes(mesh, mesh.plants, found.plants.max() + 1)
@@ -22,13 +22,13 @@ def leaves(mesh: Geometry, found: Islands) -> Array:
     return np.asarray(small & (np.bincount(found.plants, small) >= _CROWD)[found.plants])
 
 
-def thinned(mesh: Geometry, leafy: Array, targets: Array) -> Geometry:
+def thin_leaves(mesh: Geometry, leafy: Array, targets: Array) -> Geometry:
     """With each plant's `leafy` faces cut to about its target. Those left grow to cover the gaps."""
     counts = np.bincount(mesh.plants[mesh.faces.firsts], leafy, len(targets))
     shares = np.where(counts > 1.1 * targets, np.maximum(targets / np.maximum(counts, 1), _FEWEST), 1)
     if shares.min() == 1:
         return mesh
-    found = islands(mesh)
+    found = find_islands(mesh)
     count = len(found.plants)
     share = np.where(np.bincount(found.of_faces, leafy, count) > 0, shares[found.plants], 1)
     stays = hashing.uniform("thin", tables.rank_within(found.plants)) < share

@@ -24,9 +24,9 @@ def canvas():
     thread.submit(canvas.close).result()
 
 
-def draw(canvas, survey, *wanted, size=(160, 80), **options):
+def draw(canvas, index, *wanted, size=(160, 80), **options):
     shot = Shot(FRONT, size, ground=False, **options)
-    return thread.submit(lambda: canvas.draw(survey, shot, *wanted)).result()[..., [2, 1, 0, 3]]
+    return thread.submit(lambda: canvas.draw(index, shot, *wanted)).result()[..., [2, 1, 0, 3]]
 
 
 @pytest.mark.parametrize("shared", [True, False])
@@ -47,35 +47,35 @@ def test_a_draft_of_a_heavy_scene_has_dots_for_the_plants_that_it_leaves_out(can
 
 def test_a_heavy_picture_stops_when_it_is_no_longer_wanted(canvas):
     canvas._batch, answers = 12, iter([True] * 7)
-    survey = SceneIndex(planted(block(), ROW))
+    index = SceneIndex(planted(block(), ROW))
     with pytest.raises(CancelledError):
-        draw(canvas, survey, lambda: next(answers, False))
-    assert np.array_equal(draw(canvas, survey), draw(canvas, SceneIndex(survey.scene)))
+        draw(canvas, index, lambda: next(answers, False))
+    assert np.array_equal(draw(canvas, index), draw(canvas, SceneIndex(index.scene)))
 
 
 @pytest.mark.parametrize("shared", [True, False])
 def test_only_the_selected_plant_is_marked_and_dragged(canvas, shared):
-    survey = SceneIndex(planted(block(), ROW, shared))
-    rows, columns = np.nonzero(draw(canvas, survey, selected=3, shift=(0, 0, 2))[..., 3] < 128)
+    index = SceneIndex(planted(block(), ROW, shared))
+    rows, columns = np.nonzero(draw(canvas, index, selected=3, shift=(0, 0, 2))[..., 3] < 128)
     # At this distance a metre is 12.4 pixels.
     assert (columns.mean(), rows.mean()) == pytest.approx((80 + 25, 40 - 25), abs=2)
 
 
 def test_wind_sways_tops_and_leaves_roots_still(canvas):
-    survey = SceneIndex(planted(block((-0.5, -0.5, -2), (0.5, 0.5, 3)), [(0, 0, 0)], scales=0.9))
-    frames = [red(draw(canvas, survey, size=(200, 200), sample=None, wind=time)) for time in (0, 1, 2, 3)]
+    index = SceneIndex(planted(block((-0.5, -0.5, -2), (0.5, 0.5, 3)), [(0, 0, 0)], scales=0.9))
+    frames = [red(draw(canvas, index, size=(200, 200), sample=None, wind=time)) for time in (0, 1, 2, 3)]
     rows = np.flatnonzero(frames[0].any(axis=1))
     left_edges = np.array([frame[[rows[0] + 1, rows[-1] - 1]].argmax(axis=1) for frame in frames])
     assert np.ptp(left_edges[:, 0]) >= 4 and np.ptp(left_edges[:, 1]) <= 1
 
 
 @pytest.mark.parametrize("shared", [True, False])
-def test_the_draw_call_count_is_what_the_stage_holds(shared):
+def test_the_draw_call_count_is_what_the_buffers_hold(shared):
     tiling = Material("bark", texture=leaf().materials[0].texture, separate=True)
     scene = planted(merge([block(), block(material=tiling)]), ROW, shared)
-    stage = SceneBuffers(SceneIndex(scene))
-    stage.show(np.arange(5))
-    geoms = sum(path.node().get_num_geoms() for path in stage.root.find_all_matches("**/+GeomNode"))
+    buffers = SceneBuffers(SceneIndex(scene))
+    buffers.show(np.arange(5))
+    geoms = sum(path.node().get_num_geoms() for path in buffers.root.find_all_matches("**/+GeomNode"))
     assert draw_calls(scene) == geoms == 2
 
 

@@ -1,7 +1,7 @@
 #include "light.glsl"
 
 uniform sampler2D grain;
-uniform vec4 stage;
+uniform vec4 floor_disc;
 uniform vec3 haze;  // the background, in sRGB
 
 in vec3 place;
@@ -18,7 +18,7 @@ float lines(vec2 cells) {
 }
 
 void main() {
-    vec2 aside = (place.xy - stage.xy) / stage.w;
+    vec2 aside = (place.xy - floor_disc.xy) / floor_disc.w;
     float cloud = textureLod(grain, aside * 0.45, 0.0).r;
     vec3 albedo = mix(DARK_MOSS, LIGHT_MOSS, cloud);
     vec2 around = openness(place);

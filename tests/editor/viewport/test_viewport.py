@@ -66,9 +66,9 @@ class Hand:
 
     def choose(self):
         """Click the plant nearest to the eye. Gives its id and the pixel."""
-        survey = self.view.survey
-        plant = int(np.argmin(np.linalg.norm(survey.centres - self.view.camera.eye, axis=1)))
-        pixel = self.pixel(survey.centres[plant])
+        index = self.view.scene_index
+        plant = int(np.argmin(np.linalg.norm(index.centres - self.view.camera.eye, axis=1)))
+        pixel = self.pixel(index.centres[plant])
         self.qtbot.mouseClick(self.view, LEFT, pos=pixel)
         return list(self.places())[plant], pixel
 
@@ -196,10 +196,10 @@ def test_delete_removes_only_that_plant_and_can_be_undone(hand):
 
 def test_reroll_changes_the_plant_where_it_stands_and_keeps_it_selected(hand):
     plant, _ = hand.choose()
-    place, sizes, camera = hand.places()[plant], hand.view.survey.radii, hand.view.camera
+    place, sizes, camera = hand.places()[plant], hand.view.scene_index.radii, hand.view.camera
     hand.key("R")
     assert hand.places()[plant][:2] == pytest.approx(place[:2])
-    assert np.flatnonzero(hand.view.survey.radii != sizes).tolist() == [hand.viewport.plants.selected]
+    assert np.flatnonzero(hand.view.scene_index.radii != sizes).tolist() == [hand.viewport.plants.selected]
     assert hand.view.camera == camera
 
 
@@ -231,11 +231,11 @@ def test_the_single_plant_view_steps_through_plants_and_gives_the_camera_back(ha
     hand.drag(QPoint(10, 10), QPoint(40, 22), RIGHT)
     camera = hand.view.camera
     hand.key("I")
-    first = hand.view.survey
+    first = hand.view.scene_index
     hand.key("Right")
-    assert len(first) == len(hand.view.survey) == 1 and hand.view.survey.radii != first.radii
+    assert len(first) == len(hand.view.scene_index) == 1 and hand.view.scene_index.radii != first.radii
     hand.key("Escape")
-    assert len(hand.view.survey) == 6 and hand.view.camera == camera
+    assert len(hand.view.scene_index) == 6 and hand.view.camera == camera
 
 
 @pytest.mark.parametrize("key", ["W", "S", "G"])
@@ -263,7 +263,7 @@ def test_each_level_of_detail_shows_fewer_triangles(hand):
     for action in menu.actions():
         action.trigger()
         hand.draft()
-        counts.append(hand.view.frame.survey.scene.triangle_count)
+        counts.append(hand.view.frame.scene_index.scene.triangle_count)
     assert len(counts) == 4 and (np.diff(counts) < 0).all()
 
 

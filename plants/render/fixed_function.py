@@ -12,8 +12,8 @@ from plants.geometry import pools, tables
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.render.device import Device, Target, forget_unused
-from plants.render.markers import markers
+from plants.render.device import Device, Target, collect_unused_states
+from plants.render.markers import marker_scene
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot
 
@@ -22,18 +22,18 @@ _DRAFT_TRIANGLES = 100_000
 _FLOOR = (0.36, 0.39, 0.29)  # sRGB
 
 
-class PlainCanvas:
+class FixedFunctionCanvas:
     draft_pixels = 2_000_000
 
     def __init__(self, device: Device) -> None:
         self._target = Target(device)
 
-    def draw(self, survey: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
-        scene, extra = survey.scene, markers(survey.scene.loose, survey.radius)
+    def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        scene, extra = index.scene, marker_scene(index.scene.loose, index.radius)
         most = _DRAFT_TRIANGLES if shot.sample is None else _TRIANGLES
-        plants = shot.batches(survey, shot.in_view(survey), most)[0]
+        plants = shot.batches(index, shot.in_view(index), most)[0]
         meshes = [scene.fixed, scene.backdrop]
-        for (pool, rows), start in zip(survey.by_pool(plants), survey.starts, strict=False):
+        for (pool, rows), start in zip(index.by_pool(plants), index.starts, strict=False):
             if len(rows):
                 mesh = pools.placed(replace(pool, placements=tables.take(pool.placements, rows)))
                 chosen = (rows + start == shot.selected)[mesh.plants, None]
@@ -45,23 +45,23 @@ class PlainCanvas:
                 )
         content = core.NodePath("content")
         for group, materials in ((meshes, scene.materials), ([extra.fixed], extra.materials)):
-            states = plain_states(materials)
+            states = fixed_function_states(materials)
             for mesh in filter(len, group):
-                content.attach_new_node(panda_mesh.geom_node("mesh", _shaded(mesh, shot), states))
+                content.attach_new_node(panda_mesh.geom_node("mesh", _light_vertices(mesh, shot), states))
         if shot.wireframe:
             content.set_render_mode_wireframe()
-        if shot.ground and survey.floor is not None:
-            content.attach_new_node(_floor(survey))
-        return draw_flat(self._target, content, shot.matrix(survey), shot.size, BACKGROUND)
+        if shot.ground and index.floor is not None:
+            content.attach_new_node(_floor_disc(index))
+        return draw_unlit(self._target, content, shot.matrix(index), shot.size, BACKGROUND)
 
     def clear(self) -> None:
-        forget_unused()
+        collect_unused_states()
 
     def close(self) -> None:
         self._target.close()
 
 
-def draw_flat(
+def draw_unlit(
     target: Target, content: core.NodePath, matrix: Array, size: tuple[int, int], background: Sequence[float]
 ) -> Array:
     """(height, width, 4) BGRA bytes of unlit content, seen through a (4, 4) matrix to clip space."""
@@ -71,13 +71,13 @@ def draw_flat(
     content.reparent_to(target.root)
     target.draw(size, (*background, 1))
     content.detach_node()
-    forget_unused()
+    collect_unused_states()
     pixels = target.pixels()
     pixels[..., 3] = 255
     return pixels
 
 
-def plain_states(materials: Sequence[Material]) -> list[core.RenderState]:
+def fixed_function_states(materials: Sequence[Material]) -> list[core.RenderState]:
     """Panda's rasteriser takes only textures whose sides are powers of two."""
     states = []
     for material in materials:
@@ -89,7 +89,7 @@ def plain_states(materials: Sequence[Material]) -> list[core.RenderState]:
     return states
 
 
-def _shaded(mesh: Geometry, shot: Shot) -> Geometry:
+def _light_vertices(mesh: Geometry, shot: Shot) -> Geometry:
     """With the light worked into the vertex colours. A leaf is lit on the side that faces the viewer."""
     normal = mesh.points["normal"]
     behind = np.einsum("ij,ij->i", normal, shot.camera.eye - mesh.positions) < 0
@@ -100,11 +100,11 @@ def _shaded(mesh: Geometry, shot: Shot) -> Geometry:
     return mesh.with_points(colour=mesh.points["colour"] * level[:, None])
 
 
-def _floor(survey: SceneIndex, sides: int = 48) -> core.GeomNode:
+def _floor_disc(index: SceneIndex, sides: int = 48) -> core.GeomNode:
     """A disc that fades into the background."""
     turn = np.linspace(0, 2 * np.pi, sides, endpoint=False)
-    ring = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(sides)]) * survey.radius
-    centre = np.array([*(survey.low + survey.high)[:2] / 2, survey.floor])
+    ring = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(sides)]) * index.radius
+    centre = np.array([*(index.low + index.high)[:2] / 2, index.floor])
     positions = centre + np.concatenate([ring * 0, ring * 0.7, ring * 2.2])
     colours = np.repeat([(*_FLOOR, 1), (*_FLOOR, 1), (*BACKGROUND, 1)], sides, axis=0)
     inner = np.arange(2 * sides)
@@ -112,5 +112,5 @@ def _floor(survey: SceneIndex, sides: int = 48) -> core.GeomNode:
     triangles = np.column_stack([inner, inner + sides, beside + sides, inner, beside + sides, beside])
     data = panda_mesh.vertex_data({"vertex": positions, "color": np.rint(colours * 255).astype(np.uint8)})
     node = core.GeomNode("floor")
-    node.add_geom(panda_mesh.geom(data, triangles, panda_mesh.box(positions)))
+    node.add_geom(panda_mesh.geom(data, triangles, panda_mesh.bounding_box(positions)))
     return node
