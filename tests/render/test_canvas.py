@@ -33,12 +33,12 @@ def draw(canvas, index, *wanted, size=(160, 80), **options):
 def test_a_heavy_scene_drawn_in_batches_is_the_same_picture(canvas, shared):
     scene = planted(block(), ROW, shared)
     whole = draw(canvas, SceneIndex(scene))
-    canvas._batch = 24
+    canvas._batch_triangles = 24
     assert np.array_equal(draw(canvas, SceneIndex(scene)), whole)
 
 
 def test_a_draft_of_a_heavy_scene_has_dots_for_the_plants_that_it_leaves_out(canvas):
-    canvas._batch = 12
+    canvas._batch_triangles = 12
     seen = red(draw(canvas, SceneIndex(planted(block(), ROW)), sample=None))
     areas = [seen[:, middle - 12 : middle + 12].sum() for middle in (30, 55, 80, 105, 130)]
     assert min(areas) > 10
@@ -46,7 +46,7 @@ def test_a_draft_of_a_heavy_scene_has_dots_for_the_plants_that_it_leaves_out(can
 
 
 def test_a_heavy_picture_stops_when_it_is_no_longer_wanted(canvas):
-    canvas._batch, answers = 12, iter([True] * 7)
+    canvas._batch_triangles, answers = 12, iter([True] * 7)
     index = SceneIndex(planted(block(), ROW))
     with pytest.raises(CancelledError):
         draw(canvas, index, lambda: next(answers, False))
