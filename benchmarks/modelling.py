@@ -11,7 +11,7 @@ from plants.geometry.normals import face_centres
 from plants.graph.context import Context
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
-from plants.modelling.greedy import visible_faces
+from plants.modelling.greedy import count_visible_faces
 from plants.nodes.voxels import VoxelTerrain
 
 
@@ -66,7 +66,7 @@ def terrain(label: str, **settings: object) -> None:
         land = evaluator.resolve(node, scope)
         assert isinstance(land, VoxelTerrain)
         # The flat underside merges so well that counting it would flatter the result.
-        plain = visible_faces(land.blocks(Context(evaluator, node, scope))) - land.width * land.depth
+        plain = count_visible_faces(land.blocks(Context(evaluator, node, scope))) - land.width * land.depth
         mesh = evaluator.evaluate().geometry
         savings.append(plain / np.count_nonzero(face_centres(mesh)[:, 2] > 0))
     print(

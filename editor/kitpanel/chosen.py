@@ -6,7 +6,7 @@ from pathlib import Path
 from plants.base import limits
 from plants.base.errors import unknown
 from plants.kitbash.kit import ShapeEntry, read_kit
-from plants.readers.cache import recent_model
+from plants.readers.cache import cached_model
 from plants.readers.model import Model
 
 
@@ -28,4 +28,4 @@ class Chosen:
         return read_kit(self.kit).path_of(self.entry())
 
     def model(self) -> Model:
-        return recent_model(self.file(), limits.TRIANGLES)
+        return cached_model(self.file(), limits.TRIANGLES)

@@ -18,7 +18,7 @@ from plants.kitbash.importing.draft import is_built_in
 from plants.kitbash.importing.sockets import aimed
 from plants.kitbash.kit import Socket
 from plants.readers.model import Model
-from plants.readers.pivots import end
+from plants.readers.pivots import end_centre
 from plants.render.picking import Picker
 from plants.render.scene_index import SceneIndex
 from plants.scene.bake import bake
@@ -144,7 +144,7 @@ class ShapeEditor(QWidget):
 
     def _add_at_top(self) -> None:
         if self._model is not None:
-            self._add_socket(end(self._model.geometry(), top=True)[0], np.array([0.0, 0.0, 1.0]))
+            self._add_socket(end_centre(self._model.geometry(), top=True)[0], np.array([0.0, 0.0, 1.0]))
 
     def _reorient(self) -> None:
         try:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QPushButton, 
 
 from plants.kitbash.importing.shapes import Source
 from plants.readers.model import Model
-from plants.readers.sidecars import last_step
+from plants.readers.sidecars import base_name
 
 from ..inspector.entry import Entry
 from ..viewport.overlay import length_text
@@ -61,5 +61,5 @@ class ShapeForm(QWidget):
         self.up.setCurrentIndex(self.up.findData(source.up))
         self.reimport.setEnabled(bool(source.file))
         self.reimport.setToolTip(
-            theme.tip(f"Read {last_step(source.file)} again. Sockets set here are kept.")
+            theme.tip(f"Read {base_name(source.file)} again. Sockets set here are kept.")
         )

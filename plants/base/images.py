@@ -17,7 +17,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "SGI", "PSD", "P
 
 
 @contextmanager
-def opened_image(data: bytes | memoryview, name: str) -> Iterator["Image"]:
+def open_image(data: bytes | memoryview, name: str) -> Iterator["Image"]:
     """The image, not yet decoded. A failure to decode it in the block is a message that starts with `name`."""
     from PIL import Image
 

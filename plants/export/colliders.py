@@ -10,7 +10,7 @@ from plants.geometry.combine import compact, merge, take_faces
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
-from plants.modelling.hull import hull
+from plants.modelling.hull import convex_hull
 from plants.scene.decimate import decimate
 from plants.scene.islands import find_islands
 from plants.scene.scene import Scene
@@ -79,5 +79,5 @@ def _hull(points: Array) -> Geometry:
     # Measured in its own box, a long thin thing has its corners found all the same.
     boxed = points / np.maximum(np.ptp(points, axis=0), 1e-9)
     corners = points[np.unique((boxed @ _DIRECTIONS.T).argmax(axis=0))]
-    solid = hull(Geometry({"position": corners}))
+    solid = convex_hull(Geometry({"position": corners}))
     return Geometry.of(solid.positions, solid.faces)

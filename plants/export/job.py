@@ -21,7 +21,7 @@ from plants.export.options import Options
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
-from plants.readers.cache import recent_model
+from plants.readers.cache import cached_model
 from plants.readers.model import model_suffix
 from plants.scene.scene import Scene
 
@@ -137,7 +137,7 @@ class Job:
         ]
         for model in list(filter(model_suffix, files)):
             with suppress(SporelingError):
-                files += recent_model(model, self.document.triangle_limit).files
+                files += cached_model(model, self.document.triangle_limit).files
         return set(map(os.path.realpath, files))
 
     def _fitted_detail(self) -> int:

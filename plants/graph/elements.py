@@ -17,7 +17,7 @@ from plants.graph.kinds import Input, Node
 from plants.graph.scope import Scope
 from plants.graph.values import Expression, Range
 from plants.graph.varying import Varying
-from plants.modelling.lines import measure
+from plants.modelling.lines import arc_lengths
 
 AXES = ("x", "y", "z")
 GEOMETRY = (Input("geometry", "What to work on.", many=True),)
@@ -50,7 +50,7 @@ def at_points(setting: Varying, geometry: Geometry) -> Array:
             table = {**table, "uv": uv}
         if len(geometry.lines):
             along = np.array(table.get("along", np.zeros(len(geometry))))
-            along[geometry.lines.indices[::-1]] = measure(geometry)[1][::-1]
+            along[geometry.lines.indices[::-1]] = arc_lengths(geometry)[1][::-1]
             table = {**table, "along": along}
     return setting.over(table)
 
@@ -70,7 +70,7 @@ def along_lines(setting: Varying, geometry: Geometry) -> Array:
         return np.asarray(setting.per_plant()[geometry.plants[geometry.lines.indices]])
     if not len(geometry.lines):
         return _nothing(setting)
-    distance, along = measure(geometry)
+    distance, along = arc_lengths(geometry)
     table: Table = {
         **tables.take(geometry.points, geometry.lines.indices),
         "distance": distance,

@@ -12,7 +12,7 @@ from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
 from plants.kitbash.mount import Mount
 from plants.kitbash.part_settings import PartSettings
-from plants.texturing.paint import Paint, painted
+from plants.texturing.paint import Paint, paint_tile
 
 _SPRING = "#c9e07a"
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
@@ -64,7 +64,7 @@ def _material(part: PartSettings, layout: str, season: float, withered: bool, tw
     paint = paint.towards(part.withered_colour, 0.8 * withered)
     cutout = part.outline != "none"
     return Material(
-        "paint", texture=painted(paint), two_sided=two_sided, cutout=cutout, roughness=part.roughness
+        "paint", texture=paint_tile(paint), two_sided=two_sided, cutout=cutout, roughness=part.roughness
     )
 
 

@@ -9,7 +9,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 
 
-def blend(table: Table, rows: Array, weights: Array) -> dict[str, Array]:
+def blend_rows(table: Table, rows: Array, weights: Array) -> dict[str, Array]:
     """New rows, each a mix of k old ones, from (n, k) row numbers and weights.
 
     Whole numbers cannot be mixed, so they come from the first of the k.
@@ -22,18 +22,18 @@ def blend(table: Table, rows: Array, weights: Array) -> dict[str, Array]:
     }
 
 
-def inherited(table: Table) -> dict[str, Array]:
+def inherited_columns(table: Table) -> dict[str, Array]:
     """The columns that still mean something on a surface that is built round these points."""
     return tables.without(table, "id", "normal", "tangent", "uv")
 
 
-def on_corners(geometry: Geometry, *names: str) -> Geometry:
+def promote_to_corners(geometry: Geometry, *names: str) -> Geometry:
     """With those of the named columns that it has stored on corners, where faces can differ in them."""
     columns = {name: column for name in names if (column := geometry.at_corners(name)) is not None}
     return replace(geometry.with_corners(**columns), points=tables.without(geometry.points, *columns))
 
 
-def discard(geometry: Geometry, *names: str) -> Geometry:
+def drop_columns(geometry: Geometry, *names: str) -> Geometry:
     """Without these columns of points or corners."""
     return replace(
         geometry,

@@ -35,12 +35,12 @@ def renumber(geometry: Geometry, number: Array) -> Geometry:
     )
 
 
-def places(chains: Chains) -> Array:
+def corner_ranks(chains: Chains) -> Array:
     """For each corner, how many come before it in its chain."""
     return tables.runs(np.zeros(len(chains), np.int32), chains.sizes)
 
 
-def preceding(faces: Chains) -> Array:
+def previous_corners(faces: Chains) -> Array:
     """For each corner, the one before it round its polygon."""
     before = np.arange(-1, len(faces.indices) - 1, dtype=np.int32)
     before[faces.offsets[:-1]] = faces.offsets[1:] - 1
@@ -59,7 +59,7 @@ def edges(faces: Chains) -> tuple[Array, Array]:
     return distinct_pairs(faces.indices, faces.indices[faces.following])
 
 
-def components(count: int, first: Array, second: Array) -> Array:
+def component_labels(count: int, first: Array, second: Array) -> Array:
     """A group number for each of `count` things, where `first[i]` and `second[i]` belong together."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

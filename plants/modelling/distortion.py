@@ -28,44 +28,46 @@ class Distortion:
     anchored: bool
 
 
-def distort(geometry: Geometry, how: Distortion) -> Geometry:
-    low, high = plant_bounds(geometry, len(how.seeds))
+def distort(geometry: Geometry, distortion: Distortion) -> Geometry:
+    low, high = plant_bounds(geometry, len(distortion.seeds))
     size = np.maximum((high - low).max(axis=1), 1e-9)
     # A flat plant must not curl over within its own small height.
     height = np.maximum(high[:, 2], size / 2)
-    lean_way, bend_way = (hashing.uniform(label, how.seeds) * 2 * np.pi for label in ("lean", "bend"))
-    reach = np.tan(how.lean) * height / 2
+    lean_way, bend_way = (hashing.uniform(label, distortion.seeds) * 2 * np.pi for label in ("lean", "bend"))
+    reach = np.tan(distortion.lean) * height / 2
     columns = np.array(
         [
-            how.amount * size,
-            how.frequency / size,
-            *(hashing.uniform(axis, how.seeds) for axis in "xyz"),
+            distortion.amount * size,
+            distortion.frequency / size,
+            *(hashing.uniform(axis, distortion.seeds) for axis in "xyz"),
             1 / height,
             4 / np.maximum(high[:, 2], 1e-9),
-            how.twist,
+            distortion.twist,
             reach * np.cos(lean_way),
             reach * np.sin(lean_way),
-            how.bend,
+            distortion.bend,
             np.cos(bend_way),
             np.sin(bend_way),
         ],
         np.float32,
     )
-    result = deform(geometry, _moved(geometry.positions, geometry.plants, columns, how))
+    result = deform(geometry, _distort_positions(geometry.positions, geometry.plants, columns, distortion))
     if not tables.rows(geometry.sockets):
         return result
     # A socket follows three points: its own, and one a little way along each of its Z and X.
     sockets, owners = geometry.sockets, socket_plants(geometry)
     arms = sockets["rotation"] * (0.02 * size[owners])[:, None, None]
     probes = sockets["position"] + np.stack([np.zeros((len(owners), 3)), arms[:, :, 2], arms[:, :, 0]])
-    centre, up, side = _moved(probes.reshape(-1, 3), np.tile(owners, 3), columns, how).reshape(3, -1, 3)
+    centre, up, side = _distort_positions(
+        probes.reshape(-1, 3), np.tile(owners, 3), columns, distortion
+    ).reshape(3, -1, 3)
     rotation = vectors.frames(vectors.unit(up - centre), side - centre)
     return replace(result, sockets={**sockets, "position": centre, "rotation": rotation})
 
 
-def _moved(positions: Array, plants: Array, columns: Array, how: Distortion) -> Array:
+def _distort_positions(positions: Array, plants: Array, columns: Array, distortion: Distortion) -> Array:
     result = np.empty(positions.shape, np.float32)
-    seeds = how.seeds.astype(np.uint32)
+    seeds = distortion.seeds.astype(np.uint32)
 
     def work(block: slice) -> None:
         owners = plants[block].astype(np.intp)
@@ -75,24 +77,24 @@ def _moved(positions: Array, plants: Array, columns: Array, how: Distortion) -> 
             *rows[5:],
         )
         points = np.array(positions[block].T, np.float32, order="C")
-        if how.amount.any():
-            if how.anchored:
+        if distortion.amount.any():
+            if distortion.anchored:
                 foot = np.clip(points[2] * per_foot, 0, 1)
                 amount = amount * (foot * foot * (3 - 2 * foot))
             points += amount * noise_rows(
-                points * frequency + rows[2:5], seeds[owners], how.octaves, how.kind, 3
+                points * frequency + rows[2:5], seeds[owners], distortion.octaves, distortion.kind, 3
             )
         x, y, z = points
-        above = np.maximum(z, 0) if how.anchored else z
+        above = np.maximum(z, 0) if distortion.anchored else z
         up = above * per_height
-        if how.twist.any():
+        if distortion.twist.any():
             cos, sin = np.cos(twist * up), np.sin(twist * up)
             x, y = x * cos - y * sin, x * sin + y * cos
-        if how.lean.any():
+        if distortion.lean.any():
             # It leaves the ground at the full angle and is upright again at the top, so a cap stays level.
             held = np.clip(up, -1, 1)
             x, y = x + lean_x * held * (2 - np.abs(held)), y + lean_y * held * (2 - np.abs(held))
-        if how.bend.any():
+        if distortion.bend.any():
             half = bend * up * 0.5
             cos, sin = np.cos(half), np.sin(half)
             across = x * way_x + y * way_y

@@ -9,7 +9,7 @@ from plants.geometry.combine import take_faces, take_points
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip
-from plants.modelling.attributes import on_corners
+from plants.modelling.attributes import promote_to_corners
 from plants.modelling.chains import edges
 
 
@@ -35,7 +35,7 @@ def extrude_each(
     moves = inward + normal * (lift - vectors.dot(inward, normal))[:, None]
     tops = faces.indices.copy()
     tops[corners] = len(geometry) + np.arange(len(corners), dtype=np.int32)
-    return _walled(geometry, chosen, sources, moves, lift, tops, corners, based, soft)
+    return _add_walls(geometry, chosen, sources, moves, lift, tops, corners, based, soft)
 
 
 def extrude_together(geometry: Geometry, chosen: Array, lengths: Array, based: Array) -> Geometry:
@@ -55,7 +55,7 @@ def extrude_together(geometry: Geometry, chosen: Array, lengths: Array, based: A
     tops[corners] = len(geometry) + number
     edge = edges(region.faces)[1]
     outline = corners[np.bincount(edge)[edge] == 1]
-    result = _walled(geometry, chosen, sources, moves, lift, tops, outline, based, False)
+    result = _add_walls(geometry, chosen, sources, moves, lift, tops, outline, based, False)
     # Points inside a region have moved on, and left their old selves unused.
     keep = np.ones(len(result), bool)
     keep[sources] = False
@@ -63,7 +63,7 @@ def extrude_together(geometry: Geometry, chosen: Array, lengths: Array, based: A
     return take_points(result, keep)
 
 
-def _walled(
+def _add_walls(
     geometry: Geometry,
     chosen: Array,
     sources: Array,
@@ -75,7 +75,7 @@ def _walled(
     soft: bool,
 ) -> Geometry:
     """With moved copies of the `sources` points, faces on `tops`, and a quad under each corner in `walls`."""
-    geometry = on_corners(geometry, "normal")
+    geometry = promote_to_corners(geometry, "normal")
     faces, count = geometry.faces, len(geometry)
     points = tables.take(tables.without(geometry.points, "id"), np.concatenate([np.arange(count), sources]))
     points["position"][count:] += moves

@@ -7,7 +7,7 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.modelling.lines import is_closed, measure, running_total
+from plants.modelling.lines import arc_lengths, is_closed, running_total
 
 
 class Frames(NamedTuple):
@@ -19,7 +19,7 @@ class Frames(NamedTuple):
     leaving: Array  # the direction of the next segment, where `ahead` lies between that and the last
 
 
-def frames(geometry: Geometry, upright: bool = False, twist: Array | float = 0.0) -> Frames:
+def line_frames(geometry: Geometry, upright: bool = False, twist: Array | float = 0.0) -> Frames:
     """Frames that turn about the line as little as they can, or that keep `up` towards +Z.
 
     `twist` adds radians about the line at each corner. Every segment must have a length.
@@ -38,17 +38,17 @@ def frames(geometry: Geometry, upright: bool = False, twist: Array | float = 0.0
     angle = np.zeros(len(ahead))
     if not upright:
         # Each frame so far is arbitrary. The turn from one to the next, summed, undoes that for all at once.
-        carried = np.roll(_carry(up, ahead, leaving), 1, axis=0)
-        carried = _carry(carried, arriving, ahead)
+        carried = np.roll(_parallel_transport(up, ahead, leaving), 1, axis=0)
+        carried = _parallel_transport(carried, arriving, ahead)
         angle = running_total(lines, np.arctan2(-vectors.dot(carried, left), vectors.dot(carried, up)))
         if closed.any():
             mismatch = ((angle[last] + np.pi) % (2 * np.pi) - np.pi) * closed
-            angle -= np.repeat(mismatch, lines.sizes) * measure(geometry)[1]
+            angle -= np.repeat(mismatch, lines.sizes) * arc_lengths(geometry)[1]
     cos, sin = np.cos(angle + twist)[:, None], np.sin(angle + twist)[:, None]
     return Frames(ahead, left * cos + up * sin, up * cos - left * sin, leaving)
 
 
-def _carry(across: Array, start: Array, end: Array) -> Array:
+def _parallel_transport(across: Array, start: Array, end: Array) -> Array:
     """Vectors at right angles to `start`, after the shortest rotation from `start` to `end`."""
     share = vectors.dot(across, end) / np.maximum(1 + vectors.dot(start, end), 1e-9)
     return np.asarray(across - share[:, None] * (start + end))

@@ -16,7 +16,7 @@ COARSENESS = (1.0, 1.6, 2.7)
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 
-def _visible(blocks: Array) -> tuple[Array, Array]:
+def _exposed_faces(blocks: Array) -> tuple[Array, Array]:
     """Each face between a block and the air: its (n, 3) block, and its side: -X, +X, -Y, +Y, -Z or +Z."""
     solid = np.pad(blocks != 0, 1)
     inner = (slice(1, -1),) * 3
@@ -28,12 +28,12 @@ def _visible(blocks: Array) -> tuple[Array, Array]:
     return cells, np.repeat(np.arange(6), [len(faces) for faces in found])
 
 
-def visible_faces(blocks: Array) -> int:
+def count_visible_faces(blocks: Array) -> int:
     """How many quads a mesher would make that hid faces but merged none."""
-    return len(_visible(blocks)[1])
+    return len(_exposed_faces(blocks)[1])
 
 
-def coarsened(blocks: Array, factor: float) -> Array:
+def downsample_blocks(blocks: Array, factor: float) -> Array:
     """The grid in blocks `factor` times as wide. Each is solid if its middle was, and shows its topmost type."""
     starts = [np.arange(0, size - 1e-6, factor) for size in blocks.shape]
     x, y, z = (
@@ -50,7 +50,7 @@ def coarsened(blocks: Array, factor: float) -> Array:
     return np.asarray(np.where(result != 0, tops[..., z], result))
 
 
-def _rectangles(keys: Array, rows: Array) -> tuple[Array, Array, Array]:
+def _merge_rectangles(keys: Array, rows: Array) -> tuple[Array, Array, Array]:
     """Cells merged into rectangles: the first cell, the width and the height of each.
 
     Cells whose keys differ by one are neighbours in a row, and equal keys are neighbours across rows.
@@ -82,7 +82,7 @@ def mesh_blocks(blocks: Array, chunk: int | None, reserve: Callable[[float], Non
     Each face has its `block` type. UVs count blocks, with V upward on walls. With `chunk`, no quad
     crosses the border of a column that many blocks wide, and `tile` numbers the columns.
     """
-    cells, sides = _visible(blocks)
+    cells, sides = _exposed_faces(blocks)
     reserve(len(sides))
     axes, rows = sides // 2, np.arange(len(sides))
     kinds = blocks[tuple(cells.T)].astype(np.int64)
@@ -91,7 +91,7 @@ def mesh_blocks(blocks: Array, chunk: int | None, reserve: Callable[[float], Non
     tiles = cells[:, 0] // width * -(-blocks.shape[1] // width) + cells[:, 1] // width
     span = max(blocks.shape) + 1
     keys = (((tiles * 6 + sides) * (kinds.max(initial=0) + 1) + kinds) * span + layer) * span + u
-    first, widths, heights = _rectangles(keys, v)
+    first, widths, heights = _merge_rectangles(keys, v)
 
     sides, axes, rows = sides[first], axes[first], np.arange(len(first))
     uv = _SQUARE * np.column_stack([widths, heights])[:, None]

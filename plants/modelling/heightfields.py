@@ -12,12 +12,12 @@ def grid(columns: int, rows: int) -> Array:
     return np.stack(np.meshgrid(np.linspace(-1, 1, columns), np.linspace(-1, 1, rows)), axis=2)
 
 
-def rounded(points: Array) -> Array:
+def square_to_disc(points: Array) -> Array:
     """A square grid drawn in to fill the unit disc."""
     return np.asarray(points * np.sqrt(1 - points[..., ::-1] ** 2 / 2))
 
 
-def resampled(greys: Array, most: int) -> Array:
+def resample_heights(greys: Array, most: int) -> Array:
     """With at most `most` samples along the longer side and at least 2 along each. The corners stay put."""
     from scipy.ndimage import map_coordinates, uniform_filter
 
@@ -28,7 +28,7 @@ def resampled(greys: Array, most: int) -> Array:
     return np.asarray(map_coordinates(greys, np.meshgrid(*axes, indexing="ij"), order=1, mode="nearest"))
 
 
-def sheet(plan: Array, half: Array, heights: Array) -> Geometry:
+def top_mesh(plan: Array, half: Array, heights: Array) -> Geometry:
     """Triangles over a `grid`, which is stretched to `half` metres each way, with one texture across it."""
     number = np.arange(heights.size).reshape(heights.shape)
     a, b, c, d = number[:-1, :-1], number[:-1, 1:], number[1:, 1:], number[1:, :-1]
@@ -39,8 +39,8 @@ def sheet(plan: Array, half: Array, heights: Array) -> Geometry:
     return Geometry.of(np.dstack([plan * half, heights]), triangles.reshape(-1, 3), uv=uv)
 
 
-def sides(top: Geometry, shape: tuple[int, ...], depth: float) -> Geometry:
-    """The walls and floor that make a `sheet` a slab, reaching `depth` under its lowest point."""
+def skirt_mesh(top: Geometry, shape: tuple[int, ...], depth: float) -> Geometry:
+    """The walls and floor that make a `top_mesh` a slab, reaching `depth` under its lowest point."""
     number = np.arange(len(top)).reshape(shape)
     rim = np.concatenate([number[0, :-1], number[:-1, -1], number[-1, :0:-1], number[:0:-1, 0]])
     edge = top.positions[rim]

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from plants.geometry import tables, vectors
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
-from plants.modelling.attributes import blend
-from plants.modelling.chains import keep_corners, places
+from plants.modelling.attributes import blend_rows
+from plants.modelling.chains import corner_ranks, keep_corners
 
 
 def polyline(positions: ArrayLike, closed: bool = False) -> Geometry:
@@ -32,7 +32,7 @@ def is_closed(lines: Chains) -> Array:
     return np.asarray((lines.sizes > 2) & (lines.firsts == lines.indices[lines.offsets[1:] - 1]))
 
 
-def _steps(geometry: Geometry) -> Array:
+def _segment_lengths(geometry: Geometry) -> Array:
     """For each corner of the lines, its distance from the one before; zero at a line's start."""
     positions = geometry.positions[geometry.lines.indices].astype(float)
     steps = np.zeros(len(positions))
@@ -47,18 +47,18 @@ def running_total(lines: Chains, values: Array) -> Array:
     return np.asarray(total - np.repeat(total[lines.offsets[:-1]], lines.sizes))
 
 
-def measure(geometry: Geometry) -> tuple[Array, Array]:
+def arc_lengths(geometry: Geometry) -> tuple[Array, Array]:
     """For each corner of the lines: the metres from its line's start, and that as a share of the line."""
     lines = geometry.lines
-    distance = running_total(lines, _steps(geometry))
+    distance = running_total(lines, _segment_lengths(geometry))
     length = np.repeat(distance[lines.offsets[1:] - 1], lines.sizes)
     return distance, distance / np.where(length > 0, length, 1)
 
 
-def without_standstills(geometry: Geometry) -> Geometry:
+def drop_zero_segments(geometry: Geometry) -> Geometry:
     """Without segments of no length, which have no direction. Closed lines stay closed."""
     lines = geometry.lines
-    keep = _steps(geometry) > 0
+    keep = _segment_lengths(geometry) > 0
     keep[lines.offsets[:-1]] = True
     if keep.all():
         return geometry
@@ -70,7 +70,7 @@ def without_standstills(geometry: Geometry) -> Geometry:
 
 def reverse(lines: Chains, chosen: Array | None = None) -> Chains:
     """With the chosen lines (a mask; all by default) running the other way."""
-    order = np.repeat(lines.offsets[1:] - 1, lines.sizes) - places(lines)
+    order = np.repeat(lines.offsets[1:] - 1, lines.sizes) - corner_ranks(lines)
     if chosen is not None:
         order = np.where(chosen[lines.owners], order, np.arange(len(order)))
     return Chains(lines.indices[order], lines.offsets)
@@ -83,14 +83,14 @@ def resample(geometry: Geometry, segments: Array) -> Geometry:
     counts = segments + ~closed
     owners = np.repeat(np.arange(len(lines)), counts)
     wanted = tables.runs(np.zeros_like(counts), counts) / segments[owners]
-    along = measure(geometry)[1]
+    along = arc_lengths(geometry)[1]
     # Adding twice the line's number makes one rising sequence of all the lines.
     after = np.searchsorted(along + 2 * lines.owners, wanted + 2 * owners, side="right")
     after = np.clip(after, lines.offsets[:-1][owners] + 1, lines.offsets[1:][owners] - 1)
     span = along[after] - along[after - 1]
     share = np.clip((wanted - along[after - 1]) / np.where(span > 0, span, 1), 0, 1)
     ends = lines.indices[np.column_stack([after - 1, after])]
-    points = blend(geometry.points, ends, np.column_stack([1 - share, share]))
+    points = blend_rows(geometry.points, ends, np.column_stack([1 - share, share]))
     steps = tables.runs(np.zeros_like(counts), segments + 1) % np.repeat(counts, segments + 1)
     indices = steps + np.repeat(tables.offsets_of(counts)[:-1], segments + 1)
     return Geometry({**points, "along": wanted.astype(np.float32)}, lines=Chains.sized(indices, segments + 1))

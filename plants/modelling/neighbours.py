@@ -8,8 +8,8 @@ import numpy as np
 from plants.geometry import tables
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
-from plants.modelling.attributes import on_corners
-from plants.modelling.chains import components, distinct_pairs, renumber
+from plants.modelling.attributes import promote_to_corners
+from plants.modelling.chains import component_labels, distinct_pairs, renumber
 
 
 def fuse(geometry: Geometry, distance: float, reserve: Callable[[float, str], None]) -> Geometry:
@@ -24,11 +24,11 @@ def fuse(geometry: Geometry, distance: float, reserve: Callable[[float, str], No
     sample = tree.data[:: len(first) // 200 + 1]
     near = np.mean(tree.query_ball_point(sample, distance, return_length=True)) - 1
     reserve(float(near) * len(first) / 2, "pairs of points")
-    groups = components(len(first), *tree.query_pairs(distance, output_type="ndarray").T)[number]
+    groups = component_labels(len(first), *tree.query_pairs(distance, output_type="ndarray").T)[number]
     first, number = tables.distinct_rows(groups)
     sums = np.column_stack([np.bincount(number, axis) for axis in geometry.positions.T])
     if len(geometry.faces):
-        geometry = on_corners(geometry, "uv", "colour", "normal")
+        geometry = promote_to_corners(geometry, "uv", "colour", "normal")
     points = tables.take(geometry.points, first)
     points["position"] = (sums / np.bincount(number)[:, None]).astype(np.float32)
     return replace(renumber(geometry, number), points=points)

@@ -7,7 +7,7 @@ import numpy as np
 from plants.geometry import tables, vectors
 from plants.geometry.model import Geometry
 from plants.modelling import lines
-from plants.modelling.attributes import inherited
+from plants.modelling.attributes import inherited_columns
 from plants.modelling.skin import Rings, skin
 
 
@@ -28,12 +28,12 @@ def revolve(profiles: Geometry, axis: int, segments: int, degrees: float, caps: 
     slices[chains.offsets[1:] - 1] = 0
     inside_out = np.bincount(chains.owners, slices, len(chains)) < 0
     chains = lines.reverse(chains, inside_out)
-    along = lines.measure(replace(profiles, lines=chains))[1]
+    along = lines.arc_lengths(replace(profiles, lines=chains))[1]
     along = np.where(inside_out[chains.owners], 1 - along, along)
 
     rings = Rings(chains.sizes, np.full(len(chains), segments + 1))
     row = chains.offsets[rings.surface] + rings.ring
-    points = tables.take(inherited(profiles.points), chains.indices[row])
+    points = tables.take(inherited_columns(profiles.points), chains.indices[row])
     turns = vectors.about(direction, np.radians(np.linspace(0, degrees, segments + 1)))
     positions = np.einsum("sij,nj->nsi", turns, profiles.positions[chains.indices]).reshape(-1, 3)
     widest = np.repeat(np.maximum.reduceat(radius[chains.indices], chains.offsets[:-1]), chains.sizes)

@@ -6,7 +6,7 @@ from plants.geometry import hashing, normals, tables, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
-from plants.modelling.attributes import blend
+from plants.modelling.attributes import blend_rows
 
 
 def on_faces(geometry: Geometry, density: Array, plants: Array, seeds: Array) -> Geometry:
@@ -16,15 +16,15 @@ def on_faces(geometry: Geometry, density: Array, plants: Array, seeds: Array) ->
     """
     mesh = triangulate(normals.with_normals(geometry).with_faces(_density=density))
     weights = vectors.lengths(normals.face_vectors(mesh)) * mesh.face_data["_density"]
-    face, seeds = _drawn(mesh.plants[mesh.faces.firsts], weights, plants, seeds)
+    face, seeds = _weighted_draw(mesh.plants[mesh.faces.firsts], weights, plants, seeds)
     root, side = np.sqrt(hashing.uniform(seeds, "root")), hashing.uniform(seeds, "side")
     shares = np.column_stack([1 - root, root * (1 - side), root * side])
     points = {
         **tables.take(
             tables.without(mesh.face_data, "_density", "material", "tile", "detail", "backdrop"), face
         ),
-        **blend(tables.without(mesh.points, "tangent"), mesh.triangles[face], shares),
-        **blend(tables.without(mesh.corner_data, "smooth"), face[:, None] * 3 + np.arange(3), shares),
+        **blend_rows(tables.without(mesh.points, "tangent"), mesh.triangles[face], shares),
+        **blend_rows(tables.without(mesh.corner_data, "smooth"), face[:, None] * 3 + np.arange(3), shares),
     }
     return Geometry({**points, "normal": vectors.unit(points["normal"])})
 
@@ -35,9 +35,11 @@ def on_lines(geometry: Geometry, density: Array, plants: Array, seeds: Array) ->
     starts = np.delete(np.arange(len(lines.indices)), lines.offsets[1:] - 1)
     ends = lines.indices[np.column_stack([starts, starts + 1])]
     lengths = vectors.lengths(geometry.positions[ends[:, 1]] - geometry.positions[ends[:, 0]])
-    segment, seeds = _drawn(geometry.plants[ends[:, 0]], lengths * density[ends].mean(axis=1), plants, seeds)
+    segment, seeds = _weighted_draw(
+        geometry.plants[ends[:, 0]], lengths * density[ends].mean(axis=1), plants, seeds
+    )
     share = hashing.uniform(seeds, "along")
-    return Geometry(blend(geometry.points, ends[segment], np.column_stack([1 - share, share])))
+    return Geometry(blend_rows(geometry.points, ends[segment], np.column_stack([1 - share, share])))
 
 
 def among_points(geometry: Geometry, density: Array, counts: Array, seeds: Array) -> Geometry:
@@ -49,7 +51,7 @@ def among_points(geometry: Geometry, density: Array, counts: Array, seeds: Array
     return Geometry(tables.take(geometry.points, rows[tables.rank_within(plants) < counts[plants]]))
 
 
-def _drawn(owners: Array, weights: Array, plants: Array, seeds: Array) -> tuple[Array, Array]:
+def _weighted_draw(owners: Array, weights: Array, plants: Array, seeds: Array) -> tuple[Array, Array]:
     """A weighted draw among each plant's own elements, and the seeds of the draws that had any to choose."""
     order = np.flatnonzero(weights > 0)
     order = order[np.argsort(owners[order], kind="stable")]

@@ -5,8 +5,8 @@ import numpy as np
 from plants.geometry import normals, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.modelling.attributes import discard
-from plants.modelling.chains import components, edges
+from plants.modelling.attributes import drop_columns
+from plants.modelling.chains import component_labels, edges
 
 
 def by_angle(geometry: Geometry, degrees: float) -> Geometry:
@@ -23,11 +23,11 @@ def by_angle(geometry: Geometry, degrees: float) -> Geometry:
     # A smooth edge joins two pairs of corners: one at each of its ends.
     after, opposed = faces.following, faces.indices[here] != faces.indices[there]
     partners = [np.where(opposed, after[there], there), np.where(opposed, there, after[there])]
-    groups = components(len(edge), np.concatenate([here, after[here]]), np.concatenate(partners))
-    return discard(geometry, "normal").with_corners(smooth=groups + 1)
+    groups = component_labels(len(edge), np.concatenate([here, after[here]]), np.concatenate(partners))
+    return drop_columns(geometry, "normal").with_corners(smooth=groups + 1)
 
 
 def by_group(geometry: Geometry, groups: Array) -> Geometry:
     """With an edge smooth where its faces have the same whole number. A negative one makes a face flat."""
     smooth = np.maximum(groups, -1).astype(np.int32)[geometry.faces.owners]
-    return discard(geometry, "normal").with_corners(smooth=smooth)
+    return drop_columns(geometry, "normal").with_corners(smooth=smooth)

@@ -8,14 +8,14 @@ from plants.geometry import noise
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.modelling.attributes import on_corners
+from plants.modelling.attributes import promote_to_corners
 from plants.modelling.projection import project
 
 
-def assign(geometry: Geometry, chosen: Array, material: Material, uv: Array | None) -> Geometry:
+def assign_material(geometry: Geometry, chosen: Array, material: Material, uv: Array | None) -> Geometry:
     """With the material, and any (corners, 2) UVs, on the faces in a mask. Materials left unused go."""
     if uv is not None:
-        geometry = on_corners(geometry, "uv")
+        geometry = promote_to_corners(geometry, "uv")
         uv = np.where(chosen[geometry.faces.owners, None], uv, geometry.corner_data.get("uv", 0.5))
         geometry = geometry.with_corners(uv=uv.astype(np.float32))
     materials = (*(geometry.materials or (PLAIN,)), material)
@@ -37,13 +37,15 @@ def ramp_uv(geometry: Geometry, levels: Array, speckled: bool) -> Array:
     """(corners, 2) UVs into a ramp, from each corner's level. U only has to wander, to show the speckle."""
     across = np.full(len(levels), 0.5)
     if speckled:
-        places = np.column_stack([fitted(axis, geometry.plants) for axis in geometry.positions.T])
+        places = np.column_stack(
+            [normalise_per_plant(axis, geometry.plants) for axis in geometry.positions.T]
+        )
         drift = places[:, 0] * 1.3 + places[:, 1] * 0.7 + 0.3 * noise.noise(places * 3)[:, 0]
         across = np.abs(drift % 2 - 1)[geometry.faces.indices]
     return np.column_stack([across, levels.clip(0, 1)])
 
 
-def fitted(values: Array, plants: Array) -> Array:
+def normalise_per_plant(values: Array, plants: Array) -> Array:
     """The values stretched so that each plant's run from 0 to 1."""
     count = plants.max(initial=0) + 1
     low, high = np.full(count, np.inf, values.dtype), np.full(count, -np.inf, values.dtype)

@@ -8,8 +8,8 @@ from plants.geometry import tables, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.modelling import lines
-from plants.modelling.attributes import inherited
-from plants.modelling.frames import frames
+from plants.modelling.attributes import inherited_columns
+from plants.modelling.frames import line_frames
 from plants.modelling.skin import Rings, skin
 
 _LONGEST_MITRE = 3.0  # times the section's size; a sharper corner is left a little thin
@@ -32,7 +32,7 @@ def sweep(
     upright: bool = False,
     metric_uv: bool = False,
 ) -> Geometry:
-    """Each section, drawn in X and Y, along each path of the same plant. Paths may have no standstills.
+    """Each section, drawn in X and Y, along each path of the same plant. Every segment must have a length.
 
     `scale`, and `twist` in radians, have a value for each corner of the paths. U runs round the
     section and V along the path: from 0 to 1, or in metres.
@@ -45,13 +45,13 @@ def sweep(
     row = paths.lines.offsets[path][rings.surface] + rings.ring
     column = sections.lines.offsets[section][rings.surface] + rings.place
     points = {
-        **tables.take(inherited(sections.points), sections.lines.indices[column]),
-        **tables.take(inherited(paths.points), paths.lines.indices[row]),
+        **tables.take(inherited_columns(sections.points), sections.lines.indices[column]),
+        **tables.take(inherited_columns(paths.points), paths.lines.indices[row]),
     }
     outline = sections.positions[sections.lines.indices[column], :2] * scale[row, None]
     left, up = _mitred_axes(paths, upright, twist)
     positions = points["position"] + left[row] * outline[:, :1] + up[row] * outline[:, 1:]
-    across, along = lines.measure(sections), lines.measure(paths)
+    across, along = lines.arc_lengths(sections), lines.arc_lengths(paths)
     uv = np.column_stack(
         [measured[0 if metric_uv else 1][at] for measured, at in ((across, column), (along, row))]
     )
@@ -84,7 +84,7 @@ def _pairs(first: Array, second: Array) -> tuple[Array, Array]:
 
 def _mitred_axes(paths: Geometry, upright: bool, twist: Array | float) -> tuple[Array, Array]:
     """The section's two axes, stretched across each corner so that the tube keeps its thickness."""
-    ahead, left, up, leaving = frames(paths, upright, twist)
+    ahead, left, up, leaving = line_frames(paths, upright, twist)
     cos = vectors.dot(ahead, leaving)[:, None]
     inward = vectors.unit(leaving - ahead * cos, 0)
     stretch = inward * (1 / np.maximum(cos, 1 / _LONGEST_MITRE) - 1)

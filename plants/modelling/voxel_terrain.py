@@ -22,7 +22,9 @@ class Block(IntEnum):
     LEAVES = 8
 
 
-def heights(shape: tuple[int, int, int], relief: float, hill_size: float, octaves: int, seed: int) -> Array:
+def column_heights(
+    shape: tuple[int, int, int], relief: float, hill_size: float, octaves: int, seed: int
+) -> Array:
     """(x, y) blocks in each column. The hills take up the top `relief` share of the shape's height."""
     places = np.indices((*shape[:2], 1)).reshape(3, -1).T / hill_size + 0.37
     field = noise.noise(places, seed, octaves=octaves)[:, 0].reshape(shape[:2])
@@ -30,12 +32,12 @@ def heights(shape: tuple[int, int, int], relief: float, hill_size: float, octave
     return np.asarray(np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1), np.int16)
 
 
-def plain(tops: Array, height: int) -> Array:
+def grass_blocks(tops: Array, height: int) -> Array:
     """(x, y, z) blocks, all of grass."""
     return np.asarray(np.arange(height, dtype=np.int16) < tops[..., None], np.uint8)
 
 
-def layered(tops: Array, height: int, water: float, snow: float, seed: int) -> Array:
+def layered_blocks(tops: Array, height: int, water: float, snow: float, seed: int) -> Array:
     """(x, y, z) blocks. `water` and `snow` are the shares of the map, lowest and highest, that they cover."""
     sea = np.quantile(tops, water, method="lower") + 1 if water else 0
     snow_line = np.quantile(tops, 1 - snow, method="higher") if snow else np.inf

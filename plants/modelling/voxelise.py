@@ -30,8 +30,8 @@ def voxelise(geometry: Geometry, size: float, shades: int, reserve: Callable[[fl
 
     mesh = triangulate(compact(geometry))
     corners = mesh.positions[mesh.triangles].astype(float) / size
-    face, shares, areas = _samples(corners, reserve)
-    kinds, palette = _kinds(mesh, face, shares, shades)
+    face, shares, areas = _sample_triangles(corners, reserve)
+    kinds, palette = _palette_indices(mesh, face, shares, shades)
     # A face that lies on the border between two blocks belongs to the one behind it.
     places = np.einsum("nk,nki->ni", shares, corners[face]) - normals.face_normals(mesh)[face] * 1e-3
     places, areas, kinds = (values[(kinds != _HIDDEN) & (areas > 0)] for values in (places, areas, kinds))
@@ -61,7 +61,7 @@ def voxelise(geometry: Geometry, size: float, shades: int, reserve: Callable[[fl
     return result.with_faces(material=result.face_data["block"] - 1)
 
 
-def _samples(corners: Array, reserve: Callable[[float, str], None]) -> tuple[Array, Array, Array]:
+def _sample_triangles(corners: Array, reserve: Callable[[float, str], None]) -> tuple[Array, Array, Array]:
     """Points spread over (n, 3, 3) triangles: the triangle of each, its corners' shares, and its area."""
     sides = vectors.lengths(np.roll(corners, -1, axis=1) - np.roll(corners, 1, axis=1))
     # Rows run parallel to the shortest side, so that a sliver needs few samples.
@@ -78,7 +78,7 @@ def _samples(corners: Array, reserve: Callable[[float, str], None]) -> tuple[Arr
     return face, shares, (areas / counts)[face] * out
 
 
-def _kinds(mesh: Geometry, face: Array, shares: Array, shades: int) -> tuple[Array, list[Material]]:
+def _palette_indices(mesh: Geometry, face: Array, shares: Array, shades: int) -> tuple[Array, list[Material]]:
     """The place in a palette of each sample's colour, and that palette."""
     stored, tints = mesh.at_corners("uv"), mesh.at_corners("colour")
     uv = np.full((len(face), 2), 0.5)
@@ -94,9 +94,9 @@ def _kinds(mesh: Geometry, face: Array, shares: Array, shades: int) -> tuple[Arr
             steps = np.rint(tint.clip(0, 1) * _TINTS)
             first, found = tables.distinct_rows(steps)
             kinds[own] = found + len(palette)
-            palette.extend(_plain(material, steps[first] / _TINTS))
+            palette.extend(_flat_materials(material, steps[first] / _TINTS))
             continue
-        chart, colours = _posterised(material, shades)
+        chart, colours = _quantise_colours(material, shades)
         u, v = (uv[own] % 1 if material.separate else uv[own].clip(0, 1)).T
         height, width = chart.shape
         found = chart[
@@ -108,7 +108,7 @@ def _kinds(mesh: Geometry, face: Array, shares: Array, shades: int) -> tuple[Arr
 
 
 @lru_cache(maxsize=32)
-def _posterised(material: Material, shades: int) -> tuple[Array, tuple[Material, ...]]:
+def _quantise_colours(material: Material, shades: int) -> tuple[Array, tuple[Material, ...]]:
     """A material's few main colours, and which of them each part of its texture is nearest to."""
     from PIL import Image
 
@@ -121,10 +121,10 @@ def _posterised(material: Material, shades: int) -> tuple[Array, tuple[Material,
     reduced = Image.fromarray(visible[None]).quantize(shades, Image.Quantize.MAXCOVERAGE, kmeans=2)
     chart = np.full(hidden.shape, _HIDDEN)
     chart[~hidden] = np.asarray(reduced)[0]
-    return chart, _plain(material, np.reshape(reduced.getpalette() or [], (-1, 3))[:shades] / 255)
+    return chart, _flat_materials(material, np.reshape(reduced.getpalette() or [], (-1, 3))[:shades] / 255)
 
 
-def _plain(material: Material, colours: Array) -> tuple[Material, ...]:
+def _flat_materials(material: Material, colours: Array) -> tuple[Material, ...]:
     """A material for each of (n, 3) sRGB colours, tinted as the given one is."""
     tinted = (colours * material.colour).tolist()
     return tuple(Material("block", (r, g, b), roughness=material.roughness) for r, g, b in tinted)

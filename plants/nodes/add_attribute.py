@@ -12,7 +12,7 @@ from plants.graph.elements import GEOMETRY, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.values import Value
 from plants.graph.varying import Varying
-from plants.modelling.attributes import discard
+from plants.modelling.attributes import drop_columns
 
 _RESERVED = (
     "id", "plant", "material", "smooth", "tangent", "rotation", "detail", "backdrop", "two_sided", "owner",
@@ -91,6 +91,6 @@ class AddAttribute(Node):
             column = vectors.unit(column, 0)
         elif self.name in ("colour", "wind"):
             column = column.clip(0, 1)
-        return discard(geometry, self.name).with_points(
+        return drop_columns(geometry, self.name).with_points(
             **{self.name: column[:, :2] if self.name == "uv" else column}
         )

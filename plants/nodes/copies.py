@@ -14,9 +14,9 @@ from plants.graph.elements import GEOMETRY, at_points, in_full_detail
 from plants.graph.kinds import Input, Node, node
 from plants.graph.scope import Scope
 from plants.graph.varying import Varying
-from plants.modelling.attributes import inherited
-from plants.modelling.frames import frames
-from plants.modelling.lines import without_standstills
+from plants.modelling.attributes import inherited_columns
+from plants.modelling.frames import line_frames
+from plants.modelling.lines import drop_zero_segments
 
 
 def _copies(context: Context, shape: Geometry, plants: Array) -> Geometry:
@@ -113,7 +113,7 @@ class CopyToPoints(Node):
         if not len(targets):
             return Geometry()
         plants = targets.plants
-        attributes = tables.without(inherited(targets.points), "position", "plant", "colour")
+        attributes = tables.without(inherited_columns(targets.points), "position", "plant", "colour")
         if self.unique:
             columns = {**tables.take(context.scope.sites, plants), **tables.without(targets.points, "plant")}
             scope = Scope.of(
@@ -135,7 +135,7 @@ class CopyToPoints(Node):
             normal = normals.point_normals(targets)
             return vectors.between((0, 0, 1), vectors.unit(targets.points.get("normal", normal), normal))
         axes = np.tile(np.eye(3), (len(targets), 1, 1))
-        paths = without_standstills(targets)
+        paths = drop_zero_segments(targets)
         if self.align == "line" and len(paths.lines):
-            axes[paths.lines.indices] = np.stack(frames(paths, upright=True)[:3], axis=2)
+            axes[paths.lines.indices] = np.stack(line_frames(paths, upright=True)[:3], axis=2)
         return axes

@@ -13,9 +13,9 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
-from plants.readers.cache import model_stamps, recent_model
+from plants.readers.cache import cached_model, model_stamps
 from plants.readers.model import Model, model_suffixes
-from plants.readers.pivots import correction, end
+from plants.readers.pivots import end_centre, up_axis_correction
 
 
 @node("Import Model", "Meshes")
@@ -47,16 +47,16 @@ class ImportModel(Node):
             context.warn("Choose a model file.")
             return Geometry()
         if self.scale != 1 or self.up not in ("auto", taken):
-            mesh = transform(mesh, correction(taken, self.up, self.scale))
+            mesh = transform(mesh, up_axis_correction(taken, self.up, self.scale))
         if self.origin == "base" and len(mesh):
-            mesh = transform(mesh, np.eye(3), -end(mesh, top=False)[0])
+            mesh = transform(mesh, np.eye(3), -end_centre(mesh, top=False)[0])
         if self.flex and len(mesh):
             heights = mesh.positions[:, 2] - mesh.positions[:, 2].min()
             mesh = mesh.with_points(wind=np.float32(self.flex) * (heights / (heights.max() or 1)) ** 2)
         return mesh
 
     def _read(self, path: Path, context: Context) -> tuple[Geometry, str]:
-        model = recent_model(path, context.document.triangle_limit)
+        model = cached_model(path, context.document.triangle_limit)
         for warning in model.warnings:
             context.warn(warning)
         levels = model.levels() if "*" in self.meshes else [[n for n in self.meshes if n in model.meshes]]
@@ -82,7 +82,7 @@ class ImportModel(Node):
         if setting != "meshes" or not isinstance(file, str) or not file:
             return None
         try:
-            return tuple(recent_model(Path(file), document.triangle_limit).meshes)
+            return tuple(cached_model(Path(file), document.triangle_limit).meshes)
         except SporelingError:
             return None
 
@@ -96,7 +96,7 @@ class ImportModel(Node):
 
 def ground_meshes(path: Path, document: Document) -> list[str]:
     """The `meshes` for a model that is to be a ground: nothing should grow on the cards of its foliage."""
-    model = recent_model(path.absolute(), document.triangle_limit)
+    model = cached_model(path.absolute(), document.triangle_limit)
     return solid if 0 < len(solid := model.solid()) < len(model.levels()[0]) else ["*"]
 
 

@@ -44,7 +44,7 @@ class Resample(Node):
         if self.method == "count":
             segments = self.segments.per_plant()[plants]
         else:
-            lengths = lines.measure(source)[0][source.lines.offsets[1:] - 1]
+            lengths = lines.arc_lengths(source)[0][source.lines.offsets[1:] - 1]
             segments = np.rint(lengths / self.spacing.per_plant()[plants])
         context.reserve(float(segments.sum()), "points")
         return lines.resample(source, segments.astype(np.int64))

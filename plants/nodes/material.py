@@ -103,10 +103,13 @@ class Material(Node):
         if self.paint == "ramp":
             stops = (self.colour, self.colour_2, self.colour_3, self.colour_4, self.colour_5, self.colour_6)
             return replace(
-                look, texture=tiling_patterns.ramp(stops[: self.colours], self.sharpness, self.speckle)
+                look,
+                texture=tiling_patterns.ramp_texture(stops[: self.colours], self.sharpness, self.speckle),
             )
         if self.paint != "plain":
-            return replace(look, texture=tiling_patterns.pattern(self.paint, self.colour, self.colour_2))
+            return replace(
+                look, texture=tiling_patterns.pattern_texture(self.paint, self.colour, self.colour_2)
+            )
         look = replace(look, colour=from_hex(self.colour))
         if not self.image:
             return look
@@ -122,14 +125,14 @@ class Material(Node):
         if not chosen.any():
             return mesh
         if look.texture is None:
-            return surfacing.assign(mesh, chosen, look, None)
+            return surfacing.assign_material(mesh, chosen, look, None)
         corners = chosen[mesh.faces.owners]
         if self.paint == "ramp":
             uv = surfacing.ramp_uv(mesh, self._levels(mesh, corners), self.speckle > 0)
-            return surfacing.assign(mesh, chosen, look, uv)
+            return surfacing.assign_material(mesh, chosen, look, uv)
         uv = surfacing.surface_uv(mesh) * self.tiling
         tiles = bool(uv[corners].min() < -1e-3 or uv[corners].max() > 1 + 1e-3)
-        return surfacing.assign(mesh, chosen, replace(look, separate=look.separate or tiles), uv)
+        return surfacing.assign_material(mesh, chosen, replace(look, separate=look.separate or tiles), uv)
 
     def _levels(self, mesh: Geometry, corners: Array) -> Array:
         if self.over == "faces":
@@ -137,7 +140,9 @@ class Material(Node):
         else:
             levels = at_points(self.ramp, mesh)[mesh.faces.indices]
         if self.fit:
-            levels[corners] = surfacing.fitted(levels[corners], mesh.plants[mesh.faces.indices[corners]])
+            levels[corners] = surfacing.normalise_per_plant(
+                levels[corners], mesh.plants[mesh.faces.indices[corners]]
+            )
         return levels
 
 
@@ -150,7 +155,7 @@ def _image(path: Path, _stamp: object) -> tuple[material.Texture | None, tuple[s
 
     warnings: list[str] = []
     try:
-        texture = Images(SidecarFiles(path), warnings.append).encoded(read_bytes(path), path.name)
+        texture = Images(SidecarFiles(path), warnings.append).load_encoded(read_bytes(path), path.name)
     except SporelingError as error:
         return None, (str(error),)
     return texture, tuple(warnings)

@@ -10,8 +10,8 @@ from plants.graph.context import Context
 from plants.graph.elements import GEOMETRY, MESH, across_surface, at_faces, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
-from plants.modelling.attributes import on_corners
-from plants.modelling.hull import hull
+from plants.modelling.attributes import promote_to_corners
+from plants.modelling.hull import convex_hull
 from plants.modelling.subdivide import subdivide
 
 
@@ -32,7 +32,7 @@ class Flip(Node):
         chosen = at_faces(self.where, mesh) != 0
         if not chosen.any():
             return mesh
-        mesh = on_corners(mesh, "normal")
+        mesh = promote_to_corners(mesh, "normal")
         if "normal" in mesh.corner_data:
             stored = mesh.corner_data["normal"]
             mesh = mesh.with_corners(normal=np.where(chosen[mesh.faces.owners, None], -stored, stored))
@@ -106,7 +106,7 @@ class Hull(Node):
 
     def run(self, context: Context) -> Geometry:
         source = context.input()
-        wrapped = hull(source)
+        wrapped = convex_hull(source)
         if len(source) and not len(wrapped):
             context.warn("its points enclose nothing. It needs four or more that are not in one plane.")
         return wrapped

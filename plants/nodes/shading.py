@@ -9,7 +9,7 @@ from plants.graph.elements import AXES, MESH, at_faces, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import projection, smoothing
-from plants.modelling.attributes import discard
+from plants.modelling.attributes import drop_columns
 
 
 @node("Smoothing Groups", "Meshes")
@@ -66,4 +66,4 @@ class UVProjection(Node):
 
     def _projected(self, mesh: Geometry) -> Geometry:
         uv = projection.project(mesh, self.method, AXES.index(self.axis), None if self.fit else self.size)
-        return discard(mesh, "uv").with_corners(uv=uv.astype(np.float32))
+        return drop_columns(mesh, "uv").with_corners(uv=uv.astype(np.float32))

@@ -40,7 +40,7 @@ class Revolve(Node):
     )
 
     def run(self, context: Context) -> Geometry:
-        profiles = lines.without_standstills(context.input())
+        profiles = lines.drop_zero_segments(context.input())
         context.reserve(2 * len(profiles.lines.indices) * self.segments)
         return revolve(profiles, AXES.index(self.axis), self.segments, self.angle, self.caps)
 
@@ -80,7 +80,7 @@ class Sweep(Node):
     uv: str = s.choice(["fit", "metres"], "UVs from 0 to 1, or in metres for a texture that tiles.")
 
     def run(self, context: Context) -> Geometry:
-        paths, sections = (lines.without_standstills(context.input(slot)) for slot in ("path", "section"))
+        paths, sections = (lines.drop_zero_segments(context.input(slot)) for slot in ("path", "section"))
         if len(paths.lines) and not context.sources("section"):
             context.warn("it has no section. Wire a Circle or another line into its section input.")
         if (
@@ -89,7 +89,7 @@ class Sweep(Node):
         ):
             context.warn("only the X and Y of a section count. Draw it in the XY plane.")
         context.reserve(triangles_for(paths, sections))
-        along, turns = lines.measure(paths)[1], along_lines(self.twist, paths) / 360
+        along, turns = lines.arc_lengths(paths)[1], along_lines(self.twist, paths) / 360
         turns = np.where(lines.is_closed(paths.lines)[paths.lines.owners], np.rint(turns), turns)
         scale = along_lines(self.scale, paths) * (1 - along_lines(self.taper, paths) * along)
         twist = 2 * np.pi * turns * along
@@ -121,9 +121,9 @@ class Wire(Node):
         joined = Chains.sized(
             np.append(source.lines.indices, struts), np.append(source.lines.sizes, np.full(len(struts), 2))
         )
-        paths = lines.without_standstills(Geometry(source.points, lines=joined))
+        paths = lines.drop_zero_segments(Geometry(source.points, lines=joined))
         radius = along_lines(self.radius, paths) * (
-            1 - along_lines(self.taper, paths) * lines.measure(paths)[1]
+            1 - along_lines(self.taper, paths) * lines.arc_lengths(paths)[1]
         )
         circles = repeat(lines.arc(self.sides, 0, 360), np.arange(len(context.scope)))
         return sweep(paths, circles, radius, caps=self.caps)

@@ -56,11 +56,11 @@ class _Terrain(Node):
 
     def _finished(self, plan: Array, half: Array, heights: Array, seed: int) -> Geometry:
         paint = soil.material(self.colour, self.cover_colour, self.cover, self.patches, seed)
-        top = heightfields.sheet(plan, half, heights).with_material(paint)
+        top = heightfields.top_mesh(plan, half, heights).with_material(paint)
         if not self.depth:
             return top
         earth = Material("earth", from_hex(self.colour), roughness=1.0)
-        return merge([top, heightfields.sides(top, heights.shape, self.depth).with_material(earth)])
+        return merge([top, heightfields.skirt_mesh(top, heights.shape, self.depth).with_material(earth)])
 
 
 @node("Heightmap", "Grounds")
@@ -75,7 +75,7 @@ class Heightmap(_Terrain):
         greys = rasters.read_greys(Path(self.file))
         context.reserve(2 * min(self.resolution**2, greys.size))
         spans = np.maximum(np.array(greys.shape[::-1]) - 1, 1)
-        heights = heightfields.resampled(greys, self.resolution)[::-1] * self.height
+        heights = heightfields.resample_heights(greys, self.resolution)[::-1] * self.height
         plan = heightfields.grid(heights.shape[1], heights.shape[0])
         return self._finished(plan, spans / spans.max() * self.size / 2, heights, context.node.salt)
 
@@ -99,7 +99,7 @@ class NoiseTerrain(_Terrain):
         context.reserve(2 * self.resolution**2)
         seed = int(context.seeds("hills")[0]) % 2**32
         plan = heightfields.grid(self.resolution, self.resolution)
-        plan = heightfields.rounded(plan) if self.outline == "round" else plan
+        plan = heightfields.square_to_disc(plan) if self.outline == "round" else plan
         flat = np.vstack([plan.reshape(-1, 2), [0, 0]]) * (self.size / 2 / self.hill_size)
         field = noise(np.pad(flat, ((0, 0), (0, 1))) + 0.37, seed, octaves=self.octaves)[:, 0]
         heights = (field[:-1] - field[-1]).reshape(plan.shape[:2]) * (self.height / 2)

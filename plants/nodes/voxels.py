@@ -15,7 +15,7 @@ from plants.graph.context import Context
 from plants.graph.elements import MESH
 from plants.graph.kinds import Node, node
 from plants.modelling import voxel_terrain
-from plants.modelling.greedy import COARSENESS, coarsened, mesh_blocks
+from plants.modelling.greedy import COARSENESS, downsample_blocks, mesh_blocks
 from plants.modelling.voxel_terrain import Block
 from plants.modelling.voxelise import voxelise
 from plants.texturing import tiling_patterns
@@ -100,7 +100,7 @@ class VoxelTerrain(Node):
         # Lower levels have wider blocks, but the same chunks.
         chunk = max(round(self.chunk / COARSENESS[detail]), 1)
         factor = self.chunk / chunk
-        mesh = mesh_blocks(coarsened(blocks, factor) if detail else blocks, chunk, context.reserve)
+        mesh = mesh_blocks(downsample_blocks(blocks, factor) if detail else blocks, chunk, context.reserve)
         positions = np.minimum(mesh.positions * factor, extent) - (self.width / 2, self.depth / 2, 0)
         mesh = mesh.with_points(
             position=(positions * self.block_size).astype(np.float32), uv=mesh.points["uv"] * factor
@@ -119,12 +119,12 @@ class VoxelTerrain(Node):
         height = self.height + voxel_terrain.TREE_HEIGHT
         context.reserve(self.width * self.depth * height, "blocks")
         seed = int(context.seeds("hills")[0]) % 2**32
-        tops = voxel_terrain.heights(
+        tops = voxel_terrain.column_heights(
             (self.width, self.depth, self.height), self.relief, self.hill_size, self.octaves, seed
         )
         if not self.layers:
-            return voxel_terrain.plain(tops, self.height)
-        blocks = voxel_terrain.layered(tops, height, self.water, self.snow, seed)
+            return voxel_terrain.grass_blocks(tops, self.height)
+        blocks = voxel_terrain.layered_blocks(tops, height, self.water, self.snow, seed)
         voxel_terrain.plant_trees(blocks, tops, self.trees, seed)
         return blocks
 
@@ -138,7 +138,7 @@ class VoxelTerrain(Node):
         if not self.textured:
             red, green, blue = (channel * shade for channel in from_hex(colours[kind]))
             return Material(name, (red, green, blue))
-        texture = tiling_patterns.block(name, colours[kind], _GRAIN.get(kind, 0.08), fringe)
+        texture = tiling_patterns.block_texture(name, colours[kind], _GRAIN.get(kind, 0.08), fringe)
         return Material(
             name, (shade, shade, shade), texture, separate=True, roughness=0.3 if kind == Block.WATER else 0.9
         )

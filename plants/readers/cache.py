@@ -23,7 +23,7 @@ _entries: dict[tuple[Path, int], _Entry] = {}
 _lock = threading.Lock()
 
 
-def recent_model(path: Path, most_triangles: int) -> Model:
+def cached_model(path: Path, most_triangles: int) -> Model:
     """`read_model`, unless neither the file nor any that it needs has changed."""
     outcome = _entry(path, most_triangles).outcome
     if isinstance(outcome, str):

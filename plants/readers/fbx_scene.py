@@ -14,37 +14,37 @@ from plants.geometry.combine import compact
 from plants.geometry.material import PLAIN, Material, Texture
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
+from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices, clamp_colour
 from plants.readers.images import has_holes, with_opacity
-from plants.readers.reading import Y_UP_TO_Z_UP, Reading, check_indices, shade
 from plants.readers.rig import TreeNode, socket_nodes
-from plants.readers.sidecars import last_step
+from plants.readers.sidecars import base_name
 
 _KINDS = {ufbx.ElementType.MESH: "mesh", ufbx.ElementType.BONE: "bone", ufbx.ElementType.EMPTY: "empty"}
 _BLENDER = (ufbx.Exporter.BLENDER_BINARY, ufbx.Exporter.BLENDER_ASCII)
 
 
-def _kept(element: Any) -> Any:
+def _keep_alive(element: Any) -> Any:
     """ufbx 0.0.5 hands out nodes, meshes and the like with too few references, and would free them in use."""
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(element))
     return element
 
 
-def collect(reading: Reading, data: bytes) -> None:
+def collect(builder: ModelBuilder, data: bytes) -> None:
     scene = _load(data)
-    reading.check_objects(len(scene.nodes))
-    space = _space(reading, scene.settings)
-    nodes = sorted(map(_kept, scene.nodes), key=lambda node: int(node.node_depth))[1:]
-    holders = [(node, mesh) for node in nodes if (mesh := _kept(node.mesh)) and mesh.num_triangles]
-    reading.reserve(sum(max(mesh.num_triangles, mesh.num_vertices // 3) for _, mesh in holders))
+    builder.check_objects(len(scene.nodes))
+    space = _axis_conversion(builder, scene.settings)
+    nodes = sorted(map(_keep_alive, scene.nodes), key=lambda node: int(node.node_depth))[1:]
+    holders = [(node, mesh) for node in nodes if (mesh := _keep_alive(node.mesh)) and mesh.num_triangles]
+    builder.reserve(sum(max(mesh.num_triangles, mesh.num_vertices // 3) for _, mesh in holders))
     from_blender = scene.metadata.exporter in _BLENDER
-    materials = [_material(reading, _kept(material), from_blender) for material in scene.materials]
+    materials = [_material(builder, _keep_alive(material), from_blender) for material in scene.materials]
     for node, mesh in holders:
-        geometry = _mesh(mesh, [materials[_kept(material).typed_id] for material in node.materials])
-        reading.add_mesh(_name(node), geometry, space @ _matrix(node.geometry_to_world))
+        geometry = _mesh(mesh, [materials[_keep_alive(material).typed_id] for material in node.materials])
+        builder.add_mesh(_name(node), geometry, space @ _matrix(node.geometry_to_world))
     tree = _tree(nodes, space, _rest_pose(holders))
-    arrow = 2 if reading.up == "z" or (from_blender and not _has_applied_axes(tree)) else 1
+    arrow = 2 if builder.up == "z" or (from_blender and not _has_applied_axes(tree)) else 1
     for socket in socket_nodes(tree):
-        reading.add_socket(socket.name or "bone", socket.world, 1 if socket.kind == "bone" else arrow)
+        builder.add_socket(socket.name or "bone", socket.world, 1 if socket.kind == "bone" else arrow)
 
 
 def _has_applied_axes(tree: list[TreeNode]) -> bool:
@@ -57,9 +57,11 @@ def _rest_pose(holders: list[tuple[Any, Any]]) -> dict[int, Array]:
     """Where each bone stood when the mesh was bound to it. The file may be posed, but its meshes are not."""
     rest = {}
     for node, mesh in holders:
-        for skin in map(_kept, mesh.skin_deformers):
-            for cluster in map(_kept, skin.clusters):
-                if (bone := _kept(cluster.bone_node)) and np.linalg.det(_matrix(cluster.geometry_to_bone)):
+        for skin in map(_keep_alive, mesh.skin_deformers):
+            for cluster in map(_keep_alive, skin.clusters):
+                if (bone := _keep_alive(cluster.bone_node)) and np.linalg.det(
+                    _matrix(cluster.geometry_to_bone)
+                ):
                     to_mesh = np.linalg.inv(_matrix(cluster.geometry_to_bone))
                     rest[bone.typed_id] = _matrix(node.geometry_to_world) @ to_mesh
     return rest
@@ -69,10 +71,10 @@ def _tree(nodes: list[Any], space: Array, rest: dict[int, Array]) -> list[TreeNo
     places = {node.typed_id: place for place, node in enumerate(nodes)}
     tree = []
     for node in nodes:
-        parent = _kept(node.parent).typed_id
+        parent = _keep_alive(node.parent).typed_id
         if parent in rest and node.typed_id not in rest:
             rest[node.typed_id] = rest[parent] @ _matrix(node.node_to_parent)
-        kind = _KINDS.get(node.attrib_type, "other") if _kept(node.attrib) else "empty"
+        kind = _KINDS.get(node.attrib_type, "other") if _keep_alive(node.attrib) else "empty"
         world = space @ rest.get(node.typed_id, _matrix(node.node_to_world))
         tree.append(TreeNode(node.name, places.get(parent, -1), world, kind))
     return tree
@@ -80,7 +82,7 @@ def _tree(nodes: list[Any], space: Array, rest: dict[int, Array]) -> list[TreeNo
 
 def _load(data: bytes) -> Any:
     try:
-        return _kept(
+        return _keep_alive(
             ufbx.load_memory(
                 data,
                 file_format=ufbx.FileFormat.FBX,
@@ -96,7 +98,7 @@ def _load(data: bytes) -> Any:
         raise SporelingError(f"it is truncated or corrupt ({cause}). Export it again.") from error
 
 
-def _space(reading: Reading, settings: Any) -> Array:
+def _axis_conversion(builder: ModelBuilder, settings: Any) -> Array:
     """The (4, 4) matrix from the file's axes and unit to ours."""
     axes = np.zeros((4, 4))
     for row, axis in enumerate(settings.axes):
@@ -104,7 +106,7 @@ def _space(reading: Reading, settings: Any) -> Array:
     axes[3, 3] = 1
     if not np.linalg.det(axes):
         axes = np.eye(4)
-    reading.up = "z" if axes[1, 2] else "y"
+    builder.up = "z" if axes[1, 2] else "y"
     return np.asarray(Y_UP_TO_Z_UP @ axes @ np.diag([settings.unit_meters] * 3 + [1]))
 
 
@@ -113,10 +115,12 @@ def _matrix(columns: Any) -> Array:
 
 
 def _name(node: Any) -> str:
-    parent = _kept(node.parent)
+    parent = _keep_alive(node.parent)
     if parent.attrib_type != ufbx.ElementType.LOD_GROUP:
         return str(node.name)
-    return f"{parent.name}_LOD{[_kept(child).typed_id for child in parent.children].index(node.typed_id)}"
+    return (
+        f"{parent.name}_LOD{[_keep_alive(child).typed_id for child in parent.children].index(node.typed_id)}"
+    )
 
 
 def _rows(values: Any, width: int, dtype: type = float) -> Array:
@@ -154,13 +158,13 @@ def _mesh(mesh: Any, materials: list[Material]) -> Geometry:
     return compact(geometry)
 
 
-def _material(reading: Reading, material: Any, from_blender: bool) -> Material:
+def _material(builder: ModelBuilder, material: Any, from_blender: bool) -> Material:
     base, fbx = material.pbr.base_color, material.fbx
-    painted = _texture(reading, base) or _texture(reading, fbx.diffuse_color)
+    painted = _texture(builder, base) or _texture(builder, fbx.diffuse_color)
     masks = (material.pbr.opacity, fbx.transparency_color, fbx.transparency_factor)
-    texture = with_opacity(painted, next(filter(None, (_texture(reading, mask) for mask in masks)), None))
+    texture = with_opacity(painted, next(filter(None, (_texture(builder, mask) for mask in masks)), None))
     roughness = material.pbr.roughness
-    colour = shade(to_srgb(base.value_vec4)) if base.has_value else PLAIN.colour
+    colour = clamp_colour(to_srgb(base.value_vec4)) if base.has_value else PLAIN.colour
     return Material(
         material.name or "material",
         (1.0, 1.0, 1.0) if painted else colour,
@@ -169,16 +173,16 @@ def _material(reading: Reading, material: Any, from_blender: bool) -> Material:
         two_sided=has_holes(texture),  # FBX cannot say, and cut-out cards nearly always are
         cutout=has_holes(texture),
         # Other programs write a shininess that would make everything a mirror.
-        roughness=shade([roughness.value_vec4.x] * 3)[0] if from_blender else PLAIN.roughness,
+        roughness=clamp_colour([roughness.value_vec4.x] * 3)[0] if from_blender else PLAIN.roughness,
     )
 
 
-def _texture(reading: Reading, slot: Any) -> Texture | None:
-    texture = _kept(slot.texture)
+def _texture(builder: ModelBuilder, slot: Any) -> Texture | None:
+    texture = _keep_alive(slot.texture)
     if texture is None or not len(texture.file_textures):
         return None
-    image = _kept(texture.file_textures[0])
+    image = _keep_alive(texture.file_textures[0])
     names = [name for name in (image.relative_filename, image.absolute_filename, image.filename) if name]
     if image.content:
-        return reading.images.encoded(image.content, last_step(names[0]) if names else image.name)
-    return reading.images.named(next(filter(reading.files.find, names), names[0])) if names else None
+        return builder.images.load_encoded(image.content, base_name(names[0]) if names else image.name)
+    return builder.images.load_named(next(filter(builder.files.find, names), names[0])) if names else None

@@ -12,51 +12,51 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
 from plants.geometry.vectors import from_quaternions
-from plants.readers.gltf_data import Gltf, compressed, fractions
-from plants.readers.gltf_materials import Surface, read_surface
-from plants.readers.reading import Y_UP_TO_Z_UP, Reading, check_indices
-from plants.readers.rig import TreeNode, posed, socket_nodes
+from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
+from plants.readers.gltf_data import Gltf, compression_error, normalise_integers
+from plants.readers.gltf_materials import MappedMaterial, read_material
+from plants.readers.rig import TreeNode, skin_points, socket_nodes
 
 SUFFIXES = (".glb", ".gltf")
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
-def read(reading: Reading) -> None:
-    _Scene(reading).read()
+def read(builder: ModelBuilder) -> None:
+    _Scene(builder).read()
 
 
 class _Scene:
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
-        self.gltf = Gltf(reading)
+    def __init__(self, builder: ModelBuilder) -> None:
+        self.builder = builder
+        self.gltf = Gltf(builder)
         self.nodes = self.gltf.all("nodes")
-        reading.check_objects(len(self.nodes))
+        builder.check_objects(len(self.nodes))
         self.parents: dict[int, int] = self._parents()
-        self.worlds = self._worlds()
-        self.surface = cache(lambda index: read_surface(self.gltf, reading, index))
+        self.worlds = self._world_matrices()
+        self.surface = cache(lambda index: read_material(self.gltf, builder, index))
         self.rigid = cache(lambda index: self._mesh({"mesh": index}))
-        self.cost = cache(self._cost)
+        self.cost = cache(self._triangle_cost)
 
     def read(self) -> None:
-        drawn = self._drawn()
+        drawn = self._scene_nodes()
         holders = [(self.nodes[n], self.worlds[n]) for n in drawn if self.nodes[n].get("mesh") is not None]
         if not self.nodes:
             holders = [({"mesh": index}, np.eye(4)) for index in range(len(self.gltf.all("meshes")))]
-        self.reading.check_objects(
+        self.builder.check_objects(
             sum(len(self.gltf.item("meshes", n["mesh"])["primitives"]) for n, _ in holders)
         )
         for node, _ in holders:
             copies = max((self.gltf.count(index) for index in _instancing(node).values()), default=1)
-            self.reading.reserve(self.cost(node["mesh"]) * copies)
+            self.builder.reserve(self.cost(node["mesh"]) * copies)
         for node, world in holders:
             mesh = self._mesh(node) if "skin" in node or "weights" in node else self.rigid(node["mesh"])
             if _instancing(node) and len(mesh.faces):
                 mesh = self._instances(mesh, _instancing(node))
             name = node.get("name") or self.gltf.item("meshes", node["mesh"]).get("name") or ""
             # A skinned mesh stands where its bones put it, whatever its own node says.
-            self.reading.add_mesh(str(name), mesh, Y_UP_TO_Z_UP if "skin" in node else Y_UP_TO_Z_UP @ world)
+            self.builder.add_mesh(str(name), mesh, Y_UP_TO_Z_UP if "skin" in node else Y_UP_TO_Z_UP @ world)
         for socket in socket_nodes(self._tree(drawn)):
-            self.reading.add_socket(socket.name or "bone", socket.world, outward=1)
+            self.builder.add_socket(socket.name or "bone", socket.world, outward=1)
 
     def _parents(self) -> dict[int, int]:
         parents: dict[int, int] = {}
@@ -67,7 +67,7 @@ class _Scene:
                     raise SporelingError(f"node {child} has two parents, or the nodes form a cycle.")
         return parents
 
-    def _below(self, roots: list[int]) -> list[int]:
+    def _descendants(self, roots: list[int]) -> list[int]:
         """These nodes and all under them, each parent before its children."""
         found: dict[int, None] = {}
         waiting = roots[::-1]
@@ -79,10 +79,10 @@ class _Scene:
                 waiting.extend(children[::-1])
         return list(found)
 
-    def _worlds(self) -> dict[int, Array]:
+    def _world_matrices(self) -> dict[int, Array]:
         worlds: dict[int, Array] = {}
-        for number in self._below([n for n in range(len(self.nodes)) if n not in self.parents]):
-            local = _local(self.nodes[number])
+        for number in self._descendants([n for n in range(len(self.nodes)) if n not in self.parents]):
+            local = _local_matrix(self.nodes[number])
             worlds[number] = worlds[self.parents[number]] @ local if number in self.parents else local
         if len(worlds) < len(self.nodes):
             number = next(n for n in range(len(self.nodes)) if n not in worlds)
@@ -90,9 +90,9 @@ class _Scene:
             raise SporelingError(f"its nodes form a cycle, at or above node {name}.")
         return worlds
 
-    def _drawn(self) -> list[int]:
+    def _scene_nodes(self) -> list[int]:
         scene = self.gltf.item("scenes", self.gltf.root.get("scene") or 0) if self.gltf.all("scenes") else {}
-        drawn = set(self._below(list(scene.get("nodes") or self.worlds)))
+        drawn = set(self._descendants(list(scene.get("nodes") or self.worlds)))
         return [number for number in self.worlds if number in drawn]
 
     def _tree(self, drawn: list[int]) -> list[TreeNode]:
@@ -110,7 +110,7 @@ class _Scene:
             )
         return tree
 
-    def _cost(self, index: int) -> int:
+    def _triangle_cost(self, index: int) -> int:
         """A mesh's triangles, or a third of its points if that is more."""
         total = 0
         for primitive in self.gltf.item("meshes", index)["primitives"]:
@@ -127,11 +127,13 @@ class _Scene:
         pieces = []
         for primitive in source["primitives"]:
             if primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
-                self.reading.warn("its loose points and lines were left out.")
+                self.builder.warn("its loose points and lines were left out.")
             elif "POSITION" in primitive["attributes"]:
-                piece = self._morphed(self._primitive(primitive), primitive.get("targets") or (), weights)
+                piece = self._apply_morphs(
+                    self._primitive(primitive), primitive.get("targets") or (), weights
+                )
                 if "skin" in node and "JOINTS_0" in primitive["attributes"]:
-                    piece = self._skinned(piece, primitive["attributes"], node["skin"])
+                    piece = self._apply_skin(piece, primitive["attributes"], node["skin"])
                 pieces.append(compact(piece))
         return merge(piece for piece in pieces if len(piece.faces))
 
@@ -139,20 +141,22 @@ class _Scene:
         gltf, attributes = self.gltf, primitive["attributes"]
         draco = "KHR_draco_mesh_compression" in (primitive.get("extensions") or {})
         if draco and "bufferView" not in gltf.item("accessors", attributes["POSITION"]):
-            raise compressed("Draco")
+            raise compression_error("Draco")
         positions = gltf.accessor(attributes["POSITION"], 3)
         count = len(positions)
         if primitive.get("material") is not None:
             surface = self.surface(primitive["material"])
         else:
-            surface = Surface(Material() if "COLOR_0" in attributes else PLAIN)
+            surface = MappedMaterial(Material() if "COLOR_0" in attributes else PLAIN)
         columns = {}
         if "NORMAL" in attributes:
             columns["normal"] = self._column(attributes["NORMAL"], count, 3).astype(np.float32)
         if surface.uv_set in attributes:
             columns["uv"] = surface.uv(self._column(attributes[surface.uv_set], count, 2).astype(np.float32))
         if "COLOR_0" in attributes:
-            columns["colour"] = fractions(self._column(attributes["COLOR_0"], count, 3, 4))[:, :3].copy()
+            columns["colour"] = normalise_integers(self._column(attributes["COLOR_0"], count, 3, 4))[
+                :, :3
+            ].copy()
         corners = gltf.accessor(primitive["indices"], 1)[:, 0] if "indices" in primitive else np.arange(count)
         check_indices(corners, count, "a face")
         triangles = _triangles(corners, primitive.get("mode", _TRIANGLES))
@@ -163,7 +167,7 @@ class _Scene:
             raise SporelingError(f"it is corrupt: accessor {index} should have {count} rows, one per vertex.")
         return self.gltf.accessor(index, *widths)
 
-    def _morphed(self, mesh: Geometry, targets: Any, weights: Any) -> Geometry:
+    def _apply_morphs(self, mesh: Geometry, targets: Any, weights: Any) -> Geometry:
         for target, weight in zip(targets, weights, strict=False):
             for name in ("position", "normal"):
                 if weight and name.upper() in target and name in mesh.points:
@@ -173,7 +177,7 @@ class _Scene:
                     mesh = mesh.with_points(**{name: moved.astype(np.float32)})
         return mesh
 
-    def _skinned(self, mesh: Geometry, attributes: dict[str, Any], index: Any) -> Geometry:
+    def _apply_skin(self, mesh: Geometry, attributes: dict[str, Any], index: Any) -> Geometry:
         skin = self.gltf.item("skins", index)
         for joint in skin["joints"]:
             self.gltf.item("nodes", joint)
@@ -184,14 +188,16 @@ class _Scene:
         blend, total = np.zeros((len(mesh), 3, 4)), np.zeros(len(mesh))
         for key in (key for key in attributes if key.startswith("JOINTS_")):
             joints = self._column(attributes[key], len(mesh), 4).astype(np.int64)
-            weights = fractions(self._column(attributes[key.replace("JOINTS", "WEIGHTS")], len(mesh), 4))
+            weights = normalise_integers(
+                self._column(attributes[key.replace("JOINTS", "WEIGHTS")], len(mesh), 4)
+            )
             joints = np.where(weights != 0, joints, 0)
             check_indices(joints.reshape(-1), len(bones), "a skin")
             for joint, weight in zip(joints.T, weights.T, strict=True):
                 blend += bones[joint, :3] * weight[:, None, None]
                 total += weight
         blend[total == 0], total[total == 0] = bones[0, :3], 1
-        result = posed(mesh, blend / total[:, None, None])
+        result = skin_points(mesh, blend / total[:, None, None])
         return flip(result) if np.linalg.det(bones[0]) < 0 else result
 
     def _instances(self, mesh: Geometry, attributes: dict[str, Any]) -> Geometry:
@@ -212,7 +218,7 @@ def _instancing(node: dict[str, Any]) -> dict[str, Any]:
     return dict((node.get("extensions") or {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {}))
 
 
-def _local(node: dict[str, Any]) -> Array:
+def _local_matrix(node: dict[str, Any]) -> Array:
     if node.get("matrix"):
         return np.array(node["matrix"], float).reshape(4, 4).T
     matrix = np.eye(4)

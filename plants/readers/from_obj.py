@@ -10,24 +10,24 @@ from plants.geometry.colour import to_linear
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
+from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder
 from plants.readers.obj_lines import Lines
-from plants.readers.obj_materials import Library, Surface
-from plants.readers.reading import Y_UP_TO_Z_UP, Reading
+from plants.readers.obj_materials import MappedMaterial, MaterialLibrary
 
 SUFFIXES = (".obj",)
 
 
-def read(reading: Reading) -> None:
-    data = read_bytes(reading.path)
-    reading.check_triangles(data.count(b"\nf "))  # a first count, which needs no more memory
+def read(builder: ModelBuilder) -> None:
+    data = read_bytes(builder.path)
+    builder.check_triangles(data.count(b"\nf "))  # a first count, which needs no more memory
     lines = Lines(decode(data))
     del data
     face_lines = lines.starting("f")
-    reading.reserve(max(lines.count_words(face_lines) - 2 * len(face_lines), len(lines.starting("v")) // 3))
+    builder.reserve(max(lines.count_words(face_lines) - 2 * len(face_lines), len(lines.starting("v")) // 3))
     points = _points(lines)
     written, sizes = lines.corners(face_lines)
     if (sizes < 3).any():
-        reading.warn("faces with fewer than three corners were left out.")
+        builder.warn("faces with fewer than three corners were left out.")
         written, face_lines, sizes = (
             written[np.repeat(sizes > 2, sizes)],
             face_lines[sizes > 2],
@@ -36,20 +36,20 @@ def read(reading: Reading) -> None:
     if not len(sizes):
         return
     if len(lines.starting("l")) or len(lines.starting("p")):
-        reading.warn("its loose points and lines were left out.")
+        builder.warn("its loose points and lines were left out.")
     corner_lines = np.repeat(face_lines, sizes)
-    faces = Chains.sized(_rows(lines, "v", written[:, 0], corner_lines), sizes)
-    corner_data = {"smooth": np.repeat(_smoothing(lines, face_lines), sizes)}
+    faces = Chains.sized(_corner_indices(lines, "v", written[:, 0], corner_lines), sizes)
+    corner_data = {"smooth": np.repeat(_smoothing_groups(lines, face_lines), sizes)}
     for column, (name, word, least, width) in enumerate((("uv", "vt", 1, 2), ("normal", "vn", 3, 3)), 1):
         # Files often number UVs or normals that they never list.
         if written[:, column].any() and len(lines.starting(word)):
             values = np.vstack([_columns(*lines.numbers(word, least), width), np.zeros(width)])
             corner_data[name] = values.astype(np.float32)[
-                _rows(lines, word, written[:, column], corner_lines)
+                _corner_indices(lines, word, written[:, column], corner_lines)
             ]
-    names, numbers = _in_force(lines, "usemtl", face_lines)
-    library = Library(reading, lines.rests(lines.starting("mtllib")))
-    unpainted = Surface(Material() if "colour" in points else PLAIN)
+    names, numbers = _statement_values(lines, "usemtl", face_lines)
+    library = MaterialLibrary(builder, lines.arguments(lines.starting("mtllib")))
+    unpainted = MappedMaterial(Material() if "colour" in points else PLAIN)
     surfaces = [library.surface(name) or unpainted for name in names]
     if "uv" in corner_data:
         scale, offset = np.moveaxis(np.array([(s.scale, s.offset) for s in surfaces], np.float32), 1, 0)
@@ -57,10 +57,10 @@ def read(reading: Reading) -> None:
         corner_data["uv"] = corner_data["uv"] * scale[owners] + offset[owners]
     materials = tuple(surface.material for surface in surfaces)
     whole = Geometry(points, faces, Chains(), {"material": numbers}, corner_data, materials)
-    objects, groups = (_in_force(lines, word, face_lines) for word in "og")
+    objects, groups = (_statement_values(lines, word, face_lines) for word in "og")
     by_group = len(objects[0]) == 1 and (len(groups[0]) > 1 or not objects[0][0])
-    for name, mesh in _split(reading, whole, *(groups if by_group else objects)):
-        reading.add_mesh(name, mesh, Y_UP_TO_Z_UP)
+    for name, mesh in _split_objects(builder, whole, *(groups if by_group else objects)):
+        builder.add_mesh(name, mesh, Y_UP_TO_Z_UP)
 
 
 def _columns(values: Array, counts: Array, width: int, first: int = 0) -> Array:
@@ -81,7 +81,7 @@ def _points(lines: Lines) -> dict[str, Array]:
     return points
 
 
-def _rows(lines: Lines, word: str, written: Array, corner_lines: Array) -> Array:
+def _corner_indices(lines: Lines, word: str, written: Array, corner_lines: Array) -> Array:
     """The row that each corner means: numbers count from 1, or back from the face. -1 is none."""
     listed = lines.starting(word)
     rows = written - 1
@@ -90,29 +90,29 @@ def _rows(lines: Lines, word: str, written: Array, corner_lines: Array) -> Array
     bad = ((rows < 0) | (rows >= len(listed))) & ((written != 0) | (word == "v"))
     if bad.any():
         cause = f"has a bad index, {written[bad][0]}, where there are {len(listed)} '{word}' lines"
-        raise lines.fault(corner_lines[bad][0], cause)
+        raise lines.line_error(corner_lines[bad][0], cause)
     return rows
 
 
-def _in_force(lines: Lines, word: str, face_lines: Array) -> tuple[list[str], Array]:
+def _statement_values(lines: Lines, word: str, face_lines: Array) -> tuple[list[str], Array]:
     """The values that statements such as `usemtl` give the faces, and which of them each face has."""
     statements = lines.starting(word)
     used, latest = np.unique(np.searchsorted(statements, face_lines) - 1, return_inverse=True)
-    values = [""] * int(used[0] < 0) + list(lines.rests(statements[used[used >= 0]]))
+    values = [""] * int(used[0] < 0) + list(lines.arguments(statements[used[used >= 0]]))
     distinct = {value: number for number, value in enumerate(dict.fromkeys(values))}
     return list(distinct), np.array([distinct[value] for value in values], np.int32)[latest]
 
 
-def _smoothing(lines: Lines, face_lines: Array) -> Array:
-    groups, numbers = _in_force(lines, "s", face_lines)
+def _smoothing_groups(lines: Lines, face_lines: Array) -> Array:
+    groups, numbers = _statement_values(lines, "s", face_lines)
     hard = np.array([group.lower() in ("", "0", "off") for group in groups])
     return np.where(hard[numbers], -1, numbers).astype(np.int32)
 
 
-def _split(
-    reading: Reading, whole: Geometry, names: list[str], owners: Array
+def _split_objects(
+    builder: ModelBuilder, whole: Geometry, names: list[str], owners: Array
 ) -> Iterable[tuple[str, Geometry]]:
-    reading.check_objects(len(names))
+    builder.check_objects(len(names))
     sizes, starts = whole.faces.sizes, whole.faces.offsets
     members = np.split(np.argsort(owners, kind="stable"), np.cumsum(np.bincount(owners))[:-1])
     for name, faces in zip(names, members, strict=True):

@@ -5,24 +5,24 @@ import zlib
 from plants.base import limits
 from plants.base.errors import SporelingError
 from plants.base.reading import read_bytes
-from plants.readers.reading import Reading
+from plants.readers.builder import ModelBuilder
 
 SUFFIXES = (".egg", ".egg.pz", ".bam", ".bam.pz")
 BAM_START = b"pbj\0\n\r"
 
 
-def read(reading: Reading) -> None:
+def read(builder: ModelBuilder) -> None:
     from plants.readers.isolation import read_isolated
 
-    data = unpacked(read_bytes(reading.path))
+    data = decompress(read_bytes(builder.path))
     if data.startswith(BAM_START):
-        _check_whole(data)
-    elif reading.path.name.lower().endswith((".bam", ".bam.pz")):
+        _check_bam_complete(data)
+    elif builder.path.name.lower().endswith((".bam", ".bam.pz")):
         raise SporelingError("it is not a bam file, or its start is corrupt.")
-    read_isolated("plants.readers.panda_scene", reading, data)
+    read_isolated("plants.readers.panda_scene", builder, data)
 
 
-def _check_whole(data: bytes) -> None:
+def _check_bam_complete(data: bytes) -> None:
     """Panda3D's loader waits for ever for the rest of a bam that was cut short."""
     at, heads = len(BAM_START), []
     while at + 4 <= len(data):
@@ -35,7 +35,7 @@ def _check_whole(data: bytes) -> None:
         raise SporelingError("it is truncated or corrupt: it ends early. Copy or export it again.")
 
 
-def unpacked(data: bytes) -> bytes:
+def decompress(data: bytes) -> bytes:
     """The bytes of a file that may have been through pzip or gzip."""
     if not data.startswith((b"\x1f\x8b", b"x\x01", b"x\x5e", b"x\x9c", b"x\xda")):
         return data

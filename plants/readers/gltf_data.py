@@ -12,8 +12,8 @@ import numpy as np
 from plants.base.errors import SporelingError, shown
 from plants.base.reading import decode, read_bytes
 from plants.geometry.tables import Array
-from plants.readers.reading import Reading, check_indices
-from plants.readers.sidecars import last_step
+from plants.readers.builder import ModelBuilder, check_indices
+from plants.readers.sidecars import base_name
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -26,11 +26,11 @@ _TRUNCATED = "it is truncated: {} ends early. Copy or export it again."
 
 
 class Gltf:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, builder: ModelBuilder) -> None:
+        self._builder = builder
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None
-        data = read_bytes(reading.path)
+        data = read_bytes(builder.path)
         text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
         try:
             self.root: dict[str, Any] = json.loads(decode(bytes(text)).rstrip("\0 \n"), parse_float=_number)
@@ -45,7 +45,7 @@ class Gltf:
             raise SporelingError("it is glTF 1. Export it again as glTF 2.")
         for extension in self.root.get("extensionsRequired") or ():
             if extension in _COMPRESSIONS:
-                raise compressed(_COMPRESSIONS[extension])
+                raise compression_error(_COMPRESSIONS[extension])
 
     def all(self, kind: str) -> list[dict[str, Any]]:
         found = self.root.get(kind) or []
@@ -69,18 +69,18 @@ class Gltf:
         width = _WIDTHS.get(accessor["type"])
         if width is None or width not in widths:
             raise SporelingError(f"it is corrupt: accessor {index} is of the wrong type for its use.")
-        self._reading.check_triangles(count // 3)
+        self._builder.check_triangles(count // 3)
         if "bufferView" in accessor:
-            values = self._strided(accessor, accessor["componentType"], count, width)
+            values = self._strided_rows(accessor, accessor["componentType"], count, width)
         else:
             values = np.zeros((count, width), _dtype(accessor["componentType"]))
         if sparse := accessor.get("sparse"):
             changed = _size(sparse["count"])
-            rows = self._strided(sparse["indices"], sparse["indices"]["componentType"], changed, 1)[:, 0]
+            rows = self._strided_rows(sparse["indices"], sparse["indices"]["componentType"], changed, 1)[:, 0]
             check_indices(rows, count, f"sparse accessor {index}")
             values = values.copy()
-            values[rows] = self._strided(sparse["values"], accessor["componentType"], changed, width)
-        return fractions(values) if accessor.get("normalized") else values
+            values[rows] = self._strided_rows(sparse["values"], accessor["componentType"], changed, width)
+        return normalise_integers(values) if accessor.get("normalized") else values
 
     def view(self, index: Any) -> memoryview:
         view = self.item("bufferViews", index)
@@ -90,7 +90,7 @@ class Gltf:
             raise SporelingError(_TRUNCATED.format(f"buffer {view['buffer']}"))
         return data[start : start + length]
 
-    def _strided(self, source: dict[str, Any], component: Any, count: int, width: int) -> Array:
+    def _strided_rows(self, source: dict[str, Any], component: Any, count: int, width: int) -> Array:
         data, dtype = self.view(source["bufferView"]), _dtype(component)
         start, row = _size(source.get("byteOffset", 0)), width * dtype.itemsize
         stride = max(_size(self.item("bufferViews", source["bufferView"]).get("byteStride") or 0), row)
@@ -103,25 +103,25 @@ class Gltf:
     def _buffer(self, index: Any) -> memoryview:
         uri = self.item("buffers", index).get("uri")
         if index not in self._buffers:
-            self._buffers[index] = self._loaded(uri)
+            self._buffers[index] = self._load_buffer(uri)
         return self._buffers[index]
 
-    def _loaded(self, uri: str | None) -> memoryview:
+    def _load_buffer(self, uri: str | None) -> memoryview:
         if uri is None:
             if self._binary is None:
                 raise SporelingError(_TRUNCATED.format("the file, which has no binary chunk,"))
             return self._binary
         if uri.startswith("data:"):
             return memoryview(inline_data(uri))
-        if path := self._reading.files.find(uri):
+        if path := self._builder.files.find(uri):
             return memoryview(read_bytes(path))
         remote = " Network addresses are never opened." if "://" in uri else ""
         raise SporelingError(
-            f"its buffer {shown(last_step(uri))} is missing.{remote} Put it beside the model."
+            f"its buffer {shown(base_name(uri))} is missing.{remote} Put it beside the model."
         )
 
 
-def compressed(method: str) -> SporelingError:
+def compression_error(method: str) -> SporelingError:
     return SporelingError(f"it uses {method} compression, which is not read. Export it without compression.")
 
 
@@ -133,7 +133,7 @@ def inline_data(uri: str) -> bytes:
         raise SporelingError(_TRUNCATED.format("its inline data")) from error
 
 
-def fractions(values: Array) -> Array:
+def normalise_integers(values: Array) -> Array:
     """Integers as shares of their type's largest value. Floats stay as they are."""
     if values.dtype.kind == "f":
         return values

@@ -9,13 +9,13 @@ import numpy as np
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material, Texture
 from plants.geometry.tables import Array
+from plants.readers.builder import ModelBuilder, clamp_colour
 from plants.readers.gltf_data import Gltf, inline_data
 from plants.readers.images import has_holes
-from plants.readers.reading import Reading, shade
 
 
 @dataclass(frozen=True)
-class Surface:
+class MappedMaterial:
     """A material, and how its texture is laid on."""
 
     material: Material
@@ -33,40 +33,42 @@ class Surface:
         return np.column_stack([u, 1 - v]).astype(np.float32)
 
 
-def read_surface(gltf: Gltf, reading: Reading, index: Any) -> Surface:
+def read_material(gltf: Gltf, builder: ModelBuilder, index: Any) -> MappedMaterial:
     source = gltf.item("materials", index)
     pbr = source.get("pbrMetallicRoughness") or {}
     factor, slot = pbr.get("baseColorFactor"), pbr.get("baseColorTexture")
     if glossy := (source.get("extensions") or {}).get("KHR_materials_pbrSpecularGlossiness"):
         factor, slot = glossy.get("diffuseFactor", factor), glossy.get("diffuseTexture", slot)
     slot = slot or {}
-    texture = _texture(gltf, reading, slot["index"]) if "index" in slot else None
+    texture = _texture(gltf, builder, slot["index"]) if "index" in slot else None
     placement = (slot.get("extensions") or {}).get("KHR_texture_transform") or {}
     roughness = float(pbr.get("roughnessFactor", 1))
     material = Material(
         str(source.get("name") or f"material{index}"),
-        shade(to_srgb(factor)) if factor else (1.0, 1.0, 1.0),
+        clamp_colour(to_srgb(factor)) if factor else (1.0, 1.0, 1.0),
         texture,
         separate=texture is not None,
         two_sided=bool(source.get("doubleSided")),
         cutout=source.get("alphaMode") in ("MASK", "BLEND") and has_holes(texture),
         roughness=roughness if 0 <= roughness <= 1 else 1.0,
     )
-    return Surface(material, f"TEXCOORD_{placement.get('texCoord', slot.get('texCoord', 0))}", placement)
+    return MappedMaterial(
+        material, f"TEXCOORD_{placement.get('texCoord', slot.get('texCoord', 0))}", placement
+    )
 
 
-def _texture(gltf: Gltf, reading: Reading, index: Any) -> Texture | None:
+def _texture(gltf: Gltf, builder: ModelBuilder, index: Any) -> Texture | None:
     texture = gltf.item("textures", index)
     holders = [texture, *(texture.get("extensions") or {}).values()]
     number = next((holder["source"] for holder in holders if "source" in holder), None)
     if number is None:
-        reading.warn(f"texture {index} has no image.")
+        builder.warn(f"texture {index} has no image.")
         return None
     image = gltf.item("images", number)
     name = str(image.get("name") or f"image{number}")
     if "bufferView" in image:
-        return reading.images.encoded(gltf.view(image["bufferView"]), name)
+        return builder.images.load_encoded(gltf.view(image["bufferView"]), name)
     uri = image.get("uri", "")
     if uri.startswith("data:"):
-        return reading.images.encoded(inline_data(uri), name)
-    return reading.images.named(uri or name)
+        return builder.images.load_encoded(inline_data(uri), name)
+    return builder.images.load_named(uri or name)

@@ -8,11 +8,11 @@ import numpy as np
 
 from plants.base import limits
 from plants.base.errors import SporelingError, shown
-from plants.base.images import opened_image
+from plants.base.images import open_image
 from plants.base.reading import read_bytes
 from plants.geometry.material import Texture
 from plants.geometry.tables import Array
-from plants.readers.sidecars import SidecarFiles, last_step
+from plants.readers.sidecars import SidecarFiles, base_name
 
 MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
 
@@ -30,30 +30,30 @@ class Images:
     def names(self) -> tuple[str, ...]:
         return tuple(self._names.values())
 
-    def named(self, text: str, folder: Path | None = None) -> Texture | None:
+    def load_named(self, text: str, folder: Path | None = None) -> Texture | None:
         """The image in the file that a model names."""
         if (text, folder) not in self._by_path:
             self._by_path[text, folder] = self._from_file(text, folder)
         return self._by_path[text, folder]
 
-    def encoded(self, data: bytes | memoryview, name: str) -> Texture | None:
+    def load_encoded(self, data: bytes | memoryview, name: str) -> Texture | None:
         """The image in the bytes of a PNG, a JPEG or the like."""
         key = hashlib.sha1(data, usedforsecurity=False).hexdigest()
         if key not in self._by_key:
             try:
-                self._by_key[key] = self._kept(key, self._decoded(data), name)
+                self._by_key[key] = self._register(key, self._decode(data), name)
             except SporelingError as error:
                 self._warn(f"the texture {shown(name)} was left out: {error}")
                 self._by_key[key] = None
         return self._by_key[key]
 
-    def raw(self, pixels: Array, name: str) -> Texture:
+    def load_pixels(self, pixels: Array, name: str) -> Texture:
         """The image of (height, width, 4) uint8 pixels, top row first."""
         pixels = np.ascontiguousarray(pixels)
         digest = hashlib.sha1(pixels.data, usedforsecurity=False).hexdigest()
-        return self._kept(f"{digest}-{len(pixels)}", pixels, name)
+        return self._register(f"{digest}-{len(pixels)}", pixels, name)
 
-    def _kept(self, key: str, pixels: Array, name: str) -> Texture:
+    def _register(self, key: str, pixels: Array, name: str) -> Texture:
         pixels.flags.writeable = False
         self._names.setdefault(key, name)
         return Texture(key, pixels, Path(name).stem or "texture")
@@ -61,18 +61,18 @@ class Images:
     def _from_file(self, text: str, folder: Path | None) -> Texture | None:
         path = self._files.find(text, folder)
         if path is None:
-            self._warn(f"the texture {shown(last_step(text))} is missing. Put it beside the model.")
+            self._warn(f"the texture {shown(base_name(text))} is missing. Put it beside the model.")
             return None
         try:
-            return self.encoded(read_bytes(path), path.name)
+            return self.load_encoded(read_bytes(path), path.name)
         except SporelingError as error:
             self._warn(str(error))
             return None
 
-    def _decoded(self, data: bytes | memoryview) -> Array:
+    def _decode(self, data: bytes | memoryview) -> Array:
         from PIL import Image
 
-        with opened_image(data, "it") as image:
+        with open_image(data, "it") as image:
             if self._pixels + image.width * image.height > MOST_PIXELS:
                 raise SporelingError(f"the textures are over the limit of {MOST_PIXELS:,} pixels in all.")
             self._pixels += image.width * image.height

@@ -8,7 +8,7 @@ import numpy as np
 from plants.base.errors import SporelingError
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.seams import join_seams
-from plants.readers.reading import FARTHEST, Reading, check_indices
+from plants.readers.builder import FARTHEST, ModelBuilder, check_indices
 
 
 def from_arrays(vertices: Any, faces: Any) -> Geometry:
@@ -46,8 +46,8 @@ def from_node(model: Any, most_triangles: int) -> Geometry:
 
     if model.is_empty():
         raise SporelingError("the NodePath is empty.")
-    reading = Reading(Path("model"), "model", most_triangles)
-    collect_node(reading, model.node())
-    if not reading.meshes:
+    builder = ModelBuilder(Path("model"), "model", most_triangles)
+    collect_node(builder, model.node())
+    if not builder.meshes:
         return Geometry()
-    return join_seams(Model(reading.meshes, reading.socket_table(), (), (), ()).geometry())
+    return join_seams(Model(builder.meshes, builder.socket_table(), (), (), ()).geometry())

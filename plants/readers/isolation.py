@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from plants.base.errors import SporelingError
-from plants.readers.reading import Reading
+from plants.readers.builder import ModelBuilder
 
 SECONDS = 30.0  # and more for a large file
 _SECONDS_PER_MEGABYTE = 3.0
@@ -25,8 +25,8 @@ _START = "import sys; sys.path[:0] = sys.argv[1:]; from plants.readers.isolation
 _ANSWER = b"\0sporeling\0"  # before it is whatever Python's start-up printed
 
 
-def read_isolated(module: str, reading: Reading, data: bytes) -> None:
-    """Fill in `reading` by that module's `collect(reading, data)`."""
+def read_isolated(module: str, builder: ModelBuilder, data: bytes) -> None:
+    """Fill in `builder` by that module's `collect(builder, data)`."""
     if getattr(sys, "frozen", False):  # sys.executable would start the game again
         raise SporelingError(
             "a packaged game has no Python to run its loader in. Ship the model as GLB or OBJ."
@@ -36,7 +36,7 @@ def read_isolated(module: str, reading: Reading, data: bytes) -> None:
         # -P: a stranger's folder may be the current one, and hold a numpy.py.
         child = subprocess.run(
             [sys.executable, "-P", "-c", _START, *_search_path()],
-            input=pickle.dumps((module, reading, data), 5),
+            input=pickle.dumps((module, builder, data), 5),
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
@@ -53,7 +53,7 @@ def read_isolated(module: str, reading: Reading, data: bytes) -> None:
     result = pickle.loads(memoryview(child.stdout)[start + len(_ANSWER) :])
     if isinstance(result, Exception):
         raise result
-    vars(reading).update(vars(result))
+    vars(builder).update(vars(result))
 
 
 def _search_path() -> list[str]:
@@ -66,12 +66,12 @@ def serve() -> None:
     """The other end of `read_isolated`."""
     answer = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # the loaders may print, and may quote the file as they do
-    module, reading, data = pickle.load(sys.stdin.buffer)
+    module, builder, data = pickle.load(sys.stdin.buffer)
     _limit_memory(_MEMORY + _MEMORY_PER_BYTE * len(data))
     try:
         with np.errstate(all="ignore"):
-            importlib.import_module(module).collect(reading, data)
-        result = pickle.dumps(reading, 5)
+            importlib.import_module(module).collect(builder, data)
+        result = pickle.dumps(builder, 5)
     except (SporelingError, MemoryError) as error:
         result = pickle.dumps(
             SporelingError(str(error)) if isinstance(error, SporelingError) else MemoryError()

@@ -1,6 +1,6 @@
 """Reading a model file of any format.
 
-A format is a module here named `from_*`, with `SUFFIXES` and `read(reading)`.
+A format is a module here named `from_*`, with `SUFFIXES` and `read(builder)`.
 """
 
 import importlib
@@ -19,7 +19,7 @@ from plants.base.errors import SporelingError, unknown
 from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Table
-from plants.readers.reading import Reading
+from plants.readers.builder import ModelBuilder
 
 _LEVEL = re.compile(r"(.*?)[ _.-]LOD_?(\d{1,2})((?:\.\d+)*)", re.IGNORECASE)
 # What walking a file's structure raises where a field is missing or of the wrong kind.
@@ -83,7 +83,7 @@ def _is_cut_out(mesh: Geometry) -> bool:
 
 
 @cache
-def _readers() -> dict[str, Callable[[Reading], None]]:
+def _readers() -> dict[str, Callable[[ModelBuilder], None]]:
     names = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])]
     modules = [importlib.import_module(f"plants.readers.{n}") for n in names if n.startswith("from_")]
     return {suffix: module.read for module in modules for suffix in module.SUFFIXES}
@@ -109,13 +109,13 @@ def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
     if not suffix:
         known = ", ".join(model_suffixes())
         raise SporelingError(f"Cannot read {path}: it is not a kind of model that Sporeling reads ({known}).")
-    reading = Reading(path, model_name(path), most_triangles)
+    builder = ModelBuilder(path, model_name(path), most_triangles)
     try:
         with np.errstate(all="ignore"):
-            _readers()[suffix](reading)
-            if not reading.meshes:
+            _readers()[suffix](builder)
+            if not builder.meshes:
                 raise SporelingError("it has no faces. Export it again with its meshes included.")
-            sockets = reading.socket_table()
+            sockets = builder.socket_table()
     except SporelingError as error:
         if str(error).startswith(f"Cannot read {path}:"):
             raise
@@ -127,6 +127,6 @@ def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
         raise SporelingError(f"Cannot read {path}: it is corrupt ({cause}). Export it again.") from error
     except MemoryError as error:
         raise SporelingError(f"Cannot read {path}: there is not enough memory for it.") from error
-    warnings = tuple(f"{path.name}: {warning}" for warning in reading.warnings)
-    images = reading.images
-    return Model(reading.meshes, sockets, images.names, warnings, tuple(reading.files.asked), reading.up)
+    warnings = tuple(f"{path.name}: {warning}" for warning in builder.warnings)
+    images = builder.images
+    return Model(builder.meshes, sockets, images.names, warnings, tuple(builder.files.asked), builder.up)

@@ -29,7 +29,7 @@ class Lines:
             found = found[self._data[self._starts[found] + place] == letter]
         return np.asarray(found[self._data[self._starts[found] + len(word)] <= _SPACE])
 
-    def rests(self, lines: Array) -> Iterator[str]:
+    def arguments(self, lines: Array) -> Iterator[str]:
         """What follows the first word of each line."""
         return (self._text(line).partition(" ")[2].strip() for line in lines)
 
@@ -40,18 +40,18 @@ class Lines:
         block = self._block(lines, len(word)).replace(b", ", b" ").replace(b",", b".")
         counts = _words(block)[1]
         if (counts < least).any():
-            raise self.fault(lines[np.argmax(counts < least)], "has too few numbers")
-        return self._parsed(block, lines, np.float64, counts.sum()), counts
+            raise self.line_error(lines[np.argmax(counts < least)], "has too few numbers")
+        return self._parse_numbers(block, lines, np.float64, counts.sum()), counts
 
     def corners(self, lines: Array) -> tuple[Array, Array]:
         """(corners, 3) vertex, UV and normal numbers as written, 0 for none; and each face's size."""
         block = self._block(lines, 1).replace(b"//", b"/0/").replace(b"/ ", b" ").replace(b"/\n", b"\n")
         starts, sizes = _words(block)
         if len(lines) and sizes[-1] < 3 and lines[-1] == len(self._starts) - 2 and not self._ends_cleanly:
-            raise self.fault(lines[-1], "has too few corners")
+            raise self.line_error(lines[-1], "has too few corners")
         slashes = np.flatnonzero(np.frombuffer(block, np.uint8) == _SLASH)
         fields = np.diff(np.searchsorted(slashes, starts), append=len(slashes)) + 1
-        values = self._parsed(block.replace(b"/", b" "), lines, np.int64, fields.sum())
+        values = self._parse_numbers(block.replace(b"/", b" "), lines, np.int64, fields.sum())
         first, table = offsets_of(fields)[:-1], np.zeros((len(fields), 3), np.int64)
         for column in range(3):
             table[fields > column, column] = values[first[fields > column] + column]
@@ -62,7 +62,7 @@ class Lines:
         printed = np.frombuffer(self._block(lines, 1), np.uint8) > _SPACE
         return int(np.count_nonzero(printed[1:] > printed[:-1]))
 
-    def fault(self, line: int, cause: str) -> SporelingError:
+    def line_error(self, line: int, cause: str) -> SporelingError:
         last = line == len(self._starts) - 2 and not self._ends_cleanly
         hint = " The file may be truncated." if last else ""
         return SporelingError(f"line {line + 1} {cause}: {shown(self._text(line))}.{hint}")
@@ -82,7 +82,7 @@ class Lines:
             data = re.sub(rb"#.*", b"", re.sub(rb"-?1\.#(?:QNAN|IND|INF)\w*", b"nan", data))
         return data
 
-    def _parsed(self, block: bytes, lines: Array, dtype: type, count: int) -> Array:
+    def _parse_numbers(self, block: bytes, lines: Array, dtype: type, count: int) -> Array:
         values = _numbers(block, dtype) if count else np.zeros(0, dtype)
         if values is not None and len(values) == count:
             return values
@@ -95,7 +95,7 @@ class Lines:
             low, high = (
                 (low, middle) if parsed is None or len(parsed) != len(half.split()) else (middle, high)
             )
-        raise self.fault(lines[low], "has something that is not a number")
+        raise self.line_error(lines[low], "has something that is not a number")
 
 
 def _numbers(block: bytes, dtype: type) -> Array | None:

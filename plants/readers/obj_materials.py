@@ -11,9 +11,9 @@ from plants.base.errors import SporelingError, shown
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import PLAIN, Material, Texture
+from plants.readers.builder import ModelBuilder, clamp_colour
 from plants.readers.images import has_holes, with_opacity
-from plants.readers.reading import Reading, shade
-from plants.readers.sidecars import last_step
+from plants.readers.sidecars import base_name
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
@@ -23,7 +23,7 @@ _OPTION = re.compile(
 
 
 @dataclass(frozen=True)
-class Surface:
+class MappedMaterial:
     """A material, and how its texture is laid on."""
 
     material: Material
@@ -31,19 +31,19 @@ class Surface:
     offset: tuple[float, ...] = (0.0, 0.0)
 
 
-class Library:
-    def __init__(self, reading: Reading, names: Iterable[str]) -> None:
-        self._reading = reading
+class MaterialLibrary:
+    def __init__(self, builder: ModelBuilder, names: Iterable[str]) -> None:
+        self._builder = builder
         self._entries: dict[str, tuple[Path, dict[str, str]]] = {}
         self._complete = True
         for name in dict.fromkeys(names):
             self._include(name)
 
-    def surface(self, name: str) -> Surface | None:
+    def surface(self, name: str) -> MappedMaterial | None:
         """The material of this name. A missing one is a warning."""
         if name not in self._entries:
             if name and self._complete and name.lower() not in ("(null)", "none", "default"):
-                self._reading.warn(f"the material {shown(name)} is in no MTL file, so it is plain grey.")
+                self._builder.warn(f"the material {shown(name)} is in no MTL file, so it is plain grey.")
             return None
         folder, lines = self._entries[name]
         texture, options = self._map(lines.get("map_kd"), folder)
@@ -55,7 +55,7 @@ class Library:
             # As in Blender, Kd is linear, and a texture takes its place.
             (1, 1, 1)
             if texture and "map_kd" in lines
-            else shade(to_srgb(colour))
+            else clamp_colour(to_srgb(colour))
             if colour
             else PLAIN.colour,
             texture,
@@ -64,25 +64,25 @@ class Library:
             cutout=has_holes(texture),
             roughness=1 - math.sqrt(shine / 1000),
         )
-        return Surface(material, (*options.get("s", ()), 1, 1)[:2], (*options.get("o", ()), 0, 0)[:2])
+        return MappedMaterial(material, (*options.get("s", ()), 1, 1)[:2], (*options.get("o", ()), 0, 0)[:2])
 
     def _include(self, text: str) -> None:
-        find = self._reading.files.find
+        find = self._builder.files.find
         whole = find(text)
         paths = [whole] if whole else [path for word in text.split()[:16] if (path := find(word))]
-        if not paths and (namesake := find(f"{self._reading.name}.mtl")):
+        if not paths and (namesake := find(f"{self._builder.name}.mtl")):
             paths = [namesake]
         if not paths:
             self._complete = False
-            self._reading.warn(
-                f"the material file {shown(last_step(text))} is missing. Put it beside the model."
+            self._builder.warn(
+                f"the material file {shown(base_name(text))} is missing. Put it beside the model."
             )
         for path in paths:
             try:
                 self._parse(read_text(path, limits.PROJECT_BYTES), path.parent)
             except SporelingError as error:
                 self._complete = False
-                self._reading.warn(str(error))
+                self._builder.warn(str(error))
 
     def _parse(self, text: str, folder: Path) -> None:
         lines: dict[str, str] = {}
@@ -100,7 +100,7 @@ class Library:
         options, at = {}, 0
         while match := _OPTION.match(text, at):
             options[match[1]], at = _numbers(match[2] or ""), match.end()
-        return self._reading.images.named(re.split(r" # ", text[at:])[0], folder), options
+        return self._builder.images.load_named(re.split(r" # ", text[at:])[0], folder), options
 
 
 def _numbers(text: str) -> list[float]:

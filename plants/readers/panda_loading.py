@@ -15,9 +15,9 @@ from PIL import Image
 
 from plants.base.errors import SporelingError, shown
 from plants.base.reading import decode, read_bytes
-from plants.readers.from_panda import BAM_START, unpacked
-from plants.readers.reading import Reading
-from plants.readers.sidecars import last_step
+from plants.readers.builder import ModelBuilder
+from plants.readers.from_panda import BAM_START, decompress
+from plants.readers.sidecars import base_name
 
 _SETTINGS = """
 coordinate-system zup-right
@@ -34,8 +34,8 @@ _MOST_REFERENCES = 1000
 
 
 class Loader:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
+    def __init__(self, builder: ModelBuilder) -> None:
+        self._builder = builder
         self._sources: dict[str, tuple[str, Path | None]] = {}
         self._references = 0
         core.load_prc_file_data("", _SETTINGS)
@@ -54,12 +54,12 @@ class Loader:
 
     def load(self, data: bytes) -> Any:
         """The root of the file's scene graph, Z up."""
-        self._reading.up = "z"
+        self._builder.up = "z"
         if data.startswith(BAM_START):
             return self._bam(data)
-        root = egg.load_egg_data(self._egg(data, (self._reading.path,)))
+        root = egg.load_egg_data(self._egg(data, (self._builder.path,)))
         if root is None:
-            raise self._failure()
+            raise self._load_error()
         return root
 
     def source(self, blank: Any) -> tuple[str, Path | None] | None:
@@ -74,8 +74,8 @@ class Loader:
             file = core.BamFile()
             root = file.read_node() if file.open_read(f"{_FOLDER}/model.bam") else None
             if root is None:
-                raise self._failure()
-            wanted = re.findall(r"couldn't read(?: \(alpha\))?: (.+)", self._logged())
+                raise self._load_error()
+            wanted = re.findall(r"couldn't read(?: \(alpha\))?: (.+)", self._log_text())
             if not wanted:
                 break
             for name in wanted:
@@ -86,9 +86,9 @@ class Loader:
         parsed = egg.EggData()
         self._log.clear_data()
         if not parsed.read(core.StringStream(decode(data).encode() + b"\n")):
-            raise self._failure()
+            raise self._load_error()
         if len(within) == 1 and parsed.get_coordinate_system() in (core.CS_yup_right, core.CS_yup_left):
-            self._reading.up = "y"
+            self._builder.up = "y"
         parsed.set_coordinate_system(core.CS_zup_right)
         folder = within[-1].parent
         for parent, child in list(_descendants(parsed)):
@@ -104,17 +104,20 @@ class Loader:
         return parsed
 
     def _include(self, parent: Any, name: str, within: tuple[Path, ...]) -> None:
-        find, folder = self._reading.files.find, within[-1].parent
+        find, folder = self._builder.files.find, within[-1].parent
         path = find(name, folder) or find(f"{name}.egg", folder) or find(f"{name}.pz", folder)
         self._references += 1
         if path is None:
-            self._reading.warn(f"the file {shown(last_step(name))} is missing. Put it beside the model.")
+            self._builder.warn(f"the file {shown(base_name(name))} is missing. Put it beside the model.")
         elif any(path.samefile(outer) for outer in within):
             raise SporelingError(f"its files form a cycle: {shown(path.name)} includes itself.")
         elif self._references > _MOST_REFERENCES:
             raise SporelingError(f"it includes over {_MOST_REFERENCES:,} files.")
         else:
-            included, group = self._egg(unpacked(read_bytes(path)), (*within, path)), egg.EggGroup(path.stem)
+            included, group = (
+                self._egg(decompress(read_bytes(path)), (*within, path)),
+                egg.EggGroup(path.stem),
+            )
             group.steal_children(included)
             parent.add_child(group)
 
@@ -129,11 +132,11 @@ class Loader:
         self._disk.make_directory_full(path.get_dirname())
         self._disk.write_file(path, self._blank, False)
 
-    def _logged(self) -> str:
+    def _log_text(self) -> str:
         return str(self._log.get_data().decode(errors="replace"))
 
-    def _failure(self) -> SporelingError:
-        log = self._logged().replace(f"{_FOLDER}/model.bam", self._reading.path.name)
+    def _load_error(self) -> SporelingError:
+        log = self._log_text().replace(f"{_FOLDER}/model.bam", self._builder.path.name)
         if found := re.search(r"Error.*? at line (\d+), column \d+:\n.*\n.*\n(.+)", log):
             cause = f"line {found[1]}: {found[2]}"
         else:

@@ -14,28 +14,28 @@ from plants.geometry.material import PLAIN, Material, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform
+from plants.readers.builder import ModelBuilder, check_indices, clamp_colour
 from plants.readers.images import has_holes, with_opacity
 from plants.readers.panda_loading import Loader
-from plants.readers.reading import Reading, check_indices, shade
 from plants.readers.rig import TreeNode, socket_nodes
 
 _STAGE = core.TextureStage
 _COLOUR_MODES = (_STAGE.M_modulate, _STAGE.M_replace, _STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)
 
 
-def collect(reading: Reading, data: bytes) -> None:
-    loader = Loader(reading)
-    _Graph(reading, loader).read(loader.load(data))
+def collect(builder: ModelBuilder, data: bytes) -> None:
+    loader = Loader(builder)
+    _Graph(builder, loader).read(loader.load(data))
 
 
-def collect_node(reading: Reading, node: Any) -> None:
+def collect_node(builder: ModelBuilder, node: Any) -> None:
     """A scene graph that a game has already loaded. This one is safe in the game's own process."""
-    _Graph(reading, None).read(node)
+    _Graph(builder, None).read(node)
 
 
 class _Graph:
-    def __init__(self, reading: Reading, loader: Loader | None) -> None:
-        self.reading = reading
+    def __init__(self, builder: ModelBuilder, loader: Loader | None) -> None:
+        self.builder = builder
         self.loader = loader
         self.texture = cache(self._texture)
 
@@ -47,7 +47,7 @@ class _Graph:
         while waiting:
             node, parent, above, inherited, owner, level_name = waiting.pop()
             number, world = len(tree), above @ _matrix(node.get_transform().get_mat())
-            self.reading.check_objects(number + 1)
+            self.builder.check_objects(number + 1)
             state = inherited.compose(node.get_state())
             if level_name:
                 owner, meshes[number] = number, (level_name, [])
@@ -74,27 +74,27 @@ class _Graph:
                     children[i]
                     for i in sorted(range(min(node.get_num_switches(), len(children))), key=node.get_out)
                 ]
-                names = [f"{_name(node) or self.reading.name}_LOD{level}" for level in range(len(children))]
+                names = [f"{_name(node) or self.builder.name}_LOD{level}" for level in range(len(children))]
             elif isinstance(node, core.SelectiveChildNode):
                 children = children[:1]
             waiting += [(c, number, world, state, owner, n) for c, n in zip(children, names, strict=False)][
                 ::-1
             ]
         for name, pieces in meshes.values():
-            self.reading.add_mesh(name, merge(pieces), np.eye(4))
+            self.builder.add_mesh(name, merge(pieces), np.eye(4))
         # An exposed joint is also a node of the same name.
         bones = {node.name for node in tree if node.kind == "bone"}
         for socket in socket_nodes(tree):
             if socket.kind == "bone" or socket.name not in bones:
-                self.reading.add_socket(
+                self.builder.add_socket(
                     socket.name or "bone", socket.world, 1 if socket.kind == "bone" else 2
                 )
 
     def _mesh(self, geom: Any, state: Any) -> Geometry:
         if geom.get_primitive_type() != core.Geom.PT_polygons:
-            self.reading.warn("its loose points and lines were left out.")
+            self.builder.warn("its loose points and lines were left out.")
             return Geometry()
-        self.reading.reserve(sum(primitive.get_num_faces() for primitive in geom.get_primitives()))
+        self.builder.reserve(sum(primitive.get_num_faces() for primitive in geom.get_primitives()))
         triangles = np.concatenate([_corners(primitive) for primitive in geom.get_primitives()]).reshape(
             -1, 3
         )
@@ -122,21 +122,21 @@ class _Graph:
         return mesh.with_material(replace(material, two_sided=mode == core.CullFaceAttrib.M_cull_none))
 
     def _texture(self, texture: Any) -> Texture | None:
-        images = self.reading.images
+        images = self.builder.images
         if self.loader and (source := self.loader.source(texture.get_fullpath())):
             mask = self.loader.source(texture.get_alpha_fullpath())
-            return with_opacity(images.named(*source), images.named(*mask) if mask else None)
+            return with_opacity(images.load_named(*source), images.load_named(*mask) if mask else None)
         name = texture.get_name() or "texture"
         stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
         if not len(stored) or texture.get_z_size() != 1 or texture.get_component_width() > 2:
-            self.reading.warn(f"the texture {shown(name)} is of a kind that is not read.")
+            self.builder.warn(f"the texture {shown(name)} is of a kind that is not read.")
             return None
         width = texture.get_component_width()
         stored = np.frombuffer(stored, np.uint8)[width - 1 :: width]
         stored = stored.reshape(texture.get_y_size(), texture.get_x_size(), -1)
         pixels = np.full((*stored.shape[:2], 4), 255, np.uint8)
         pixels[..., : stored.shape[2]] = stored[::-1]
-        return images.raw(pixels, name)
+        return images.load_pixels(pixels, name)
 
 
 def _name(node: Any) -> str:
@@ -195,6 +195,6 @@ def _material(state: Any, texture: Texture | None, has_colours: bool) -> tuple[M
     clear = state.has_attrib(core.AlphaTestAttrib) or bool(blending and blending.get_mode())
     name = (source and _name(source)) or (texture.name if texture else "plain")
     material = Material(
-        name, shade(colour), texture, texture is not None, cutout=clear and has_holes(texture)
+        name, clamp_colour(colour), texture, texture is not None, cutout=clear and has_holes(texture)
     )
     return material, painted

@@ -5,18 +5,18 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
-from plants.readers.reading import Y_UP_TO_Z_UP
+from plants.readers.builder import Y_UP_TO_Z_UP
 
 _END_SHARE = 0.02  # of the height
 
 
-def correction(taken: str, wanted: str, scale: float) -> Array:
+def up_axis_correction(taken: str, wanted: str, scale: float) -> Array:
     """The (3, 3) matrix for a model whose file was `taken` to be "y" or "z" up, but is `wanted` up."""
     turns = {("z", "y"): Y_UP_TO_Z_UP[:3, :3], ("y", "z"): Y_UP_TO_Z_UP[:3, :3].T}
     return np.asarray(turns.get((taken, wanted), np.eye(3)) * scale)
 
 
-def end(mesh: Geometry, top: bool) -> tuple[Array, float]:
+def end_centre(mesh: Geometry, top: bool) -> tuple[Array, float]:
     """The middle of a mesh's lowest or highest points, and how far round it they reach."""
     positions = mesh.positions.astype(float)
     heights = positions[:, 2]
@@ -26,7 +26,7 @@ def end(mesh: Geometry, top: bool) -> tuple[Array, float]:
     return np.array([*middle, level]), float(np.linalg.norm(near - middle, axis=1).max())
 
 
-def underside(mesh: Geometry, below: Array) -> Array:
+def point_above(mesh: Geometry, below: Array) -> Array:
     """Where a line straight up from a point first meets the mesh; the point itself if it never does."""
     a, b, c = np.moveaxis(mesh.positions[triangulate(mesh).triangles] - below, 1, 0)
     weights = np.column_stack([np.cross(b, c)[:, 2], np.cross(c, a)[:, 2], np.cross(a, b)[:, 2]])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plants.base.images import opened_image
+from plants.base.images import open_image
 from plants.base.reading import read_bytes
 from plants.geometry.tables import Array
 
@@ -13,7 +13,7 @@ EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".tga", ".pgm", 
 
 def read_greys(path: Path, mask: bool = False) -> Array:
     """(rows, columns) float32 from 0 to 1, top row first. In a `mask`, transparent counts as black."""
-    with opened_image(read_bytes(path), str(path)) as image:
+    with open_image(read_bytes(path), str(path)) as image:
         if image.mode == "F":
             return np.asarray(np.nan_to_num(np.asarray(image, np.float32)).clip(0, 1))
         if image.mode.startswith("I"):  # 16 bits, which Pillow's own conversion would turn white

@@ -33,7 +33,7 @@ def socket_nodes(nodes: list[TreeNode]) -> list[TreeNode]:
     return [node for number, node in enumerate(nodes) if node.kind == "bone" or is_empty(number, node)]
 
 
-def posed(mesh: Geometry, matrices: Array) -> Geometry:
+def skin_points(mesh: Geometry, matrices: Array) -> Geometry:
     """With each point moved by its own of the (points, 3, 4) matrices."""
     linear = matrices[:, :, :3]
     result = mesh.with_points(

@@ -20,7 +20,7 @@ class SidecarFiles:
 
     def find(self, text: str, folder: Path | None = None) -> Path | None:
         """The file that `text` means, seen from `folder` or the model's own. Never a network address."""
-        places = self._places(text, folder or self._model.parent)
+        places = self._candidate_paths(text, folder or self._model.parent)
         for place in places:
             if found := self._in_any_case(place):
                 self.asked[found] = None
@@ -28,7 +28,7 @@ class SidecarFiles:
         self.asked.update(dict.fromkeys(places))
         return None
 
-    def _places(self, text: str, folder: Path) -> list[Path]:
+    def _candidate_paths(self, text: str, folder: Path) -> list[Path]:
         spellings = dict.fromkeys(t.strip().strip('"').replace("\\", "/") for t in (text, unquote(text)))
         homes = list(dict.fromkeys([folder, self._model.parent]))
         usual = (*_USUAL_FOLDERS, f"{self._model.stem}.fbm", "../textures")
@@ -48,7 +48,7 @@ class SidecarFiles:
             if path.is_file():
                 return path
             for step in path.parts[1:]:
-                found /= step if (found / step).exists() else self._listing(found).get(_folded(step), step)
+                found /= step if (found / step).exists() else self._listing(found).get(_fold_case(step), step)
             if found.is_file():
                 return found
         return None
@@ -56,15 +56,15 @@ class SidecarFiles:
     def _listing(self, folder: Path) -> dict[str, str]:
         if folder not in self._listings:
             with os.scandir(folder) as entries:
-                self._listings[folder] = {_folded(name): name for name in sorted(e.name for e in entries)}
+                self._listings[folder] = {_fold_case(name): name for name in sorted(e.name for e in entries)}
         return self._listings[folder]
 
 
-def _folded(name: str) -> str:
+def _fold_case(name: str) -> str:
     # macOS stores accents apart from their letters.
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def last_step(text: str) -> str:
+def base_name(text: str) -> str:
     """The file name at the end of a path from any system."""
     return unquote(text).replace("\\", "/").rpartition("/")[2]

@@ -11,7 +11,7 @@ import numpy as np
 from plants.geometry import hashing
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
-from plants.texturing.part_patterns import Canvas, canvas, grey
+from plants.texturing.part_patterns import Canvas, canvas, grey_image
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _Masks = tuple[Array, Array]  # what is left of the card, and where it is shaded
 
 
-def _within(c: Canvas, half_width: Array) -> _Masks:
+def _leaf_masks(c: Canvas, half_width: Array) -> _Masks:
     """One leaf, on a stalk."""
     inside = np.maximum(half_width, 0.02 * (c.along < 0.9)) - np.abs(c.x)
     return 0.5 + inside * 50, 0.35 * smoothstep(0.06, 0, inside) + 0.2 * smoothstep(-0.02, 0.02, c.x)
@@ -50,13 +50,13 @@ def _ragged(c: Canvas) -> _Masks:
 
 
 def _lobed(c: Canvas) -> _Masks:
-    return _within(c, _blade(c, 1.3) * (0.42 + 0.58 * np.abs(np.sin(np.pi * _teeth(c, 5, 0.36))) ** 0.7))
+    return _leaf_masks(c, _blade(c, 1.3) * (0.42 + 0.58 * np.abs(np.sin(np.pi * _teeth(c, 5, 0.36))) ** 0.7))
 
 
 def _feathered(c: Canvas) -> _Masks:
     """A fern's leaflet: it tapers from its base, and is cut into lobes almost to its rib."""
     lobes = np.abs(np.sin(np.pi * _teeth(c, 10, 0.09)))
-    cover, shade = _within(c, 0.5 * (1 - c.along**1.9) * (0.42 + 0.58 * lobes**0.7))
+    cover, shade = _leaf_masks(c, 0.5 * (1 - c.along**1.9) * (0.42 + 0.58 * lobes**0.7))
     return cover, shade + 0.5 * smoothstep(0.55, 0.1, lobes) * smoothstep(0.03, 0.12, np.abs(c.x))
 
 
@@ -103,28 +103,28 @@ def _shoot(c: Canvas, count: int, paired: bool, degrees: float, length: float, w
 def _plume(c: Canvas) -> _Masks:
     """A feathery head of grass."""
     wisps = np.sin(np.pi * _teeth(c, 11, 0.62) + 0.9 * c.noise(7, 2))
-    cover, _ = _within(c, _blade(c, 0.7) * (0.22 + 0.78 * smoothstep(0.35, 0.9, wisps)))
+    cover, _ = _leaf_masks(c, _blade(c, 0.7) * (0.22 + 0.78 * smoothstep(0.35, 0.9, wisps)))
     return cover, 0.7 * smoothstep(0.9, 0.3, wisps)
 
 
 OUTLINES: dict[str, Callable[[Canvas], _Masks]] = {
-    "leaf": lambda c: _within(c, _blade(c)),
+    "leaf": lambda c: _leaf_masks(c, _blade(c)),
     "round": lambda c: _rounded(c, 0),
     "heart": lambda c: _rounded(c, 0.2),
-    "toothed": lambda c: _within(c, _blade(c) * (0.86 + 0.14 * _teeth(c, 13, 0.3))),
+    "toothed": lambda c: _leaf_masks(c, _blade(c) * (0.86 + 0.14 * _teeth(c, 13, 0.3))),
     "lobed": _lobed,
     "feathered": _feathered,
     "maple": _maple,
     "sprig": lambda c: _shoot(c, 7, False, 46, 0.66, 0.28),
     "pinnate": lambda c: _shoot(c, 13, True, 62, 0.54, 0.21),
     "plume": _plume,
-    "ear": lambda c: _within(c, _blade(c, 0.85) ** 0.6 * (0.4 + 0.36 * _teeth(c, 9, 0.22))),
+    "ear": lambda c: _leaf_masks(c, _blade(c, 0.85) ** 0.6 * (0.4 + 0.36 * _teeth(c, 9, 0.22))),
     "ragged": _ragged,
 }
 
 
 @lru_cache(maxsize=16)
-def masks(layout: str, outline: str) -> tuple[Image.Image, Image.Image]:
+def cutout_masks(layout: str, outline: str) -> tuple[Image.Image, Image.Image]:
     """What is left of a card, and the shade that sets its leaves apart."""
     cover, shade = OUTLINES[outline](canvas(layout))
-    return grey(cover), grey(shade)
+    return grey_image(cover), grey_image(shade)

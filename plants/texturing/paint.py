@@ -50,7 +50,7 @@ class Paint:
 
 
 @lru_cache(maxsize=96)
-def painted(paint: Paint) -> Texture:
+def paint_tile(paint: Paint) -> Texture:
     from PIL import Image, ImageChops
 
     along = np.linspace(0, 1, 256)[:, None]
@@ -61,7 +61,7 @@ def painted(paint: Paint) -> Texture:
     ):
         if reach > 0:
             ramp += (np.array(from_hex(colour)) - ramp) * smoothstep(reach, reach * 0.15, distance)
-    ragged, fibres = part_patterns.grain(paint.layout)
+    ragged, fibres = part_patterns.grain_masks(paint.layout)
     image = Image.merge(
         "RGB", [ragged.point(np.rint(channel * 255).astype(int).tolist()) for channel in ramp.T]
     )
@@ -76,7 +76,7 @@ def painted(paint: Paint) -> Texture:
     if paint.outline == "none":
         image.putalpha(255)
     else:
-        cover, shade = outlines.masks(paint.layout, paint.outline)
+        cover, shade = outlines.cutout_masks(paint.layout, paint.outline)
         image.paste(deeper, mask=shade)
         image.putalpha(cover)
     return Texture(digest(paint), np.asarray(image), "paint")

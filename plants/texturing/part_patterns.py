@@ -44,7 +44,7 @@ class Canvas:
         points = np.stack([np.cos(angle) * radius, np.sin(angle) * radius, self.along * length], axis=-1)
         return noise(points.reshape(-1, 3), seed).reshape(self.x.shape)
 
-    def drawn(self, polygons: Array, fills: Array, blur: float = 0.0) -> Array:
+    def draw_polygons(self, polygons: Array, fills: Array, blur: float = 0.0) -> Array:
         """(n, k, 2) polygons on the flat map, drawn in order at twice the size for smooth edges."""
         from PIL import Image, ImageDraw, ImageFilter
 
@@ -57,7 +57,7 @@ class Canvas:
             pen.polygon(outline, fill=int(fill * 255))
         return np.asarray(image.reduce(2).filter(ImageFilter.GaussianBlur(blur)), np.float32) / 255
 
-    def sites(self, count: int, jitter: float) -> tuple[Array, Array, Array, float]:
+    def spread_points(self, count: int, jitter: float) -> tuple[Array, Array, Array, float]:
         """Evenly spread (n, 2) places, tip first; the way to the tip and `along` at each; and their spacing."""
         number = np.arange(count)[::-1] + 0.5
         if self.layout == "disc":
@@ -108,33 +108,35 @@ def _blobs(places: Array, radii: Array, roughness: float) -> Array:
 
 
 def _spots(c: Canvas, count: int) -> Array:
-    places, _, along, spacing = c.sites(count, 0.2)
+    places, _, along, spacing = c.spread_points(count, 0.2)
     radii = spacing * (0.13 + 0.2 * hashing.uniform("spot", np.arange(count))) * (1.15 - 0.4 * along)
-    return c.drawn(_blobs(places, radii, 0.08), np.ones(count), 0.4)
+    return c.draw_polygons(_blobs(places, radii, 0.08), np.ones(count), 0.4)
 
 
 def _scales(c: Canvas, count: int) -> Array:
     """Pointed flecks, crowded at the crown and drawn apart towards the rim."""
-    places, way, along, spacing = c.sites(count * 4, 0.22)
+    places, way, along, spacing = c.spread_points(count * 4, 0.22)
     outline = np.array(
         [[-0.8, -0.1], [-0.3, -0.35], [0.4, -0.3], [0.85, -0.15], [0.45, 0.3], [0, 0.75], [-0.4, 0.3]]
     )
     chance = hashing.uniform("scale", np.arange(len(places)))
     sizes = spacing * (0.32 + 0.25 * chance) * (1.35 - 0.65 * along)
     offsets = outline[:, :1] * (way[:, None, ::-1] * (1, -1)) + outline[:, 1:] * way[:, None]
-    return c.drawn(places[:, None] + offsets * sizes[:, None, None], 0.7 + 0.3 * chance, 0.4)
+    return c.draw_polygons(places[:, None] + offsets * sizes[:, None, None], 0.7 + 0.3 * chance, 0.4)
 
 
 def _pores(c: Canvas, count: int) -> Array:
-    places, _, _, spacing = c.sites(count * 16, 0.15)
-    return c.drawn(_blobs(places, np.full(len(places), spacing * 0.3), 0.1), np.ones(len(places)), 0.3)
+    places, _, _, spacing = c.spread_points(count * 16, 0.15)
+    return c.draw_polygons(
+        _blobs(places, np.full(len(places), spacing * 0.3), 0.1), np.ones(len(places)), 0.3
+    )
 
 
-def _walls(c: Canvas, count: int) -> Array:
+def _voronoi_edge_distance(c: Canvas, count: int) -> Array:
     """How far each pixel is from the wall between two cells, in cell widths."""
     from scipy.spatial import cKDTree
 
-    places, _, _, spacing = c.sites(count * 4, 0.3)
+    places, _, _, spacing = c.spread_points(count * 4, 0.3)
     stretch = (1, 1) if c.layout == "disc" else (1, 0.7)
     distances = np.asarray(cKDTree(places * stretch).query(np.stack([c.x, c.y], axis=-1) * stretch, 2)[0])
     return np.asarray((distances[..., 1] - distances[..., 0]) / spacing)
@@ -191,8 +193,8 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
     "spots": _spots,
     "scales": _scales,
     "pores": _pores,
-    "net": lambda c, count: smoothstep(0.26, 0.06, _walls(c, count)),
-    "pits": lambda c, count: smoothstep(0.08, 0.45, _walls(c, count)),
+    "net": lambda c, count: smoothstep(0.26, 0.06, _voronoi_edge_distance(c, count)),
+    "pits": lambda c, count: smoothstep(0.08, 0.45, _voronoi_edge_distance(c, count)),
     "zones": _zones,
     "mottle": lambda c, count: smoothstep(-0.1, 0.5, c.noise(count / 8, 7, 2)),
     "veins": _veins,
@@ -206,7 +208,7 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
 }
 
 
-def grey(mask: Array) -> Image.Image:
+def grey_image(mask: Array) -> Image.Image:
     from PIL import Image
 
     return Image.fromarray((mask.clip(0, 1) * 255).astype(np.uint8))
@@ -214,13 +216,13 @@ def grey(mask: Array) -> Image.Image:
 
 @lru_cache(maxsize=128)
 def pattern_mask(layout: str, pattern: str, count: int) -> Image.Image:
-    return grey(PATTERNS[pattern](canvas(layout), count))
+    return grey_image(PATTERNS[pattern](canvas(layout), count))
 
 
 @lru_cache(maxsize=3)
-def grain(layout: str) -> tuple[Image.Image, Image.Image]:
+def grain_masks(layout: str) -> tuple[Image.Image, Image.Image]:
     """`along` with a ragged edge, so that gradients are not ruled; and faint fibres and blotches."""
     c = canvas(layout)
     fibres, blotches = c.fibres(46, 11, 2.5), c.noise(3.0, 12, 2)
     ragged = c.along + (0.05 * fibres + 0.07 * blotches) * np.sin(np.pi * c.along).clip(0, 1) ** 0.5
-    return grey(ragged), grey(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)
+    return grey_image(ragged), grey_image(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)

@@ -61,13 +61,13 @@ def _texture(name: str, colours: Array, *recipe: object) -> Texture:
 
 
 @lru_cache(maxsize=16)
-def pattern(name: str, first: str, second: str) -> Texture:
+def pattern_texture(name: str, first: str, second: str) -> Texture:
     share = PATTERNS[name]().clip(0, 1)[..., None]
     return _texture(name, from_hex(first) * (1 - share) + from_hex(second) * share, first, second)
 
 
 @lru_cache(maxsize=16)
-def ramp(colours: tuple[str, ...], sharpness: float, speckle: float) -> Texture:
+def ramp_texture(colours: tuple[str, ...], sharpness: float, speckle: float) -> Texture:
     """Equal bands of colour from the bottom up. `speckle` frays them, and adds light and dark flecks."""
     level = np.repeat(
         1 - (np.arange(_RAMP_SIZE)[:, None] + 0.5) / _RAMP_SIZE, _RAMP_SIZE if speckle else 16, axis=1
@@ -88,7 +88,7 @@ def ramp(colours: tuple[str, ...], sharpness: float, speckle: float) -> Texture:
 
 
 @lru_cache(maxsize=32)
-def block(name: str, colour: str, grain: float, fringe: str = "") -> Texture:
+def block_texture(name: str, colour: str, grain: float, fringe: str = "") -> Texture:
     """One block's face in coarse pixels, with a ragged band of the `fringe` colour along its top."""
     pixels = np.full((_BLOCK, _BLOCK, 3), from_hex(colour))
     if fringe:

@@ -175,7 +175,7 @@ def test_an_outline_is_cut_out_of_its_card(outline, tmp_path):
     material = trimesh.load_mesh(tmp_path / "a.glb").visual.material
     assert material.alphaMode == "MASK"
     assert np.asarray(material.baseColorTexture)[..., 3].min() == 0
-    cover = np.asarray(outlines.masks("leaf", outline)[0]) > 127
+    cover = np.asarray(outlines.cutout_masks("leaf", outline)[0]) > 127
     assert 0.25 < cover.mean() < 0.85
     assert cover[-2, 50:62].any(), "it must reach its own base"
 

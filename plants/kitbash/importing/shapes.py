@@ -20,7 +20,7 @@ from plants.kitbash.importing.draft import LARGEST, Draft
 from plants.kitbash.importing.sockets import moved, sockets_for
 from plants.kitbash.kit import KitPart, ShapeEntry, Socket, read_kit
 from plants.readers.model import Model, model_name, read_model
-from plants.readers.pivots import correction
+from plants.readers.pivots import up_axis_correction
 
 _PathLike = str | os.PathLike[str]
 _LEVELS = 3
@@ -121,7 +121,7 @@ def reorient(kit: Path, part: str, shape: str, scale: float, up: str) -> None:
     draft = Draft(kit)
     entry = draft.entry(part, shape)
     old = Source.of(entry)
-    matrix = correction(old.up, up, scale / old.scale)
+    matrix = up_axis_correction(old.up, up, scale / old.scale)
     levels = _levels(read_model(draft.kit.path_of(entry)), matrix)
     sockets = moved(entry.sockets, matrix)
     if up != old.up:
@@ -218,10 +218,10 @@ def _import(
     old = Source.of(previous) if previous else Source()
     chosen = up or (old.up if old.up_chosen else None)
     source = replace(old, file=_relative(path, draft), scale=scale or old.scale, up=chosen or model.up)
-    levels = _levels(model, correction(model.up, source.up, source.scale))
+    levels = _levels(model, up_axis_correction(model.up, source.up, source.scale))
     own, proposed = sockets_for(levels[0], part)
     by_hand = [socket for socket in previous.sockets if socket.name in old.edited] if previous else []
-    by_hand = list(moved(by_hand, correction(old.up, chosen or old.up, source.scale / old.scale)))
+    by_hand = list(moved(by_hand, up_axis_correction(old.up, chosen or old.up, source.scale / old.scale)))
     sockets = [socket for socket in (*proposed, *own) if socket.name not in old.edited] + by_hand
     source = replace(source, up_chosen=bool(chosen), proposed=tuple(socket.name for socket in proposed))
     entry = ShapeEntry(draft.store(part, shape, levels), _checked(sockets), (), source.to_json())

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.kitbash.kit import BASE, Socket
 from plants.kitbash.shape import socket_table
-from plants.readers.pivots import end, underside
+from plants.readers.pivots import end_centre, point_above
 
 
 def sockets_for(mesh: Geometry, part: str = "") -> tuple[tuple[Socket, ...], tuple[Socket, ...]]:
@@ -25,7 +25,7 @@ def sockets_for(mesh: Geometry, part: str = "") -> tuple[tuple[Socket, ...], tup
     )
     base = Socket(BASE, _plain(_joint(mesh, part)))
     if not own:
-        tip, reach = end(mesh, top=True)
+        tip, reach = end_centre(mesh, top=True)
         return own, (base, Socket("tip", _plain(tip), radius=0.0 if part.lower() == "cap" else reach))
     # A rigged shape sits by its origin, unless it was left somewhere else in its scene.
     low, high = mesh.positions.min(axis=0), mesh.positions.max(axis=0)
@@ -41,9 +41,9 @@ def _joint(mesh: Geometry, part: str) -> Array:
     at_corner = (np.minimum(-low, high)[:2] < near).all()
     if vectors.lengths(mesh.positions).min() < near and not at_corner and high[2] > near:
         return np.zeros(3)
-    foot = end(mesh, top=False)[0]
+    foot = end_centre(mesh, top=False)[0]
     # A cap hangs round its stem, which reaches up inside it.
-    return underside(mesh, foot) if part.lower() == "cap" else foot
+    return point_above(mesh, foot) if part.lower() == "cap" else foot
 
 
 def moved(sockets: Sequence[Socket], matrix: Array) -> tuple[Socket, ...]:

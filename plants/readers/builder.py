@@ -21,7 +21,7 @@ FARTHEST = 1e9  # metres; areas of anything larger overflow 32 bits
 _MOST_WARNINGS = 50
 
 
-class Reading:
+class ModelBuilder:
     def __init__(self, path: Path, name: str, most_triangles: int) -> None:
         self.path = path
         self.name = name
@@ -64,7 +64,7 @@ class Reading:
         name = self._mesh_names.claim(name or self.name)
         if not np.isfinite(world).all():
             raise SporelingError(f"the transform of {shown(name)} is not a number (NaN or infinity).")
-        mesh = transform(self._mended(name, mesh), world[:3, :3], world[:3, 3])
+        mesh = transform(self._repair_mesh(name, mesh), world[:3, :3], world[:3, 3])
         if not np.abs(mesh.positions).max() < FARTHEST:
             raise SporelingError(f"{shown(name)} reaches over {FARTHEST:,.0f} m from the origin.")
         stored = mesh.corner_data.get("normal", mesh.points.get("normal"))
@@ -93,7 +93,7 @@ class Reading:
             "radius": np.zeros(len(z)),
         }
 
-    def _mended(self, name: str, mesh: Geometry) -> Geometry:
+    def _repair_mesh(self, name: str, mesh: Geometry) -> Geometry:
         check_indices(mesh.faces.indices, len(mesh), f"a face of {shown(name)}")
         if not np.isfinite(mesh.positions).all():
             raise SporelingError(f"a vertex of {shown(name)} is not a number (NaN or infinity).")
@@ -120,7 +120,7 @@ def check_indices(indices: Array, count: int, what: str) -> None:
         raise SporelingError(f"{what} has a bad index: {bad}, where there are {count} to choose from.")
 
 
-def shade(values: Array | list[float]) -> tuple[float, float, float]:
+def clamp_colour(values: Array | list[float]) -> tuple[float, float, float]:
     """The first three values as a material's colour, held within 0 to 1."""
     red, green, blue = np.clip(np.nan_to_num(np.asarray(values, float)[:3], nan=1.0), 0, 1).tolist()
     return (red, green, blue)
