@@ -3,13 +3,14 @@
 from inspect import cleandoc
 from typing import Any
 
+from plants.base import folders
 from plants.base.errors import SporelingError
-from plants.graph import storage
+from plants.graph import kit_use, storage
+from plants.graph.document import Document
 from plants.graph.kinds import KINDS
 from plants.graph.settings import Setting
 from plants.graph.values import to_json
-from plants.kitbash.kit import read_kit
-from plants.kitbash.lookup import kit_folders
+from plants.kitbash.lookup import kit_in
 from plants.project import template_files
 
 _CATEGORIES = ("Plants", "General", "Points", "Lines", "Meshes")  # any others follow
@@ -29,13 +30,22 @@ def templates() -> list[dict[str, Any]]:
 
 def kits() -> list[dict[str, Any]]:
     listed = []
-    for name, folder in sorted(kit_folders().items()):
+    for name, folder in sorted(kit_use.kit_folders(Document()).items()):
         try:
-            kit = read_kit(folder)
+            kit = kit_in(Document(), folder)
             description, parts = kit.description, {key: list(part.shapes) for key, part in kit.parts.items()}
         except SporelingError as error:
             description, parts = str(error), {}
-        listed.append({"name": name, "description": description, "folder": str(folder), "parts": parts})
+        revision = folders.newest_revision(name) if folders.is_built_in(folder) else None
+        listed.append(
+            {
+                "name": name,
+                "description": description,
+                "folder": str(folder),
+                "revision": revision,
+                "parts": parts,
+            }
+        )
     return listed
 
 

@@ -13,7 +13,7 @@ from plants.base.errors import SporelingError, shown, unknown
 from plants.base.writing import write_file
 from plants.editing import part_edits, seed_edits
 from plants.editing.model_project import scattered_model
-from plants.graph import edits, randomise, storage
+from plants.graph import edits, kit_use, randomise, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.values import to_json
@@ -40,6 +40,11 @@ class Project:
     def nodes(self) -> tuple[str, ...]:
         """The names of its nodes."""
         return tuple(self._document.by_name)
+
+    @property
+    def outdated_kits(self) -> tuple[str, ...]:
+        """The built-in kits that it keeps as they were when it was saved, and that have a newer revision."""
+        return tuple(kit_use.outdated(self._document))
 
     def get(self, path: str) -> Any:
         """The setting `Node.setting`, as a project file writes it: ranges and formulas are text."""
@@ -93,6 +98,10 @@ class Project:
     def with_kit(self, folder: PathLike) -> Project:
         """With a kit in reach that is neither built in, the user's own, nor beside the project."""
         return Project(part_edits.with_kit(self._document, Path(folder)))
+
+    def with_kits_updated(self) -> Project:
+        """With the newest revision of every built-in kit. Its plants may change."""
+        return Project(kit_use.updated(self._document))
 
     def with_ground(self, file: PathLike, size: float | None = None, height: float | None = None) -> Project:
         """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from plants.base import folders
 from plants.base.errors import SporelingError
+from plants.base.folders import is_built_in
 from plants.base.writing import safe_name
 from plants.editing import shape_edits
 from plants.graph import edits
@@ -19,7 +20,6 @@ from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
 from plants.kitbash import lookup
 from plants.kitbash.importing import shapes as importing
-from plants.kitbash.importing.draft import is_built_in
 
 from ..project.open_project import OpenProject
 from ..widgets import theme

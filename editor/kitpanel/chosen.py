@@ -15,17 +15,18 @@ class Chosen:
     kit: Path
     part: str
     shape: str
+    revision: int = 1
 
     def entry(self) -> ShapeEntry:
         """As it is on the disk now."""
-        parts = read_kit(self.kit).parts
+        parts = read_kit(self.kit, self.revision).parts
         shapes = parts[self.part].shapes if self.part in parts else {}
         if self.shape not in shapes:
             raise unknown("shape", self.shape, shapes)
         return shapes[self.shape]
 
     def file(self) -> Path:
-        return read_kit(self.kit).path_of(self.entry())
+        return read_kit(self.kit, self.revision).path_of(self.entry())
 
     def model(self) -> Model:
         return cached_model(self.file(), limits.TRIANGLES)

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.reading import read_bytes, stamp
 from plants.base.writing import staged
-from plants.kitbash.kit import ARCHIVE
 
 from .chosen import Chosen
 
@@ -42,7 +42,7 @@ class KitHistory:
 
     @contextmanager
     def recording(self, chosen: Chosen) -> Iterator[None]:
-        before = {path: _content(path) for path in (chosen.file(), chosen.kit / ARCHIVE)}
+        before = {path: _content(path) for path in (chosen.file(), folders.archive(chosen.kit))}
         yield
         after = {path: data for path, old in before.items() if (data := _content(path)) != old}
         if after:

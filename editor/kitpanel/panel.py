@@ -1,6 +1,7 @@
 """The kit panel: the kits in reach, and the shape that is being looked at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -8,10 +9,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from plants.base.errors import SporelingError
+from plants.base.folders import is_built_in
 from plants.editing import shape_edits
-from plants.kitbash import lookup
+from plants.graph import kit_use
+from plants.graph.document import Document
 from plants.kitbash.importing import shapes
-from plants.kitbash.importing.draft import is_built_in
 from plants.readers.model import model_suffix
 
 from ..project.open_project import OpenProject
@@ -43,6 +45,7 @@ class KitPanel(QWidget):
         self.line = theme.label(wrap=True)
         self._pages = QStackedWidget()
         self._project: OpenProject | None = None
+        self._held_kits: Mapping[str, int] = {}
         self._lay_out()
         self.setAcceptDrops(True)
         self.tree.chose.connect(self.choose)
@@ -63,6 +66,8 @@ class KitPanel(QWidget):
 
     def set_project(self, project: OpenProject | None) -> None:
         self._project = project
+        if project is not None:
+            project.document_changed.connect(self._follow_revisions, Qt.ConnectionType.UniqueConnection)
         if self.isVisible():
             self.reload()
 
@@ -81,10 +86,11 @@ class KitPanel(QWidget):
 
     def reload(self, wanted: Chosen | None = None) -> None:
         """Show the kits as they now are on the disk."""
-        wanted = wanted or self.editor.chosen
-        self.tree.show_kits(
-            lookup.kit_folders(self._project.document if self._project else None).values(), wanted
-        )
+        document = self._project.document if self._project else Document()
+        self._held_kits = document.held_kits
+        if wanted := wanted or self.editor.chosen:
+            wanted = replace(wanted, revision=kit_use.revision_of(document, wanted.kit))
+        self.tree.show_kits(document, wanted)
         own = (chosen for chosen in self.tree.shapes if not is_built_in(chosen.kit))
         self._show(wanted if wanted in self.tree.shapes else next(own, None))
 
@@ -104,6 +110,10 @@ class KitPanel(QWidget):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         QTimer.singleShot(0, self, lambda: self.add_files(models))
+
+    def _follow_revisions(self) -> None:
+        if self.isVisible() and self._project and self._project.document.held_kits != self._held_kits:
+            self.reload()
 
     def _lay_out(self) -> None:
         welcome = theme.label(_WELCOME, "muted", wrap=True)

@@ -10,11 +10,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from plants.base.errors import SporelingError
+from plants.base.folders import is_built_in
 from plants.geometry.combine import merge
 from plants.geometry.tables import Array
 from plants.graph.evaluator import Progress
 from plants.kitbash.importing import shapes
-from plants.kitbash.importing.draft import is_built_in
 from plants.kitbash.importing.sockets import aimed
 from plants.kitbash.kit import Socket
 from plants.readers.model import Model

@@ -1,15 +1,15 @@
 """Nodes on the clipboard. They are the text of a project file, so they can be pasted anywhere."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from plants.base import folders, limits
+from plants.base import limits
 from plants.base.errors import SporelingError
-from plants.graph import storage
+from plants.graph import kit_use, storage
 from plants.graph.document import Document
 
 from . import changes
@@ -18,18 +18,26 @@ from .measures import Spot
 
 def copy(document: Document, names: Collection[str]) -> None:
     chosen = changes.only(changes.pinned(document), names)
-    copied = Document(chosen.nodes)
-    if any("kit" in node.declaration.settings for node in chosen.nodes):
-        copied = replace(copied, kits=document.kits, folder=document.folder)
+    used = kit_use.kits_used(chosen)
+    kits = tuple(kit for kit in document.kits if kit.name in used)
+    copied = Document(chosen.nodes, kits=kits, held_kits=document.held_kits, folder=document.folder)
     QGuiApplication.clipboard().setText(storage.dumps(copied, None).decode())
 
 
-def pasted(document: Document, corner: Spot) -> Document:
-    """With the clipboard's nodes, and the kit folders that they need."""
-    copied = _read(document.folder or Path.cwd())
-    known = {*document.kits, *folders.kits_beside(document.folder)}
-    kits = (*document.kits, *(kit for kit in copied.kits if kit not in known))
-    return replace(changes.pasted(document, copied, corner), kits=kits)
+def pasted(document: Document, corner: Spot, tell: Callable[[str], object]) -> Document:
+    """With the clipboard's nodes and their kits. A kit that the project already uses stays as it is."""
+    copied = replace(_read(document.folder or Path.cwd()), folder=document.folder)
+    result = changes.pasted(kit_use.with_kits_from(document, copied), copied, corner)
+    if others := [name for name in kit_use.kits_used(copied) if _kit(copied, name) != _kit(result, name)]:
+        tell(
+            f"This project keeps its own version of the kit {', '.join(others)}, so what you pasted may differ."
+        )
+    return result
+
+
+def _kit(document: Document, name: str) -> tuple[Path, int] | None:
+    folder = kit_use.kit_folder(document, name)
+    return (folder, kit_use.revision_of(document, folder)) if folder else None
 
 
 def _read(folder: Path) -> Document:

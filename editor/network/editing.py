@@ -168,7 +168,7 @@ class Editing:
         # A second paste with the pointer still would hide exactly behind the first.
         while any(abs(x - corner[0]) <= GRID and abs(y - corner[1]) <= GRID for x, y in spots.values()):
             corner = (corner[0] + 3 * GRID, corner[1] + 3 * GRID)
-        self._grow(partial(clipboard.pasted, corner=corner), "Paste")
+        self._grow(partial(clipboard.pasted, corner=corner, tell=self.project.message.emit), "Paste")
 
     def duplicate(self) -> None:
         names = self.board.chosen

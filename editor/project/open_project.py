@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
+from plants.graph.kit_use import relocated
 from plants.project import Project
 from plants.scene.scene import Scene
 
@@ -19,16 +19,6 @@ from .history import History
 
 class _Stopped(SporelingError):
     pass
-
-
-def relocated(document: Document, folder: Path) -> Document:
-    """The document as kept in another folder, still finding the kits that lay beside it."""
-    beside = set(folders.kits_beside(document.folder)) - set(folders.kits_beside(folder)) - set(document.kits)
-    parts = [node for node in document.nodes if node.kind == "Part"] if beside else []
-    used = {name.partition("/")[0] for node in parts for name in (node.value("kit"), *node.value("shapes"))}
-    return replace(
-        document, folder=folder, kits=(*document.kits, *sorted(k for k in beside if k.name in used))
-    )
 
 
 def _bare(document: Document) -> Document:
@@ -168,7 +158,7 @@ class OpenProject(QObject):
 
     def save(self, path: Path) -> None:
         path = path.absolute()
-        Project(relocated(self.document, path.parent)).save(path)
+        Project(self.document).save(path)
         if self.document.folder != path.parent:
             self._history.rewrite(lambda document: relocated(document, path.parent))
         self.path, self.source, self._saved = path, self.document, self.document

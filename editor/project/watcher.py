@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from plants.base import folders
 from plants.graph.document import Document
 from plants.kitbash import lookup
-from plants.kitbash.kit import ARCHIVE
 
 from .open_project import OpenProject
 
@@ -31,7 +31,7 @@ def files_read(document: Document) -> set[Path]:
     named, parts = _sources(document)
     offers = [offer for kit, part in parts for offer in lookup.ticked(document, kit, part, ["*"])[0].values()]
     kits = lookup.kit_folders(document)
-    archives = (kits[kit] / ARCHIVE for kit, _ in parts if kit in kits)
+    archives = (folders.archive(kits[kit]) for kit, _ in parts if kit in kits)
     return {*map(Path, named), *archives, *(offer.path for offer in offers)}
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolBar, QToolBu
 
 import plants
 from plants.base.errors import SporelingError
+from plants.graph import kit_use
 from plants.graph.randomise import checked_seed
 
 from .. import exporting
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 _KEY = QKeySequence.StandardKey
 _MENUS = {
-    "&File": "start blank open recent - save save_as template - ground kits - export export_again - settings - "
-    "close quit",
+    "&File": "start blank open recent - save save_as template - ground kits update_kits - "
+    "export export_again - settings - close quit",
     "&Edit": "undo redo",
     "&Node": "",
     "&Randomise": "roll roll_node roll_layout - variations - refresh stop",
@@ -87,6 +88,9 @@ def _on_project(window: Window) -> dict[str, Command]:
             (),
             "terrain",
             "Grow on a model or a heightmap",
+        ),
+        "update_kits": command(
+            "&Update Built-in Kits", ProjectTab.update_kits, help="Take their newest revisions"
         ),
         "export": command("&Export…", lambda t: exporting.export(t.project, window), "Ctrl+E", "export"),
         "export_again": command(
@@ -158,6 +162,7 @@ class Menus(QObject):
         for key, label in zip(("undo", "redo"), labels, strict=True):
             self.actions[key].setEnabled(label is not None)
             self.actions[key].setText(f"&{key.capitalize()} {theme.literal(label or '')[:60]}".strip())
+        self.actions["update_kits"].setEnabled(bool(tab and kit_use.outdated(tab.project.document)))
         title = "Randomise" if tab and tab.has_rolled else "Generate"
         self.actions["roll"].setText(f"&{title}")
         self.roll_button.setText(title)

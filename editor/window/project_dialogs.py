@@ -12,7 +12,7 @@ from plants.editing.seed_edits import with_ground
 from plants.graph import storage
 from plants.project import Project, template_files
 
-from ..project.open_project import OpenProject, relocated
+from ..project.open_project import OpenProject
 from ..widgets import popups, theme
 from ..widgets.form_dialog import FormDialog, number_in
 from ..widgets.working import awaited
@@ -60,7 +60,7 @@ class SaveTemplate(FormDialog):
             raise SporelingError(f"A built-in template is called {name}. Choose another name.")
         if path.exists() and not popups.ask(self, f"You already have a template called {name}.", ["Replace"]):
             raise SporelingError("Choose another name.")
-        document = relocated(self._project.document, path.parent)
+        document = self._project.document
         export = {key: value for key, value in document.export.items() if key != "path"}
         Project(
             replace(document, title=title, description=self.description.text().strip(), export=export)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError
 from plants.editing import rolling
+from plants.graph import kit_use
 from plants.graph.document import Document
 
 from ..panels.gallery import PICTURE
@@ -39,6 +40,8 @@ class ProjectTab(QWidget):
         self.rolls = RollStrip(project, self.viewport.snapshot)
         self.status = Status(project)
         self.problems, self.passing, self.previewing = Notice(), Notice(), Notice()
+        self.old_kits = Notice()
+        self._keeps_old_kits = False
         self._watcher = Watcher(project, self)
         self._fading = QTimer(self, singleShot=True)
         self._fading.timeout.connect(self.passing.hide)
@@ -52,14 +55,16 @@ class ProjectTab(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.viewport, 0, 0)
         layout.addLayout(notices, 0, 0)
-        for notice in (self.passing, self.previewing, self.problems):
+        for notice in (self.passing, self.old_kits, self.previewing, self.problems):
             notices.addWidget(notice, 0, Qt.AlignmentFlag.AlignBottom)
         self.viewport.drawn.connect(self._drawn)
         project.message.connect(self.say)
         project.problems_changed.connect(self._show_problems)
         project.document_changed.connect(self._show_view)
         project.view_changed.connect(self._show_view)
+        project.document_changed.connect(self._offer_update)
         self._show_view()
+        self._offer_update()
 
     @cached_property
     def variations(self) -> Variations:
@@ -87,6 +92,9 @@ class ProjectTab(QWidget):
 
     def roll_layout(self) -> None:
         self.adopt(rolling.layout_rolled(self.project.document, rolling.fresh_seed()), "Randomise layout")
+
+    def update_kits(self) -> None:
+        self.project.edit(kit_use.updated, "Update Kits")
 
     def keep_picture(self) -> None:
         """For the start page, if the viewport shows what is saved."""
@@ -116,6 +124,19 @@ class ProjectTab(QWidget):
             )
         else:
             self.previewing.hide()
+
+    def _offer_update(self) -> None:
+        names = kit_use.outdated(self.project.document)
+        if not names or self._keeps_old_kits:
+            self.old_kits.hide()
+            return
+        kits = f"{', '.join(names)} kit{'s have' if len(names) > 1 else ' has'}"
+        text = f"The built-in {kits} changed since this was saved. Updating may change the plants, and can be undone."
+        self.old_kits.say(text, "news", {"Update": self.update_kits, "Not Now": self._keep_old_kits})
+
+    def _keep_old_kits(self) -> None:
+        self._keeps_old_kits = True
+        self.old_kits.hide()
 
     def _show_problems(self) -> None:
         project, error = self.project, self.project.error

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import platformdirs
 
+_PACKAGE = Path(__file__).resolve().parent.parent
+
 
 @cache
 def shipped(name: str) -> Path:
     """The built-in `kits` or `templates`: inside the package once installed, beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    return package / name if (package / name).is_dir() else package.parent / name
+    return (_PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name).resolve()
 
 
 def personal(name: str) -> Path:
@@ -20,8 +21,32 @@ def personal(name: str) -> Path:
     return (Path(home).absolute() if home else platformdirs.user_data_path("Sporeling", False)) / name
 
 
-def is_kit(folder: Path) -> bool:
-    return os.path.isfile(folder / "kit.json")  # noqa: PTH113  (never raises)
+def is_built_in(folder: Path) -> bool:
+    """Whether it is part of Sporeling itself."""
+    real = Path(os.path.realpath(folder))
+    return real.is_relative_to(shipped("kits")) or real.is_relative_to(_PACKAGE)
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether it can only name something directly inside a folder."""
+    return name not in ("", "..") and Path(name).name == name and "\\" not in name
+
+
+def archive(kit: Path, revision: int = 1) -> Path:
+    """The file that describes a kit. Only built-in kits have later revisions."""
+    return kit / ("kit.json" if revision == 1 else f"kit.{revision}.json")
+
+
+def is_kit(folder: Path, revision: int = 1) -> bool:
+    return os.path.isfile(archive(folder, revision))  # noqa: PTH113  (never raises)
+
+
+def newest_revision(name: str) -> int:
+    """Of the built-in kit with this name, or 0 if there is none."""
+    revision = 0
+    while is_plain_name(name) and is_kit(shipped("kits") / name, revision + 1):
+        revision += 1
+    return revision
 
 
 def kits_in(folder: Path) -> list[Path]:
@@ -36,7 +61,3 @@ def kits_in(folder: Path) -> list[Path]:
 def beside(folder: Path | None) -> list[Path]:
     """Where a project in `folder` finds kits unasked."""
     return [folder, folder / "kits"] if folder else []
-
-
-def kits_beside(folder: Path | None) -> list[Path]:
-    return [kit for place in beside(folder) for kit in kits_in(place)]

@@ -13,7 +13,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def project_flags(command: _Command) -> _Command:
-    """Adds `source`, `settings`, `triangle_limit`, `ground`, `ground_size` and `ground_height`."""
+    """Adds `source`, `settings`, `triangle_limit`, `ground`, `ground_size`, `ground_height` and `update_kits`."""
     flags = (
         click.argument("source"),
         click.option(
@@ -28,6 +28,9 @@ def project_flags(command: _Command) -> _Command:
         click.option("--ground-size", type=float, metavar="METRES", help="The ground's width."),
         click.option("--ground-height", type=float, metavar="METRES", help="The ground's height."),
         click.option("--triangle-limit", type=int, metavar="N", help="Store up to this many triangles."),
+        click.option(
+            "--update-kits", is_flag=True, help="Use the newest built-in kits, not those it was saved with."
+        ),
     )
     for flag in reversed(flags):
         command = flag(command)
@@ -48,11 +51,12 @@ def export_flags(command: _Command) -> _Command:
 
 
 def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
-    """The project, with its limit and its ground. Takes those flags out of `flags`."""
+    """The project, with its kits, its limit and its ground. Takes those flags out of `flags`."""
     limit, ground, size, height = map(flags.pop, ("triangle_limit", "ground", "ground_size", "ground_height"))
     if ground is None and (size is not None or height is not None):
         raise click.UsageError("--ground-size and --ground-height need --ground.")
     project = plants.load(source)
+    project = project.with_kits_updated() if flags.pop("update_kits") else project
     project = project if limit is None else project.with_triangle_limit(limit)
     return project if ground is None else project.with_ground(ground, size, height)
 

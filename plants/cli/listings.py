@@ -46,7 +46,10 @@ def kits(as_json: bool) -> None:
         click.echo(json.dumps(listed, indent=2))
     else:
         _print(
-            (kit["name"], [("", kit["description"]), *((k, ", ".join(v)) for k, v in kit["parts"].items())])
+            (
+                f"{kit['name']}, revision {kit['revision']}" if kit["revision"] else kit["name"],
+                [("", kit["description"]), *((k, ", ".join(v)) for k, v in kit["parts"].items())],
+            )
             for kit in listed
         )
 

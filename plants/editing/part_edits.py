@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from plants.base import folders
-from plants.graph import edits
+from plants.base.errors import NodeError, shown
+from plants.graph import edits, kit_use
 from plants.graph.document import Document
 from plants.kitbash import lookup
 from plants.kitbash.kit import read_kit
@@ -20,7 +21,19 @@ def with_kit(document: Document, folder: Path) -> Document:
 
 def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
     """`edits.set_value`, but a Part's kit may be a folder, and a Part given another kit or part still grows."""
-    if document.node(name).kind != "Part" or setting not in ("kit", "part"):
+    try:
+        return _set_value(document, name, setting, raw)
+    except NodeError as error:
+        if not kit_use.outdated(document):
+            raise
+        _set_value(kit_use.updated(document), name, setting, raw)  # or else it is wrong for another reason
+        raise NodeError(
+            name, f"{shown(raw)} needs a newer revision of its kit. Update the project's kits."
+        ) from error
+
+
+def _set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
+    if not document.node(name).declaration.uses_kit or setting not in ("kit", "part"):
         return edits.set_value(document, name, setting, raw)
     if setting == "kit" and isinstance(raw, str | os.PathLike) and raw not in lookup.kit_folders(document):
         folder = Path(raw)
@@ -48,7 +61,9 @@ def suited(document: Document, name: str, parent: str) -> Document:
     node = document.node(name)
     parts = node.declaration.options("part", node, document) or ()
     taken = {
-        other.value("part") for other in document.below(parent) if other.kind == "Part" and other != node
+        other.value("part")
+        for other in document.below(parent)
+        if other.declaration.uses_kit and other != node
     }
     start = parts.index(carrier.value("part")) if carrier.value("part") in parts else 0
     ranked = sorted((*parts[start:], *parts[:start]), key=lambda part: part in taken)

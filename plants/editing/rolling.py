@@ -43,7 +43,7 @@ def layout_rolled(document: Document, seed: int) -> Document:
 def look_of(document: Document) -> object:
     """All that decides its patch: not its locks, ranges or labels."""
     nodes = [(n.name, n.kind, n.salt, n.values, n.inputs, n.bypassed, n.controls) for n in document.nodes]
-    return document.seed, document.output, nodes
+    return document.seed, document.output, document.held_kits, nodes
 
 
 def brought_back(document: Document, earlier: Document) -> Document:
@@ -53,7 +53,9 @@ def brought_back(document: Document, earlier: Document) -> Document:
         now = document.by_name.get(node.name, node)
         same = (now.kind, now.controls) == (node.kind, node.controls)
         nodes.append(replace(node, locked=now.locked, ranges=now.ranges, place=now.place) if same else node)
-    return replace(document, nodes=tuple(nodes), output=earlier.output, seed=earlier.seed)
+    return replace(
+        document, nodes=tuple(nodes), output=earlier.output, seed=earlier.seed, held_kits=earlier.held_kits
+    )
 
 
 def with_locks(document: Document, name: str, settings: Iterable[str], locked: bool) -> Document:

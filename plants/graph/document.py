@@ -66,6 +66,8 @@ class Document:
     description: str = ""
     category: str = ""  # its heading in the gallery of templates
     kits: tuple[Path, ...] = ()  # further kit folders
+    # The built-in kits that are kept at a revision other than the newest. A file records all: see `kit_use`.
+    held_kits: Mapping[str, int] = field(default_factory=dict)
     export: Mapping[str, Any] = field(default_factory=dict)  # the last export's options; "path" is a file
     triangle_limit: int = limits.TRIANGLES
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from plants.base import folders, limits
+from plants.base import limits
 from plants.base.errors import NodeError, SporelingError, shown, unknown
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
-from plants.graph import edits, migrations, wiring
+from plants.graph import edits, kit_use, migrations, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
@@ -26,7 +26,7 @@ TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOS
 _NUMBER = (int, float)
 _PROJECT = {
     "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
-    "output": str, "kits": list, "export": dict, "triangle_limit": int, "nodes": list,
+    "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "nodes": list,
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
@@ -48,11 +48,7 @@ def load(path: Path) -> Document:
 
 def dumps(document: Document, folder: Path | None) -> bytes:
     """The file's bytes, with paths relative to `folder`, or absolute where that is None."""
-    if folder != document.folder:
-        # Kits that were found beside the old file must be named to be found from the new one.
-        kits = dict.fromkeys([*document.kits, *folders.kits_beside(document.folder)])
-        document = replace(document, kits=tuple(kits))
-    return dump_json(document_to_json(document, folder))
+    return dump_json(document_to_json(kit_use.relocated(document, folder), folder))
 
 
 def _relative(path: str | Path, folder: Path | None) -> str:
@@ -77,6 +73,7 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
         "seed": document.seed,
         "output": document.output,
         "kits": [_relative(kit, folder) for kit in document.kits],
+        "kit_revisions": kit_use.revisions(document),
         "export": export,
         "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
     }
@@ -152,7 +149,8 @@ def from_json(data: Any, folder: Path) -> Document:
         folder=folder,
         **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
     )
-    return wiring.checked(migrations.migrated(wiring.checked(document), version))
+    document = kit_use.with_revisions(wiring.checked(document), data.get("kit_revisions", {}))
+    return wiring.checked(migrations.migrated(document, version))
 
 
 def node_from_json(data: Any, folder: Path) -> NodeData:

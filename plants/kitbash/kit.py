@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from plants.base import folders
 from plants.base.errors import SporelingError, shown, unknown
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json, stamp
 
 FORMAT = "sporeling-kit"
 VERSION = 1
-ARCHIVE = "kit.json"
 BASE = "base"  # the socket by which a shape sits on its parent; without one, it sits by its origin
 
 PLACES = ("socket", "side", "upper", "under")
@@ -65,22 +65,37 @@ class Kit:
     parts: Mapping[str, KitPart] = field(default_factory=dict)
     description: str = ""
     licence: str = ""
+    revision: int = 1
 
     @property
     def name(self) -> str:
         return self.folder.name
 
+    @property
+    def archive(self) -> Path:
+        return folders.archive(self.folder, self.revision)
+
+    @property
+    def entries(self) -> list[ShapeEntry]:
+        return [entry for part in self.parts.values() for entry in part.shapes.values()]
+
+    @property
+    def files(self) -> list[Path]:
+        """Its archive, then its shapes' files."""
+        return list(dict.fromkeys([self.archive, *map(self.path_of, self.entries)]))
+
     def path_of(self, entry: ShapeEntry) -> Path:
         return local_path(entry.file, self.folder)
 
 
-def read_kit(folder: Path) -> Kit:
-    return _read(folder.absolute(), stamp(folder / ARCHIVE))
+def read_kit(folder: Path, revision: int = 1) -> Kit:
+    return _read(folder.absolute(), revision, stamp(folders.archive(folder, revision)))
 
 
 @lru_cache(maxsize=64)
-def _read(folder: Path, _stamp: object) -> Kit:
-    data = read_json(folder / ARCHIVE)
+def _read(folder: Path, revision: int, _stamp: object) -> Kit:
+    archive = folders.archive(folder, revision)
+    data = read_json(archive)
     try:
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise SporelingError(f'this is not a Sporeling kit: it has no "format": "{FORMAT}".')
@@ -93,8 +108,8 @@ def _read(folder: Path, _stamp: object) -> Kit:
         data = fields(data, shape, "the kit", "version", "parts")
         parts = {name: _part(part, name, folder) for name, part in data["parts"].items()}
     except SporelingError as error:
-        raise SporelingError(f"{folder / ARCHIVE}: {error}") from error
-    return Kit(folder, parts, data.get("description", ""), data.get("licence", ""))
+        raise SporelingError(f"{archive}: {error}") from error
+    return Kit(folder, parts, data.get("description", ""), data.get("licence", ""), revision)
 
 
 def _part(data: Any, name: str, folder: Path) -> KitPart:

@@ -1,14 +1,18 @@
 """Finding kits, and the shapes in them, by name."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import count, takewhile
 from pathlib import Path
 
 from plants.base import folders
-from plants.base.errors import SporelingError, unknown
+from plants.base.errors import SporelingError, shown, unknown
 from plants.base.reading import local_path
+from plants.graph import kit_use
 from plants.graph.document import Document
+from plants.graph.kit_use import kit_folders as kit_folders
 from plants.kitbash.kit import Kit, KitPart, ShapeEntry, read_kit
 
 
@@ -30,39 +34,42 @@ def _path(folder: Path, file: str) -> Path:
     return local_path(file, folder)
 
 
-def _places(document: Document | None) -> list[Path]:
-    """The folders that hold kits: those beside the project, then the user's, then the built-in ones."""
-    beside = folders.beside(document.folder) if document else []
-    return [*beside, folders.personal("kits"), folders.shipped("kits")]
-
-
-def kit_folders(document: Document | None = None) -> dict[str, Path]:
-    """Every kit in reach, by name. Those that the project lists come first."""
-    listed = filter(folders.is_kit, document.kits if document else ())
-    found: dict[str, Path] = {}
-    for folder in (*listed, *(kit for place in _places(document) for kit in folders.kits_in(place))):
-        found.setdefault(folder.name, folder)
-    return found
+def kit_in(document: Document, folder: Path) -> Kit:
+    """The kit in a folder, at the revision that the document takes."""
+    return read_kit(folder, kit_use.revision_of(document, folder))
 
 
 def find_kit(document: Document, name: str) -> Kit:
-    """As `kit_folders` would find it, but without listing any folder: this runs at every edit."""
-    listed = [folder for folder in document.kits if folder.name == name]
-    is_plain = name not in ("", "..") and Path(name).name == name and "\\" not in name
-    for folder in (*listed, *(place / name for place in _places(document) if is_plain)):
-        if folders.is_kit(folder):
-            return read_kit(folder)
-    raise SporelingError(
-        f"{unknown('kit', name, kit_folders(document))} Put the kit's folder beside the project."
-    )
+    folder = kit_use.kit_folder(document, name)
+    if folder is None:
+        raise SporelingError(
+            f"{unknown('kit', name, kit_folders(document))} Put the kit's folder beside the project."
+        )
+    return kit_in(document, folder)
 
 
-def offers(kits: Mapping[str, Path], kit: str, part: str) -> dict[str, Offer]:
+def is_shape_file(path: Path) -> bool:
+    """Whether a kit, in reach or not, holds a shape in this file, in any of its revisions."""
+    path = Path(os.path.realpath(path))
+    for folder in path.parents:
+        for revision in takewhile(partial(folders.is_kit, folder), count(1)):
+            try:
+                if path in read_kit(folder, revision).files:
+                    return True
+            except SporelingError:
+                # A kit that cannot be read may yet be mended, so spare what lies where shapes are put.
+                if folder == path.parent.parent and path.suffix == ".glb":
+                    return True
+    return False
+
+
+def offers(document: Document, kit: str, part: str) -> dict[str, Offer]:
     """The shapes of a part: `shape` for those in `kit`, and `other/shape` for the part's in other kits."""
+    kits = kit_folders(document)
     found: dict[str, Offer] = {}
     for name in sorted(kits, key=lambda name: name != kit):
         try:
-            found |= _offers_in(read_kit(kits[name]), part, "" if name == kit else f"{name}/")
+            found |= _offers_in(kit_in(document, kits[name]), part, "" if name == kit else f"{name}/")
         except SporelingError:
             continue  # `ticked` reports a broken kit to those who use it
     return found
@@ -90,7 +97,14 @@ def ticked(
             if shape != "*" and name not in available:
                 raise unknown("shape", name, available)
         except SporelingError as error:
-            warnings.append(str(error))
+            is_later = (owner or kit) in document.held_kits and not ticked(
+                replace(document, held_kits={}), kit, part, [name]
+            )[1]
+            warnings.append(
+                f"{part} {shown(name)} needs a newer revision of the kit {owner or kit}. Update the project's kits."
+                if is_later
+                else str(error)
+            )
         else:
             found |= available if shape == "*" else {name: available[name]}
     return found, list(dict.fromkeys(warnings))

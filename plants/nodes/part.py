@@ -18,7 +18,7 @@ from plants.graph.kinds import Input, Node, node
 from plants.graph.scope import Scope
 from plants.kitbash import assembly, lookup
 from plants.kitbash.dressing import dress
-from plants.kitbash.kit import ARCHIVE, BASE, read_kit
+from plants.kitbash.kit import BASE
 from plants.kitbash.mount import Mount
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.shape import Shape, from_geometry, load_shape
@@ -92,15 +92,14 @@ class Part(PartSettings, Node):
 
     @classmethod
     def options(cls, setting: str, node: NodeData, document: Document) -> tuple[str, ...] | None:
-        kits = lookup.kit_folders(document)
         if setting == "kit":
-            return tuple(kits)
+            return tuple(lookup.kit_folders(document))
         if setting == "shapes":
-            return tuple(lookup.offers(kits, node.value("kit"), node.value("part")))
+            return tuple(lookup.offers(document, node.value("kit"), node.value("part")))
         if setting == "part":
             try:
-                return tuple(read_kit(kits[node.value("kit")]).parts)
-            except (KeyError, SporelingError):
+                return tuple(lookup.find_kit(document, node.value("kit")).parts)
+            except SporelingError:
                 return ()
         parents = [parent for parent in document.parents(node.name) if parent.kind == cls.kind]
         if not parents or any("shape" in parent.inputs for parent in parents):
@@ -115,7 +114,7 @@ class Part(PartSettings, Node):
             document, node.value("kit"), node.value("part"), node.value("shapes")
         )
         files = [offer.path for offer in offers.values()]
-        archives = dict.fromkeys(offer.kit.folder / ARCHIVE for offer in offers.values())
+        archives = dict.fromkeys(offer.kit.archive for offer in offers.values())
         return warnings, [(str(path), stamp(path)) for path in (*archives, *files)]
 
 

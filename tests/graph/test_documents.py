@@ -131,7 +131,7 @@ def test_a_project_saved_by_a_windows_editor_opens(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data.update(version=2), "newer Sporeling"),
+        (lambda data: data.update(version=data["version"] + 1), "newer Sporeling"),
         (lambda data: data.pop("format"), "not a Sporeling project"),
         (lambda data: data.update(nodes=5), "'nodes'"),
         (lambda data: data.update(output="Gone"), "Unknown node 'Gone'"),

@@ -26,12 +26,24 @@ def test_every_kit_has_a_source():
     assert sorted(folder.name for folder in folders.kits_in(KITS)) == sorted(build_kits.kit_names())
 
 
+def test_every_revision_is_released_and_has_not_changed_since():
+    """To change a kit, make a new revision with `python -m scripts.build_kits --release`."""
+    kits = [
+        read_kit(folder, n + 1)
+        for folder in folders.kits_in(KITS)
+        for n in range(folders.newest_revision(folder.name))
+    ]
+    assert set(map(build_kits.record_of, kits)) == set(build_kits.RELEASED.read_text("utf-8").splitlines())
+
+
 @pytest.mark.parametrize("name", build_kits.kit_names())
 def test_the_files_are_what_the_script_builds(name, tmp_path):
-    build_kits.build(name, tmp_path)
-    files = [sorted(path.relative_to(root) for path in root.rglob("*.*")) for root in (tmp_path, KITS / name)]
-    assert files[0] == files[1]
-    fresh, kept = read_kit(tmp_path), read_kit(KITS / name)
+    fresh = build_kits.build(build_kits.source_of(name), tmp_path)
+    revisions = [read_kit(KITS / name, n + 1) for n in range(folders.newest_revision(name))]
+    assert set((KITS / name).rglob("*.*")) == {file for kit in revisions for file in kit.files}
+    kept = revisions[-1]
+    shapes = [{key: list(part.shapes) for key, part in kit.parts.items()} for kit in (fresh, kept)]
+    assert shapes[0] == shapes[1]
     assert kept.licence == "CC0-1.0"
     for part_name, part in fresh.parts.items():
         other = kept.parts[part_name]
@@ -43,11 +55,12 @@ def test_the_files_are_what_the_script_builds(name, tmp_path):
         )
         for shape, entry in part.shapes.items():
             np.testing.assert_allclose(numbers(entry), numbers(other.shapes[shape]), atol=1e-6)
-            built, stored = meshes(tmp_path / entry.file), meshes(KITS / name / entry.file)
+            file = kept.path_of(other.shapes[shape])
+            built, stored = meshes(tmp_path / entry.file), meshes(file)
             assert list(stored) == [shape, f"{shape}_LOD1", f"{shape}_LOD2"]
             for level, mesh in built.items():
                 np.testing.assert_allclose(mesh.triangles, stored[level].triangles, atol=1e-6)
-            assert b"skins" not in (KITS / name / entry.file).read_bytes()
+            assert b"skins" not in file.read_bytes()
 
 
 def outline(mesh):
@@ -62,7 +75,7 @@ def outline(mesh):
 
 @pytest.mark.parametrize("part", ["stem", "cap", "gills", "ring", "volva"])
 def test_mushroom_shapes_differ_in_outline_at_equal_width_and_height(part):
-    kit = read_kit(KITS / "mushroom")
+    kit = read_kit(KITS / "mushroom", folders.newest_revision("mushroom"))
     outlines = {name: outline(meshes(kit.path_of(e))[name]) for name, e in kit.parts[part].shapes.items()}
     assert len(outlines) >= 15
     pairs = combinations(outlines.items(), 2)

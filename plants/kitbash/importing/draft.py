@@ -11,14 +11,9 @@ from plants.base.errors import SporelingError, shown, unknown
 from plants.base.reading import local_path
 from plants.base.writing import safe_name, staged
 from plants.geometry.model import Geometry
-from plants.kitbash.kit import ARCHIVE, Kit, KitPart, ShapeEntry, dump_kit, read_kit
+from plants.kitbash.kit import Kit, KitPart, ShapeEntry, dump_kit, read_kit
 
 LARGEST = 1e6  # metres, as far as kit.json goes
-
-
-def is_built_in(folder: Path) -> bool:
-    package = Path(folders.__file__).resolve().parents[1]
-    return any(folder.resolve().is_relative_to(home.resolve()) for home in (folders.shipped("kits"), package))
 
 
 class Draft:
@@ -26,7 +21,7 @@ class Draft:
         folder = Path(os.path.normpath(folder.absolute()))
         if "\0" in str(folder):
             raise SporelingError(f"{shown(str(folder))} is not a folder's name.")
-        if is_built_in(folder):
+        if folders.is_built_in(folder):
             raise SporelingError(
                 f"{folder} is part of Sporeling itself, and an update would replace it. "
                 f"Keep your kit beside your project, or in {folders.personal('kits')}."
@@ -83,18 +78,16 @@ class Draft:
 
     def save(self) -> None:
         with staged() as staging:
-            for path, data in {**self._meshes, self.kit.folder / ARCHIVE: dump_kit(self.kit)}.items():
+            for path, data in {**self._meshes, self.kit.archive: dump_kit(self.kit)}.items():
                 staging.write(self._inside(path), data)
 
     def _is_ours(self, entry: ShapeEntry) -> bool:
-        users = sum(e.file == entry.file for part in self.kit.parts.values() for e in part.shapes.values())
+        users = sum(e.file == entry.file for e in self.kit.entries)
         return bool(entry.source) and entry.file.endswith(".glb") and users == 1
 
     def _free_file(self, part: str, shape: str) -> str:
         taken = {str(path).casefold() for path in self._meshes}
-        taken |= {
-            str(self.kit.path_of(e)).casefold() for p in self.kit.parts.values() for e in p.shapes.values()
-        }
+        taken |= {str(self.kit.path_of(e)).casefold() for e in self.kit.entries}
         files = (f"{safe_name(part)}/{safe_name(shape)}{f'-{n}' if n > 1 else ''}.glb" for n in count(1))
         paths = ((file, self.kit.folder / file) for file in files)
         return next(f for f, path in paths if str(path).casefold() not in taken and not os.path.lexists(path))

@@ -15,6 +15,7 @@ from plants.base.reading import local_path, read_bytes
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform
+from plants.graph.document import Document
 from plants.kitbash import lookup
 from plants.kitbash.importing.draft import LARGEST, Draft
 from plants.kitbash.importing.sockets import moved, sockets_for
@@ -95,7 +96,7 @@ def add_to_kit(
         )
         shape = next(known, None) or draft.free_name(part, model_name(path))
         added.append(_import(draft, part, shape, place, model, scale, up))
-    if draft.kit.name in (folder.name for folder in folders.kits_in(folders.shipped("kits"))):
+    if folders.newest_revision(draft.kit.name):
         added[0]["warnings"].append(
             f"A kit named {draft.kit.name} hides the built-in one. Give its folder another name to use both."
         )
@@ -243,4 +244,4 @@ def _relative(path: Path, draft: Draft) -> str:
 
 def _namesake(part: str) -> KitPart | None:
     """The part of this name in another kit, so that an artist's warts go where the built-in ones do."""
-    return next((offer.part for offer in lookup.offers(lookup.kit_folders(), "", part).values()), None)
+    return next((offer.part for offer in lookup.offers(Document(), "", part).values()), None)
