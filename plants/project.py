@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from plants.base import folders
 from plants.base.errors import SporelingError, shown, unknown
 from plants.base.writing import write_file
-from plants.editing import part_edits, seed_edits
+from plants.editing import ground_edits, part_edits, seed_edits
 from plants.editing.model_project import scattered_model
 from plants.graph import edits, kit_use, randomise, storage
 from plants.graph.document import Document
@@ -108,7 +108,7 @@ class Project:
 
         `size` is its longer side in metres, and `height` that of white in a heightmap.
         """
-        return Project(seed_edits.with_ground(self._document, file, size, height))
+        return Project(ground_edits.with_ground(self._document, file, size, height))
 
     def reroll_plant(self, node: str, plant: int) -> Project:
         """With another individual in the place of one plant of a Seed. `plant` is its placement's `id`."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
-from plants.editing.seed_edits import with_ground
+from plants.editing.ground_edits import with_ground
 from plants.graph import storage
 from plants.project import Project, template_files
 

@@ -90,6 +90,13 @@ def compact(geometry: Geometry) -> Geometry:
     return geometry if used.all() else take_points(geometry, used)
 
 
+def without_faces(geometry: Geometry, column: str) -> Geometry:
+    """Less the faces on which a column is true, if it has that column."""
+    if column not in geometry.face_data:
+        return geometry
+    return compact(take_faces(geometry, np.logical_not(geometry.face_data[column])))
+
+
 def repeat(geometry: Geometry, plants: Array) -> Geometry:
     """One copy, in place, for each entry of `plants`, which becomes that copy's `plant`."""
     count, plants = len(plants), plants.astype(np.int32)

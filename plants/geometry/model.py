@@ -15,6 +15,7 @@ Columns with a meaning (any other is the user's own attribute):
 | faces      | material   | int32 index into `materials` |
 |            | tile       | int32; each value is exported as a mesh of its own |
 |            | detail     | int8 level of detail that the face was made for; missing is 0 |
+|            | ground     | bool; part of a ground that a scatterer brought along, which other layers ignore |
 |            | backdrop   | bool; shown, but not exported |
 | sockets    | name, position, rotation (n, 3, 3) with Z outward, radius, plant | |
 | placements | id int64, variant int32, position, rotation (n, 3, 3), scale (n,) | |

@@ -1,13 +1,15 @@
 """Results kept by recipe, with the least recently used dropped first."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from plants.geometry.model import Geometry
 
 _OVERHEAD = 16_384  # bytes of Python objects round even an empty result
+_Value = TypeVar("_Value")
 
 
 class Note(NamedTuple):
@@ -20,10 +22,23 @@ class Note(NamedTuple):
         return f"{self.node}: {self.text}"
 
 
+class Memo:
+    """Values that are made when first asked for, and last as long as whatever holds the memo."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
+        if key not in self._values:
+            self._values[key] = make()
+        return cast(_Value, self._values[key])
+
+
 @dataclass(frozen=True)
 class Result:
     geometry: Geometry
     notes: tuple[Note, ...] = ()
+    memo: Memo = field(default_factory=Memo, init=False, compare=False)  # what others derive from it
 
 
 class Cache:

@@ -15,6 +15,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.graph.cache import Note
 from plants.graph.document import Document, NodeData
+from plants.graph.grounds import marked_as_ground
 from plants.graph.scope import Scope
 from plants.graph.varying import element_ids
 
@@ -58,9 +59,23 @@ class Context:
 
     def input(self, slot: str | None = None, scope: Scope | None = None) -> Geometry:
         """All that is wired into an input, merged; empty if nothing is."""
-        pieces = [self.build(source, scope) for source in self.sources(slot)]
+        pieces = [
+            piece
+            for source in self.sources(slot)
+            for piece in (*self.grounds(source, scope), self.build(source, scope))
+        ]
         self.reserve(sum(max(piece.triangle_count, len(piece) // 3) for piece in pieces))
         return merge(pieces)
+
+    def grounds(self, source: NodeData | None = None, scope: Scope | None = None) -> list[Geometry]:
+        """The grounds that enter the patch at this node: all, or those that go just before one source."""
+        grounds = []
+        for entry in self.evaluator.recipes.grounds.get(self.node.name, ()):
+            if source is None or entry.before == source.name:
+                result = self.evaluator.result(entry.ground, self.scope if scope is None else scope)
+                self.notes.extend(result.notes)
+                grounds.append(marked_as_ground(result.geometry, entry.exported))
+        return grounds if self.node.declaration.keeps_pools else [*map(self.realise, grounds)]
 
     def realise(self, geometry: Geometry) -> Geometry:
         self.reserve(geometry.triangle_count + sum(map(pools.placed_triangles, geometry.pools)))

@@ -9,7 +9,7 @@ import numpy as np
 from plants.base.errors import NodeError, SporelingError
 from plants.geometry.combine import PlantIndex, merge, relabel, repeat
 from plants.geometry.model import Geometry
-from plants.graph.cache import Cache, Result
+from plants.graph.cache import Cache, Memo, Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node
@@ -36,6 +36,7 @@ class Evaluator:
         self.document = document
         self.recipes = recipes or Recipes(document)
         self.ran: list[str] = []  # the nodes that were not in the cache
+        self.memo = Memo()  # what nodes share during this evaluation, however large
         self._cache = cache or Cache()
         self._progress = progress
 
@@ -82,7 +83,7 @@ class Evaluator:
             sources = context.sources() if declaration.inputs else []
             results = [self.result(source.name, scope) for source in sources]
             context.notes.extend(note for result in results for note in result.notes)
-            return merge(result.geometry for result in results)
+            return merge([*context.grounds(), *(result.geometry for result in results)])
         if len(scope) > 1 and not recipe.varies:
             one = context.realise(context.build(node, scope.only(0)))
             context.reserve(max(one.triangle_count, len(one) // 3) * len(scope))

@@ -7,6 +7,7 @@ from plants.base.reading import stamp
 from plants.geometry.hashing import digest
 from plants.graph import expressions
 from plants.graph.document import Document, NodeData
+from plants.graph.grounds import ground_entries
 from plants.graph.values import Expression, Range
 
 
@@ -21,6 +22,7 @@ class Recipe:
 class Recipes:
     def __init__(self, document: Document) -> None:
         self._document = document
+        self.grounds = ground_entries(document)
         self._known: dict[str, Recipe] = {}
 
     def __getitem__(self, name: str) -> Recipe:
@@ -39,6 +41,7 @@ class Recipes:
             [values for values, _ in reached.values()],
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],
             node.declaration.stamps(node, self._document),
+            self.grounds.get(node.name),
         )
         inputs = {slot: [self[name] for name in names] for slot, names in sorted(node.inputs.items())}
         whole = digest(own, {slot: [recipe.whole for recipe in recipes] for slot, recipes in inputs.items()})

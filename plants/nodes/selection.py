@@ -37,8 +37,8 @@ class SelectInput(Node):
             )
         wanted = np.minimum(wanted, len(sources) - 1)
         if not np.ptp(wanted):
-            return context.build(sources[wanted[0]])
-        pieces = []
+            return merge([*context.grounds(), context.build(sources[wanted[0]])])
+        pieces = context.grounds()
         for index in np.unique(wanted):
             plants = np.flatnonzero(wanted == index)
             pieces.append(

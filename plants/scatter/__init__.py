@@ -1,1 +1,1 @@
-"""Poisson-disk placement over regions and grounds."""
+"""Scattering, in two steps: `sites` chooses where plants stand, and `instancing` stands plants there."""

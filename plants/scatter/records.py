@@ -12,6 +12,7 @@ from plants.geometry.tables import Array
 from plants.scatter.surface import on_segments
 
 Record: TypeAlias = Mapping[str, Any]
+Positions: TypeAlias = dict[int, list[float]]  # by the id of the plant
 
 _FARTHEST = 1e7  # metres
 
@@ -62,6 +63,26 @@ def checked_edits(records: Sequence[Record]) -> tuple[Record, ...]:
     return tuple(edit for _, edit in sorted(edits.items()) if len(edit) > 1)
 
 
+def moved_positions(edits: Sequence[Record]) -> Positions:
+    return {edit["plant"]: edit["position"] for edit in edits if "position" in edit}
+
+
+def pinned_positions(edits: Sequence[Record], seed: int, layout: int) -> tuple[Positions, Positions]:
+    """The pins that other plants make way for in this layout, and those that it should give anyway."""
+    obstacles: Positions = {}
+    expected: Positions = {}
+    for edit in edits:
+        if (pin := edit.get("pin")) and "position" not in edit:
+            own_layout = (pin["seed"], pin["layout"]) == (seed, layout)
+            (expected if own_layout else obstacles)[edit["plant"]] = pin["position"]
+    return obstacles, expected
+
+
+def origin_seed(pin: Record) -> int:
+    """The project's seed that a pinned plant has its looks from."""
+    return int(pin["seed"])
+
+
 def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
     strokes = []
     for record in records:
@@ -78,7 +99,7 @@ def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
     return tuple(strokes)
 
 
-def painted(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:
+def stroke_density(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:
     """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft.
 
     `drape` lays points on the ground.

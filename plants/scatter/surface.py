@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scipy.spatial import cKDTree
 
 _MOST_PIECES = 400_000  # triangles are not halved beyond this many
-_BURIAL = 0.03  # of the longer side; a face that is higher overhead is another storey
+_BURIAL = 0.03  # of the longer side; a face that is higher overhead is an overhang or a roof
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,7 @@ def test_a_moved_plant_is_exempt_from_the_spacing(project, sow):
 
 
 def test_a_moved_plant_lands_on_the_ground(pegs, ramp, sow):
-    document = seed_edits.move(seed_edits.with_ground(pegs()._document, ramp(45)), "Seed", 2, (4, 1))
+    document = seed_edits.move(pegs().with_ground(ramp(45))._document, "Seed", 2, (4, 1))
     assert np.allclose(sow(document).positions[2], (4, 1, 4))
 
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 
 import plants
 from plants.base.errors import SporelingError
-from plants.editing.seed_edits import with_ground
+from plants.editing.ground_edits import with_ground
 from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
 from plants.project import Project

@@ -101,7 +101,7 @@ CHANGES = {
     "avoid_distance": (0.5, {"keep_out_path": "0, 0, 0"}), "gather_distance": (1, {}),
     "keep_out_area": ("0, 0, 0; 2, 0, 0; 0, 2, 0", {}), "keep_out_path": ("0, 0, 0; 2, 0, 0", {}),
     "keep_out_width": (2, {"keep_out_path": "0, 0, 0"}), "edits": ([{"plant": 0, "roll": 1}], {}),
-    "strokes": ([{"points": [[0, 0, 0]], "radius": 1}], {}),
+    "show_ground": (False, {}), "strokes": ([{"points": [[0, 0, 0]], "radius": 1}], {}),
 }  # fmt: skip
 
 

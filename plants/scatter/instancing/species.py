@@ -1,4 +1,4 @@
-"""Sharing the sites of one Seed among its species."""
+"""Sharing the sites of one scatterer among its species."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ import numpy as np
 from plants.base.errors import SporelingError, shown, unknown
 from plants.geometry import hashing
 from plants.geometry.tables import Array
+from plants.graph.context import Context
+from plants.graph.document import NodeData
 
 
 def checked_weights(text: str) -> str:
@@ -52,7 +54,7 @@ def weights_of(text: str, names: Sequence[str]) -> Array:
     return weights
 
 
-def chosen(keys: Array, salts: Sequence[int], weights: Array) -> Array:
+def choose_species(keys: Array, salts: Sequence[int], weights: Array) -> Array:
     """The species of each site. They race for it, so a change to one's weight leaves the rest in order."""
     if len(salts) == 1:
         return np.zeros(len(keys), np.intp)
@@ -61,3 +63,11 @@ def chosen(keys: Array, salts: Sequence[int], weights: Array) -> Array:
         for salt, weight in zip(salts, weights, strict=True)
     ]
     return np.asarray(np.argmin(times, axis=0))
+
+
+def species_name(source: NodeData, context: Context) -> str:
+    """A species is named after its node, or if nobody named that, after the scatterer or the project."""
+    if len(context.sources()) > 1 or not (source.name.startswith(source.kind) or source.declaration.grows):
+        return source.name
+    scatterer = context.node
+    return scatterer.name if scatterer.name != scatterer.kind else context.document.title or source.name

@@ -1,4 +1,4 @@
-"""Poisson-disk sampling by ordered dart throwing: a place stays unless one that stayed is too near.
+"""Poisson-disk sampling by ordered dart throwing: a candidate stays unless one that stayed is too near.
 
 The result is that of throwing one dart at a time, however they are batched. So a higher count only adds.
 """
@@ -7,28 +7,27 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from plants.geometry import tables
 from plants.geometry.blocks import parallel_map
-from plants.geometry.tables import Array, Table
-from plants.scatter.sites.habitat import NOWHERE
+from plants.geometry.tables import Array
 from plants.scatter.sites.space import Space
+from plants.scatter.sites.table import NO_CANDIDATES, Candidates
 
 _STRIP = 40_000  # points
 _FULL = 20  # the region is full once this many plants' attempts in a row have failed
 
 
-def throw(
-    places: Iterator[Table],
+def throw_darts(
+    candidates: Iterator[Candidates],
     space: Space,
     count: int,
     separation: float,
     attempts: int,
     taken: Array,
     progress: Callable[[float], None],
-) -> Table:
-    """Up to `count` of the places, `separation` apart and as far from the (n, 3) positions `taken`."""
-    kept, standing = [NOWHERE], space.coordinates(taken)
-    waiting: Table = NOWHERE
+) -> Candidates:
+    """Up to `count` of the candidates, `separation` apart and as far from the (n, 3) positions `taken`."""
+    kept, accepted = [NO_CANDIDATES], space.coordinates(taken)
+    waiting: Candidates = NO_CANDIDATES
     thrown, found, last, rate = 0, 0, -1, 1.0
     while found < count and thrown < count * attempts:
         progress(found / count)
@@ -38,35 +37,37 @@ def throw(
             max(min(int(thrown * np.clip(0.4 / max(1 - rate, 1e-3), 2, 100)), 1_000_000), 1024),
             count * attempts - thrown,
         )
-        darts, waiting = _next(places, waiting, wanted)
-        points = space.coordinates(darts["position"])
-        rows = _staying(points, standing, space, separation) if separation else np.arange(len(points))
-        droughts = np.diff(thrown + rows, prepend=last, append=thrown + len(points)) > _FULL * attempts
+        darts, waiting = _next_candidates(candidates, waiting, wanted)
+        points = space.coordinates(darts.position)
+        rows = _accepted_darts(points, accepted, space, separation) if separation else np.arange(len(points))
+        saturated = np.diff(thrown + rows, prepend=last, append=thrown + len(points)) > _FULL * attempts
         rate = max(len(rows), 1) / max(len(points), 1)
-        rows = rows[: min(count - found, droughts.argmax() if droughts.any() else count)]
-        kept.append(tables.take(darts, rows))
-        if droughts.any() or len(points) < wanted:
+        rows = rows[: min(count - found, saturated.argmax() if saturated.any() else count)]
+        kept.append(darts.take(rows))
+        if saturated.any() or len(points) < wanted:
             break
-        standing = np.concatenate([standing, np.take(points, rows, axis=0)])
+        accepted = np.concatenate([accepted, np.take(points, rows, axis=0)])
         last = thrown + rows[-1] if len(rows) else last
         thrown, found = thrown + len(points), found + len(rows)
-    return tables.concatenate(kept)
+    return Candidates.concatenate(kept)
 
 
-def _next(places: Iterator[Table], waiting: Table, count: int) -> tuple[Table, Table]:
-    """The next `count` places, or all that there are, and those left waiting."""
-    batches, total = [waiting], tables.rows(waiting)
-    while total < count and (batch := next(places, None)) is not None:
+def _next_candidates(
+    candidates: Iterator[Candidates], waiting: Candidates, count: int
+) -> tuple[Candidates, Candidates]:
+    """The next `count` candidates, or all that there are, and those left waiting."""
+    batches, total = [waiting], len(waiting)
+    while total < count and (batch := next(candidates, None)) is not None:
         batches.append(batch)
-        total += tables.rows(batch)
-    joined = tables.concatenate(batches)
-    return {n: c[:count] for n, c in joined.items()}, {n: c[count:] for n, c in joined.items()}
+        total += len(batch)
+    joined = Candidates.concatenate(batches)
+    return joined.take(slice(count)), joined.take(slice(count, None))
 
 
-def _staying(points: Array, standing: Array, space: Space, separation: float) -> Array:
+def _accepted_darts(points: Array, accepted: Array, space: Space, separation: float) -> Array:
     """The rows of the darts that stay, in order."""
     # The trees work without the interpreter's lock, so large batches are cut into strips for all cores.
-    total = len(points) + len(standing)
+    total = len(points) + len(accepted)
     strips = (
         1 if space.region.tiles or total < _STRIP or not len(points) else min(max(4, total // _STRIP), 16)
     )
@@ -84,12 +85,12 @@ def _staying(points: Array, standing: Array, space: Space, separation: float) ->
     def conflicts(strip: int) -> Array:
         # With these margins, strips that share a dart agree on it, and every pair is in one strip or more.
         rows, darts = within(points, strip, separation)
-        others = within(standing, strip, 2 * separation)[1]
+        others = within(accepted, strip, 2 * separation)[1]
         if 20 * len(others) > len(darts):
             free = np.isinf(space.tree(others).query(darts, distance_upper_bound=separation)[0])
             rows, darts, others = rows[free], np.compress(free, darts, axis=0), others[:0]
         tree, free = space.tree(darts), np.ones(len(rows), bool)
-        # A few standing plants are quicker asked about the darts than the other way round.
+        # A few accepted darts are quicker asked about the darts than the other way round.
         free[tree.sparse_distance_matrix(space.tree(others), separation, output_type="ndarray")["i"]] = False
         close = tree.query_pairs(separation, output_type="ndarray")
         stays[rows[free]] = True

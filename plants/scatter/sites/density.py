@@ -47,12 +47,13 @@ def by_noise(amount: float, size: float, seed: int) -> Rule:
     return Rule(density, "patchiness leaves no place. Lower it, or lower patch_size.")
 
 
-def inwardness(region: Region, edge: float, points: Array) -> Array:
+def edge_falloff(region: Region, edge: float, points: Array) -> Array:
     """0 on the region's border, rising to 1 at `edge` metres inside it."""
     return np.asarray(np.clip(region.depth(points) / edge, 0, 1))
 
 
 def by_edge(region: Region, edge: float) -> Rule:
     return Rule(
-        lambda points: inwardness(region, edge, points), "the edge is far wider than the region. Lower edge."
+        lambda points: edge_falloff(region, edge, points),
+        "the edge is far wider than the region. Lower edge.",
     )

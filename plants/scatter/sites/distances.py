@@ -21,7 +21,7 @@ _SIDES = 16
 
 def distance_to(things: Sequence[Geometry]) -> Distance:
     """Scattered plants count by their outlines, wherever they stand. All else counts as seen from above."""
-    return nearest_of([part for thing in things for part in _parts(thing)])
+    return nearest_of([part for thing in things for part in _distances_of(thing)])
 
 
 def nearest_of(parts: Sequence[Distance]) -> Distance:
@@ -34,11 +34,11 @@ def nearest_of(parts: Sequence[Distance]) -> Distance:
     return distance
 
 
-def _parts(thing: Geometry) -> Iterator[Distance]:
+def _distances_of(thing: Geometry) -> Iterator[Distance]:
     yield from (_to_plants(p) for p in thing.pools if len(p.prototypes) and tables.rows(p.placements))
     flat = thing.positions * (1.0, 1.0, 0.0)
-    if len(shadow := Surface.of(Geometry.of(flat, thing.faces))):
-        yield partial(_to_shadow, shadow)
+    if len(silhouette := Surface.of(Geometry.of(flat, thing.faces))):
+        yield partial(_to_silhouette, silhouette)
     elif len(thing.faces):  # upright walls cast only lines
         edges = np.column_stack([thing.faces.indices, thing.faces.indices[thing.faces.following]])
         yield partial(_to_line, regions.distance_to_segments, flat[edges, :2])
@@ -57,18 +57,18 @@ def _to_line(measure: Callable[[Array, Array], Array], line: Array, points: Arra
     return measure(points, line)
 
 
-def _to_shadow(shadow: Surface, points: Array, _: float) -> Array:
+def _to_silhouette(silhouette: Surface, points: Array, _: float) -> Array:
     flat = points * (1, 1, 0)
-    return vectors.lengths(shadow.nearest(flat)[0] - flat)
+    return vectors.lengths(silhouette.nearest(flat)[0] - flat)
 
 
 def _to_plants(pool: Pool) -> Distance:
     from scipy.spatial import cKDTree
 
     table, plants = pool.placements, pool.prototypes
-    outlines = bounds.outlines(plants.positions, plants.plants, pool.variants, _SIDES)
+    outlines = bounds.plant_outlines(plants.positions, plants.plants, pool.variants, _SIDES)
     outlines = outlines[table["variant"]] * table["scale"][:, None]
-    tree, directions = cKDTree(table["position"]), bounds.compass(_SIDES).T
+    tree, directions = cKDTree(table["position"]), bounds.compass_directions(_SIDES).T
 
     def distance(points: Array, reach: float) -> Array:
         nearest = np.full(len(points), np.inf)

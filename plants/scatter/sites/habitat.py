@@ -1,23 +1,23 @@
-"""Where plants may grow, and an endless supply of places there.
-
-A table of places has `position` and `normal`, and `room`: the metres to spare from whatever is avoided.
-"""
+"""Where plants may grow, and an endless supply of candidate sites there."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from plants.base.errors import SporelingError
-from plants.geometry import hashing, tables, vectors
-from plants.geometry.tables import Array, Table
+from plants.geometry import hashing, vectors
+from plants.geometry.tables import Array
+from plants.scatter.ground import Ground
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.regions import Region
+from plants.scatter.sites.space import Space
+from plants.scatter.sites.table import Candidates
 from plants.scatter.surface import Surface
 
-_PATIENCE = 300_000  # draws allowed before any is usable
-_DRAWS_A_PLACE = 300  # and how many more each usable one earns
+_FIRST_DRAWS = 300_000  # draws allowed before any is usable
+_DRAWS_A_CANDIDATE = 300  # and how many more each usable one earns
 
 
 class NoRoomError(SporelingError):
@@ -33,27 +33,24 @@ class Rule:
 @dataclass(frozen=True, eq=False)
 class Habitat:
     region: Region
-    ground: Surface | None = None  # None is level ground through the centre
-    centre: Array = field(default_factory=lambda: np.zeros(3))
-    outward: bool = False  # whether up is away from the centre, as on a planet
+    ground: Ground
     slopes: tuple[float, float] = (0, 180)  # degrees
     rules: Sequence[Rule] = ()
     avoid: tuple[Distance, float] | None = None  # and the metres to keep from it
     gather: tuple[Distance, float] | None = None  # and the metres to stay within
 
-    def ups(self, positions: Array) -> Array:
-        if self.outward:
-            return vectors.unit(positions - self.centre)
-        return np.broadcast_to((0.0, 0.0, 1.0), positions.shape)
+    @property
+    def space(self) -> Space:
+        return Space(self.region, self.ground.surface is None)
 
     @cached_property
     def surface(self) -> Surface:
         """The ground, less most of what is of no use."""
         region = self.region
-        surface = self.ground or Surface.flat(region.low, region.high, self.centre[2])
+        surface = self.ground.surface or Surface.flat(region.low, region.high, self.ground.centre[2])
         surface = surface.cropped(lambda points, _: region.depth(points), region.girth)
         if not surface.area:
-            low, high = (f"{x:.3g}, {y:.3g}" for x, y, _ in (self.ground or surface).bounds)
+            low, high = (f"{x:.3g}, {y:.3g}" for x, y, _ in (self.ground.surface or surface).bounds)
             raise SporelingError(
                 f"the region misses the ground, which runs from ({low}) to ({high}). "
                 "Move centre onto it, or set region to ground."
@@ -72,24 +69,26 @@ class Habitat:
         return surface
 
     def _slopes(self, positions: Array, normals: Array) -> Array:
-        return np.asarray(np.degrees(np.arccos(vectors.dot(normals, self.ups(positions)).clip(-1, 1))))
+        return np.asarray(
+            np.degrees(np.arccos(vectors.dot(normals, self.ground.up_vectors(positions)).clip(-1, 1)))
+        )
 
     def _usable(self, slopes: Array) -> Array:
         return np.asarray((slopes >= self.slopes[0] - 1e-4) & (slopes <= self.slopes[1] + 1e-4))
 
-    def _sift(
+    def _filter_samples(
         self, positions: Array, normals: Array, chances: Array, widest: float
     ) -> tuple[Array, Array, str | None]:
         """The rows that may grow, the room at each, and the refusal of a rule that left none."""
         rows = np.flatnonzero(self.region.depth(positions) > 0)
         if not len(rows):
             return rows, np.zeros(0), "the region misses the ground. Move centre, or set region to ground."
-        if self.ground is not None:
+        if self.ground.surface is not None:
             rows = rows[self._usable(self._slopes(positions[rows], normals[rows]))]
         if not len(rows):
             return rows, np.zeros(0), "the region has no usable slope. Change min_slope or max_slope."
-        if self.ground is not None and not self.outward and self.ground.buries:
-            rows = rows[~self.ground.buried(positions[rows])]
+        if self.ground.surface is not None and not self.ground.outward and self.ground.surface.buries:
+            rows = rows[~self.ground.surface.buried(positions[rows])]
         if not len(rows):
             return rows, np.zeros(0), "the ground here lies under another of its meshes. Move the region."
         # What is left of a chance that passed one rule is again spread evenly, and serves for the next.
@@ -110,18 +109,21 @@ class Habitat:
         room = distance(positions[rows], clear + widest) - clear
         return rows[room > 1e-9], room[room > 1e-9], None
 
-    def places(self, key: Array, widest: float = 0.0) -> Iterator[Table]:
-        """Batches of places in a fixed order. `room` is right up to `widest`. It ends if they are rare."""
+    def candidates(self, key: Array, widest: float = 0.0) -> Iterator[Candidates]:
+        """Batches in a fixed order. `room` is right up to `widest`. It ends if they are rare."""
         surface, drawn, found = self.surface, 0, 0
         refusals = set()
-        while len(surface) and drawn < _PATIENCE + _DRAWS_A_PLACE * found:
+        while len(surface) and drawn < _FIRST_DRAWS + _DRAWS_A_CANDIDATE * found:
             numbers = np.arange(drawn, drawn + min(max(drawn, 2048), 16_384), dtype=np.uint64)
             positions, normals = surface.sample(*(hashing.uniform(key, axis, numbers) for axis in range(3)))
-            rows, room, refusal = self._sift(positions, normals, hashing.uniform(key, 3, numbers), widest)
+            rows, room, refusal = self._filter_samples(
+                positions, normals, hashing.uniform(key, 3, numbers), widest
+            )
             drawn, found = drawn + len(numbers), found + len(rows)
             refusals.add(refusal)
-            places = {"position": positions, "normal": normals}
-            yield {**(places if len(rows) == len(numbers) else tables.take(places, rows)), "room": room}
+            if len(rows) < len(numbers):
+                positions, normals = positions.take(rows, axis=0), normals.take(rows, axis=0)
+            yield Candidates(positions, normals, room)
         if not found:
             if refusals and None not in refusals:
                 raise SporelingError(refusal)
@@ -130,43 +132,21 @@ class Habitat:
                 "Lower avoid_distance, raise gather_distance, or make the region larger."
             )
 
-    def near(self, points: Array, chances: Array, widest: float) -> tuple[Array, Table]:
+    def candidates_near(self, points: Array, chances: Array, widest: float) -> tuple[Array, Candidates]:
         """Which of the points have a usable place on the ground close by, and those places."""
         if self.region.tiles:
             low, high = self.region.low, self.region.high
             points = np.column_stack([(points[:, :2] - low) % (high - low) + low, points[:, 2]])
-        if self.ground is None:
+        if self.ground.surface is None:
             positions, normals = points, np.broadcast_to((0.0, 0.0, 1.0), points.shape)
         else:
-            positions, normals = self.ground.nearest(points)
+            positions, normals = self.ground.surface.nearest(points)
             # Points past the ground's edge would all line up along it.
             astray = vectors.lengths(np.cross(points - positions, normals))
             chances = np.where(astray <= 0.5 * vectors.lengths(points - positions) + 1e-9, chances, 2)
         open_rows = np.flatnonzero(chances < 1)
-        rows, room, _ = self._sift(positions[open_rows], normals[open_rows], chances[open_rows], widest)
+        rows, room, _ = self._filter_samples(
+            positions[open_rows], normals[open_rows], chances[open_rows], widest
+        )
         rows = open_rows[rows]
-        return rows, {"position": positions[rows], "normal": normals[rows], "room": room}
-
-    def settle(self, points: Array) -> Table:
-        """Places on the ground for points chosen by hand, which no rule applies to."""
-        positions, normals = points.copy(), self.ups(points).copy()
-        if self.ground is None:
-            positions[:, 2] = self.centre[2]
-        elif self.outward:
-            positions, normals = self.ground.nearest(points)
-        else:
-            for row, point in enumerate(points):
-                positions[row], normals[row] = self.ground.under(point)
-        return {"position": positions, "normal": normals, "room": np.full(len(points), np.inf)}
-
-    def draped(self, points: Array) -> Array:
-        """Points raised or lowered to about the ground, which may have changed since they were chosen."""
-        if self.ground is not None and self.outward:
-            return self.ground.nearest(points)[0]
-        points = points.copy()
-        for _ in range(4):  # each time, the nearest place is more nearly straight below
-            points[:, 2] = self.centre[2] if self.ground is None else self.ground.nearest(points)[0][:, 2]
-        return points
-
-
-NOWHERE: Table = {"position": np.zeros((0, 3)), "normal": np.zeros((0, 3)), "room": np.zeros(0)}
+        return rows, Candidates(positions[rows], normals[rows], room)

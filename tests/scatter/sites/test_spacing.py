@@ -8,6 +8,7 @@ from plants.base.errors import CancelledError, SporelingError
 from plants.graph.evaluator import Evaluator
 from plants.scatter.sites import darts, regions
 from plants.scatter.sites.space import Space
+from plants.scatter.sites.table import Candidates
 
 # Darts alone, and each of the settings that has plants find their places in turn.
 WAYS = [{}, {"footprint": 0.5}, {"clumping": 0.8}, {"max_separation": 0.3}]
@@ -39,10 +40,10 @@ def test_batches_give_what_throwing_one_dart_at_a_time_gives(strip, monkeypatch)
     for point in points[1:]:
         if np.linalg.norm(expected - point, axis=1).min() > 0.05:
             expected = np.vstack([expected, point])
-    places = ({"position": p, "normal": p, "room": p[:, 0]} for p in np.array_split(points, 7))
+    places = (Candidates(p, p, p[:, 0]) for p in np.array_split(points, 7))
     space = Space(regions.rectangle(np.zeros(3), (2, 2)), True)
-    found = darts.throw(places, space, 5000, 0.05, 100, np.zeros((0, 3)), lambda _: None)
-    assert np.array_equal(found["position"], expected)
+    found = darts.throw_darts(places, space, 5000, 0.05, 100, np.zeros((0, 3)), lambda _: None)
+    assert np.array_equal(found.position, expected)
 
 
 @pytest.mark.parametrize("way", [{}, {"footprint": 0.1}, {"attempts": 1}])

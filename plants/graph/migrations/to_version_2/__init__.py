@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from plants.graph.document import Document
+from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
 
-_CHANGES: tuple[Callable[[Document], Document], ...] = ()
+_CHANGES: tuple[Callable[[Document], Document], ...] = (keep_shown_grounds,)
 
 
 def migrate(document: Document) -> Document:

@@ -1,0 +1,112 @@
+"""Putting a model or a heightmap under a project's plants."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from plants.base.errors import SporelingError
+from plants.editing.seed_edits import seeds
+from plants.geometry.tables import Array
+from plants.graph import edits
+from plants.graph.document import Document
+from plants.graph.evaluator import Evaluator
+from plants.nodes.import_model import ground_meshes
+from plants.readers import rasters
+from plants.scatter.records import Record
+from plants.scatter.surface import Surface
+
+
+def with_ground(
+    document: Document, path: str | os.PathLike[str], size: float | None = None, height: float | None = None
+) -> Document:
+    """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.
+
+    The new node is the last of `nodes`. `size` is the ground's longer side in metres, and `height` that of
+    white in a heightmap. A Seed that grows on another's plants keeps them as its ground.
+    """
+    names = [name for name in seeds(document) if not _grows_on_plants(document, name)]
+    if not names:
+        raise SporelingError("The project has no Seed to put on a ground. Add one first.")
+    old = {source for name in names for source in document.node(name).inputs.get("ground", ())}
+    for name in names:
+        for source in old:
+            document = edits.disconnect(document, source, name, "ground")
+    for source in sorted(old):
+        if source in document.by_name and not document.parents(source):
+            document = edits.remove(document, edits.branch(document, source))
+    document, surface = _with_ground_node(document, Path(path), size, height)
+    ground = document.nodes[-1].name
+    for name in names:
+        document = edits.set_value(edits.connect(document, ground, name, "ground"), name, "show_ground", True)
+        document = edits.set_value(document, name, "export_ground", False)
+    return _with_centred_seeds(document, names, surface)
+
+
+def _grows_on_plants(document: Document, name: str) -> bool:
+    sources = document.node(name).inputs.get("ground", ())
+    return any(node.declaration.scatters for source in sources for node in document.below(source))
+
+
+def _with_ground_node(
+    document: Document, path: Path, size: float | None, height: float | None
+) -> tuple[Document, Surface]:
+    name, picture = edits.free_name(document.by_name, "Ground"), path.suffix.lower() in rasters.EXTENSIONS
+    document = edits.add(document, "Heightmap" if picture else "Import Model", name)
+    document = edits.set_value(edits.update(document, name, ranges={}), name, "file", path)
+    if height is not None and not picture:
+        raise SporelingError(
+            f"{path.name} is a model, which has its own heights. Only a heightmap takes a height."
+        )
+    for setting, value in (("size", size), ("height", height)) if picture else ():
+        if value is not None:
+            document = edits.set_value(document, name, setting, value)
+    if not picture:
+        document = edits.set_value(document, name, "meshes", ground_meshes(path, document))
+    surface = Surface.of(Evaluator(document).evaluate(name).geometry)
+    if not len(surface):
+        raise SporelingError(f"{path} has no faces to grow on.")
+    if size is not None and not picture:
+        if not 0 < size < np.inf:
+            raise SporelingError(f"The ground's size must be over 0 metres, not {size:g}.")
+        low, high = surface.bounds
+        scale = float(size / (high - low)[:2].max())
+        document, surface = (
+            edits.set_value(document, name, "scale", scale),
+            replace(surface, corners=surface.corners * scale),
+        )
+    return document, surface
+
+
+def _shifted_record(record: Record, step: Array) -> Record:
+    """An edit, a pin or a stroke with its places moved."""
+    places = {key: (step + record[key]).tolist() for key in ("position", "points") if key in record}
+    return {**record, **places, **({"pin": _shifted_record(record["pin"], step)} if "pin" in record else {})}
+
+
+def _with_centred_seeds(document: Document, names: Sequence[str], ground: Surface) -> Document:
+    """With the Seeds carried to the middle of a ground that the origin is not well inside."""
+    low, high = ground.bounds
+    middle = np.append((low + high)[:2] / 2, 0).round(3)
+    if (np.abs(middle) <= 0.4 * (high - low))[:2].all():
+        return document
+    for name in names:
+        node = document.node(name)
+        centre = node.value("centre")
+        if (
+            all(isinstance(axis, float) for axis in centre)
+            and not ((low < centre) & (high > centre))[:2].all()
+        ):
+            document = edits.set_value(document, name, "centre", middle + centre)
+            for setting in ("edits", "strokes"):
+                if node.value(setting):
+                    carried = [_shifted_record(record, middle) for record in node.value(setting)]
+                    document = edits.set_value(document, name, setting, carried)
+            for setting in ("path", "keep_out_path", "keep_out_area"):
+                if node.value(setting) and (setting != "path" or node.value("region") == "path"):
+                    document = edits.set_value(
+                        document, name, setting, (middle + node.value(setting)).tolist()
+                    )
+    return document

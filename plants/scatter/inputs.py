@@ -1,0 +1,99 @@
+"""What is wired into a scatterer's `ground`, `avoid` and `gather`.
+
+They are read in full detail, and as they were before any of their plants was deleted or painted away, so
+that neither the level of detail nor thinning one layer moves the plants of another.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from plants.base.errors import SporelingError
+from plants.geometry import vectors
+from plants.geometry.combine import without_faces
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.graph.cache import Result
+from plants.graph.context import Context
+from plants.graph.document import Document, NodeData
+from plants.graph.evaluator import Evaluator
+from plants.graph.scope import Scope
+from plants.scatter import records
+from plants.scatter.surface import Surface
+
+
+def input_geometries(context: Context, slot: str) -> list[Geometry]:
+    """What is wired into an input, less the grounds that it brought along."""
+    return [_own_geometry(context, _unthinned_result(context, source)) for source in context.sources(slot)]
+
+
+def ground_surface(context: Context) -> Surface | None:
+    """What is wired into `ground`, if anything is."""
+    for source in context.sources("ground"):
+        if not len(surface := _surface_of(context, _unthinned_result(context, source))):
+            raise SporelingError(f"its ground, {source.name}, has no faces to grow on.")
+        return surface
+    return None
+
+
+def still_on_ground(context: Context, positions: Array) -> Array:
+    """Which (n, 3) positions still have their ground, where that is a layer that has lost some plants."""
+    for source in context.sources("ground"):
+        if len(positions) and _holds_thinned(context.document, source):
+            left = _surface_of(context, _result(context, context.evaluator, source))
+            if not len(left):
+                return np.zeros(len(positions), bool)
+            gaps = vectors.lengths(left.nearest(positions)[0] - positions)
+            return np.asarray(gaps < 0.01 * np.sqrt(left.area / len(left)) + 1e-3)
+    return np.ones(len(positions), bool)
+
+
+def _own_geometry(context: Context, result: Result) -> Geometry:
+    return context.evaluator.memo.get(
+        ("own geometry", result.geometry), partial(without_faces, result.geometry, "ground")
+    )
+
+
+def _surface_of(context: Context, result: Result) -> Surface:
+    """Kept with the result, since layers mostly share one ground and it seldom changes between edits."""
+    return result.memo.get("surface", lambda: Surface.of(context.realise(_own_geometry(context, result))))
+
+
+def _unthinned_result(context: Context, source: NodeData) -> Result:
+    evaluator = context.evaluator
+    if _holds_thinned(context.document, source):
+        evaluator = evaluator.memo.get("unthinned", partial(_unthinned_evaluator, evaluator))
+    return _result(context, evaluator, source)
+
+
+def _result(context: Context, evaluator: Evaluator, source: NodeData) -> Result:
+    columns = dict(context.scope.sites)
+    scope = Scope.of(columns.pop("id"), 0, **columns)
+    # A ground too large for the cache would otherwise be built again for every layer.
+    result = evaluator.memo.get(
+        ("input", source.name, scope.key), partial(evaluator.result, source.name, scope)
+    )
+    context.notes.extend(result.notes)
+    return result
+
+
+def _unthinned_evaluator(evaluator: Evaluator) -> Evaluator:
+    nodes = tuple(_unthinned_node(node) if _is_thinned(node) else node for node in evaluator.document.nodes)
+    return evaluator.sibling(replace(evaluator.document, nodes=nodes))
+
+
+def _unthinned_node(node: NodeData) -> NodeData:
+    edits = records.checked_edits([{**edit, "deleted": False} for edit in node.value("edits")])
+    values = {name: value for name, value in node.values.items() if name not in ("strokes", "edits")}
+    return replace(node, values={**values, "edits": edits} if edits else values)
+
+
+def _is_thinned(node: NodeData) -> bool:
+    return node.declaration.scatters and bool(
+        node.value("strokes") or any("deleted" in edit for edit in node.value("edits"))
+    )
+
+
+def _holds_thinned(document: Document, source: NodeData) -> bool:
+    return any(map(_is_thinned, document.below(source.name)))
