@@ -27,6 +27,7 @@ Footprints: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]
 _FEW = 400  # before more plants than this are built, a sample tells how many could fit
 _SAMPLE = 24
 _MARGIN = 1 + 1e-6  # so that the spacing still holds once positions are rounded for a file
+_SAME_SITE = 1e-5  # metres. Footprints are measured in float32, whose last digits differ between processors
 _SIZE_SETTING = {"disc": "radius", "ring": "band", "path": "band", "rectangle": "width", "tile": "width"}
 
 
@@ -141,7 +142,7 @@ def _sites_round_pins(sampler: _Sampler, seed: int) -> tuple[Sites, NoRoomError 
 
 
 def _stands_at(sites: Sites, plant: int, position: Sequence[float]) -> bool:
-    return bool((vectors.lengths(sites.position[sites.id == plant] - position) < 1e-9).any())
+    return bool((vectors.lengths(sites.position[sites.id == plant] - position) < _SAME_SITE).any())
 
 
 def _crowding_advice(settings: PatchSettings) -> str:
