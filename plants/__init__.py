@@ -11,6 +11,7 @@ from plants.base.version import VERSION as __version__
 from plants.batch import generate_batch
 from plants.kitbash.importing.report import inspect
 from plants.kitbash.importing.shapes import add_to_kit
+from plants.packing.pack import pack
 from plants.patch import Patch, generate, generate_files
 from plants.project import Project, load, templates
 
@@ -29,6 +30,7 @@ __all__ = [
     "generate_files",
     "inspect",
     "load",
+    "pack",
     "templates",
 ]
 

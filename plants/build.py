@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
@@ -12,9 +11,6 @@ from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.recipes import Recipes
 from plants.scene.bake import Palette, bake
 from plants.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 
 class Build:
@@ -58,9 +54,3 @@ class Build:
 
         self.report("Baking cards", 0.0)
         return crossed_cards(scene or self.scene)
-
-    def picture(self, scene: Scene) -> Image:
-        from plants.render.pictures import picture
-
-        self.report("Drawing", 0.0)
-        return picture(scene)

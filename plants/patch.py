@@ -147,9 +147,9 @@ def job_for(
     pooled = document
     for name in unpooled:
         pooled = edits.set_value(pooled, name, "variants", POOL)
-    source = build(pooled)
-    job = Job(document, source, options, staging)
-    job.warnings[:0] = map(str, source.notes)
+    built = build(pooled)
+    job = Job(document, built, options, staging)
+    job.warnings[:0] = map(str, built.notes)
     if unpooled:
         job.warn(
             f"the {options.layout} layout needs a pool, so it uses {POOL} variants. "

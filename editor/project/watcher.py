@@ -5,34 +5,11 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from plants.base import folders
-from plants.graph.document import Document
-from plants.kitbash import lookup
+from plants.dependencies import files_read
 
 from .open_project import OpenProject
 
 _SETTLING = 300  # milliseconds for another program to finish writing
-
-
-def _sources(document: Document) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
-    """The files that it names, and the (kit, part) of the shapes that it uses."""
-    files, parts = set(), set()
-    for node in document.nodes:
-        files |= {
-            v for name, v in node.values.items() if node.setting(name).type == "file" and isinstance(v, str)
-        }
-        if node.kind == "Part":
-            kits = {shape.rpartition("/")[0] or node.value("kit") for shape in node.value("shapes")}
-            parts |= {(kit, node.value("part")) for kit in kits}
-    return frozenset(files), frozenset(parts)
-
-
-def files_read(document: Document) -> set[Path]:
-    named, parts = _sources(document)
-    offers = [offer for kit, part in parts for offer in lookup.ticked(document, kit, part, ["*"])[0].values()]
-    kits = lookup.kit_folders(document)
-    archives = (folders.archive(kits[kit]) for kit, _ in parts if kit in kits)
-    return {*map(Path, named), *archives, *(offer.path for offer in offers)}
 
 
 class Watcher(QObject):
@@ -41,7 +18,7 @@ class Watcher(QObject):
     def __init__(self, project: OpenProject, parent: QObject) -> None:
         super().__init__(parent)
         self._project = project
-        self._sources: object = None
+        self._watched: set[Path] = set()
         self._files = QFileSystemWatcher(self)
         self._changed = QTimer(self, singleShot=True, interval=_SETTLING)
         self._edited = QTimer(self, singleShot=True, interval=_SETTLING)
@@ -68,13 +45,15 @@ class Watcher(QObject):
         self._watch()
 
     def _follow(self) -> None:
-        if (sources := _sources(self._project.document)) != self._sources:
-            self._sources = sources
+        if self._wanted() != self._watched:
             self._watch()
+
+    def _wanted(self) -> set[Path]:
+        return files_read(self._project.document, side_files=False)  # reading a model would stall the window
 
     def _watch(self) -> None:
         # Their folders too: a program that saves by renaming ends the watch on the file itself.
-        files = files_read(self._project.document)
+        files = self._watched = self._wanted()
         wanted = {path.as_posix() for path in files | {file.parent for file in files}}
         watched = {*self._files.files(), *self._files.directories()}
         if watched - wanted:

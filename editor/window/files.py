@@ -1,5 +1,7 @@
 """Opening and saving projects, with the questions that go with that."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -18,6 +20,7 @@ from ..widgets import popups
 from ..widgets.working import awaited
 
 PROJECTS = f"Sporeling projects (*{SUFFIX})"
+_MOST_WARNINGS = 4  # the rest are under Show Details
 
 
 def is_model(path: Path) -> bool:
@@ -63,8 +66,12 @@ def ask_for_ground(parent: QWidget) -> Path | None:
     return Path(name) if name else None
 
 
+def _file_name(project: OpenProject) -> str:
+    return project.path.name if project.path else safe_name(project.name.lower()) + SUFFIX
+
+
 def _ask_where(project: OpenProject, parent: QWidget) -> Path | None:
-    start = project.path or preferences.usual_folder() / f"{safe_name(project.name.lower())}{SUFFIX}"
+    start = project.path or preferences.usual_folder() / _file_name(project)
     name = QFileDialog.getSaveFileName(parent, "Save As", str(start), PROJECTS)[0]
     if not name or name.lower().endswith(SUFFIX):
         return Path(name) if name else None
@@ -86,6 +93,30 @@ def save(project: OpenProject, parent: QWidget, ask: bool = False) -> bool:
         return False
     preferences.note_recent(path.absolute())
     return True
+
+
+def pack(project: OpenProject, parent: QWidget) -> None:
+    """Ask for a folder, and pack the project as it is now, saved or not."""
+    start = project.path.parent if project.path else preferences.usual_folder()
+    folder = QFileDialog.getExistingDirectory(parent, "Pack Project Into", str(start))
+    if not folder:
+        return
+    target = Path(folder, _file_name(project))
+    overwrite = os.path.lexists(target) and target != project.path
+    if overwrite and not popups.ask(parent, f"That folder already has a {target.name}.", ["Replace"]):
+        return
+    source = plants.Project(replace(project.document, file_name=target.name))
+    try:
+        report = awaited(parent, "Packing", lambda _: plants.pack(source, folder, overwrite=overwrite))
+    except SporelingError as error:
+        popups.tell(parent, str(error))
+        return
+    if report.warnings:
+        popups.tell(
+            parent, "\n\n".join([str(report), *report.warnings[:_MOST_WARNINGS]]), "\n".join(report.warnings)
+        )
+    else:
+        project.message.emit(str(report))
 
 
 def may_close(project: OpenProject, parent: QWidget) -> bool:

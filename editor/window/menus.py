@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _KEY = QKeySequence.StandardKey
 _MENUS = {
-    "&File": "start blank open recent - save save_as template - ground kits update_kits - "
+    "&File": "start blank open recent - save save_as template pack - ground kits update_kits - "
     "export export_again - settings - close quit",
     "&Edit": "undo redo",
     "&Node": "",
@@ -82,6 +82,11 @@ def _on_project(window: Window) -> dict[str, Command]:
         "save": command("&Save", lambda t: files.save(t.project, window), _KEY.Save, "content-save-outline"),
         "save_as": command("Save &As…", lambda t: files.save(t.project, window, ask=True), "Ctrl+Shift+S"),
         "template": command("Save as &Template…", lambda t: SaveTemplate(t.project, window).open()),
+        "pack": command(
+            "Pac&k Project…",
+            lambda t: files.pack(t.project, window),
+            help="Gather it and its files, to hand on",
+        ),
         "ground": command(
             "Import &Ground…",
             lambda t: window.import_ground(t, files.ask_for_ground(window)),

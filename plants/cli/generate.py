@@ -9,7 +9,7 @@ import click
 
 import plants
 from plants.cli.flags import export_flags, loaded, project_flags
-from plants.cli.program import program
+from plants.cli.program import program, warn
 from plants.export.formats import SUFFIXES
 from plants.export.options import as_word
 
@@ -55,8 +55,7 @@ def generate(
     if as_json:
         click.echo(json.dumps({**asdict(report), "files": files}))
         return
-    for warning in report.warnings:
-        click.echo(f"Warning: {warning}", err=True)
+    warn(report.warnings)
     more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
     placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
     click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")

@@ -1,13 +1,12 @@
 """`sporeling inspect` and `sporeling kit add`."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 import plants
-from plants.cli.program import program
+from plants.cli.program import program, warn
 
 
 @program.command()
@@ -32,7 +31,7 @@ def inspect(file: Path, as_json: bool) -> None:
         place = ", ".join(f"{round(x, 6) + 0.0:.4g}" for x in socket["position"])
         note = " (proposed)" if socket["proposed"] else ""
         click.echo(f"{'' if number else 'sockets':11}{socket['name']} at {place}{note}")
-    _warn(found["warnings"])
+    warn(found["warnings"])
 
 
 @program.group()
@@ -61,9 +60,4 @@ def add(files: tuple[Path, ...], folder: Path, part: str, scale: float | None, u
     for shape in plants.add_to_kit(files, folder, part, scale, up):
         name, sockets = f"{folder.resolve().name}/{shape['name']}", ", ".join(shape["sockets"])
         click.echo(f"Added the {part.strip()} {name}: {shape['triangles']:,} triangles; sockets {sockets}.")
-        _warn(shape["warnings"])
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        warn(shape["warnings"])

@@ -1,7 +1,7 @@
 """The `sporeling` command, which opens the editor unless it is given another command."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import click
@@ -10,6 +10,11 @@ import plants
 from plants.base.errors import unknown
 
 OpenEditor: TypeAlias = Callable[[Sequence[str]], int]
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
 
 
 class _Program(click.Group):

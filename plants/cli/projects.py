@@ -1,13 +1,30 @@
-"""`sporeling update-kits`."""
+"""`sporeling pack` and `sporeling update-kits`."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from plants.cli.program import program
+import plants
+from plants.cli.program import program, warn
 from plants.graph import storage
 from plants.project import Project
+
+
+@program.command()
+@click.argument("source", metavar="PROJECT")
+@click.option(
+    "-o", "--output", "folder", required=True, metavar="DIR", help="The folder. It is made if need be."
+)
+@click.option("--overwrite", is_flag=True, help="Replace a project of the same name there.")
+def pack(source: str, folder: str, overwrite: bool) -> None:
+    """Gather a project and its files, to hand on.
+
+    Copies PROJECT with its kits, models and images into a folder that opens on another machine.
+    """
+    report = plants.pack(source, folder, overwrite=overwrite)
+    warn(report.warnings)
+    click.echo(report)
 
 
 @program.command()

@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Protocol
+from typing import BinaryIO
 
-from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.limits import check_triangles
-from plants.base.reading import read_text
 from plants.base.writing import Staging
+from plants.build import Build
+from plants.dependencies import files_read
 from plants.encoding.png import texture_png
 from plants.export import names
 from plants.export.layouts import Layout
@@ -21,37 +21,19 @@ from plants.export.options import Options
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
-from plants.readers.cache import cached_model
-from plants.readers.model import model_suffix
+from plants.kitbash.lookup import is_shape_file
 from plants.scene.scene import Scene
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
 _LOWEST = 2  # the last level of detail that a budget may choose
 
 
-class Source(Protocol):
-    """What is exported. It lives above this package, because it uses the renderer."""
-
-    def level(self, detail: int) -> Scene: ...
-    def cards(self, scene: Scene) -> Scene: ...
-    def picture(self, scene: Scene) -> "Image": ...
-    def report(self, step: str, share: float) -> None: ...
-
-
-def _is_shape(path: Path) -> bool:
-    archive = path.parent.parent / "kit.json"
-    return folders.is_kit(archive.parent) and f'"{path.parent.name}/{path.name}"' in read_text(archive)
-
-
 class Job:
     OWN = "Export: "  # starts the warnings that are the export's, and not a node's
 
-    def __init__(self, document: Document, source: Source, options: Options, staging: Staging) -> None:
-        self.document = document  # as the user gave it; the source's may have been given a pool
-        self.source = source
+    def __init__(self, document: Document, build: Build, options: Options, staging: Staging) -> None:
+        self.document = document  # as the user gave it; the build's may have been given a pool
+        self.build = build
         self.options = options
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
@@ -98,7 +80,7 @@ class Job:
         if path in self._taken:
             raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
         exists = os.path.isfile(path)  # noqa: PTH113  (never raises)
-        if exists and _is_shape(path.absolute()):
+        if exists and is_shape_file(path):
             raise SporelingError(f"Cannot write {path}: it is one of a kit's shapes. Choose another name.")
         if exists and os.path.realpath(path) in self._sources:
             raise SporelingError(
@@ -128,26 +110,16 @@ class Job:
 
     @cached_property
     def _sources(self) -> set[str]:
-        """The artist's models and images that the project reads, with the models' own textures."""
-        files = [
-            Path(value)
-            for node in self.document.nodes
-            for name, value in node.values.items()
-            if node.setting(name).type == "file" and isinstance(value, str)
-        ]
-        for model in list(filter(model_suffix, files)):
-            with suppress(SporelingError):
-                files += cached_model(model, self.document.triangle_limit).files
-        return set(map(os.path.realpath, files))
+        return set(map(os.path.realpath, files_read(self.document)))
 
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, 0
-        full = self.source.level(0).triangle_count
+        full = self.build.level(0).triangle_count
         while (
-            self.options.fit_budget and detail < _LOWEST and self.source.level(detail).triangle_count > budget
+            self.options.fit_budget and detail < _LOWEST and self.build.level(detail).triangle_count > budget
         ):
             detail += 1
-        count = self.source.level(detail).triangle_count
+        count = self.build.level(detail).triangle_count
         if budget and count > budget:
             way = "Lower the count." if detail else "Lower the count, or fit the detail to the budget."
             self.warn(
@@ -160,7 +132,7 @@ class Job:
         return detail
 
     def _level(self, level: int) -> Scene:
-        scene = self.source.level(self._detail + level)
+        scene = self.build.level(self._detail + level)
         if not self.options.contact_shading:
             return scene
         from plants.scene.contact import shade_contacts
@@ -178,7 +150,7 @@ class Job:
         if self.options.cards:
             if not any(len(pool.prototypes) for pool in self.scene.pools):
                 self.warn("only scattered plants become cards, and there are none.")
-            cards = self.source.cards(self.scene)
+            cards = self.build.cards(self.scene)
             levels.append(replace(cards, fixed=levels[-1].fixed))
         if not self.scene.triangle_count:
             self.warn("there are no faces, so the model is empty.")
@@ -190,7 +162,7 @@ class Job:
         if self.options.colliders:
             from plants.export.colliders import colliders
 
-            solid = colliders(self.source.level(0), self.options.collider_size)
+            solid = colliders(self.build.level(0), self.options.collider_size)
             if not solid.triangle_count:
                 self.warn(
                     f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders."
@@ -201,7 +173,7 @@ class Job:
         """The same pieces, which now report progress as they are written, and so can be cancelled."""
 
         def made(mesh: Mesh, share: float) -> Geometry:
-            self.source.report("Writing", share)
+            self.build.report("Writing", share)
             return mesh()
 
         return tuple(

@@ -71,6 +71,7 @@ class Document:
     export: Mapping[str, Any] = field(default_factory=dict)  # the last export's options; "path" is a file
     triangle_limit: int = limits.TRIANGLES
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from
+    file_name: str = field(default="", compare=False)  # and under what name
 
     @cached_property
     def by_name(self) -> Mapping[str, NodeData]:

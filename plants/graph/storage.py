@@ -41,7 +41,7 @@ CONTROL_TYPES = tuple(
 def load(path: Path) -> Document:
     data = read_json(path)
     try:
-        return from_json(data, path.absolute().parent)
+        return replace(from_json(data, path.absolute().parent), file_name=path.name)
     except SporelingError as error:
         raise SporelingError(f"{path}: {error}") from error
 

@@ -20,6 +20,7 @@ from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Table
 from plants.readers.builder import ModelBuilder
+from plants.readers.sidecars import Reference
 
 _LEVEL = re.compile(r"(.*?)[ _.-]LOD_?(\d{1,2})((?:\.\d+)*)", re.IGNORECASE)
 # What walking a file's structure raises where a field is missing or of the wrong kind.
@@ -36,6 +37,7 @@ class Model:
     warnings: tuple[str, ...]
     files: tuple[Path, ...]  # the other files that it needs, found or not
     up: str = "z"  # the axis of the file that was taken to be up
+    references: tuple[Reference, ...] = ()  # to those that were found
 
     def levels(self) -> list[list[str]]:
         """The names of the meshes to draw at each level of detail, from the finest.
@@ -129,4 +131,12 @@ def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
         raise SporelingError(f"Cannot read {path}: there is not enough memory for it.") from error
     warnings = tuple(f"{path.name}: {warning}" for warning in builder.warnings)
     images = builder.images
-    return Model(builder.meshes, sockets, images.names, warnings, tuple(builder.files.asked), builder.up)
+    return Model(
+        builder.meshes,
+        sockets,
+        images.names,
+        warnings,
+        tuple(builder.files.asked),
+        builder.up,
+        tuple(builder.files.references),
+    )

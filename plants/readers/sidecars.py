@@ -4,6 +4,7 @@ import os
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from plants.base.errors import SporelingError
@@ -12,23 +13,35 @@ from plants.base.reading import local_path
 _USUAL_FOLDERS = ("textures", "texture", "maps", "images", "tex", "materials")
 
 
+class Reference(NamedTuple):
+    """How a model named one of its side files."""
+
+    text: str
+    folder: Path  # that of the file which holds the text
+    found: Path
+
+
 class SidecarFiles:
     def __init__(self, model: Path) -> None:
         self.asked: dict[Path, None] = {}  # each file found, or else where it was first looked for
+        self.references: dict[Reference, None] = {}
         self._model = model.absolute()
         self._listings: dict[Path, dict[str, str]] = {}
 
     def find(self, text: str, folder: Path | None = None) -> Path | None:
         """The file that `text` means, seen from `folder` or the model's own. Never a network address."""
-        places = self._candidate_paths(text, folder or self._model.parent)
+        folder = folder or self._model.parent
+        places = self.candidate_paths(text, folder)
         for place in places:
             if found := self._in_any_case(place):
                 self.asked[found] = None
+                self.references[Reference(text, folder, found)] = None
                 return found
         self.asked.update(dict.fromkeys(places))
         return None
 
-    def _candidate_paths(self, text: str, folder: Path) -> list[Path]:
+    def candidate_paths(self, text: str, folder: Path) -> list[Path]:
+        """Where it looks, in order."""
         spellings = dict.fromkeys(t.strip().strip('"').replace("\\", "/") for t in (text, unquote(text)))
         homes = list(dict.fromkeys([folder, self._model.parent]))
         usual = (*_USUAL_FOLDERS, f"{self._model.stem}.fbm", "../textures")
@@ -48,7 +61,7 @@ class SidecarFiles:
             if path.is_file():
                 return path
             for step in path.parts[1:]:
-                found /= step if (found / step).exists() else self._listing(found).get(_fold_case(step), step)
+                found /= step if (found / step).exists() else self._listing(found).get(fold_case(step), step)
             if found.is_file():
                 return found
         return None
@@ -56,11 +69,12 @@ class SidecarFiles:
     def _listing(self, folder: Path) -> dict[str, str]:
         if folder not in self._listings:
             with os.scandir(folder) as entries:
-                self._listings[folder] = {_fold_case(name): name for name in sorted(e.name for e in entries)}
+                self._listings[folder] = {fold_case(name): name for name in sorted(e.name for e in entries)}
         return self._listings[folder]
 
 
-def _fold_case(name: str) -> str:
+def fold_case(name: str) -> str:
+    """The same for all spellings that some disk takes for one name."""
     # macOS stores accents apart from their letters.
     return unicodedata.normalize("NFC", name).casefold()
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import re
 import subprocess
@@ -136,6 +137,19 @@ def test_the_artists_own_files_are_not_overwritten(target, tmp_path):
     with pytest.raises(plants.SporelingError, match="the patch is made from that file"):
         plants.generate_files(project.with_ground(tmp_path / "hills.png", 50), tmp_path / target)
     assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
+
+
+@pytest.mark.parametrize("file", ["slab.glb", "a/b/slab.glb", "./cap/é.glb"])
+def test_a_shape_is_not_overwritten_however_a_handwritten_kit_names_it(file, tmp_path):
+    patch = plants.generate(plants.Project().add("Box"))
+    patch.export(tmp_path / file, tmp_path / "cap" / "other.glb")
+    kit = {"format": "sporeling-kit", "version": 1, "description": "cap/other.glb"}
+    (tmp_path / "kit.json").write_text(
+        json.dumps({**kit, "parts": {"cap": {"shapes": {"a": {"file": file}}}}})
+    )
+    with pytest.raises(plants.SporelingError, match="one of a kit's shapes"):
+        patch.export(tmp_path / file)
+    patch.export(tmp_path / "cap" / "other.glb")
 
 
 def test_a_kits_shape_is_not_overwritten(tmp_path):

@@ -13,7 +13,7 @@ from plants.scene.scene import Scene
 
 
 def _write(job: Job, target: Path) -> None:
-    job.share(target, partial(_table, job.source.level(0)))
+    job.share(target, partial(_table, job.build.level(0)))
 
 
 def _table(scene: Scene) -> bytes:

@@ -7,8 +7,11 @@ from plants.export.job import Job
 
 
 def _write(job: Job, target: Path) -> None:
+    from plants.render.pictures import picture
+
+    job.build.report("Drawing", 0.0)
     with job.open(target) as stream:
-        job.source.picture(job.scene).save(stream, "PNG")
+        picture(job.scene).save(stream, "PNG")
 
 
 FORMAT = Format("Picture", _write)

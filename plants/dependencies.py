@@ -1,0 +1,68 @@
+"""The user's files that a document reads. Built-in kits never change and are always there, so they do not count."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from plants.base import folders, limits
+from plants.base.errors import SporelingError
+from plants.graph import kit_use
+from plants.graph.document import Document, NodeData
+from plants.kitbash.kit import read_kit
+from plants.readers.cache import cached_model
+from plants.readers.model import model_suffix
+
+
+@dataclass(frozen=True)
+class Dependency:
+    """A file that a setting names, or a whole kit. Any of its files may be missing."""
+
+    path: Path  # the file, or the kit's folder
+    is_kit: bool
+    files: tuple[Path, ...]
+    models: tuple[Path, ...]  # those among them that may name side files, such as textures
+    most_triangles: int = limits.TRIANGLES  # in one model
+
+
+def named_files(node: NodeData) -> dict[str, Path]:
+    """By setting."""
+    return {
+        name: Path(value)
+        for name, value in node.values.items()
+        if node.setting(name).type == "file" and isinstance(value, str) and value
+    }
+
+
+def dependencies(document: Document) -> list[Dependency]:
+    """Those of every node, bypassed and loose ones too, with the kits that it lists or Randomise may choose."""
+    files = dict.fromkeys(path for node in document.nodes for path in named_files(node).values())
+    names = dict.fromkeys([*kit_use.kits_used(document), *(kit.name for kit in document.kits)])
+    kits = (kit_use.kit_folder(document, name) for name in names)
+    return [
+        *(
+            Dependency(path, False, (path,), (path,) if model_suffix(path) else (), document.triangle_limit)
+            for path in files
+        ),
+        *(_kit(folder) for folder in kits if folder and not folders.is_built_in(folder)),
+    ]
+
+
+def _kit(folder: Path) -> Dependency:
+    try:
+        kit = read_kit(folder)
+    except SporelingError:
+        return Dependency(folder, True, (folders.archive(folder),), ())
+    # What an import wrote holds its own textures, and need not be read to find out.
+    models = (kit.path_of(e) for e in kit.entries if not (e.source and e.file.endswith(".glb")))
+    return Dependency(folder, True, tuple(kit.files), tuple(dict.fromkeys(models)))
+
+
+def files_read(document: Document, side_files: bool = True) -> set[Path]:
+    """All the files of its dependencies. Finding the `side_files` means reading the models, which can be slow."""
+    files: set[Path] = set()
+    for dependency in dependencies(document):
+        files.update(dependency.files)
+        for model in dependency.models if side_files else ():
+            with suppress(SporelingError):
+                files.update(cached_model(model, dependency.most_triangles).files)
+    return files
