@@ -77,15 +77,15 @@ def _graph() -> None:
         _time("  and let go", project, lambda: QTest.mouseRelease(viewport, _LEFT, pos=start), 1)
 
     def name_of(node: str) -> QPoint:
-        return canvas.mapFromScene(canvas.board.nodes[node].card.adjusted(0, 0, -40, -20).center())
+        return canvas.mapFromScene(canvas.graph_scene.nodes[node].card.adjusted(0, 0, -40, -20).center())
 
     for zoom in (canvas.zoom, 0.32, 1.0):
-        canvas.magnify(zoom / canvas.zoom)
-        canvas.centerOn(canvas.board.nodes["Transform 24 5"])
+        canvas.zoom_by(zoom / canvas.zoom)
+        canvas.centerOn(canvas.graph_scene.nodes["Transform 24 5"])
         _time(f"Pan at {zoom:.0%}", project, lambda: canvas.pan(QPoint(20, 20) * next(signs)))
-        _time(f"Zoom at {zoom:.0%}", project, lambda: canvas.magnify(1.05 ** next(signs)), 8)
+        _time(f"Zoom at {zoom:.0%}", project, lambda: canvas.zoom_by(1.05 ** next(signs)), 8)
     drag("Drag a node", name_of("Transform 24 5"))
-    canvas.board.choose(canvas.board.nodes)
+    canvas.graph_scene.select(canvas.graph_scene.nodes)
     drag("Drag all nodes", name_of("Transform 24 5"))
 
     def resize() -> None:
@@ -93,7 +93,7 @@ def _graph() -> None:
 
     _time("Change a setting", project, resize)
     for what in ("bypass", "copy", "paste", "remove", "tidy"):
-        canvas.board.choose(list(canvas.board.nodes)[-500:])
+        canvas.graph_scene.select(list(canvas.graph_scene.nodes)[-500:])
         _time(f"{what.capitalize()} 500 nodes", project, canvas.commands.named[what].trigger, 1)
     project.close()
 
@@ -113,7 +113,7 @@ def _table() -> None:
 
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    theme.dress(QApplication([]))
+    theme.apply_theme(QApplication([]))
     _graph()
     _table()
 

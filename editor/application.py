@@ -17,7 +17,7 @@ from plants.render.canvas import warm_up
 
 from .launch import WITHOUT_A_WINDOW
 from .system import memory
-from .system.overrides import guard_handlers
+from .system.handler_guard import guard_handlers
 from .widgets import popups, theme
 from .window import files
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 def start() -> QApplication:
     """The application. Where Qt finds no display it aborts, so that is turned into a plain message."""
-    memory.part_heaps()
+    memory.separate_heaps()
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
@@ -46,7 +46,7 @@ def start() -> QApplication:
     application = QApplication(["sporeling"])
     qInstallMessageHandler(None)
     application.setApplicationName("Sporeling")
-    theme.dress(application)
+    theme.apply_theme(application)
     guard_handlers()
     # After each product of matrices, idle BLAS threads spin for 0.1 s on the cores that drawing needs.
     threadpool_limits(1, "blas")

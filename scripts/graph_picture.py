@@ -31,7 +31,7 @@ def network() -> plants.Project:
 
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    theme.dress(QApplication([]))
+    theme.apply_theme(QApplication([]))
     project = OpenProject(edits.update(network()._document, "Bark", bypassed=True))
     project.preview("Buds")
     project.select("Twig")

@@ -227,4 +227,4 @@ class ExportDialog(QDialog):
 
     def _say(self, text: str, tone: str) -> None:
         self.summary.setText(text)
-        theme.mark(self.summary, "tone", tone)
+        theme.set_style_property(self.summary, "tone", tone)

@@ -15,14 +15,14 @@ from plants.graph.document import Document
 
 from ..project.open_project import OpenProject
 from ..widgets import popups
-from ..widgets.working import Working
+from ..widgets.progress import ProgressDialog
 from .plan import Plan, Result
 
 _PATIENCE = 400  # milliseconds; a quicker export shows no window
 _LISTED = 6  # warnings
 
 
-class ExportRun(Working):
+class ExportRun(ProgressDialog):
     """Starts at once, and deletes itself when done. If `quiet`, warnings go to the status line."""
 
     def __init__(

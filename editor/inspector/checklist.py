@@ -71,7 +71,7 @@ class Checklist(QFrame):
         self.large.hide()
 
     def _box(self, name: str, previews: Previews | None) -> QAbstractButton:
-        box: QAbstractButton = QCheckBox(theme.literal(name))
+        box: QAbstractButton = QCheckBox(theme.escape_mnemonics(name))
         if previews is not None:
             box = tile = Tile(name, "" if name in self._options else "help-circle-outline")
             tile.setCheckable(True)
@@ -82,7 +82,7 @@ class Checklist(QFrame):
                 )
         if name not in self._options:
             box.setToolTip(theme.tip(f"{name} is missing."))
-        box.clicked.connect(self._say)
+        box.clicked.connect(self._emit_names)
         return box
 
     def _lay_out(self) -> None:
@@ -121,9 +121,9 @@ class Checklist(QFrame):
     def _tick_shown(self, on: bool) -> None:
         for name in self._shown():
             self.boxes[name].setChecked(on and name in self._options)
-        self._say()
+        self._emit_names()
 
-    def _say(self) -> None:
+    def _emit_names(self) -> None:
         self.changed.emit(tuple(name for name, box in self.boxes.items() if box.isChecked()))
 
     def _show_picture(self, name: str, picture: QPixmap) -> None:
@@ -162,21 +162,21 @@ class NamesField(Field):
         listed = ", ".join("All" if name == ALL else name for name in value)
         text = f"All, and {len(value) - 1} more" if ALL in value else f"{len(value)} ticked"
         text = listed if len(listed) < 24 else text
-        self.button.setText(theme.literal(text or "None"))
+        self.button.setText(theme.escape_mnemonics(text or "None"))
         self.button.setToolTip(theme.tip(listed))
         for checklist in self.findChildren(Checklist):
             checklist.show_ticked(value)
 
     def open(self) -> Checklist:
         checklist = Checklist(self, self._options(), self._ticked, self._previews)
-        checklist.changed.connect(self._say)
+        checklist.changed.connect(self._emit_names)
         popups.place(
             checklist, self.mapToGlobal(QPoint(self.width() + 76 - checklist.width(), self.height()))
         )
         checklist.show()
         return checklist
 
-    def _say(self, names: tuple[str, ...]) -> None:
+    def _emit_names(self, names: tuple[str, ...]) -> None:
         own = own_names(self._options(), self._previews is not None)
         if self._wildcard and own and own <= set(names):
             names = (ALL, *(name for name in names if name not in own))

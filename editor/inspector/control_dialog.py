@@ -37,9 +37,9 @@ class ControlDialog(FormDialog):
         self.high = self.add("Highest", QLineEdit(to_text(old.high)))
         self.unit = self.add("Unit", QLineEdit(old.unit, placeholderText="such as m"))
         self.help = self.add("Help", QLineEdit(old.help, placeholderText="what it changes"))
-        self.type.currentIndexChanged.connect(self._suit_type)
+        self.type.currentIndexChanged.connect(self._enable_for_type)
 
-    def _suit_type(self) -> None:
+    def _enable_for_type(self) -> None:
         kind = self.type.currentData()
         default, high = {"integer": ("1", "10"), "toggle": ("on", "1")}.get(kind, ("0.5", "1"))
         for entry, text in ((self.default, default), (self.low, "0"), (self.high, high)):

@@ -97,7 +97,7 @@ class NumberField(Field):
         width = max(ENTRY_WIDTH, needed)
         self.entry.setMinimumWidth(40 if wide else width)
         self.entry.setMaximumWidth(10_000 if wide else width)
-        theme.mark(self.entry, "formula", wide)
+        theme.set_style_property(self.entry, "formula", wide)
 
 
 class VectorField(Field):
@@ -113,7 +113,7 @@ class VectorField(Field):
         for axis, entry, part in zip("XYZ", self.entries, value, strict=True):
             entry.show_text(short_text(part))
             entry.setToolTip(theme.tip(f"{axis}: {to_text(part)}"))
-            theme.mark(entry, "formula", isinstance(part, Expression))
+            theme.set_style_property(entry, "formula", isinstance(part, Expression))
 
     def _enter(self, axis: int, text: str) -> None:
         self.edited.emit((*self._value[:axis], text, *self._value[axis + 1 :]))
@@ -165,7 +165,7 @@ class TextField(Field):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for option in self._options() or ():
-            menu.addAction(theme.literal(option) or "(none)", partial(self.edited.emit, option))
+            menu.addAction(theme.escape_mnemonics(option) or "(none)", partial(self.edited.emit, option))
         if menu.isEmpty():
             menu.addAction("Nothing to choose from").setEnabled(False)
         menu.popup(self.entry.mapToGlobal(self.entry.rect().bottomLeft()))

@@ -20,7 +20,7 @@ _ABOUT_CONTROLS = "This project's main settings. For the rest, click a node in t
 
 class _Heading(QPushButton):
     def __init__(self, group: str) -> None:
-        super().__init__(theme.literal(group))
+        super().__init__(theme.escape_mnemonics(group))
         self.setProperty("heading", True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.lock = theme.tool_button("lock", "Lock or unlock all that Randomise changes under this heading")
@@ -31,7 +31,7 @@ class _Heading(QPushButton):
         corner.setContentsMargins(0, 0, 37, 0)  # over the locks of the rows
         corner.addWidget(self.lock, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
 
-    def dress(self, is_open: bool, lockable: bool, locked: bool) -> None:
+    def show_state(self, is_open: bool, lockable: bool, locked: bool) -> None:
         if self._state != (is_open, lockable, locked):
             self._state = (is_open, lockable, locked)
             self.setIcon(theme.icon("chevron-down" if is_open else "chevron-right", theme.MUTED))
@@ -39,7 +39,7 @@ class _Heading(QPushButton):
             self.lock.setIcon(theme.icon(*(LOCKED if locked else (UNLOCKED, theme.FAINT))))
 
 
-class _Sheet(QWidget):
+class _NodeForm(QWidget):
     """The rows of one node. Each is made when it is first to be seen, as a Part has dozens."""
 
     def __init__(self, project: OpenProject, node: NodeData, toggled: set[tuple[str, str]]) -> None:
@@ -73,25 +73,27 @@ class _Sheet(QWidget):
         self.node, self._words = node, search.casefold().split()
         for row in self.rows.values():
             row.show_node(node)
-        self._reveal()
+        self._update_visible_rows()
 
     def _fold(self, group: str) -> None:
         self._toggled ^= {(self.node.kind, group)}
-        self._reveal()
+        self._update_visible_rows()
 
-    def _ranged(self, group: str) -> list[str]:
+    def _settings_with_ranges(self, group: str) -> list[str]:
         return [name for name in self.node.ranges if self.node.setting(name).group == group]
 
     def _lock(self, group: str) -> None:
-        locked = not all_locked(self.node, self._ranged(group))
-        changed = with_locks(self._project.document, self.node.name, self._ranged(group), locked)
+        locked = not all_locked(self.node, self._settings_with_ranges(group))
+        changed = with_locks(
+            self._project.document, self.node.name, self._settings_with_ranges(group), locked
+        )
         self._project.apply(changed, f"{'Lock' if locked else 'Unlock'} {self.node.name} {group.lower()}")
 
     def _is_open(self, group: str) -> bool:
         at_first = list(self._groups).index(group) < _OPEN_GROUPS
         return not group or bool(self._words) or at_first != ((self.node.kind, group) in self._toggled)
 
-    def _reveal(self) -> None:
+    def _update_visible_rows(self) -> None:
         used, above = set(), dict.fromkeys(self._groups, 0)
         for name, setting in self.settings.items():
             text = f"{name} {setting.group} {setting.help}".casefold()
@@ -107,8 +109,8 @@ class _Sheet(QWidget):
                 above[setting.group] += 1
         for group, heading in self.headings.items():
             heading.setVisible(group in used)
-            ranged = self._ranged(group)
-            heading.dress(self._is_open(group), bool(ranged), all_locked(self.node, ranged))
+            ranged = self._settings_with_ranges(group)
+            heading.show_state(self._is_open(group), bool(ranged), all_locked(self.node, ranged))
 
 
 class Inspector(QWidget):
@@ -118,7 +120,7 @@ class Inspector(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setMinimumWidth(350)
         self._project = project
-        self._sheet: _Sheet | None = None
+        self._form: _NodeForm | None = None
         self._toggled: set[tuple[str, str]] = set()
         self.title, self._about = theme.label(tone="heading"), theme.label(tone="muted", wrap=True)
         self.title.setMinimumWidth(40)
@@ -135,21 +137,23 @@ class Inspector(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(head)
         layout.addWidget(self.scroll_area, 1)
-        self.search.textChanged.connect(self._follow)
-        project.document_changed.connect(self._follow)
-        project.selection_changed.connect(self._follow)
-        self._follow()
+        self.search.textChanged.connect(self._sync)
+        project.document_changed.connect(self._sync)
+        project.selection_changed.connect(self._sync)
+        self._sync()
 
     @property
     def rows(self) -> dict[str, Row]:
-        return self._sheet.rows if self._sheet else {}
+        return self._form.rows if self._form else {}
 
-    def _follow(self) -> None:
+    def _sync(self) -> None:
         node = self._project.document.by_name.get(self._project.selected)
-        if self._sheet is not None and (node is None or _outline(node) != _outline(self._sheet.node)):
+        if self._form is not None and (
+            node is None or _row_signature(node) != _row_signature(self._form.node)
+        ):
             # Later, because one of its own widgets may be what made the change.
-            old = self._sheet
-            self._sheet = None
+            old = self._form
+            self._form = None
             self.scroll_area.takeWidget()
             old.setParent(self)
             old.deleteLater()
@@ -159,15 +163,15 @@ class Inspector(QWidget):
             self._about.setText("Click a node to see its settings.")
             self.search.hide()
             return
-        if self._sheet is None:
-            self._sheet = _Sheet(self._project, node, self._toggled)
-            self.scroll_area.setWidget(self._sheet)
+        if self._form is None:
+            self._form = _NodeForm(self._project, node, self._toggled)
+            self.scroll_area.setWidget(self._form)
             self._about.setText(_ABOUT_CONTROLS if node.controls else summary(node.declaration))
-            self.search.setVisible(len(self._sheet.settings) > 8)
+            self.search.setVisible(len(self._form.settings) > 8)
         self.title.setText(node.name if node.name.startswith(node.kind) else f"{node.name}  ·  {node.kind}")
-        self._sheet.show_node(node, self.search.text())
+        self._form.show_node(node, self.search.text())
 
 
-def _outline(node: NodeData) -> tuple[object, ...]:
+def _row_signature(node: NodeData) -> tuple[object, ...]:
     """What decides which rows a node has."""
     return (node.name, node.kind, tuple(node.controls.items()))

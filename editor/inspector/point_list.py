@@ -60,7 +60,7 @@ class PointPlot(QWidget):
         offsets: Array = (points[:, self._axes] - self._centre) * self._scale
         return np.asarray(offsets + np.array([self.width(), self.height()]) / 2)
 
-    def _under(self, position: QPointF, like: Array) -> tuple[float, ...]:
+    def _point_at(self, position: QPointF, like: Array) -> tuple[float, ...]:
         offset = np.array([position.x() - self.width() / 2, position.y() - self.height() / 2])
         point = like.copy()
         point[self._axes] = np.round(
@@ -76,7 +76,7 @@ class PointPlot(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragging and 0 <= self.current < len(self._points):
-            self.moved.emit(self.current, self._under(event.position(), self._points[self.current]))
+            self.moved.emit(self.current, self._point_at(event.position(), self._points[self.current]))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._dragging = False
@@ -92,7 +92,7 @@ class PointPlot(QWidget):
             len(away) - int(np.concatenate([away[:1], between, away[-1:]])[::-1].argmin()) if len(away) else 0
         )
         like = self._points[max(index - 1, 0)] if len(away) else np.zeros(3)
-        self.added.emit(index, self._under(event.position(), like))
+        self.added.emit(index, self._point_at(event.position(), like))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         points = [QPointF(x, y) for x, y in self.pixels(self._points[:_MOST_DRAWN]).tolist()]
@@ -116,7 +116,7 @@ class PointPlot(QWidget):
                 painter.drawEllipse(point, 4.5, 4.5)
 
 
-class _Rows(QAbstractTableModel):
+class _PointsModel(QAbstractTableModel):
     typed = Signal(int, object)
 
     def __init__(self, parent: QWidget) -> None:
@@ -162,7 +162,12 @@ class PointsField(Field):
     def __init__(self) -> None:
         body = QWidget()
         super().__init__(body)
-        self.plot, self.table, self.views, self._rows = PointPlot(), QTableView(), QTabBar(), _Rows(self)
+        self.plot, self.table, self.views, self._rows = (
+            PointPlot(),
+            QTableView(),
+            QTabBar(),
+            _PointsModel(self),
+        )
         self.add = theme.tool_button("plus", "Add a point after this one")
         self.remove = theme.tool_button("minus", "Remove this point")
         self.copy = theme.tool_button("content-copy", "Copy all the points as text")
@@ -238,11 +243,11 @@ class PointsField(Field):
         self.edited.emit(self._spliced(index, 0, point))
         self._pick(index)
 
-    def _chosen(self) -> int:
+    def _selected_rows(self) -> int:
         return self.plot.current if self.plot.current >= 0 else len(self._rows.points) - 1
 
     def _add_next(self) -> None:
-        points, index = np.array(self._rows.points), self._chosen()
+        points, index = np.array(self._rows.points), self._selected_rows()
         if len(points) < 2:
             point = points[0] + (1, 0, 0) if len(points) else np.zeros(3)
         else:
@@ -254,6 +259,6 @@ class PointsField(Field):
         self._insert(index + 1, tuple(point.round(6).tolist()))
 
     def _remove(self) -> None:
-        index = self._chosen()
+        index = self._selected_rows()
         self.edited.emit(self._spliced(index, 1))
         self._pick(min(index, len(self._rows.points) - 1))

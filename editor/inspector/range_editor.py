@@ -91,16 +91,16 @@ class RangeEditor(QFrame):
         self.setProperty("inset", True)
         self.fields: dict[str, Field] = {}
         self._setting, self._names = setting, names
-        self._vary: RandomRange | None = None
+        self._range: RandomRange | None = None
         self._dragged_from: RandomRange | None = None
         self._form = QFormLayout(self)
         self._form.setContentsMargins(8, 6, 8, 6)
         self._form.setVerticalSpacing(3)
         self.switch = QPushButton()
-        self.switch.clicked.connect(lambda: self.edited.emit(None) if self._vary else self.begun.emit())
+        self.switch.clicked.connect(lambda: self.edited.emit(None) if self._range else self.begun.emit())
         self.as_text = theme.tool_button("code-braces", "Edit the whole range as text")
         self.as_text.setCheckable(True)
-        self.as_text.toggled.connect(lambda: self.show_range(self._vary))
+        self.as_text.toggled.connect(lambda: self.show_range(self._range))
         self._title = theme.label(tone="muted")
         top = QHBoxLayout()
         top.addWidget(self._title, 1)
@@ -108,14 +108,14 @@ class RangeEditor(QFrame):
         top.addWidget(self.switch)
         self._form.addRow(top)
 
-    def show_range(self, vary: RandomRange | None) -> None:
-        self._vary = vary
-        self._title.setText("Randomise range" if vary else "Randomise leaves this alone")
-        self.switch.setText("Remove" if vary else "Add a range")
-        self.as_text.setVisible(vary is not None)
-        values = {} if vary is None else ranges.overview(self._setting, vary)
-        if vary is not None and self.as_text.isChecked():
-            values = ranges.as_text(vary)
+    def show_range(self, random_range: RandomRange | None) -> None:
+        self._range = random_range
+        self._title.setText("Randomise range" if random_range else "Randomise leaves this alone")
+        self.switch.setText("Remove" if random_range else "Add a range")
+        self.as_text.setVisible(random_range is not None)
+        values = {} if random_range is None else ranges.overview(self._setting, random_range)
+        if random_range is not None and self.as_text.isChecked():
+            values = ranges.as_text(random_range)
         for key, value in values.items():
             if key not in self.fields:
                 self._add_field(key)
@@ -136,22 +136,22 @@ class RangeEditor(QFrame):
             field = TextField()
         else:
             field = NumberField(_HOW_MANY if key == "pick" else _SHARE)
-        field.edited.connect(partial(self._say, key, False))
-        field.dragged.connect(partial(self._say, key, True))
+        field.edited.connect(partial(self._emit_change, key, False))
+        field.dragged.connect(partial(self._emit_change, key, True))
         field.released.connect(self._release)
         label = theme.label("Linked by" if key == "with" else key.capitalize(), "muted")
         label.setToolTip(theme.tip(_HELP[key]))
         self.fields[key] = field
         self._form.addRow(label, field)
 
-    def _say(self, key: str, dragging: bool, value: Value) -> None:
+    def _emit_change(self, key: str, dragging: bool, value: Value) -> None:
         # Every step of a drag starts from the range as it was, so that rounding does not add up.
-        start = (self._dragged_from if dragging else None) or self._vary
+        start = (self._dragged_from if dragging else None) or self._range
         self._dragged_from = start if dragging else None
         if start is not None:
             try:
                 (self.dragged if dragging else self.edited).emit(
-                    ranges.changed(self._setting, start, key, value)
+                    ranges.with_field(self._setting, start, key, value)
                 )
             except SporelingError as error:
                 self.refused.emit(str(error))

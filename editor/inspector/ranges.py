@@ -31,79 +31,87 @@ def first_range(setting: Setting, value: Value, options: tuple[str, ...]) -> Any
     return {"from": offered, "jitter": 0.2 if setting.type == "colour" else 0}
 
 
-def _levels(vary: RandomRange) -> Iterator[RandomRange]:
-    yield vary
-    for option in vary.options:
+def _nested_ranges(random_range: RandomRange) -> Iterator[RandomRange]:
+    yield random_range
+    for option in random_range.options:
         if isinstance(option, RandomRange):
-            yield from _levels(option)
+            yield from _nested_ranges(option)
 
 
-def _outcomes(setting: Setting, vary: RandomRange) -> tuple[Value, ...]:
+def _outcomes(setting: Setting, random_range: RandomRange) -> tuple[Value, ...]:
     """Each different value, span or name that it can draw."""
     found: list[Value] = []
-    for level in _levels(vary):
+    for level in _nested_ranges(random_range):
         for option in level.options or (level.between,):
             if not isinstance(option, RandomRange):
                 found += option if setting.type == "names" and isinstance(option, tuple) else [option]
     return tuple(dict.fromkeys(found))
 
 
-def _mapped(vary: RandomRange, change: Callable[[Value], Value]) -> RandomRange:
-    options = tuple(_mapped(o, change) if isinstance(o, RandomRange) else change(o) for o in vary.options)
-    return replace(vary, options=options, between=None if vary.between is None else change(vary.between))
+def _map_range(random_range: RandomRange, change: Callable[[Value], Value]) -> RandomRange:
+    options = tuple(
+        _map_range(o, change) if isinstance(o, RandomRange) else change(o) for o in random_range.options
+    )
+    return replace(
+        random_range,
+        options=options,
+        between=None if random_range.between is None else change(random_range.between),
+    )
 
 
-def as_text(vary: RandomRange) -> dict[str, Value]:
-    return {"text": json.dumps(random_range_to_json(vary), ensure_ascii=False)}
+def as_text(random_range: RandomRange) -> dict[str, Value]:
+    return {"text": json.dumps(random_range_to_json(random_range), ensure_ascii=False)}
 
 
-def overview(setting: Setting, vary: RandomRange) -> dict[str, Value]:
+def overview(setting: Setting, random_range: RandomRange) -> dict[str, Value]:
     """What to show, by the key that a project file gives it."""
-    outcomes = _outcomes(setting, vary)
-    if vary.between is not None:
-        fields = {"between": vary.between, "spread": vary.spread}
+    outcomes = _outcomes(setting, random_range)
+    if random_range.between is not None:
+        fields = {"between": random_range.between, "spread": random_range.spread}
     elif setting.is_numeric and not any(isinstance(outcome, Expression) for outcome in outcomes):
         ends = [end for outcome in outcomes for end in ends_of(outcome)]
         fields = {"between": Range(min(ends), max(ends))}
     elif setting.type == "colour":
-        fields = {"from": outcomes, "jitter": max(level.jitter for level in _levels(vary))}
+        fields = {"from": outcomes, "jitter": max(level.jitter for level in _nested_ranges(random_range))}
     elif setting.type == "names":
-        picks = (level.pick for level in _levels(vary) if level.pick is not None)
+        picks = (level.pick for level in _nested_ranges(random_range) if level.pick is not None)
         fields = {"from": outcomes, "pick": next(picks, Range(1, 2))}
     elif setting.type in ("toggle", "choice"):
         fields = {"from": tuple(map(to_text, outcomes))}
     else:
-        return as_text(vary)
-    return {**fields, "with": vary.link}
+        return as_text(random_range)
+    return {**fields, "with": random_range.link}
 
 
-def described(setting: Setting, vary: RandomRange) -> str:
-    fields = overview(setting, vary)
+def describe_range(setting: Setting, random_range: RandomRange) -> str:
+    fields = overview(setting, random_range)
     if "between" in fields:
         return f"a value within {to_text(fields['between'])}"
-    return f"from {len(_outcomes(setting, vary))} choices"
+    return f"from {len(_outcomes(setting, random_range))} choices"
 
 
-def changed(setting: Setting, vary: RandomRange, key: str, value: Value) -> RandomRange:
+def with_field(setting: Setting, random_range: RandomRange, key: str, value: Value) -> RandomRange:
     """With one field of its overview changed. Alternatives keep their places where they can, and so their links."""
     if key == "text":
         try:
             return parse_random_range(setting, json.loads(value))
         except (ValueError, RecursionError):
             return parse_random_range(setting, value)
-    fields = overview(setting, vary)
+    fields = overview(setting, random_range)
     if key == "with":
-        return replace(vary, link=value.strip())
-    if key == "between" and vary.options and fields[key].low < fields[key].high:
-        return _stretched(setting, vary, fields[key], parse_random_range(setting, value).between)
+        return replace(random_range, link=value.strip())
+    if key == "between" and random_range.options and fields[key].low < fields[key].high:
+        return _rescale_range(setting, random_range, fields[key], parse_random_range(setting, value).between)
     if key == "from" and setting.type == "colour" and len(value) == len(fields[key]):
-        return _mapped(vary, dict(zip(fields[key], value, strict=True)).__getitem__)
-    if key == "jitter" and len(list(_levels(vary))) == 1:
-        fields["from"] = vary.options
+        return _map_range(random_range, dict(zip(fields[key], value, strict=True)).__getitem__)
+    if key == "jitter" and len(list(_nested_ranges(random_range))) == 1:
+        fields["from"] = random_range.options
     return parse_random_range(setting, {name: to_json(each) for name, each in {**fields, key: value}.items()})
 
 
-def _stretched(setting: Setting, vary: RandomRange, old: Range, new: float | Range) -> RandomRange:
+def _rescale_range(
+    setting: Setting, random_range: RandomRange, old: Range, new: float | Range
+) -> RandomRange:
     low, high = ends_of(new)[0], ends_of(new)[-1]
 
     def stretch(span: float | Range) -> Value:
@@ -114,4 +122,4 @@ def _stretched(setting: Setting, vary: RandomRange, old: Range, new: float | Ran
         ]
         return parse(setting, (tidy[0], tidy[-1]))
 
-    return _mapped(vary, stretch)
+    return _map_range(random_range, stretch)

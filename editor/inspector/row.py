@@ -27,7 +27,7 @@ from .checklist import NamesField
 from .control_dialog import ControlDialog
 from .point_list import PointsField
 from .range_editor import RangeEditor
-from .ranges import described, first_range
+from .ranges import describe_range, first_range
 
 LABEL_WIDTH = 112
 LOCKED, UNLOCKED = ("lock", theme.WARNING), "lock-open-variant-outline"
@@ -93,14 +93,14 @@ class Row(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         change = partial(self._set, set_value, "Change", False)
         shown = to_text(default) if 0 < len(to_text(default)) < 24 and default != ("*",) else "Default"
-        reset = menu.addAction(theme.icon("restore"), f"Reset to {theme.literal(shown)}")
+        reset = menu.addAction(theme.icon("restore"), f"Reset to {theme.escape_mnemonics(shown)}")
         reset.triggered.connect(lambda: self._set(set_value, "Reset", False, default))
         reset.setEnabled(value != default)
         if isinstance(self.field, fields.NumberField):
             if isinstance(value, Range):
                 middle = (value.low + value.high) / 2
                 menu.addAction(
-                    "Same for Every Plant", lambda: change(round(middle) if self._whole else middle)
+                    "Same for Every Plant", lambda: change(round(middle) if self._is_integer else middle)
                 )
             else:
                 menu.addAction(
@@ -108,7 +108,9 @@ class Row(QWidget):
                 )
             menu.addAction(theme.icon("function-variant"), "Type a Formula", self.field.begin_formula)
         path = f"{expressions.word_for(self.node.name)}.{self.name}"
-        menu.addAction(f"Copy “{theme.literal(path)}”", lambda: QGuiApplication.clipboard().setText(path))
+        menu.addAction(
+            f"Copy “{theme.escape_mnemonics(path)}”", lambda: QGuiApplication.clipboard().setText(path)
+        )
         if self.name in self.node.controls:
             menu.addSeparator()
             menu.addAction(
@@ -121,13 +123,13 @@ class Row(QWidget):
         self.menu().popup(event.globalPos())
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        self._dress(True)
+        self._update_emphasis(True)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._dress(False)
+        self._update_emphasis(False)
 
     @property
-    def _whole(self) -> bool:
+    def _is_integer(self) -> bool:
         return self.setting.type == "integer"
 
     def _help(self) -> str:
@@ -207,14 +209,16 @@ class Row(QWidget):
         vary = self.node.ranges.get(self.name)
         self.dice.setToolTip(
             theme.tip(
-                f"Randomise draws {described(self.setting, vary)}" if vary else "Give it a Randomise range"
+                f"Randomise draws {describe_range(self.setting, vary)}"
+                if vary
+                else "Give it a Randomise range"
             )
         )
         if self.range_editor is not None:
             self.range_editor.show_range(vary)
-        self._dress(self.underMouse())
+        self._update_emphasis(self.underMouse())
 
-    def _dress(self, hovered: bool) -> None:
+    def _update_emphasis(self, hovered: bool) -> None:
         """Only what has an effect stands out, until the pointer comes."""
         locked, ranged = self.name in self.node.locked, self.name in self.node.ranges
         idle = theme.MUTED if hovered else theme.LINE

@@ -72,7 +72,7 @@ def _paint(slider: QSlider, places: tuple[float, ...], colour: str) -> None:
             painter.drawEllipse(point, 5.5, 5.5)
 
 
-class _Single(QDoubleSlider):
+class _ValueSlider(QDoubleSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         _paint(self, (self.value(),), "#5d8a5c")
 
@@ -83,7 +83,7 @@ class _Single(QDoubleSlider):
         event.ignore()
 
 
-class _Double(QDoubleRangeSlider):
+class _RangeSlider(QDoubleRangeSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         _paint(self, self.value(), theme.ACCENT)
 
@@ -102,7 +102,7 @@ class Slider(QWidget):
 
     def __init__(self, setting: Setting) -> None:
         super().__init__()
-        self.handles: _Single | _Double | None = None
+        self.handles: _ValueSlider | _RangeSlider | None = None
         self._setting = setting
         self._value: float | Range = 0
         self._track = Track.of(setting, 0)
@@ -114,7 +114,7 @@ class Slider(QWidget):
         self._value = value
         if self.handles is not None and self.handles.isSliderDown():
             return
-        kind = _Double if isinstance(value, Range) else _Single
+        kind = _RangeSlider if isinstance(value, Range) else _ValueSlider
         if self.handles is None or not isinstance(self.handles, kind):
             if self.handles is not None:
                 self.handles.hide()
@@ -124,7 +124,7 @@ class Slider(QWidget):
             self.handles.setSingleStep(0.001)
             self.handles.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
             self.handles.valueChanged.connect(self._dragged)
-            self.handles.sliderReleased.connect(self._let_go)
+            self.handles.sliderReleased.connect(self._end_drag)
             self._layout.addWidget(self.handles)
         self._track = Track.of(self._setting, value)
         places = tuple(map(self._track.place, ends_of(value)))
@@ -137,7 +137,9 @@ class Slider(QWidget):
         if direction is None:
             super().keyPressEvent(event)
         elif track.whole:
-            self._say([min(max(end + direction, track.low), track.high) for end in ends_of(self._value)])
+            self._emit_value(
+                [min(max(end + direction, track.low), track.high) for end in ends_of(self._value)]
+            )
         else:
             self._dragged([min(max(track.place(e) + direction / 100, 0), 1) for e in ends_of(self._value)])
 
@@ -145,12 +147,14 @@ class Slider(QWidget):
         if not event.isAutoRepeat():
             self.released.emit()
 
-    def _let_go(self) -> None:
+    def _end_drag(self) -> None:
         self.released.emit()
         QTimer.singleShot(0, self, lambda: self.show_value(self._value))  # which an undo may have changed
 
     def _dragged(self, places: float | list[float]) -> None:
-        self._say([self._track.value(place) for place in ([places] if isinstance(places, float) else places)])
+        self._emit_value(
+            [self._track.value(place) for place in ([places] if isinstance(places, float) else places)]
+        )
 
-    def _say(self, ends: list[float]) -> None:
+    def _emit_value(self, ends: list[float]) -> None:
         self.moved.emit(Range(min(ends), max(ends)) if len(ends) == 2 else ends[0])

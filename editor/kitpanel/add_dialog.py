@@ -24,7 +24,7 @@ from plants.kitbash.importing import shapes as importing
 from ..project.open_project import OpenProject
 from ..widgets import theme
 from ..widgets.form_dialog import FormDialog
-from ..widgets.working import awaited
+from ..widgets.progress import run_with_progress
 from .chosen import Chosen
 
 _FAR = 3.0  # times larger or smaller than a Part's other shapes
@@ -59,7 +59,9 @@ class AddDialog(FormDialog):
         like = (
             partial(shape_edits.usual_size, self._document, node) if node and self.fit.isChecked() else None
         )
-        results = awaited(self, "Importing", partial(_added, self._files, kit, part, like), can_cancel=True)
+        results = run_with_progress(
+            self, "Importing", partial(_added, self._files, kit, part, like), can_cancel=True
+        )
         shapes = [Chosen(kit, part, result["name"]) for result in results]
         notes = [result.get("note", "") for result in results]
         names = [chosen.shape for chosen in shapes]

@@ -18,7 +18,7 @@ from plants.readers.model import model_suffix
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.working import awaited, is_waiting
+from ..widgets.progress import is_waiting, run_with_progress
 from .add_dialog import AddDialog
 from .chosen import Chosen
 from .model_files import ask_for_models
@@ -154,7 +154,7 @@ class KitPanel(QWidget):
 
     def _say(self, text: str, tone: str) -> None:
         self.line.setText(text)
-        theme.mark(self.line, "tone", tone)
+        theme.set_style_property(self.line, "tone", tone)
 
     def _changed(self, chosen: Chosen | None = None) -> None:
         self.reload(chosen)
@@ -180,7 +180,7 @@ class KitPanel(QWidget):
             return
         try:
             home = project.path.parent
-            copy = awaited(self, "Copying the kit", lambda _: shapes.copy_kit(chosen.kit, home))
+            copy = run_with_progress(self, "Copying the kit", lambda _: shapes.copy_kit(chosen.kit, home))
         except SporelingError as error:
             self._say(str(error), "error")
             return

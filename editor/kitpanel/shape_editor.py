@@ -26,7 +26,7 @@ from plants.scene.scene import Scene
 
 from ..viewport import SceneView
 from ..widgets.form_dialog import number_in
-from ..widgets.working import awaited
+from ..widgets.progress import run_with_progress
 from .chosen import Chosen
 from .kit_history import KitHistory
 from .model_files import ask_for_models
@@ -73,12 +73,14 @@ class ShapeEditor(QWidget):
             return
         shown = self._model
         try:
-            model, staged = awaited(self, f"Opening {chosen.shape}", lambda _: _staged(chosen, shown))
+            model, staged = run_with_progress(
+                self, f"Opening {chosen.shape}", lambda _: _staged(chosen, shown)
+            )
         except SporelingError as error:
             model, staged = None, (Picker(SceneIndex(Scene())), Scene())
             self.said.emit(str(error), "error")
         if staged is not None:
-            self._model, self.view.follows_scene, self.tool.surface = model, True, staged[0]
+            self._model, self.view.auto_frame, self.tool.surface = model, True, staged[0]
             self.view.set_scene(staged[1])
         self.tool.sockets, self.tool.editable = entry.sockets, not is_built_in(chosen.kit)
         self.form.show_shape(chosen, shapes.Source.of(entry), model, self.tool.editable)
@@ -118,7 +120,7 @@ class ShapeEditor(QWidget):
                 change(chosen.kit, chosen.part, chosen.shape)
 
         try:
-            awaited(self, f"Updating {chosen.shape}", recorded)
+            run_with_progress(self, f"Updating {chosen.shape}", recorded)
         except SporelingError as error:
             self._refuse(str(error))
             return False

@@ -13,14 +13,16 @@ _KEYS = QKeySequence.StandardKey
 
 class Actions(QObject):
     def __init__(self, editing: Editing, rename: Callable[[str], None]) -> None:
-        super().__init__(editing.surface)
-        board, project, surface = editing.board, editing.project, editing.surface
-        self._board = board
+        super().__init__(editing.view)
+        scene, project, view = editing.graph_scene, editing.project, editing.view
+        self._graph_scene = scene
         commands = {
             "add": Command("&Add Node…", editing.add, ("Tab", "Shift+A"), "plus"),
             "rename": Command("Re&name", lambda: rename(project.selected), "F2", "pencil-outline"),
             "preview": Command("&Preview", lambda: editing.preview(project.selected), "P", "monitor-eye"),
-            "bypass": Command("&Bypass", lambda: editing.bypass(board.chosen), ("B", "M"), "eye-off-outline"),
+            "bypass": Command(
+                "&Bypass", lambda: editing.bypass(scene.selected), ("B", "M"), "eye-off-outline"
+            ),
             "output": Command(
                 "Make It the &Output", lambda: editing.make_output(project.selected), "O", "flag-outline"
             ),
@@ -29,12 +31,12 @@ class Actions(QObject):
             "paste": Command("Pa&ste", editing.paste, _KEYS.Paste, "content-paste"),
             "duplicate": Command("&Duplicate", editing.duplicate, ("Ctrl+D", "Shift+D"), "content-duplicate"),
             "remove": Command("&Remove", editing.remove, ("Del", "Backspace", "X"), "delete-outline"),
-            "all": Command("Select A&ll", lambda: board.choose(board.nodes), (_KEYS.SelectAll, "A")),
+            "all": Command("Select A&ll", lambda: scene.select(scene.nodes), (_KEYS.SelectAll, "A")),
             "tidy": Command("T&idy", editing.tidy, "L", "sitemap-outline", "Tidy the selected nodes, or all"),
-            "frame": Command("&Frame Selection", lambda: editing.frame(board.chosen), "F", "crosshairs"),
+            "frame": Command("&Frame Selection", lambda: editing.frame(scene.selected), "F", "crosshairs"),
             "home": Command("Fra&me All", editing.frame, ("Home", "H"), "fit-to-screen-outline"),
-            "in": Command("Zoom In", lambda: surface.magnify(1.25), ("+", "=", "Shift++"), repeats=True),
-            "out": Command("Zoom Out", lambda: surface.magnify(0.8), "-", repeats=True),
+            "in": Command("Zoom In", lambda: view.zoom_by(1.25), ("+", "=", "Shift++"), repeats=True),
+            "out": Command("Zoom Out", lambda: view.zoom_by(0.8), "-", repeats=True),
             "left": Command("Move Left", lambda: editing.nudge(-1, 0), "Left", repeats=True),
             "right": Command("Move Right", lambda: editing.nudge(1, 0), "Right", repeats=True),
             "up": Command("Move Up", lambda: editing.nudge(0, -1), "Up", repeats=True),
@@ -45,7 +47,7 @@ class Actions(QObject):
             # The canvas hands its keys to `for_key`. As shortcuts they would clash with the window's.
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.setShortcutVisibleInContextMenu(True)
-        board.chosen_changed.connect(self._enable)
+        scene.selection_changed.connect(self._enable)
         project.selection_changed.connect(self._enable)
 
     def listed(self, keys: str) -> list[QAction | None]:
@@ -58,19 +60,19 @@ class Actions(QObject):
         return next((action for action in self.named.values() if pressed in action.shortcuts()), None)
 
     def _enable(self) -> None:
-        board, name = self._board, self._board.project.selected
-        look = board.nodes[name].look if name in board.chosen else None
+        scene, name = self._graph_scene, self._graph_scene.project.selected
+        look = scene.nodes[name].appearance if name in scene.selected else None
         shows = look is not None and look.data != "nothing"
         allowed = {
             **dict.fromkeys(("add", "paste", "in", "out"), True),
-            **dict.fromkeys(("all", "tidy", "frame", "home"), bool(board.nodes)),
+            **dict.fromkeys(("all", "tidy", "frame", "home"), bool(scene.nodes)),
             "rename": look is not None,
             "preview": shows,
-            "output": shows and name != board.project.document.output,
-            "bypass": any(board.nodes[each].look.data != "nothing" for each in board.chosen),
-            "remove": bool(board.chosen or board.chosen_wire),
+            "output": shows and name != scene.project.document.output,
+            "bypass": any(scene.nodes[each].appearance.data != "nothing" for each in scene.selected),
+            "remove": bool(scene.selected or scene.selected_wire),
         }
         for key, action in self.named.items():
-            action.setEnabled(allowed.get(key, bool(board.chosen)))
+            action.setEnabled(allowed.get(key, bool(scene.selected)))
         self.named["preview"].setText("Stop &Previewing" if look and look.previewed else "&Preview")
         self.named["bypass"].setText("Stop &Bypassing" if look and look.bypassed else "&Bypass")

@@ -126,20 +126,20 @@ class AttributeTable(QWidget):
         self.tabs.currentChanged.connect(self._choose)
         self.source.activated.connect(self._show_source)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
-        project.generated.connect(self._follow)
+        project.generated.connect(self._sync)
         project.problems_changed.connect(self._explain)
 
     def sizeHint(self) -> QSize:
         return QSize(720, 300)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self._sync()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._sources = []  # so as not to keep a mesh that the project has done with
         self.table.rows.show(Sheet())
 
-    def _follow(self) -> None:
+    def _sync(self) -> None:
         if not self.isVisible():
             return
         self._sources = sheets.sources(self._project.outcome.geometry)

@@ -17,103 +17,113 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.commands import fill
+from ..widgets.commands import add_actions
 from .actions import Actions
-from .board import Board, Hit
 from .changes import Wire
 from .editing import Editing
-from .gestures import Box, Gesture, Knife, Move, Pan
+from .gestures import BoxSelect, Gesture, Knife, Move, Pan
+from .graph_scene import GraphScene, Hit
 from .name_entry import NameEntry
 from .painting import DETAILED, FLAGS, READABLE, Zone
-from .surface import Surface
-from .tips import tip_for
+from .pan_zoom import PanZoomView
+from .tool_tips import tool_tip_for
 from .wire_gestures import FromInput, FromOutput
 
-_BUTTON, _WITH = Qt.MouseButton, Qt.KeyboardModifier
+_BUTTON, _MODIFIER = Qt.MouseButton, Qt.KeyboardModifier
 _HELD_KEYS = {Qt.Key.Key_Space.value: Qt.CursorShape.OpenHandCursor, Qt.Key.Key_Y.value: Knife.cursor}
 
 
-class Canvas(Surface):
+class Canvas(PanZoomView):
     def __init__(self, project: OpenProject, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.project = project
-        self.board = Board(project, self)
-        self.editing = Editing(self.board, self)
+        self.graph_scene = GraphScene(project, self)
+        self.editing = Editing(self.graph_scene, self)
         self.name_entry = NameEntry(self.editing)
         self.commands = Actions(self.editing, self.name_entry.begin)
         self._gesture: Gesture | None = None
         self._button, self._pressed_at, self._dragged = _BUTTON.NoButton, QPoint(), False
-        self._held = 0  # the key that turns a drag into a pan or a cut
+        self._held_key = 0  # the key that turns a drag into a pan or a cut
         self._edge_timer = QTimer(self, interval=20)
-        self._edge_timer.timeout.connect(self._follow_pointer)
-        self.setScene(self.board)
+        self._edge_timer.timeout.connect(self._auto_scroll)
+        self.setScene(self.graph_scene)
         self.setAccessibleName("Node graph")
         self.viewport().setMouseTracking(True)
         project.document_changed.connect(self._interrupt)
         for signal in (project.document_changed, project.problems_changed, project.view_changed):
-            signal.connect(self._follow)
-        project.selection_changed.connect(self._follow_selection)
+            signal.connect(self._sync)
+        project.selection_changed.connect(self._sync_selection)
 
     def _interrupt(self) -> None:
         """Give up what was begun on a document that is no longer there, as after an undo in mid-drag."""
         self._end_gesture()
         self.name_entry.abandon()
 
-    def _follow(self) -> None:
-        if self.isVisible() and self._gesture is None and self.board.follow() and not self.steered:
+    def _sync(self) -> None:
+        if self.isVisible() and self._gesture is None and self.graph_scene.sync() and not self.moved_by_user:
             self.editing.frame()
 
-    def _follow_selection(self) -> None:
-        board, name = self.board, self.project.selected
-        if self.isVisible() and name not in board.chosen and (name or board.chosen):
-            board.mark({name} & board.nodes.keys())
-            if board.chosen and not self.in_view.intersects(board.nodes[name].card):
-                self.centerOn(board.nodes[name])
+    def _sync_selection(self) -> None:
+        scene, name = self.graph_scene, self.project.selected
+        if self.isVisible() and name not in scene.selected and (name or scene.selected):
+            scene.show_selection({name} & scene.nodes.keys())
+            if scene.selected and not self.in_view.intersects(scene.nodes[name].card):
+                self.centerOn(scene.nodes[name])
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow()
-        self._follow_selection()
+        self._sync()
+        self._sync_selection()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if not self.steered:
+        if not self.moved_by_user:
             self.editing.frame()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        if not self.board.nodes:
+        if not self.graph_scene.nodes:
             painter.resetTransform()
             painter.setPen(QColor(theme.MUTED))
             text = "Press Tab, or double-click, to add a node."
             painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, text)
 
     def _hit(self) -> Hit | None:
-        hit = self.board.node_at(self.editing.point, self.editing.reach)
+        hit = self.graph_scene.node_at(self.editing.point, self.editing.reach)
         undrawn = hit is not None and self.zoom < (DETAILED if hit.zone in FLAGS else READABLE)
         return hit._replace(zone=Zone.BODY) if hit and undrawn else hit
 
     def _wire(self) -> Wire | None:
         return (
-            self.board.wire_at(self.editing.point, self.editing.reach / 2) if self.zoom >= READABLE else None
+            self.graph_scene.wire_at(self.editing.point, self.editing.reach / 2)
+            if self.zoom >= READABLE
+            else None
         )
 
-    def _begun(self, button: Qt.MouseButton, keys: Qt.KeyboardModifier) -> Gesture | None:
-        editing, shift, control = self.editing, _WITH.ShiftModifier in keys, _WITH.ControlModifier in keys
+    def _gesture_for(self, button: Qt.MouseButton, keys: Qt.KeyboardModifier) -> Gesture | None:
+        editing, shift, control = (
+            self.editing,
+            _MODIFIER.ShiftModifier in keys,
+            _MODIFIER.ControlModifier in keys,
+        )
         if button == _BUTTON.RightButton:
             return Knife(editing) if control else Pan(editing, self._show_menu)
-        if button != _BUTTON.LeftButton or _WITH.AltModifier in keys or self._held == Qt.Key.Key_Space:
+        if (
+            button != _BUTTON.LeftButton
+            or _MODIFIER.AltModifier in keys
+            or self._held_key == Qt.Key.Key_Space
+        ):
             return Pan(editing)
-        if self._held == Qt.Key.Key_Y:
+        if self._held_key == Qt.Key.Key_Y:
             return Knife(editing)
         if hit := self._hit():
-            return self._begun_on(hit, shift or control)
+            return self._gesture_on_node(hit, shift or control)
         if shift or control:
-            return Box(editing, frozenset.union if shift else frozenset.difference)
+            return BoxSelect(editing, frozenset.union if shift else frozenset.difference)
         if wire := self._wire():
             return FromOutput(editing, wire.source, wire)
-        return Box(editing, lambda _, inside: frozenset(inside))
+        return BoxSelect(editing, lambda _, inside: frozenset(inside))
 
-    def _begun_on(self, hit: Hit, extend: bool) -> Gesture | None:
+    def _gesture_on_node(self, hit: Hit, extend: bool) -> Gesture | None:
         editing = self.editing
         if hit.zone is Zone.OUTPUT:
             return FromOutput(editing, hit.name)
@@ -137,16 +147,16 @@ class Canvas(Surface):
             gesture.clear()
         return gesture
 
-    def _rest(self) -> None:
+    def _update_hover(self) -> None:
         """Between gestures: catch up with the project, and show what the pointer is over."""
-        self._follow()
+        self._sync()
         hit = self._hit() if self.editing.last_pixel is not None else None
-        self.board.hover(hit)
+        self.graph_scene.hover(hit)
         on_socket = hit is not None and hit.zone in (Zone.INPUT, Zone.OUTPUT)
         plain = Qt.CursorShape.CrossCursor if on_socket else Qt.CursorShape.ArrowCursor
-        self.viewport().setCursor(_HELD_KEYS.get(self._held, plain))
+        self.viewport().setCursor(_HELD_KEYS.get(self._held_key, plain))
 
-    def _follow_pointer(self) -> None:
+    def _auto_scroll(self) -> None:
         """Scroll while a drag is held past the edge."""
         pixel, room = self.editing.pixel, self.viewport().rect()
         across = min(max(pixel.x(), 0), room.right()) - pixel.x()
@@ -162,18 +172,18 @@ class Canvas(Surface):
             self.notice.hide()
             self.setFocus()
             self._button, self._pressed_at, self._dragged = event.button(), self.editing.pixel, False
-            self._gesture = self._begun(event.button(), event.modifiers())
+            self._gesture = self._gesture_for(event.button(), event.modifiers())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.editing.last_pixel = event.position().toPoint()
         if self._gesture is None:
-            self._rest()
+            self._update_hover()
             return
         travel = (self.editing.pixel - self._pressed_at).manhattanLength()
         if not self._dragged and travel >= QApplication.startDragDistance() / 2:
             self._dragged = True
             self.viewport().setCursor(self._gesture.cursor)
-            self.board.hover(None)
+            self.graph_scene.hover(None)
             if self._gesture.scrolls:
                 self._edge_timer.start()
         if self._dragged:
@@ -185,12 +195,12 @@ class Canvas(Surface):
                 gesture.drop()
             else:
                 gesture.click()
-        self._rest()
+        self._update_hover()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.editing.last_pixel = event.position().toPoint()
         hit = self._hit()
-        if event.button() != _BUTTON.LeftButton or event.modifiers() or self._held:
+        if event.button() != _BUTTON.LeftButton or event.modifiers() or self._held_key:
             self.mousePressEvent(event)
         elif hit is None:
             self._end_gesture()
@@ -210,42 +220,42 @@ class Canvas(Surface):
             self._open_menu()
 
     def _show_menu(self) -> None:
-        board, hit = self.board, self._hit()
+        scene, hit = self.graph_scene, self._hit()
         if hit:
-            board.choose(board.chosen if hit.name in board.chosen else {hit.name}, hit.name)
+            scene.select(scene.selected if hit.name in scene.selected else {hit.name}, hit.name)
         else:
-            board.choose(())
-            board.mark((), self._wire())
+            scene.select(())
+            scene.show_selection((), self._wire())
         self._open_menu()
 
     def _open_menu(self) -> None:
         keys = "add paste - all tidy home"
-        if self.board.chosen:
+        if self.graph_scene.selected:
             keys = "preview bypass output - rename duplicate - cut copy paste - tidy frame - remove"
-        elif self.board.chosen_wire:
+        elif self.graph_scene.selected_wire:
             keys = "add - remove"
         menu, pixel = QMenu(self), self.editing.pixel
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         # Opening the menu takes the pointer off the graph, and Add and Paste need to know where it was.
         menu.aboutToHide.connect(lambda: setattr(self.editing, "last_pixel", pixel))
-        fill(menu, self.commands.listed(keys))
+        add_actions(menu, self.commands.listed(keys))
         menu.popup(self.viewport().mapToGlobal(pixel))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave and self._gesture is None:
             self.editing.last_pixel = None
-            self.board.hover(None)
+            self.graph_scene.hover(None)
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             self.editing.last_pixel = event.pos()
             hit = self._hit()
             QToolTip.showText(
-                event.globalPos(), theme.tip(tip_for(hit, self.editing.point)) if hit else "", self
+                event.globalPos(), theme.tip(tool_tip_for(hit, self.editing.point)) if hit else "", self
             )
             return True
         return super().viewportEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and self.name_entry.isHidden() and self._is_mine(event):
+        if isinstance(event, QKeyEvent) and self.name_entry.isHidden() and self._handles_key(event):
             if event.type() == QEvent.Type.ShortcutOverride:
                 event.accept()
                 return True
@@ -254,7 +264,7 @@ class Canvas(Surface):
                 return True
         return super().event(event)
 
-    def _is_mine(self, event: QKeyEvent) -> bool:
+    def _handles_key(self, event: QKeyEvent) -> bool:
         if event.key() == Qt.Key.Key_Escape:
             return self._gesture is not None
         return (event.key() in _HELD_KEYS and not event.modifiers()) or bool(self.commands.for_key(event))
@@ -264,22 +274,22 @@ class Canvas(Surface):
         if event.key() == Qt.Key.Key_Escape:
             self._end_gesture()
         elif event.key() in _HELD_KEYS:
-            self._held = event.key()
+            self._held_key = event.key()
         elif self._gesture is None and action and (action.autoRepeat() or not event.isAutoRepeat()):
             action.trigger()
         if self._gesture is None:
-            self._rest()
+            self._update_hover()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():
             return
         self.project.end_gesture()
-        if event.key() == self._held:
-            self._held = 0
+        if event.key() == self._held_key:
+            self._held_key = 0
             self.viewport().unsetCursor()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
-        self._held = 0
+        self._held_key = 0
         if self._end_gesture():
-            self._rest()
+            self._update_hover()

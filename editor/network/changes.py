@@ -29,7 +29,7 @@ def wires(document: Document) -> list[Wire]:
     ]
 
 
-def placed(document: Document, spots: Mapping[str, Spot | None]) -> Document:
+def place_nodes(document: Document, spots: Mapping[str, Spot | None]) -> Document:
     nodes = (
         node if spots.get(node.name, node.place) == node.place else replace(node, place=spots[node.name])
         for node in document.nodes
@@ -39,7 +39,7 @@ def placed(document: Document, spots: Mapping[str, Spot | None]) -> Document:
 
 def pinned(document: Document) -> Document:
     """With every node placed where it is shown, so that a change of wires makes none jump."""
-    return placed(document, layout.spots(document))
+    return place_nodes(document, layout.spots(document))
 
 
 def only(document: Document, names: Collection[str]) -> Document:
@@ -47,19 +47,19 @@ def only(document: Document, names: Collection[str]) -> Document:
     return edits.remove(document, document.by_name.keys() - set(names))
 
 
-def shifted_to(spots: Mapping[str, Spot], corner: Spot) -> dict[str, Spot]:
+def translate_spots(spots: Mapping[str, Spot], corner: Spot) -> dict[str, Spot]:
     """The same arrangement, with its top left at `corner`."""
     across, down = (snapped(corner[axis] - min(spot[axis] for spot in spots.values())) for axis in (0, 1))
     return {name: (x + across, y + down) for name, (x, y) in spots.items()}
 
 
-def tidied(document: Document, names: Collection[str]) -> Document:
+def tidy_nodes(document: Document, names: Collection[str]) -> Document:
     """With these nodes laid out afresh where they are, or all nodes if there are fewer than two."""
     if not 1 < len(names) < len(document.nodes):
-        return placed(document, dict.fromkeys(document.by_name))
+        return place_nodes(document, dict.fromkeys(document.by_name))
     spots = layout.spots(document)
     corner = (min(spots[name][0] for name in names), min(spots[name][1] for name in names))
-    return placed(document, spots | shifted_to(layout.tidy(only(document, names)), corner))
+    return place_nodes(document, spots | translate_spots(layout.tidy(only(document, names)), corner))
 
 
 def fits(data: str, entry: Input) -> bool:
@@ -81,25 +81,27 @@ def best_slot(document: Document, source: str, target: str) -> str:
     return min(suited, key=lambda entry: entry.name in node.inputs and (pair or not entry.many)).name
 
 
-def cut(document: Document, gone: Iterable[Wire]) -> Document:
+def cut_wires(document: Document, gone: Iterable[Wire]) -> Document:
     for wire in gone:
         document = edits.disconnect(document, *wire)
     return document
 
 
-def rewired(document: Document, wire: Wire, index: int | None, old: Wire | None) -> Document:
+def rewire(document: Document, wire: Wire, index: int | None, old: Wire | None) -> Document:
     """With `wire` in place of `old`, if any. `index` counts the wires that its input had beforehand."""
     node = document.node(wire.target)
     sources = node.inputs.get(wire.slot, ())
     if index is not None and wire.source in sources[:index]:
         index -= 1
-    return edits.connect(cut(document, [old] if old else []), *wire, index)
+    return edits.connect(cut_wires(document, [old] if old else []), *wire, index)
 
 
-def inserted(document: Document, name: str, wire: Wire) -> Document:
+def splice_node(document: Document, name: str, wire: Wire) -> Document:
     """With a node spliced into a wire. What lies before and after it slides apart to make room."""
     index = document.node(wire.target).inputs[wire.slot].index(wire.source)
-    result = edits.connect(cut(document, [wire]), wire.source, name, best_slot(document, wire.source, name))
+    result = edits.connect(
+        cut_wires(document, [wire]), wire.source, name, best_slot(document, wire.source, name)
+    )
     result = replace(edits.connect(result, name, wire.target, wire.slot, index), output=document.output)
     spots = layout.spots(document)
     start, middle, end = (spots[each][0] for each in (wire.source, name, wire.target))
@@ -107,17 +109,19 @@ def inserted(document: Document, name: str, wire: Wire) -> Document:
         return result
     left, right = min(middle - layout.COLUMN - start, 0), max(middle + layout.COLUMN - end, 0)
     slid = {n: (x + left * (x <= start) + right * (x >= end), y) for n, (x, y) in spots.items()}
-    return placed(result, slid)
+    return place_nodes(result, slid)
 
 
-def added(document: Document, kind: str, spot: Spot, aside: bool) -> Document:
+def add_node(document: Document, kind: str, spot: Spot, aside: bool) -> Document:
     """With a new node at a spot, or with `aside` as far under it as covers no other."""
     result = edits.add(document, kind)
     node, others = result.nodes[-1], layout.spots(document) if aside else {}
-    return placed(result, {node.name: layout.held(layout.free_spot(document, others, spot, height(node)))})
+    return place_nodes(
+        result, {node.name: layout.clamp_spot(layout.free_spot(document, others, spot, height(node)))}
+    )
 
 
-def removed(document: Document, names: Collection[str]) -> Document:
+def remove_nodes(document: Document, names: Collection[str]) -> Document:
     """Without these nodes, and no others. A chain closes over the gap, but not what grew on a Part."""
     kept = document.by_name.keys() - set(names)
     links = [
@@ -132,7 +136,7 @@ def removed(document: Document, names: Collection[str]) -> Document:
     return document
 
 
-def bypassed(document: Document, names: Collection[str]) -> Document:
+def toggle_bypass(document: Document, names: Collection[str]) -> Document:
     """With these nodes bypassed, or switched on again if they all were."""
     chosen = {name for name in names if document.node(name).declaration.gives != "nothing"}
     off = not all(document.node(name).bypassed for name in chosen)
@@ -150,13 +154,13 @@ def pasted(document: Document, copied: Document, corner: Spot) -> Document:
     """With copies of another document's nodes, last and in order, their top left at `corner`."""
     if not copied.nodes:
         raise SporelingError("There are no nodes to paste.")
-    result = edits.paste(document, placed(copied, shifted_to(layout.spots(copied), corner)).nodes)
+    result = edits.paste(document, place_nodes(copied, translate_spots(layout.spots(copied), corner)).nodes)
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
     ends = (copies[root.name].name for root in copied.roots if root.declaration.gives != "nothing")
     return replace(result, output=result.output or next(ends, ""))
 
 
-def duplicated(document: Document, names: Collection[str]) -> Document:
+def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
     """With copies of these nodes under them, fed by the same nodes as the originals."""
     copied = only(document, names)
     spots = layout.spots(document)

@@ -12,53 +12,53 @@ from plants.graph.kinds import Node
 
 from ..panels.node_search import Offered, ask_kind
 from . import changes, clipboard
-from .board import Board
 from .changes import Wire
+from .graph_scene import GraphScene
 from .measures import FIRST_ROW, GRID, WIDTH
-from .surface import Surface
+from .pan_zoom import PanZoomView
 
 Change = Callable[[Document], Document]
 Join = Callable[[Document, str], Document]  # wires up the node of that name
 _INSIDE = QPointF(WIDTH / 2, FIRST_ROW)  # from the corner of new nodes to a point that must be in view
 
 
-def described(names: Collection[str]) -> str:
+def describe_nodes(names: Collection[str]) -> str:
     return next(iter(names)) if len(names) == 1 else f"{len(names)} nodes"
 
 
 class Editing:
-    def __init__(self, board: Board, surface: Surface) -> None:
-        self.board, self.surface, self.project = board, surface, board.project
+    def __init__(self, scene: GraphScene, view: PanZoomView) -> None:
+        self.graph_scene, self.view, self.project = scene, view, scene.project
         self.last_pixel: QPoint | None = None  # where the pointer is, while it is over the graph
 
     @property
     def pixel(self) -> QPoint:
-        return self.surface.viewport().rect().center() if self.last_pixel is None else self.last_pixel
+        return self.view.viewport().rect().center() if self.last_pixel is None else self.last_pixel
 
     @property
     def point(self) -> QPointF:
         """Where the pointer is in the scene, or else the middle of the view."""
-        return self.surface.mapToScene(self.pixel)
+        return self.view.mapToScene(self.pixel)
 
     @property
     def reach(self) -> float:
         """How near the pointer must come to a socket or a wire, in the scene."""
-        return min(10 / self.surface.zoom, 28)
+        return min(10 / self.view.zoom, 28)
 
     def refuse(self, error: SporelingError) -> None:
-        self.surface.tell(str(error), self.pixel)
+        self.view.show_notice(str(error), self.pixel)
 
     def attempt(self, change: Change, label: str, pin: bool = True, merge: object = None) -> bool:
         """Apply a change, or say why not. Unless `pin` is off, it first fixes all nodes where they are."""
-        before = changes.placed(self.project.document, self.board.spots if pin else {})
+        before = changes.place_nodes(self.project.document, self.graph_scene.spots if pin else {})
         try:
             after = change(before)
         except SporelingError as error:
             self.refuse(error)
             return False
-        self.surface.notice.hide()
+        self.view.notice.hide()
         if after != before:
-            self.surface.steered |= pin
+            self.view.moved_by_user |= pin
             self.project.apply(after, label, merge)
         return True
 
@@ -66,41 +66,41 @@ class Editing:
         """Apply a change that adds nodes, and select those."""
         count = len(self.project.document.nodes)
         if self.attempt(change, label):
-            self.board.choose(node.name for node in self.project.document.nodes[count:])
-            if not self.surface.in_view.contains(
-                corner := self.board.bounds(self.board.chosen).topLeft() + _INSIDE
+            self.graph_scene.select(node.name for node in self.project.document.nodes[count:])
+            if not self.view.in_view.contains(
+                corner := self.graph_scene.bounds(self.graph_scene.selected).topLeft() + _INSIDE
             ):
-                self.surface.centerOn(corner)
+                self.view.centerOn(corner)
 
     def _add(
         self, offset: float, offered: Offered | None = None, join: Join | None = None, aside: bool = True
     ) -> None:
         """Ask for a kind, put a node of it `offset` to the left of the pointer, and `join` it up."""
         spot, pixel = (self.point.x() - offset, self.point.y() - FIRST_ROW), self.last_pixel
-        kind = ask_kind(self.surface, self.surface.viewport().mapToGlobal(self.pixel), offered)
+        kind = ask_kind(self.view, self.view.viewport().mapToGlobal(self.pixel), offered)
         self.last_pixel = pixel  # opening the list took the pointer off the graph
-        self.surface.setFocus()
+        self.view.setFocus()
         if kind is None:
             return
 
         def change(document: Document) -> Document:
-            result = changes.added(document, kind, spot, aside)
+            result = changes.add_node(document, kind, spot, aside)
             return join(result, result.nodes[-1].name) if join else result
 
         self._grow(change, f"Add {kind}")
 
     def add(self) -> None:
         """Add a node at the pointer. Over a wire, it goes into that wire."""
-        board, point, reach = self.board, self.point, self.reach
-        pointing = self.last_pixel is not None and not board.node_at(point, reach)
-        if pointing and (wire := board.wire_at(point, reach / 2)):
-            data = board.nodes[wire.source].look.data
-            entry = board.nodes[wire.target].socket(wire.slot).entry
+        scene, point, reach = self.graph_scene, self.point, self.reach
+        pointing = self.last_pixel is not None and not scene.node_at(point, reach)
+        if pointing and (wire := scene.wire_at(point, reach / 2)):
+            data = scene.nodes[wire.source].appearance.data
+            entry = scene.nodes[wire.target].socket(wire.slot).entry
 
             def fits(kind: type[Node]) -> bool:
                 return changes.can_follow(data, kind) and changes.fits(kind.gives, entry)
 
-            self._add(WIDTH / 2, fits, partial(changes.inserted, wire=wire), aside=False)
+            self._add(WIDTH / 2, fits, partial(changes.splice_node, wire=wire), aside=False)
         else:
             self._add(WIDTH / 2)
 
@@ -108,7 +108,7 @@ class Editing:
         def join(document: Document, name: str) -> Document:
             return edits.connect(document, source, name, changes.best_slot(document, source, name))
 
-        self._add(0, partial(changes.can_follow, self.board.nodes[source].look.data), join)
+        self._add(0, partial(changes.can_follow, self.graph_scene.nodes[source].appearance.data), join)
 
     def add_before(self, target: str, slot: str) -> None:
         entry = wiring.input_named(self.project.document.node(target), slot)
@@ -119,17 +119,19 @@ class Editing:
         )
 
     def cut_wires(self, wires: Collection[Wire]) -> None:
-        self.attempt(partial(changes.cut, gone=wires), "Cut Wire" if len(wires) == 1 else "Cut Wires")
+        self.attempt(partial(changes.cut_wires, gone=wires), "Cut Wire" if len(wires) == 1 else "Cut Wires")
 
     def remove(self) -> None:
-        names = self.board.chosen
-        if self.board.chosen_wire is not None:
-            self.cut_wires([self.board.chosen_wire])
-        elif self.attempt(partial(changes.removed, names=names), f"Remove {described(names)}"):
-            self.board.choose(())
+        names = self.graph_scene.selected
+        if self.graph_scene.selected_wire is not None:
+            self.cut_wires([self.graph_scene.selected_wire])
+        elif self.attempt(partial(changes.remove_nodes, names=names), f"Remove {describe_nodes(names)}"):
+            self.graph_scene.select(())
 
     def bypass(self, names: Collection[str]) -> None:
-        self.attempt(partial(changes.bypassed, names=names), f"Bypass {described(names)}", pin=False)
+        self.attempt(
+            partial(changes.toggle_bypass, names=names), f"Bypass {describe_nodes(names)}", pin=False
+        )
 
     def preview(self, name: str) -> None:
         self.project.preview("" if self.project.previewed == name else name)
@@ -142,18 +144,20 @@ class Editing:
         return self.attempt(partial(edits.rename, old=old, new=new), f"Rename {old}", pin=False)
 
     def tidy(self) -> None:
-        self.attempt(partial(changes.tidied, names=self.board.chosen), "Tidy Nodes", pin=False)
-        if not self.surface.in_view.contains(self.board.bounds(self.board.chosen or self.board.nodes)):
-            self.frame(self.board.chosen if len(self.board.chosen) > 1 else ())
+        self.attempt(partial(changes.tidy_nodes, names=self.graph_scene.selected), "Tidy Nodes", pin=False)
+        if not self.view.in_view.contains(
+            self.graph_scene.bounds(self.graph_scene.selected or self.graph_scene.nodes)
+        ):
+            self.frame(self.graph_scene.selected if len(self.graph_scene.selected) > 1 else ())
 
     def frame(self, names: Collection[str] = ()) -> None:
         """Bring these nodes into view, or all of them."""
-        self.surface.frame(self.board.bounds(names or self.board.nodes))
-        self.surface.steered = bool(names)
+        self.view.frame(self.graph_scene.bounds(names or self.graph_scene.nodes))
+        self.view.moved_by_user = bool(names)
 
     def copy(self) -> bool:
         try:
-            clipboard.copy(self.project.document, self.board.chosen)
+            clipboard.copy(self.project.document, self.graph_scene.selected)
         except SporelingError as error:
             self.refuse(error)
             return False
@@ -164,18 +168,22 @@ class Editing:
             self.remove()
 
     def paste(self) -> None:
-        spots, corner = self.board.spots, (self.point.x() - WIDTH / 2, self.point.y() - FIRST_ROW)
+        spots, corner = self.graph_scene.spots, (self.point.x() - WIDTH / 2, self.point.y() - FIRST_ROW)
         # A second paste with the pointer still would hide exactly behind the first.
         while any(abs(x - corner[0]) <= GRID and abs(y - corner[1]) <= GRID for x, y in spots.values()):
             corner = (corner[0] + 3 * GRID, corner[1] + 3 * GRID)
         self._grow(partial(clipboard.pasted, corner=corner, tell=self.project.message.emit), "Paste")
 
     def duplicate(self) -> None:
-        names = self.board.chosen
-        self._grow(partial(changes.duplicated, names=names), f"Duplicate {described(names)}")
+        names = self.graph_scene.selected
+        self._grow(partial(changes.duplicate_nodes, names=names), f"Duplicate {describe_nodes(names)}")
 
     def nudge(self, across: int, down: int) -> None:
         """Move the selected nodes by steps of the grid. A key that is held down makes one undo step."""
-        spots = self.board.spots
-        moved = {n: (spots[n][0] + across * GRID, spots[n][1] + down * GRID) for n in self.board.chosen}
-        self.attempt(partial(changes.placed, spots=moved), f"Move {described(moved)}", merge="nudge")
+        spots = self.graph_scene.spots
+        moved = {
+            n: (spots[n][0] + across * GRID, spots[n][1] + down * GRID) for n in self.graph_scene.selected
+        }
+        self.attempt(
+            partial(changes.place_nodes, spots=moved), f"Move {describe_nodes(moved)}", merge="nudge"
+        )

@@ -14,9 +14,9 @@ from plants.graph.document import Document
 from ..widgets import theme
 from . import changes, layout
 from .changes import Wire
-from .editing import Editing, described
+from .editing import Editing, describe_nodes
 from .measures import Spot, snapped
-from .wire_item import stroke
+from .wire_item import hit_outline
 
 
 class Gesture:
@@ -26,7 +26,7 @@ class Gesture:
     cursor = Qt.CursorShape.ArrowCursor
 
     def __init__(self, editing: Editing) -> None:
-        self.editing, self.board = editing, editing.board
+        self.editing, self.graph_scene = editing, editing.graph_scene
         self.start = editing.point
 
     def drag(self, point: QPointF) -> None:
@@ -57,42 +57,44 @@ class Pan(Gesture):
         self._clicked = clicked
 
     def drag(self, point: QPointF) -> None:
-        surface = self.editing.surface
-        surface.pan(surface.mapFromScene(point) - surface.mapFromScene(self.start))
+        view = self.editing.view
+        view.pan(view.mapFromScene(point) - view.mapFromScene(self.start))
 
     def click(self) -> None:
         if self._clicked is not None:
             self._clicked()
 
 
-class Box(Gesture):
+class BoxSelect(Gesture):
     """Selects the nodes that a rectangle touches, by `combine` with those that were selected."""
 
     def __init__(
         self, editing: Editing, combine: Callable[[frozenset[str], set[str]], frozenset[str]]
     ) -> None:
         super().__init__(editing)
-        self._before, self._combine = self.board.chosen, combine
+        self._before, self._combine = self.graph_scene.selected, combine
         self._names = combine(self._before, set())
         self._band = QGraphicsRectItem()
         self._band.setPen(_pen(theme.ACCENT, 1))
         self._band.setBrush(QColor(127, 191, 122, 24))
         self._band.setZValue(10)
-        self.board.addItem(self._band)
+        self.graph_scene.addItem(self._band)
 
     def drag(self, point: QPointF) -> None:
         area = QRectF(self.start, point).normalized().adjusted(0, 0, 0.1, 0.1)
         self._band.setRect(area)
-        inside = {item.look.name for item in self.board.nodes_in(area) if item.card.intersects(area)}
+        inside = {
+            item.appearance.name for item in self.graph_scene.nodes_in(area) if item.card.intersects(area)
+        }
         self._names = self._combine(self._before, inside)
-        self.board.mark(self._names)
+        self.graph_scene.show_selection(self._names)
 
     def clear(self) -> None:
-        self.board.removeItem(self._band)
-        self.board.mark(self._before)
+        self.graph_scene.removeItem(self._band)
+        self.graph_scene.show_selection(self._before)
 
     def drop(self) -> None:
-        self.board.choose(self._names)
+        self.graph_scene.select(self._names)
 
     click = drop
 
@@ -102,54 +104,57 @@ class Move(Gesture):
 
     def __init__(self, editing: Editing, name: str, extend: bool) -> None:
         super().__init__(editing)
-        board = self.board
-        self._name, self._extend, self._was_chosen = name, extend, name in board.chosen
-        board.choose(board.chosen | {name} if extend or self._was_chosen else {name}, name)
+        scene = self.graph_scene
+        self._name, self._extend, self._was_selected = name, extend, name in scene.selected
+        scene.select(scene.selected | {name} if extend or self._was_selected else {name}, name)
         self._spots: dict[str, Spot] = {}
-        self._loose = len(board.chosen) == 1 and not any(name in wire[:2] for wire in board.wires)
+        self._loose = len(scene.selected) == 1 and not any(name in wire[:2] for wire in scene.wires)
         self._wire: Wire | None = None
         self._splices: dict[Wire, bool] = {}
 
     def drag(self, point: QPointF) -> None:
-        board, shift = self.board, point - self.start
-        x, y = board.spots[self._name]
+        scene, shift = self.graph_scene, point - self.start
+        x, y = scene.spots[self._name]
         across, down = snapped(x + shift.x()) - x, snapped(y + shift.y()) - y
         self._spots = {
-            n: layout.held((board.spots[n][0] + across, board.spots[n][1] + down)) for n in board.chosen
+            n: layout.clamp_spot((scene.spots[n][0] + across, scene.spots[n][1] + down))
+            for n in scene.selected
         }
-        board.move(self._spots)
+        scene.move(self._spots)
         if self._loose:
-            card = board.nodes[self._name].card
-            wire = board.wire_at(card.center(), card.height() / 2)
-            self._wire = wire if wire is not None and self._takes(wire) else None
-            board.light([self._wire] if self._wire else [])
+            card = scene.nodes[self._name].card
+            wire = scene.wire_at(card.center(), card.height() / 2)
+            self._wire = wire if wire is not None and self._fits_wire(wire) else None
+            scene.highlight_wires([self._wire] if self._wire else [])
 
-    def _takes(self, wire: Wire) -> bool:
+    def _fits_wire(self, wire: Wire) -> bool:
         if wire not in self._splices:
             self._splices[wire] = False
             with suppress(SporelingError):
-                changes.inserted(self.board.project.document, self._name, wire)
+                changes.splice_node(self.graph_scene.project.document, self._name, wire)
                 self._splices[wire] = True
         return self._splices[wire]
 
     def clear(self) -> None:
-        self.board.light(())
-        self.board.move({name: self.board.spots[name] for name in self._spots})
+        self.graph_scene.highlight_wires(())
+        self.graph_scene.move({name: self.graph_scene.spots[name] for name in self._spots})
 
     def drop(self) -> None:
         if self._wire is None:
-            self.editing.attempt(partial(changes.placed, spots=self._spots), f"Move {described(self._spots)}")
+            self.editing.attempt(
+                partial(changes.place_nodes, spots=self._spots), f"Move {describe_nodes(self._spots)}"
+            )
         else:
             self.editing.attempt(partial(self._spliced, wire=self._wire), f"Insert {self._name}")
 
     def _spliced(self, document: Document, wire: Wire) -> Document:
-        return changes.inserted(changes.placed(document, self._spots), self._name, wire)
+        return changes.splice_node(changes.place_nodes(document, self._spots), self._name, wire)
 
     def click(self) -> None:
         if not self._extend:
-            self.board.choose({self._name}, self._name)
-        elif self._was_chosen:
-            self.board.choose(self.board.chosen - {self._name})
+            self.graph_scene.select({self._name}, self._name)
+        elif self._was_selected:
+            self.graph_scene.select(self.graph_scene.selected - {self._name})
 
 
 class Knife(Gesture):
@@ -164,19 +169,19 @@ class Knife(Gesture):
         self._trail = QGraphicsPathItem()
         self._trail.setPen(_pen(theme.ERROR, 1.5, Qt.PenStyle.DashLine))
         self._trail.setZValue(10)
-        self.board.addItem(self._trail)
+        self.graph_scene.addItem(self._trail)
 
     def drag(self, point: QPointF) -> None:
         step = QPainterPath(self._path.currentPosition())
         for path in (step, self._path):
             path.lineTo(point)
         self._trail.setPath(self._path)
-        self._crossed.update(self.board.wires_in(stroke(step)))
-        self.board.light(self._crossed)
+        self._crossed.update(self.graph_scene.wires_in(hit_outline(step)))
+        self.graph_scene.highlight_wires(self._crossed)
 
     def clear(self) -> None:
-        self.board.removeItem(self._trail)
-        self.board.light(())
+        self.graph_scene.removeItem(self._trail)
+        self.graph_scene.highlight_wires(())
 
     def drop(self) -> None:
         self.editing.cut_wires(self._crossed)

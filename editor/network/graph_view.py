@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QVBoxLayout, QWidget
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.commands import fill
+from ..widgets.commands import add_actions
 from .canvas import Canvas
 
 _HINT = "Tab: add a node     Middle-drag: pan     Y-drag: cut wires"
@@ -17,7 +17,9 @@ class GraphView(QWidget):
         super().__init__(parent)
         self.canvas = Canvas(project)
         tools = QToolBar(iconSize=QSize(16, 16))
-        fill(tools, self.canvas.commands.listed("add duplicate remove - preview bypass output - tidy home"))
+        add_actions(
+            tools, self.canvas.commands.listed("add duplicate remove - preview bypass output - tidy home")
+        )
         hint = theme.label(_HINT, "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         hint.setContentsMargins(0, 0, 6, 0)

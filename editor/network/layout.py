@@ -82,7 +82,7 @@ def tidy(document: Document) -> dict[str, Spot]:
     return {name: (-columns[name] * COLUMN, y) for name, y in whole.heights.items()}
 
 
-def held(spot: Spot) -> Spot:
+def clamp_spot(spot: Spot) -> Spot:
     return min(max(spot[0], -FARTHEST), FARTHEST), min(max(spot[1], -FARTHEST), FARTHEST)
 
 
@@ -100,7 +100,7 @@ def free_spot(document: Document, taken: dict[str, Spot], wanted: Spot, tall: fl
 
 def spots(document: Document) -> dict[str, Spot]:
     """Where each node is shown: at its `place`, or else beside a node that it is wired to."""
-    found = {node.name: held(node.place) for node in document.nodes if node.place is not None}
+    found = {node.name: clamp_spot(node.place) for node in document.nodes if node.place is not None}
     if not found:
         return tidy(document)
     parents = _parents(document)

@@ -12,7 +12,7 @@ from .measures import HEADER, WIDTH
 
 class NameEntry(QLineEdit):
     def __init__(self, editing: Editing) -> None:
-        super().__init__(editing.surface)
+        super().__init__(editing.view)
         self._editing = editing
         self._old = ""  # the node that is being renamed, if any
         self.setMaxLength(limits.NAME_CHARACTERS)
@@ -21,9 +21,9 @@ class NameEntry(QLineEdit):
         self.editingFinished.connect(self.finish)
 
     def begin(self, name: str) -> None:
-        surface, card = self._editing.surface, self._editing.board.nodes[name].card
-        surface.ensureVisible(card, 10, 10)
-        box = surface.mapFromScene(QRectF(card.x(), card.y(), WIDTH, HEADER)).boundingRect()
+        view, card = self._editing.view, self._editing.graph_scene.nodes[name].card
+        view.ensureVisible(card, 10, 10)
+        box = view.mapFromScene(QRectF(card.x(), card.y(), WIDTH, HEADER)).boundingRect()
         centre = box.center()
         box.setSize(box.size().expandedTo(self.sizeHint()))
         box.moveCenter(centre)
@@ -43,7 +43,7 @@ class NameEntry(QLineEdit):
     def abandon(self) -> None:
         self._old = ""
         if self.hasFocus():
-            self._editing.surface.setFocus()
+            self._editing.view.setFocus()
         self.hide()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

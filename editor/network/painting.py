@@ -36,7 +36,7 @@ FLAGS = {Zone.BYPASS: QRectF(WIDTH - 48, 3, 22, 22), Zone.PREVIEW: QRectF(WIDTH 
 
 
 @dataclass(frozen=True)
-class Look:
+class NodeAppearance:
     """All that the picture of a node depends on."""
 
     name: str
@@ -44,14 +44,14 @@ class Look:
     sockets: tuple[Socket, ...]
     height: float
     data: str  # what it gives
-    remark: str  # beside its output
+    subtitle: str  # beside its output
     bypassed: bool = False
     idle: bool = False  # it reaches neither the output nor the preview
     output: bool = False
     previewed: bool = False
     problem: str = ""
     failed: bool = False  # whether the problem is an error
-    chosen: bool = False
+    selected: bool = False
     hover: Zone | None = None
 
     @property
@@ -63,36 +63,36 @@ class Look:
         return theme.ERROR if self.failed else theme.WARNING
 
 
-def caption_box(look: Look) -> QRectF:
+def caption_box(node: NodeAppearance) -> QRectF:
     """Where its problem is written: one line, which opens out while the pointer is on the node."""
-    box = QRectF(0, look.height + 4, WIDTH, LINE)
-    if look.problem and look.hover is not None:
+    box = QRectF(0, node.height + 4, WIDTH, LINE)
+    if node.problem and node.hover is not None:
         room = QRectF(0, 0, _CAPTION_WIDTH - 30, 0)
-        text = QFontMetricsF(_font(11)).boundingRect(room, Qt.TextFlag.TextWordWrap, look.problem)
+        text = QFontMetricsF(_font(11)).boundingRect(room, Qt.TextFlag.TextWordWrap, node.problem)
         box.setWidth(min(max(text.width() + 31, WIDTH), _CAPTION_WIDTH))
         box.setHeight(min(max(text.height() + 7, LINE), _CAPTION_HEIGHT))
     return box
 
 
-def paint(painter: QPainter, look: Look, zoom: float) -> None:
+def paint(painter: QPainter, node: NodeAppearance, zoom: float) -> None:
     if zoom < READABLE:
-        _paint_speck(painter, look)
+        _paint_distant(painter, node)
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     near = zoom >= DETAILED
-    _paint_card(painter, look, HEADER if near else look.height)
-    _paint_sockets(painter, look)
+    _paint_card(painter, node, HEADER if near else node.height)
+    _paint_sockets(painter, node)
     if near:
-        _paint_header(painter, look)
-        _paint_labels(painter, look)
+        _paint_header(painter, node)
+        _paint_labels(painter, node)
     else:
-        _paint_large_name(painter, look, min(round(11 / zoom), 24))
-    if look.output or look.previewed:
-        text, colour = ("Output", theme.ACCENT) if look.output else ("Preview", theme.FORMULA)
+        _paint_large_name(painter, node, min(round(11 / zoom), 24))
+    if node.output or node.previewed:
+        text, colour = ("Output", theme.ACCENT) if node.output else ("Preview", theme.FORMULA)
         box = QRectF(0, -LINE + 2 * near, WIDTH - 4, LINE)
-        _write(painter, box, text, _font(10 if near else 15, bold=True), colour, right=True)
-    if look.problem:
-        _paint_problem(painter, look, near)
+        _paint_text(painter, box, text, _font(10 if near else 15, bold=True), colour, right=True)
+    if node.problem:
+        _paint_problem(painter, node, near)
 
 
 @cache
@@ -108,7 +108,9 @@ def _width(text: str, pixels: int) -> float:
     return QFontMetricsF(_font(pixels)).horizontalAdvance(text)
 
 
-def _write(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, right: bool = False) -> None:
+def _paint_text(
+    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, right: bool = False
+) -> None:
     """Write one line, cut short to fit."""
     line = QFontMetricsF(font).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width())
     painter.setFont(font)
@@ -116,107 +118,111 @@ def _write(painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, 
     painter.drawText(box, _ALIGN.AlignVCenter | (_ALIGN.AlignRight if right else _ALIGN.AlignLeft), line)
 
 
-def _stamp(painter: QPainter, icon: QIcon, centre: QPointF, size: int = 16) -> None:
+def _paint_icon(painter: QPainter, icon: QIcon, centre: QPointF, size: int = 16) -> None:
     icon.paint(painter, round(centre.x() - size / 2), round(centre.y() - size / 2), size, size)
 
 
-def _box(painter: QPainter, box: QRectF, fill: str = "", edge: QPen | None = None) -> None:
+def _paint_box(painter: QPainter, box: QRectF, fill: str = "", edge: QPen | None = None) -> None:
     painter.setPen(edge or Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box, _CORNER, _CORNER)
 
 
-def _paint_speck(painter: QPainter, look: Look) -> None:
+def _paint_distant(painter: QPainter, node: NodeAppearance) -> None:
     marks = (
-        (look.chosen, theme.TEXT),
-        (look.problem, look.problem_colour),
-        (look.previewed, theme.FORMULA),
-        (look.output, theme.ACCENT),
+        (node.selected, theme.TEXT),
+        (node.problem, node.problem_colour),
+        (node.previewed, theme.FORMULA),
+        (node.output, theme.ACCENT),
     )
-    colour = next((colour for on, colour in marks if on), theme.LINE if look.dim else theme.FAINT)
-    painter.fillRect(QRectF(0, 0, WIDTH, look.height), QColor(colour))
+    colour = next((colour for on, colour in marks if on), theme.LINE if node.dim else theme.FAINT)
+    painter.fillRect(QRectF(0, 0, WIDTH, node.height), QColor(colour))
 
 
-def _paint_card(painter: QPainter, look: Look, header: float) -> None:
-    card = QRectF(0, 0, WIDTH, look.height)
-    _box(painter, card, theme.WINDOW if look.dim else _BODY)
+def _paint_card(painter: QPainter, node: NodeAppearance, header: float) -> None:
+    card = QRectF(0, 0, WIDTH, node.height)
+    _paint_box(painter, card, theme.WINDOW if node.dim else _BODY)
     painter.save()
     painter.setClipRect(QRectF(0, 0, WIDTH, header))
-    _box(painter, card, theme.SELECTED if look.chosen else theme.PANEL if look.dim else _HEAD)
+    _paint_box(painter, card, theme.SELECTED if node.selected else theme.PANEL if node.dim else _HEAD)
     painter.restore()
-    edge = QPen(QColor(theme.FAINT if look.hover else _EDGE), 1)
+    edge = QPen(QColor(theme.FAINT if node.hover else _EDGE), 1)
     marks = (
-        (look.chosen, theme.ACCENT),
-        (look.failed, theme.ERROR),
-        (look.previewed, theme.FORMULA),
-        (look.bypassed, theme.MUTED),
+        (node.selected, theme.ACCENT),
+        (node.failed, theme.ERROR),
+        (node.previewed, theme.FORMULA),
+        (node.bypassed, theme.MUTED),
     )
     if colour := next((colour for on, colour in marks if on), None):
-        edge = QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if look.bypassed else Qt.PenStyle.SolidLine)
-    _box(painter, card, edge=edge)
+        edge = QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if node.bypassed else Qt.PenStyle.SolidLine)
+    _paint_box(painter, card, edge=edge)
 
 
-def _paint_header(painter: QPainter, look: Look) -> None:
-    ink = theme.MUTED if look.dim else theme.TEXT
-    _stamp(painter, node_icon(kind_named(look.kind), ink), QPointF(16, HEADER / 2))
+def _paint_header(painter: QPainter, node: NodeAppearance) -> None:
+    ink = theme.MUTED if node.dim else theme.TEXT
+    _paint_icon(painter, node_icon(kind_named(node.kind), ink), QPointF(16, HEADER / 2))
     flags = (
-        (Zone.PREVIEW, "monitor-eye", look.previewed, theme.FORMULA),
-        (Zone.BYPASS, "eye-off-outline", look.bypassed, theme.WARNING),
+        (Zone.PREVIEW, "monitor-eye", node.previewed, theme.FORMULA),
+        (Zone.BYPASS, "eye-off-outline", node.bypassed, theme.WARNING),
     )
     end = WIDTH - 6.0
-    for zone, picture, on, colour in flags if look.data != "nothing" else ():
-        if on or look.hover:
-            tint = colour if on else theme.TEXT if look.hover is zone else theme.MUTED
-            _stamp(painter, theme.icon(picture, tint), FLAGS[zone].center())
+    for zone, picture, on, colour in flags if node.data != "nothing" else ():
+        if on or node.hover:
+            tint = colour if on else theme.TEXT if node.hover is zone else theme.MUTED
+            _paint_icon(painter, theme.icon(picture, tint), FLAGS[zone].center())
             end = FLAGS[zone].left()
-    _write(painter, QRectF(29, 0, end - 29, HEADER), look.name, _font(12), ink)
+    _paint_text(painter, QRectF(29, 0, end - 29, HEADER), node.name, _font(12), ink)
 
 
-def _paint_large_name(painter: QPainter, look: Look, pixels: int) -> None:
-    box, words = QRectF(9, 0, WIDTH - 18, look.height), look.name.split()
+def _paint_large_name(painter: QPainter, node: NodeAppearance, pixels: int) -> None:
+    box, words = QRectF(9, 0, WIDTH - 18, node.height), node.name.split()
     name, longest = " ".join(words), max(_width(word, pixels) for word in words)
     if _width(name, pixels) > box.width():
         pixels = max(min(int(pixels * box.width() / max(longest, 1)), pixels, 21), 15)
     painter.setFont(_font(pixels))
-    painter.setPen(QColor(theme.MUTED if look.dim else theme.TEXT))
+    painter.setPen(QColor(theme.MUTED if node.dim else theme.TEXT))
     painter.drawText(box, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, name)
 
 
-def _paint_sockets(painter: QPainter, look: Look) -> None:
+def _paint_sockets(painter: QPainter, node: NodeAppearance) -> None:
     rim = QPen(QColor(theme.FIELD), 1.5)
-    for socket in look.sockets:
+    for socket in node.sockets:
         tall = socket.length + (14 if socket.entry.many else 10)
         shape = QRectF(-5, socket.top + (socket.length - tall) / 2, 10, tall)
-        _box(painter, shape, data_colour(socket.data), rim)
+        _paint_box(painter, shape, data_colour(socket.data), rim)
         if not socket.sources:
-            _box(painter, shape.adjusted(2.4, 2.4, -2.4, -2.4), theme.FIELD)
-    if look.data != "nothing":
-        _box(painter, QRectF(WIDTH - 5, FIRST_ROW - 5, 10, 10), data_colour(look.data), rim)
+            _paint_box(painter, shape.adjusted(2.4, 2.4, -2.4, -2.4), theme.FIELD)
+    if node.data != "nothing":
+        _paint_box(painter, QRectF(WIDTH - 5, FIRST_ROW - 5, 10, 10), data_colour(node.data), rim)
 
 
-def _paint_labels(painter: QPainter, look: Look) -> None:
-    row, labelled = QRectF(12, FIRST_ROW - ROW / 2, WIDTH - 24, ROW), look.sockets
+def _paint_labels(painter: QPainter, node: NodeAppearance) -> None:
+    row, labelled = QRectF(12, FIRST_ROW - ROW / 2, WIDTH - 24, ROW), node.sockets
     used = _width(labelled[0].entry.name, 11) + 8 if labelled else 0
-    if len(labelled) == 1 and used + _width(look.remark, 11) > row.width():
+    if len(labelled) == 1 and used + _width(node.subtitle, 11) > row.width():
         labelled, used = (), 0  # the name of an only input says less than the remark
     for socket in labelled:
         ink = theme.MUTED if socket.sources else _QUIET
-        _write(painter, row.translated(0, socket.top - FIRST_ROW), socket.entry.name, _font(11), ink)
-    _write(painter, row.adjusted(used, 0, 0, 0), look.remark, _font(11), _QUIET, look.data != "nothing")
+        _paint_text(painter, row.translated(0, socket.top - FIRST_ROW), socket.entry.name, _font(11), ink)
+    _paint_text(
+        painter, row.adjusted(used, 0, 0, 0), node.subtitle, _font(11), _QUIET, node.data != "nothing"
+    )
 
 
-def _paint_problem(painter: QPainter, look: Look, near: bool) -> None:
-    box, colour = caption_box(look), look.problem_colour
+def _paint_problem(painter: QPainter, node: NodeAppearance, near: bool) -> None:
+    box, colour = caption_box(node), node.problem_colour
     if not near:
         box = QRectF(box.x(), box.y(), WIDTH, LINE)
-    _box(painter, box, "#3a2a2a" if look.failed else "#352f22")
-    picture = theme.icon("alert-circle" if look.failed else "alert", colour)
-    _stamp(painter, picture, box.topLeft() + QPointF(12, LINE / 2), 14)
+    _paint_box(painter, box, "#3a2a2a" if node.failed else "#352f22")
+    picture = theme.icon("alert-circle" if node.failed else "alert", colour)
+    _paint_icon(painter, picture, box.topLeft() + QPointF(12, LINE / 2), 14)
     if not near:
-        _write(painter, box.adjusted(24, 0, 0, 0), "Error" if look.failed else "Warning", _font(16), colour)
-    elif look.hover is None:
-        _write(painter, box.adjusted(24, 0, -4, 0), look.problem, _font(11), colour)
+        _paint_text(
+            painter, box.adjusted(24, 0, 0, 0), "Error" if node.failed else "Warning", _font(16), colour
+        )
+    elif node.hover is None:
+        _paint_text(painter, box.adjusted(24, 0, -4, 0), node.problem, _font(11), colour)
     else:
         painter.setFont(_font(11))
         painter.setPen(QColor(colour))
-        painter.drawText(box.adjusted(24, 3.5, -6, 0), Qt.TextFlag.TextWordWrap, look.problem)
+        painter.drawText(box.adjusted(24, 3.5, -6, 0), Qt.TextFlag.TextWordWrap, node.problem)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from plants.geometry.tables import Array
 
-from .sheets import Sheet, texts
+from .sheets import Sheet, cell_texts
 
 MOST_ROWS = 60_000_000  # Qt measures a table's height in 32-bit pixels
 _BLOCK = 64  # rows that are read together
@@ -57,7 +57,7 @@ class SheetModel(QAbstractTableModel):
                 self._blocks.clear()
             rows = self.elements(block * _BLOCK, (block + 1) * _BLOCK)
             column = self.sheet.columns[index.column()]
-            self._blocks[key] = texts(column.read(rows), column.decimals)
+            self._blocks[key] = cell_texts(column.read(rows), column.decimals)
         return self._blocks[key][row]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:

@@ -56,17 +56,17 @@ def _sheets(geometry: Geometry, placements: Table) -> dict[str, Sheet]:
         Column("point", faces.indices.__getitem__),
     )
     sheets = (
-        Sheet(len(geometry), _stored(geometry.points)),
-        Sheet(len(faces), (*_chained(faces), *_stored(geometry.face_data), *measures)),
-        Sheet(len(faces.indices), (*corners, *_stored(geometry.corner_data))),
-        Sheet(len(lines), _chained(lines)),
-        Sheet(tables.rows(geometry.sockets), _stored(geometry.sockets)),
-        Sheet(tables.rows(placements), _stored(placements)),
+        Sheet(len(geometry), _stored_columns(geometry.points)),
+        Sheet(len(faces), (*_chain_columns(faces), *_stored_columns(geometry.face_data), *measures)),
+        Sheet(len(faces.indices), (*corners, *_stored_columns(geometry.corner_data))),
+        Sheet(len(lines), _chain_columns(lines)),
+        Sheet(tables.rows(geometry.sockets), _stored_columns(geometry.sockets)),
+        Sheet(tables.rows(placements), _stored_columns(placements)),
     )
     return dict(zip(TITLES, sheets, strict=True))
 
 
-def _stored(table: Table) -> tuple[Column, ...]:
+def _stored_columns(table: Table) -> tuple[Column, ...]:
     names = sorted(table, key=lambda name: (*_FIRST, name).index(name))
     return tuple(c for name in names for c in _split(name, table[name].shape[1:], table[name].__getitem__))
 
@@ -89,7 +89,7 @@ def _sizes(chains: Chains, rows: Array) -> Array:
     return sizes
 
 
-def _chained(chains: Chains) -> tuple[Column, ...]:
+def _chain_columns(chains: Chains) -> tuple[Column, ...]:
     def listed(row: int) -> str:
         points = chains.indices[chains.offsets[row] : chains.offsets[row + 1]]
         return " ".join(map(str, points[:_LISTED_POINTS])) + (" …" if len(points) > _LISTED_POINTS else "")
@@ -110,7 +110,7 @@ def _measure(geometry: Geometry, measure: Callable[[Geometry], Array], rows: Arr
     return measure(Geometry({"position": positions}, Chains.sized(np.arange(len(positions)), sizes)))
 
 
-def texts(values: Array, decimals: int) -> list[str]:
+def cell_texts(values: Array, decimals: int) -> list[str]:
     """Values as cells show them."""
     if values.dtype.kind == "f":
         return [f"{x:z.{decimals}f}" if abs(x) < 1e9 else f"{x:.4g}" for x in values.tolist()]

@@ -14,7 +14,7 @@ def data_colour(data: str) -> str:
     return _COLOURS.get(data, theme.MUTED)
 
 
-def stroke(path: QPainterPath) -> QPainterPath:
+def hit_outline(path: QPainterPath) -> QPainterPath:
     """A thin outline round a line. Qt would test the line itself as the area that it encloses."""
     return QPainterPathStroker().createStroke(path)
 
@@ -28,7 +28,7 @@ class WireItem(QGraphicsPathItem):
         self._outline: QPainterPath | None = None
         self.setZValue(-1)
 
-    def run(self, start: QPointF, end: QPointF) -> None:
+    def set_ends(self, start: QPointF, end: QPointF) -> None:
         """From an output to an input."""
         if (start, end) == self._ends:
             return
@@ -39,7 +39,7 @@ class WireItem(QGraphicsPathItem):
         self.setPath(path)
         self._ends, self._outline = (start, end), None
 
-    def dress(self, colour: str, strength: float = 1.0, width: float = 1.6, dashed: bool = False) -> None:
+    def set_style(self, colour: str, strength: float = 1.0, width: float = 1.6, dashed: bool = False) -> None:
         tint = QColor(colour)
         tint.setAlphaF(strength)
         pen = QPen(
@@ -52,5 +52,5 @@ class WireItem(QGraphicsPathItem):
 
     def touches(self, area: QPainterPath) -> bool:
         if self._outline is None:
-            self._outline = stroke(self.path())
+            self._outline = hit_outline(self.path())
         return self._outline.intersects(area)

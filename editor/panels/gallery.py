@@ -24,7 +24,7 @@ from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
 _ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Landscapes", "Models")
-_LEADING = ("mushroom", "flower", "forest-floor")  # the widest of each kind, and so the best to start from
+_FEATURED = ("mushroom", "flower", "forest-floor")  # the widest of each kind, and so the best to start from
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _template(name: str, file: Path) -> Entry:
 
 def entries() -> list[Entry]:
     templates = [_template(name, file) for name, file in template_files().items()]
-    templates.sort(key=lambda e: ((*_ORDER, e.heading).index(e.heading), e.source not in _LEADING, e.title))
+    templates.sort(key=lambda e: ((*_ORDER, e.heading).index(e.heading), e.source not in _FEATURED, e.title))
     return [*(Entry(p, p, "Recent", p.stem, str(p)) for p in preferences.recent_projects()), *templates]
 
 
@@ -144,7 +144,7 @@ class Gallery(QScrollArea):
             tile.show_picture(preferences.picture_of(entry.file) if picture.isNull() else picture)
         self._filter()
 
-    def _found(self) -> list[Entry]:
+    def _matching_entries(self) -> list[Entry]:
         words = self.search.text().casefold().split()
         return [
             e for e in self.tiles if all(w in f"{e.title} {e.heading} {e.about}".casefold() for w in words)
@@ -152,12 +152,12 @@ class Gallery(QScrollArea):
 
     def _choose_first(self) -> None:
         typed = self.search.text().casefold().strip()
-        if typed and (found := self._found()):
+        if typed and (found := self._matching_entries()):
             self.chosen.emit(min(found, key=lambda entry: typed not in entry.title.casefold()).source)
             self.search.clear()
 
     def _filter(self) -> None:
-        shown = self._found()
+        shown = self._matching_entries()
         for name, (heading, grid) in self._sections.items():
             grid.show_tiles(self.tiles[entry] for entry in shown if entry.heading == name)
             heading.setVisible(bool(grid.tiles))

@@ -23,9 +23,9 @@ from plants.graph.document import Document, NodeData
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.commands import Command, fill
+from ..widgets.commands import Command, add_actions
 from .node_search import ask_kind
-from .tree_rows import EYE, NAME, Item, Mark, Rows
+from .tree_rows import EYE, NAME, Mark, NodeRow, NodeRows
 
 _OVERVIEW = 30  # nodes, over which the tree opens on its top two levels
 
@@ -35,15 +35,15 @@ class NodeTree(QWidget):
         super().__init__(parent)
         self._project = project
         self._outline: object = None
-        self._following = False
+        self._syncing = False
         self._closed: set[str] = set()  # folded nodes, remembered while an edit has taken them away
-        self.items: list[Item] = []
-        self.tree = tree = Rows()
+        self.items: list[NodeRow] = []
+        self.tree = tree = NodeRows()
         self.feeds = QMenu("&Feeds", self)
         self.feeds.aboutToShow.connect(self._list_inputs)
         self.commands = self._commands()
         tools = QToolBar(iconSize=QSize(16, 16))
-        fill(tools, [self.commands[key] for key in ("add", "duplicate", "remove", "up", "down")])
+        add_actions(tools, [self.commands[key] for key in ("add", "duplicate", "remove", "up", "down")])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -56,18 +56,18 @@ class NodeTree(QWidget):
         tree.customContextMenuRequested.connect(self._show_menu)
         tree.dropped.connect(self._drop)
         for signal in (project.document_changed, project.selection_changed):
-            signal.connect(self._follow)
+            signal.connect(self._sync)
         for signal in (project.problems_changed, project.view_changed):
             signal.connect(self._decorate)
-        self._follow()
+        self._sync()
 
-    def item(self, name: str) -> Item:
+    def item(self, name: str) -> NodeRow:
         return next(item for item in self.items if item.place.name == name)
 
     @property
     def place(self) -> Place | None:
         item = self.tree.currentItem()
-        return item.place if isinstance(item, Item) else None
+        return item.place if isinstance(item, NodeRow) else None
 
     def menu_actions(self) -> list[QAction | None]:
         keys = (
@@ -93,9 +93,9 @@ class NodeTree(QWidget):
                 "Move Do&wn", edit("Move", partial(tree_edits.shifted, step=1)), "Ctrl+Down", "arrow-down"
             ),
             "lock": Command(
-                "&Lock All Its Settings", edit("Lock or unlock", _locked), "Ctrl+Shift+L", checkable=True
+                "&Lock All Its Settings", edit("Lock or unlock", _toggle_lock), "Ctrl+Shift+L", checkable=True
             ),
-            "bypass": Command("&Bypass", edit("Bypass", _bypassed), "Ctrl+B", checkable=True),
+            "bypass": Command("&Bypass", edit("Bypass", _toggle_bypass), "Ctrl+B", checkable=True),
             "preview": Command("&Preview Only This", self._preview, "Ctrl+P", checkable=True),
             "output": Command(
                 "&Make It the Output", edit("Output", lambda d, at: replace(d, output=at.name))
@@ -143,7 +143,7 @@ class NodeTree(QWidget):
         self._decorate()
 
     def _rename(self) -> None:
-        if isinstance(item := self.tree.currentItem(), Item):
+        if isinstance(item := self.tree.currentItem(), NodeRow):
             self.tree.editItem(item, NAME)
 
     def _renamed(self) -> None:
@@ -174,24 +174,24 @@ class NodeTree(QWidget):
                 action.setCheckable(True)
                 action.setChecked(entry.name == place.slot)
 
-    def _click(self, item: Item, column: int) -> None:
+    def _click(self, item: NodeRow, column: int) -> None:
         if column == EYE and self.commands["bypass"].isEnabled():
-            self._edit("Bypass", _bypassed)
+            self._edit("Bypass", _toggle_bypass)
 
     def _select(self) -> None:
-        if not self._following and self.place is not None:
+        if not self._syncing and self.place is not None:
             self._project.select(self.place.name)
             self._enable()
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        fill(menu, self.menu_actions())
+        add_actions(menu, self.menu_actions())
         menu.popup(self.tree.viewport().mapToGlobal(position))
 
-    def _follow(self) -> None:
+    def _sync(self) -> None:
         document, place = self._project.document, self.place
-        self._following = True
+        self._syncing = True
         outline = (document.output, [(node.name, node.kind, node.inputs) for node in document.nodes])
         if outline != self._outline:
             self._outline = outline
@@ -201,7 +201,7 @@ class NodeTree(QWidget):
         current = next((item for item in rows if item.place == place), rows[0] if rows else None)
         if current is not self.tree.currentItem():
             self.tree.setCurrentIndex(self.tree.indexFromItem(current) if current else self.tree.rootIndex())
-        self._following = False
+        self._syncing = False
         self._decorate()
 
     def _rebuild(self, document: Document) -> None:
@@ -216,7 +216,7 @@ class NodeTree(QWidget):
         self.tree.clear()
 
         def grow(parent: QTreeWidgetItem, place: Place, role: str = "") -> None:
-            item = Item(place, role)
+            item = NodeRow(place, role)
             parent.addChild(item)
             self.items.append(item)
             if homes[place.name] == place:
@@ -236,7 +236,9 @@ class NodeTree(QWidget):
         used = {node.name for node in document.below(document.output)} if document.output else set()
         for item in self.items:
             node = document.node(item.place.name)
-            item.dress(node, node.name not in used and node.declaration.gives != "nothing", self._mark(node))
+            item.show_state(
+                node, node.name not in used and node.declaration.gives != "nothing", self._mark(node)
+            )
         self.commands["preview"].setChecked(bool(project.selected) and project.previewed == project.selected)
         self._enable()
 
@@ -276,10 +278,10 @@ def _reaches(document: Document, node: NodeData, end: str) -> bool:
     return bool(end) and any(other.name == node.name for other in document.below(end))
 
 
-def _locked(document: Document, place: Place) -> Document:
+def _toggle_lock(document: Document, place: Place) -> Document:
     node = document.node(place.name)
     return with_locks(document, node.name, node.ranges, not all_locked(node, node.ranges))
 
 
-def _bypassed(document: Document, place: Place) -> Document:
+def _toggle_bypass(document: Document, place: Place) -> Document:
     return edits.update(document, place.name, bypassed=not document.node(place.name).bypassed)

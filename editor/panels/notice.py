@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton
 
 from ..widgets import theme
 
-_LOOKS = {
+_STYLES = {
     "error": ("alert-circle", theme.ERROR),
     "warning": ("alert", theme.WARNING),
     "news": ("information-outline", theme.FORMULA),
@@ -30,7 +30,9 @@ class Notice(QFrame):
         self._row.addWidget(self.text, 1)
         self.hide()
 
-    def say(self, text: str, tone: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+    def show_message(
+        self, text: str, tone: str, choices: Mapping[str, Callable[[], object]] | None = None
+    ) -> None:
         """Tones: error, warning, news."""
         for button in self.buttons.values():
             button.hide()
@@ -39,6 +41,6 @@ class Notice(QFrame):
         for title, run in (choices or {}).items():
             self.buttons[title].clicked.connect(lambda _=False, run=run: run())
             self._row.addWidget(self.buttons[title])
-        self._icon.setPixmap(theme.icon(*_LOOKS[tone]).pixmap(18))
+        self._icon.setPixmap(theme.icon(*_STYLES[tone]).pixmap(18))
         self.text.setText(text if len(text) <= _LONGEST else text[:_LONGEST] + "…")
         self.show()

@@ -13,11 +13,11 @@ from plants.graph.document import Document
 from ..project.open_project import OpenProject
 from ..widgets import theme
 from ..widgets.thumbnails import Thumbnails, scene_of
-from ..widgets.tiles import Tile, cropped
+from ..widgets.tiles import Tile, crop_to_fill
 
 MOST_ROLLS = 60
 _PICTURE = QSize(104, 72)
-_REST = 350  # milliseconds
+_IDLE_DELAY = 350  # milliseconds
 
 
 class RollStrip(QScrollArea):
@@ -29,8 +29,8 @@ class RollStrip(QScrollArea):
         self._shown: Document | None = None
         self._thumbnails = Thumbnails(self)
         self._thumbnails.ready.connect(self._show_picture)
-        self._resting = QTimer(self, singleShot=True, interval=_REST)
-        self._resting.timeout.connect(self._draw_missed)
+        self._idle_timer = QTimer(self, singleShot=True, interval=_IDLE_DELAY)
+        self._idle_timer.timeout.connect(self._draw_missed)
         self._hint = theme.label("Each roll is kept here. Click one to bring it back.", "muted")
         strip = QWidget()
         self._row = QHBoxLayout(strip)
@@ -42,8 +42,8 @@ class RollStrip(QScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(_PICTURE.height() + 16)
         self.horizontalScrollBar().rangeChanged.connect(self._scroll_to_end)
-        project.document_changed.connect(self._mark)
-        project.document_changed.connect(self._resting.stop)
+        project.document_changed.connect(self._mark_current)
+        project.document_changed.connect(self._idle_timer.stop)
         project.document_changed.connect(self._thumbnails.clear)
 
     def apply(self, document: Document, label: str) -> None:
@@ -57,13 +57,13 @@ class RollStrip(QScrollArea):
         whole = outcome.node == outcome.document.output and not outcome.detail
         self._shown = outcome.document if whole else None
         self._take_picture()
-        self._resting.start()
+        self._idle_timer.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()
         bar.setValue(bar.value() - event.angleDelta().y() - event.angleDelta().x())
 
-    def _holding(self) -> list[Tile]:
+    def _current_rolls(self) -> list[Tile]:
         """The roll that is the project's patch just now, if any is."""
         look = look_of(self._project.document)
         return [
@@ -74,11 +74,11 @@ class RollStrip(QScrollArea):
 
     def _keep(self) -> None:
         document = self._project.document
-        if document.nodes and not self._holding():
+        if document.nodes and not self._current_rolls():
             tile = Tile(placeholder="dice-5-outline")
             tile.setFixedSize(_PICTURE)
             tile.setToolTip(f"Seed {document.seed}")
-            tile.clicked.connect(partial(self._bring_back, tile))
+            tile.clicked.connect(partial(self._restore, tile))
             self.rolls[tile] = document
             self._hint.hide()
             self._row.insertWidget(self._row.count() - 1, tile)
@@ -88,7 +88,7 @@ class RollStrip(QScrollArea):
                 oldest.hide()
                 oldest.deleteLater()
             self._take_picture()
-            self._mark()
+            self._mark_current()
             self._scroll_to_end()
 
     def _take_picture(self) -> None:
@@ -99,7 +99,7 @@ class RollStrip(QScrollArea):
                 and look_of(document) == look_of(self._shown)
             ):
                 picture = QPixmap.fromImage(self._snapshot())
-                tile.show_picture(picture if picture.isNull() else cropped(picture, self._pixels()))
+                tile.show_picture(picture if picture.isNull() else crop_to_fill(picture, self._pixels()))
 
     def _draw_missed(self) -> None:
         """Rolls that came too fast for the viewport get their pictures once it is at rest."""
@@ -115,12 +115,12 @@ class RollStrip(QScrollArea):
         if tile in self.rolls:
             tile.show_picture(picture)
 
-    def _bring_back(self, tile: Tile) -> None:
+    def _restore(self, tile: Tile) -> None:
         document = self.rolls[tile]
         self.apply(brought_back(self._project.document, document), f"Bring back seed {document.seed}")
 
-    def _mark(self) -> None:
-        holding = self._holding()
+    def _mark_current(self) -> None:
+        holding = self._current_rolls()
         for tile in self.rolls:
             tile.mark_current(tile in holding)
 

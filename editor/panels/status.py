@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 from ..project.open_project import OpenProject
 from ..widgets import theme
 
-_PATIENCE = 400  # milliseconds of work before progress shows
+_PROGRESS_DELAY = 400  # milliseconds of work before progress shows
 
 
-def _counted(count: int, noun: str) -> str:
+def _count_text(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -24,7 +24,7 @@ class Status(QWidget):
         self.bar.setFixedSize(120, 8)
         self.cancel = theme.tool_button("close-circle-outline", "Stop generating", theme.TEXT)
         self.cancel.setText("Cancel")
-        self.cancel.setToolButtonStyle(theme.BESIDE)
+        self.cancel.setToolButtonStyle(theme.TEXT_BESIDE_ICON)
         self.cancel.setProperty("quiet", True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 8, 0)
@@ -32,31 +32,31 @@ class Status(QWidget):
         for widget in (self.doing, self.bar, self.cancel, self.figures):
             layout.addWidget(widget)
         self.figures.setMinimumHeight(self.cancel.sizeHint().height())
-        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
-        self._waiting.timeout.connect(lambda: self._show_progress(True))
+        self._delay_timer = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY)
+        self._delay_timer.timeout.connect(lambda: self._show_progress(True))
         self.cancel.clicked.connect(project.cancel)
-        project.busy_changed.connect(self._follow)
-        project.generated.connect(self._follow)
+        project.busy_changed.connect(self._sync)
+        project.generated.connect(self._sync)
         project.progressed.connect(self._advance)
-        self._follow()
+        self._sync()
 
     def show_figures(self, draw_calls: int) -> None:
         outcome = self._project.outcome
         parts = [
-            *([_counted(outcome.scene.plant_count, "plant")] if outcome.scene.pools else []),
-            _counted(outcome.scene.triangle_count, "triangle"),
-            _counted(draw_calls, "draw call"),
+            *([_count_text(outcome.scene.plant_count, "plant")] if outcome.scene.pools else []),
+            _count_text(outcome.scene.triangle_count, "triangle"),
+            _count_text(draw_calls, "draw call"),
             f"{outcome.seconds * 1000:.0f} ms" if outcome.seconds < 1 else f"{outcome.seconds:.1f} s",
         ]
         self.figures.setText("  ·  ".join(parts))
 
-    def _follow(self) -> None:
+    def _sync(self) -> None:
         self._show_progress(False)
         self._advance("", 0)
         if self._project.busy:
-            self._waiting.start()
+            self._delay_timer.start()
         else:
-            self._waiting.stop()
+            self._delay_timer.stop()
 
     def _show_progress(self, shown: bool) -> None:
         for widget in (self.doing, self.bar, self.cancel):

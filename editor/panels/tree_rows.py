@@ -14,7 +14,7 @@ NAME, STATUS, EYE = range(3)
 Mark = tuple[str, str, str]  # an icon, its colour and its meaning
 
 
-class Item(QTreeWidgetItem):
+class NodeRow(QTreeWidgetItem):
     def __init__(self, place: Place, role: str) -> None:
         """`role` is shown after its name: the input that it feeds, unless that is its parent's first."""
         super().__init__([place.name])
@@ -22,7 +22,7 @@ class Item(QTreeWidgetItem):
         self._state: object = None
         self.setFlags(self.flags() | Qt.ItemFlag.ItemIsEditable)
 
-    def dress(self, node: NodeData, loose: bool, mark: Mark | None) -> None:
+    def show_state(self, node: NodeData, loose: bool, mark: Mark | None) -> None:
         if self._state == (loose, node.bypassed, mark):
             return
         self._state = (loose, node.bypassed, mark)
@@ -40,7 +40,7 @@ class Item(QTreeWidgetItem):
             self.setToolTip(EYE, "Bypassed: click to switch it on" if node.bypassed else "Click to bypass it")
 
 
-class Rows(QTreeWidget):
+class NodeRows(QTreeWidget):
     dropped = Signal(object, object, int)  # a place; the place it fell on, or None; -1 above, 0 on, 1 below
 
     def __init__(self) -> None:
@@ -63,7 +63,7 @@ class Rows(QTreeWidget):
         self, painter: QPainter, options: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().drawRow(painter, options, index)
-        if isinstance(item := self.itemFromIndex(index), Item) and item.role:
+        if isinstance(item := self.itemFromIndex(index), NodeRow) and item.role:
             metrics = self.fontMetrics()
             room = self.visualRect(index).adjusted(metrics.horizontalAdvance(item.text(NAME)) + 32, 0, 0, 0)
             if room.width() >= metrics.horizontalAdvance(item.role):
@@ -79,6 +79,6 @@ class Rows(QTreeWidget):
         event.accept()
         self.setState(self.State.NoState)
         self.viewport().update()
-        if isinstance(source, Item) and source is not target:
-            places = (source.place, target.place if isinstance(target, Item) else None)
+        if isinstance(source, NodeRow) and source is not target:
+            places = (source.place, target.place if isinstance(target, NodeRow) else None)
             QTimer.singleShot(0, self, lambda: self.dropped.emit(*places, side))

@@ -40,15 +40,15 @@ class Candidate(Tile):
         self.star.setCheckable(True)
         self.star.setIconSize(QSize(20, 20))
         self.star.setProperty("floating", True)
-        self.star.toggled.connect(self._light_star)
-        self._light_star(False)
+        self.star.toggled.connect(self._show_star)
+        self._show_star(False)
         self.setMinimumSize(140, 100)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         corner = QVBoxLayout(self)
         corner.setContentsMargins(6, 6, 6, 6)
         corner.addWidget(self.star, alignment=Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
 
-    def _light_star(self, lit: bool) -> None:
+    def _show_star(self, lit: bool) -> None:
         self.star.setIcon(theme.icon("star", theme.WARNING) if lit else theme.icon("star-outline"))
 
 

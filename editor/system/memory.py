@@ -11,7 +11,7 @@ def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if platform.system() == "Linux" and platform.libc_ver()[0] == "glibc" else None
 
 
-def part_heaps() -> None:
+def separate_heaps() -> None:
     """Keep Panda3D's allocator and the system's from taking the same memory. Call it before any thread starts.
 
     Both grow by `sbrk`, under different locks, so drawing on one thread while Qt works on another can corrupt
@@ -25,7 +25,7 @@ def part_heaps() -> None:
         library.mmap(ctypes.c_void_p(fence), ctypes.c_size_t(mmap.PAGESIZE), 0, flags, -1, ctypes.c_long(0))
 
 
-def give_back() -> None:
+def trim_heap() -> None:
     """Return freed memory: software GL leaves megabytes of holes in the heap at each refined picture."""
     if (library := _glibc()) is not None:
         library.malloc_trim(0)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 
-class _Courier(QObject):
+class _Dispatcher(QObject):
     sent = Signal(object, object)
 
     def __init__(self) -> None:
@@ -25,10 +25,10 @@ class _Courier(QObject):
             method(*arguments)
 
 
-_courier = cache(_Courier)
+_dispatcher = cache(_Dispatcher)
 
 
 def reply_to(method: Callable[..., None]) -> Callable[..., None]:
     """A function for any thread, which calls a QObject's method on this one, unless the object has gone."""
-    courier, address = _courier(), WeakMethod(method)
+    courier, address = _dispatcher(), WeakMethod(method)
     return lambda *arguments: courier.sent.emit(address, arguments)

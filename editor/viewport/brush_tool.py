@@ -23,7 +23,7 @@ class BrushTool(Tool):
         self._project, self._view = project, view
         self.size = 40  # its radius in pixels at the camera's target, so that it suits any scale
         self.density = 0.0  # the share of plants that it leaves
-        self._spot: Hit | None = None
+        self._cursor_hit: Hit | None = None
         self._before: Document | None = None  # during a stroke
         self._picker: Picker = view.picker
         self._stroke: list[Array] = []
@@ -44,11 +44,11 @@ class BrushTool(Tool):
 
     def hover(self, pixel: QPointF | None) -> None:
         picker = self._view.picker if self._before is None else self._picker
-        self._spot = None if pixel is None else picker.ground(*self._view.ray(pixel))
+        self._cursor_hit = None if pixel is None else picker.ground(*self._view.ray(pixel))
         self._view.update()
 
     def press(self, event: QMouseEvent) -> bool:
-        self._view.hold_still()
+        self._view.pause_auto_frame()
         self._before, self._picker, self._stroke = self._project.document, self._view.picker, []
         self._restoring = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.drag(event.position())
@@ -56,13 +56,13 @@ class BrushTool(Tool):
 
     def drag(self, pixel: QPointF) -> None:
         self.hover(pixel)
-        if self._spot is None or (before := self._before) is None:
+        if self._cursor_hit is None or (before := self._before) is None:
             return
         if (
             not self._stroke
-            or np.linalg.norm(self._spot.position - self._stroke[-1]) > _SPACING * self.radius
+            or np.linalg.norm(self._cursor_hit.position - self._stroke[-1]) > _SPACING * self.radius
         ):
-            self._stroke.append(self._spot.position)
+            self._stroke.append(self._cursor_hit.position)
             density = 1.0 if self._restoring else self.density
             self._project.edit(
                 lambda _: seed_edits.paint(before, self.layer, self._stroke, self.radius, density),
@@ -75,8 +75,8 @@ class BrushTool(Tool):
         self._project.end_gesture()
 
     def paint(self, overlay: Overlay) -> None:
-        if self._spot is not None:
-            centre, normal = self._spot.position[None], self._spot.normal[None]
+        if self._cursor_hit is not None:
+            centre, normal = self._cursor_hit.position[None], self._cursor_hit.normal[None]
             for share, colour, width in ((1, theme.TEXT, 1.8), (2 / 3, theme.MUTED, 1.0)):
                 overlay.lines(rings(centre, normal, np.array([self.radius * share]), 48), colour, width)
 

@@ -18,10 +18,10 @@ from plants.render.shot import Canvas, Shot
 from ..project.generation import as_message
 from ..system.reply import reply_to
 
-_REST = 280  # milliseconds without a change before refining starts
+_IDLE_DELAY = 280  # milliseconds without a change before refining starts
 _SAMPLES = 8
 _OUTLINE = (92, 200, 255)  # BGR
-_PATIENCE = 3.0  # seconds of refining, after which a heavy scene makes do with fewer samples
+_REFINE_TIME_LIMIT = 3.0  # seconds of refining, after which a heavy scene makes do with fewer samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +45,10 @@ class _Request:
     def is_done(self) -> bool:
         if self.shot.wind is not None:
             return self.steps > 0
-        return self.steps > _SAMPLES or (self.steps > 1 and self.seconds > _PATIENCE)
+        return self.steps > _SAMPLES or (self.steps > 1 and self.seconds > _REFINE_TIME_LIMIT)
 
 
-class Frames(QObject):
+class FrameScheduler(QObject):
     """At most one picture is in the making, and the newest request wins."""
 
     ready = Signal(object)  # a Frame
@@ -59,10 +59,10 @@ class Frames(QObject):
         self.count = 0  # of the times that it has drawn
         self._request: _Request | None = None
         self._drawing = False
-        self._easel = _Easel()
-        self.destroyed.connect(partial(_put_away, self._easel))
-        self._rest = QTimer(self, singleShot=True, interval=_REST)
-        self._rest.timeout.connect(self._step)
+        self._renderer = _FrameRenderer()
+        self.destroyed.connect(partial(_close_renderer, self._renderer))
+        self._step_timer = QTimer(self, singleShot=True, interval=_IDLE_DELAY)
+        self._step_timer.timeout.connect(self._step)
 
     @property
     def busy(self) -> bool:
@@ -70,13 +70,13 @@ class Frames(QObject):
 
     def request(self, index: SceneIndex, shot: Shot) -> None:
         self._replace(_Request(index, shot))
-        self._rest.start(0)  # after the other changes that came with this one
+        self._step_timer.start(0)  # after the other changes that came with this one
 
     def stop(self) -> None:
         """Give up the picture in hand, and the memory on the graphics card."""
         self._replace(None)
-        self._rest.stop()
-        thread.submit(self._easel.close)
+        self._step_timer.stop()
+        thread.submit(self._renderer.close)
 
     def _replace(self, request: _Request | None) -> None:
         if self._request is not None:
@@ -88,12 +88,12 @@ class Frames(QObject):
             return
         self._drawing = True
         self.count += 1
-        easel, reply = self._easel, reply_to(self._receive)
+        renderer, reply = self._renderer, reply_to(self._receive)
 
         def work() -> None:
             answer: Frame | str | None
             try:
-                answer = easel.step(request)
+                answer = renderer.step(request)
             except CancelledError:
                 answer = None
             except Exception as error:
@@ -108,14 +108,14 @@ class Frames(QObject):
         if current and (request.is_done or isinstance(answer, str)):
             self._request = None
         if self._request is not None:
-            self._rest.start(_REST if current and request.steps == 1 else 0)
+            self._step_timer.start(_IDLE_DELAY if current and request.steps == 1 else 0)
         if isinstance(answer, str):
             self.failed.emit(answer)
         elif answer is not None and (current or not answer.samples):
             self.ready.emit(answer)
 
 
-class _Easel:
+class _FrameRenderer:
     """The part that runs on the drawing thread."""
 
     def __init__(self) -> None:
@@ -150,18 +150,18 @@ class _Easel:
             self._canvas = None
 
 
-def _put_away(easel: _Easel, *_: object) -> None:
-    thread.submit(easel.close)
+def _close_renderer(renderer: _FrameRenderer, *_: object) -> None:
+    thread.submit(renderer.close)
 
 
 def _image(pixels: Array) -> QImage:
     height, width = pixels.shape[:2]
-    _outline(pixels, pixels[..., 3] < 128, max(height // 400, 2))
+    _outline_selection(pixels, pixels[..., 3] < 128, max(height // 400, 2))
     pixels[..., 3] = 255
     return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()
 
 
-def _outline(pixels: Array, chosen: Array, width: int) -> None:
+def _outline_selection(pixels: Array, chosen: Array, width: int) -> None:
     """Draw round the selected plant. A tint would hide the colours that are being edited."""
     rows, columns = np.flatnonzero(chosen.any(axis=1)), np.flatnonzero(chosen.any(axis=0))
     if len(rows):

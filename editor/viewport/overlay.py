@@ -101,16 +101,16 @@ class Overlay:
         self.lines(np.stack([centres, tips], axis=1), theme.WARNING)
         if len(centres) <= _NAMED_SOCKETS:
             for row, place in self._visible(tips):
-                self._plate(str(sockets["name"][row]), place + QPointF(5, -10), theme.TEXT)
+                self._label(str(sockets["name"][row]), place + QPointF(5, -10), theme.TEXT)
 
     def note(self, text: str, right: bool = False) -> None:
         """A line in a bottom corner."""
         metrics = self._painter.fontMetrics()
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self._area.width() - 130)
         left = self._area.width() - metrics.horizontalAdvance(text) - 20 if right else 8
-        self._plate(text, QPointF(left, self._area.height() - metrics.height() - 12), theme.MUTED)
+        self._label(text, QPointF(left, self._area.height() - metrics.height() - 12), theme.MUTED)
 
-    def _plate(self, text: str, corner: QPointF, colour: str) -> None:
+    def _label(self, text: str, corner: QPointF, colour: str) -> None:
         painter, metrics = self._painter, self._painter.fontMetrics()
         plate = QRectF(corner.x(), corner.y(), metrics.horizontalAdvance(text) + 12, metrics.height() + 4)
         painter.setPen(Qt.PenStyle.NoPen)

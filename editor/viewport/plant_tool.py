@@ -37,10 +37,10 @@ class PlantTool(QObject, Tool):
         self._project, self._view = project, view
         self.scene_index = SceneIndex(Scene())  # of the whole scene
         self.selected: int | None = None  # a plant's number in it
-        self.is_alone = False
+        self.is_isolated = False
         self._key = ("", -1)  # its Seed and id, which outlast a regeneration
         self._patch_camera: Camera | None = None  # to go back to after the single-plant view
-        self._grip: Array | None = None  # from the pointer to the dragged plant's foot, in pixels
+        self._drag_offset: Array | None = None  # from the pointer to the dragged plant's foot, in pixels
         self._dropped: Array | None = None
         self._pins: Array = np.zeros((0, 3))
 
@@ -65,7 +65,7 @@ class PlantTool(QObject, Tool):
         self._present(index.find(*self._key))
 
     def select(self, plant: int | None) -> None:
-        if self.is_alone:
+        if self.is_isolated:
             self._present(plant)
         else:
             self._remember(plant)
@@ -77,18 +77,18 @@ class PlantTool(QObject, Tool):
         if len(self.scene_index):
             self.select(0 if self.selected is None else (self.selected + by) % len(self.scene_index))
 
-    def show_alone(self, alone: bool) -> None:
-        if alone != self.is_alone:
-            view, self.is_alone = self._view, alone
+    def isolate(self, alone: bool) -> None:
+        if alone != self.is_isolated:
+            view, self.is_isolated = self._view, alone
             if alone:
-                self._patch_camera = None if view.follows_scene else view.camera
-            view.follows_scene = True
+                self._patch_camera = None if view.auto_frame else view.camera
+            view.auto_frame = True
             self._present(self.selected)
             if not alone and self._patch_camera is not None:
                 view.camera = self._patch_camera
 
     def frame_selection(self) -> None:
-        if self.selected is None or self.is_alone:
+        if self.selected is None or self.is_isolated:
             self._view.frame_all()
         else:
             self._view.frame_points(pools.placed(self.scene_index.single_plant(self.selected)).positions)
@@ -110,8 +110,8 @@ class PlantTool(QObject, Tool):
 
     def _edit(self, change: Callable[[Document, str, int], Document], label: str) -> None:
         if self.edits is not None:
-            if not self.is_alone:
-                self._view.hold_still()
+            if not self.is_isolated:
+                self._view.pause_auto_frame()
             self._project.edit(lambda document: change(document, *self._key), label)
         self.changed.emit()
 
@@ -123,7 +123,7 @@ class PlantTool(QObject, Tool):
 
     def _present(self, plant: int | None) -> None:
         index = self.scene_index
-        if self.is_alone and len(index):
+        if self.is_isolated and len(index):
             plant = int(np.argmax(index.radii)) if plant is None else plant
             pool = index.single_plant(plant)
             pool = replace(pool, placements={**pool.placements, "position": np.zeros((1, 3))})
@@ -134,7 +134,7 @@ class PlantTool(QObject, Tool):
         self._remember(plant)
         self.changed.emit()
 
-    def _under(self, pixel: QPointF) -> int | None:
+    def _plant_at(self, pixel: QPointF) -> int | None:
         """The plant at a pixel or, since stems and blades are thin, beside it."""
         for x, y in ((0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)):
             hit = self._view.picker.anything(*self._view.ray(pixel + QPointF(x, y)))
@@ -148,8 +148,8 @@ class PlantTool(QObject, Tool):
         return np.asarray(pool.placements["position"][row], float)
 
     def click(self, pixel: QPointF) -> None:
-        if not self.is_alone:
-            self.select(self._under(pixel))
+        if not self.is_isolated:
+            self.select(self._plant_at(pixel))
 
     def double_click(self, pixel: QPointF) -> bool:
         self.click(pixel)
@@ -158,22 +158,30 @@ class PlantTool(QObject, Tool):
 
     def press(self, event: QMouseEvent) -> bool:
         pixel, view = event.position(), self._view
-        if self.is_alone or self.edits is None or event.modifiers() or self._under(pixel) != self.selected:
+        if (
+            self.is_isolated
+            or self.edits is None
+            or event.modifiers()
+            or self._plant_at(pixel) != self.selected
+        ):
             return False
-        self._grip = view.camera.project(self._foot()[None], view.extent)[0][0] - (pixel.x(), pixel.y())
+        self._drag_offset = view.camera.project(self._foot()[None], view.extent)[0][0] - (
+            pixel.x(),
+            pixel.y(),
+        )
         self._dropped = None
         return True
 
     def drag(self, pixel: QPointF) -> None:
-        if self._grip is None or self.selected is None:
+        if self._drag_offset is None or self.selected is None:
             return
-        ray, foot = self._view.ray(pixel + QPointF(*self._grip.tolist())), self._foot()
+        ray, foot = self._view.ray(pixel + QPointF(*self._drag_offset.tolist())), self._foot()
         if hit := self._view.picker.scenery(*ray) or plane_hit(*ray, foot):
             self._dropped = hit.position
             self._view.change(shift=tuple((hit.position - foot).tolist()))
 
     def release(self) -> None:
-        dropped, self._grip, self._dropped = self._dropped, None, None
+        dropped, self._drag_offset, self._dropped = self._dropped, None, None
         if dropped is not None:
             before = self._project.document
             self._edit(partial(seed_edits.move, position=dropped.round(5)), "Move Plant")
@@ -181,11 +189,11 @@ class PlantTool(QObject, Tool):
                 self._view.change(shift=(0.0, 0.0, 0.0))
 
     def abandon(self) -> None:
-        self._grip = self._dropped = None
+        self._drag_offset = self._dropped = None
         self._view.change(shift=(0.0, 0.0, 0.0))
 
     def paint(self, overlay: Overlay) -> None:
-        if not self.is_alone:
+        if not self.is_isolated:
             overlay.icons(self._pins, "pin", theme.WARNING)
 
     def hint(self) -> str:
@@ -193,7 +201,7 @@ class PlantTool(QObject, Tool):
             click = " · click a plant to edit it" if len(self.scene_index) else ""
             return f"Drag to orbit · right-drag to pan · scroll to zoom{click}"
         name = f"{self.scene_index.locate(self.selected)[0].species} {self._key[1]}"
-        if self.is_alone:
+        if self.is_isolated:
             return f"{name} · ← and → show the others"
         if (edits := self.edits) is None:
             return name

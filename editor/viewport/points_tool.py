@@ -23,7 +23,7 @@ _MOST_HANDLES = 200
 class PointsTool(Tool):
     def __init__(self, project: OpenProject, view: SceneView) -> None:
         self._project, self._view = project, view
-        self._held: tuple[str, int, Array] | None = (
+        self._dragged: tuple[str, int, Array] | None = (
             None  # a setting, a row, and the normal of the drag's plane
         )
 
@@ -34,14 +34,14 @@ class PointsTool(Tool):
         if node is None or not _shown_in_place(document, node, self._project.previewed or document.output):
             return {}
         return {
-            name: self._grounded(node, np.array(node.value(name), float))
+            name: self._project_to_ground(node, np.array(node.value(name), float))
             for name, setting in node.settings.items()
             if setting.type == "points"
             and 0 < len(node.value(name)) <= _MOST_HANDLES
             and (setting.when is None or node.value(setting.when[0]) in setting.when[1])
         }
 
-    def _grounded(self, node: NodeData, points: Array) -> Array:
+    def _project_to_ground(self, node: NodeData, points: Array) -> Array:
         """A Seed's paths and areas are seen from above, so their handles lie on its ground."""
         if node.declaration.scatters:
             top = self._view.scene_index.outer_high[2] + 1
@@ -60,15 +60,15 @@ class PointsTool(Tool):
                 facing = np.abs(camera.axes[2])
                 flat = (np.ptp(points, axis=0) < 1e-9) & (facing > 0.15)
                 normal = np.eye(3)[np.argmax(facing * flat)] if flat.any() else camera.axes[2]
-                self._held = (name, int(away.argmin()), normal)
-                self._view.hold_still()
+                self._dragged = (name, int(away.argmin()), normal)
+                self._view.pause_auto_frame()
                 return True
         return False
 
     def drag(self, pixel: QPointF) -> None:
-        if self._held is None or self._held[0] not in self.handles():
+        if self._dragged is None or self._dragged[0] not in self.handles():
             return
-        name, row, normal = self._held
+        name, row, normal = self._dragged
         node, ray = self._project.document.node(self._project.selected), self._view.ray(pixel)
         points = np.array(node.value(name), float)
         hit = (
@@ -86,7 +86,7 @@ class PointsTool(Tool):
             self._view.update()
 
     def release(self) -> None:
-        self._held = None
+        self._dragged = None
         self._project.end_gesture()
 
     def paint(self, overlay: Overlay) -> None:

@@ -29,7 +29,7 @@ from plants.scene.scene import Scene
 
 from ..widgets import theme
 from . import overlay
-from .frames import Frame, Frames
+from .frames import Frame, FrameScheduler
 from .tool import Tool
 
 _ORBIT = 0.35  # degrees a pixel
@@ -50,9 +50,9 @@ class SceneView(QWidget):
         self.scene_index = SceneIndex(Scene())
         self.picker = Picker(self.scene_index)
         self.frame: Frame | None = None  # the picture on show
-        self.frames = Frames(self)
+        self.frames = FrameScheduler(self)
         self.tools: list[Tool] = []  # offered each press in turn, before the camera
-        self.follows_scene = True  # frames each new scene, until the user moves in or aside
+        self.auto_frame = True  # frames each new scene, until the user moves in or aside
         self._paused = False  # whether it stopped following only for an edit in the view
         self._shot = Shot(Camera(), (1, 1))
         self._grid, self._sockets_shown, self._problem = True, False, ""
@@ -60,11 +60,11 @@ class SceneView(QWidget):
         self._pressed: QPointF | None = None  # where the button went down, until it is dragged
         self._last = QPointF()
         self._showing = False  # unlike isVisible, also while the window is minimised
-        self._held: Tool | None = None
-        self._acting = False  # whether the held tool is at work, so that a change is its own
+        self._drag_tool: Tool | None = None
+        self._tool_is_editing = False  # whether the held tool is at work, so that a change is its own
         self._wind_start: float | None = None
-        self._breeze = QTimer(self, singleShot=True, interval=_WIND_FRAME)
-        self._breeze.timeout.connect(self._redraw)
+        self._wind_timer = QTimer(self, singleShot=True, interval=_WIND_FRAME)
+        self._wind_timer.timeout.connect(self._redraw)
         self.frames.ready.connect(self._show)
         self.frames.failed.connect(self._fail)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -80,17 +80,17 @@ class SceneView(QWidget):
 
     @camera.setter
     def camera(self, camera: Camera) -> None:
-        self.follows_scene = self._paused = False
+        self.auto_frame = self._paused = False
         self.change(camera=camera)
 
-    def hold_still(self) -> None:
+    def pause_auto_frame(self) -> None:
         """Stop following the scene, so that the picture does not jump under the hand that is editing it."""
-        self._paused |= self.follows_scene
-        self.follows_scene = False
+        self._paused |= self.auto_frame
+        self.auto_frame = False
 
-    def follow_again(self) -> None:
-        """Undo `hold_still`, unless the user has placed the camera since."""
-        self.follows_scene |= self._paused
+    def resume_auto_frame(self) -> None:
+        """Undo `pause_auto_frame`, unless the user has placed the camera since."""
+        self.auto_frame |= self._paused
 
     @property
     def extent(self) -> tuple[int, int]:
@@ -101,7 +101,7 @@ class SceneView(QWidget):
         self.scene_index = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
         self.picker = Picker(self.scene_index)
         self._shot = replace(self._shot, selected=None, shift=Shot.shift)
-        if self.follows_scene:
+        if self.auto_frame:
             self.frame_all()
         self._redraw()
 
@@ -125,7 +125,7 @@ class SceneView(QWidget):
 
     def frame_all(self) -> None:
         self.frame_points(self.scene_index.outline, 0.08)
-        self.follows_scene = True
+        self.auto_frame = True
 
     def frame_points(self, points: Array, margin: float = 0.18) -> None:
         self.camera = self.camera.framing(points, self.extent[0] / self.extent[1], margin)
@@ -139,14 +139,14 @@ class SceneView(QWidget):
 
     def release(self) -> None:
         """Stop drawing and free the graphics memory, until it is next shown or changed."""
-        self._breeze.stop()
+        self._wind_timer.stop()
         self.frames.stop()
 
     def interrupt(self) -> bool:
         """End a tool's drag, as after an undo in the middle of it. Gives whether there was one."""
-        if self._held is None or self._acting:
+        if self._drag_tool is None or self._tool_is_editing:
             return False
-        held, self._held = self._held, Tool()  # which does nothing with the rest of the drag
+        held, self._drag_tool = self._drag_tool, Tool()  # which does nothing with the rest of the drag
         held.abandon()
         return True
 
@@ -164,7 +164,7 @@ class SceneView(QWidget):
         self.update()
         if self._wind_start is not None and frame.shot.wind is not None:
             spent = time.monotonic() - self._wind_start - frame.shot.wind
-            self._breeze.start(min(max(_WIND_FRAME - round(1000 * spent), 5), _WIND_FRAME))
+            self._wind_timer.start(min(max(_WIND_FRAME - round(1000 * spent), 5), _WIND_FRAME))
         if frame.scene_index is self.scene_index:
             self.drawn.emit()
 
@@ -204,7 +204,7 @@ class SceneView(QWidget):
         self.release()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.follows_scene:
+        if self.auto_frame:
             self.frame_all()
         self._redraw()
 
@@ -220,10 +220,10 @@ class SceneView(QWidget):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._held is None:
+        if self._drag_tool is None:
             self._pressed = self._last = event.position()
             if event.button() == _Button.LeftButton and not event.modifiers() & _Modifier.AltModifier:
-                self._held = next((tool for tool in self.tools if tool.press(event)), None)
+                self._drag_tool = next((tool for tool in self.tools if tool.press(event)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         here = event.position()
@@ -236,12 +236,12 @@ class SceneView(QWidget):
                 return
             self._pressed = None
         step, self._last = here - self._last, here
-        if self._held is not None:
-            self._acting = True
+        if self._drag_tool is not None:
+            self._tool_is_editing = True
             try:
-                self._held.drag(here)
+                self._drag_tool.drag(here)
             finally:
-                self._acting = False
+                self._tool_is_editing = False
         elif event.buttons() == _Button.LeftButton and not event.modifiers() & _Modifier.ShiftModifier:
             self.change(camera=self.camera.orbited(-step.x() * _ORBIT, step.y() * _ORBIT))
         else:
@@ -249,9 +249,9 @@ class SceneView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._pressed = self._pressed is not None, None
-        if self._held is not None:
+        if self._drag_tool is not None:
             if event.button() == _Button.LeftButton:
-                held, self._held = self._held, None
+                held, self._drag_tool = self._drag_tool, None
                 held.release()
         elif clicked and event.button() in (_Button.LeftButton, _Button.RightButton):
             for tool in self.tools:

@@ -12,7 +12,7 @@ from plants.render.scene_index import draw_calls
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.commands import Command, fill
+from ..widgets.commands import Command, add_actions
 from .brush_tool import BrushTool
 from .plant_tool import PlantTool
 from .points_tool import PointsTool
@@ -42,7 +42,7 @@ class Viewport(QWidget):
         self.commands["grid"].setChecked(True)
         self._levels = self._level_menu()
         self._sides = QMenu("Look &From", self)
-        fill(self._sides, [self.commands[side] for side in _SIDES])
+        add_actions(self._sides, [self.commands[side] for side in _SIDES])
         self._level_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self._size = _slider(5, 200, self.brush.size)
         self._density = _slider(0, 100, 0)
@@ -91,7 +91,7 @@ class Viewport(QWidget):
             return Command(title, lambda: run(self.commands[name].isChecked()), keys, icon, help, True)
 
         toggles = {
-            "alone": ("Single &Plant", plants.show_alone, "I", "sprout-outline", "Show one plant by itself"),
+            "alone": ("Single &Plant", plants.isolate, "I", "sprout-outline", "Show one plant by itself"),
             "wireframe": (
                 "&Wireframe",
                 lambda on: view.change(wireframe=on),
@@ -159,11 +159,11 @@ class Viewport(QWidget):
     def _make_strip(self) -> QToolBar:
         strip = QToolBar(self, iconSize=QSize(18, 18))
         names = ("frame all", "frame selection", "alone", "", "wireframe", "sockets", "grid", "wind")
-        fill(strip, self._group(*names))
+        add_actions(strip, self._group(*names))
         self._level_button.setMenu(self._levels)
         self._level_button.setToolTip("The level of detail on show")
         strip.addWidget(self._level_button)
-        fill(strip, self._group("", "brush", "", "reroll", "pin", "delete", "restore"))
+        add_actions(strip, self._group("", "brush", "", "reroll", "pin", "delete", "restore"))
         return strip
 
     def _make_brush_strip(self) -> QToolBar:
@@ -177,12 +177,12 @@ class Viewport(QWidget):
             slider.setAccessibleName(help)
             slider.valueChanged.connect(self._set_brush)
             strip.addWidget(slider)
-        fill(strip, self._group("", "clear paint"))
+        add_actions(strip, self._group("", "clear paint"))
         return strip
 
     def _show_scene(self) -> None:
         if self._project.previewed != self._previewed:  # another node's result may be any size, anywhere
-            self._previewed, self.view.follows_scene = self._project.previewed, True
+            self._previewed, self.view.auto_frame = self._project.previewed, True
         self.draw_calls = draw_calls(self._project.scene)
         self.plants.show_scene(self._project.scene)
 
@@ -195,16 +195,18 @@ class Viewport(QWidget):
             "restore": bool(edits),
             "restore all": any(seed.value("edits") for seed in seeds),
             "clear paint": any(seed.value("strokes") for seed in seeds),
-            "alone": len(plants.scene_index) > 0 or plants.is_alone,
-            "brush": bool(seeds) and not plants.is_alone,
+            "alone": len(plants.scene_index) > 0 or plants.is_isolated,
+            "brush": bool(seeds) and not plants.is_isolated,
         }
         for name, on in enabled.items():
             commands[name].setEnabled(on)
         commands["pin"].setChecked("pin" in (edits or {}))
-        commands["alone"].setChecked(plants.is_alone)
+        commands["alone"].setChecked(plants.is_isolated)
         commands["brush"].setChecked(painting := commands["brush"].isChecked() and enabled["brush"])
         self._brush_strip.setVisible(painting)
-        self.view.tools = [self.brush] if painting else [plants] if plants.is_alone else [self.points, plants]
+        self.view.tools = (
+            [self.brush] if painting else [plants] if plants.is_isolated else [self.points, plants]
+        )
         for action in self._levels.actions():
             action.setChecked(action.data() == self._project.detail)
         self._level_button.setText(f"{_LEVELS.get(self._project.detail, 'Detail')} ▾")
@@ -214,14 +216,14 @@ class Viewport(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self.plants.selected is not None:
-            fill(menu, self._group("reroll", "pin", "delete", "restore", "", "frame selection"))
-        fill(menu, self._group("frame all", "alone", "restore all"))
+            add_actions(menu, self._group("reroll", "pin", "delete", "restore", "", "frame selection"))
+        add_actions(menu, self._group("frame all", "alone", "restore all"))
         menu.popup(self.view.mapToGlobal(pixel))
 
     def _look_from(self, azimuth: float, elevation: float) -> None:
         camera = self.view.camera
         self.view.change(camera=camera.orbited(azimuth - camera.azimuth, elevation - camera.elevation))
-        if self.view.follows_scene:
+        if self.view.auto_frame:
             self.view.frame_all()
 
     def _escape(self) -> None:
@@ -229,8 +231,8 @@ class Viewport(QWidget):
             return
         if self.commands["brush"].isChecked():
             self.commands["brush"].trigger()
-        elif self.plants.is_alone:
-            self.plants.show_alone(False)
+        elif self.plants.is_isolated:
+            self.plants.isolate(False)
         else:
             self.plants.select(None)
 

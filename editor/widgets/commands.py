@@ -47,7 +47,7 @@ def finish_typing() -> None:
         entry.editingFinished.emit()
 
 
-def fill(holder: QMenu | QToolBar, actions: Iterable[QAction | None]) -> None:
+def add_actions(holder: QMenu | QToolBar, actions: Iterable[QAction | None]) -> None:
     """Add actions to a menu or tool bar, with a separator for each None."""
     for action in actions:
         if action is None:

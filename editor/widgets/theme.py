@@ -23,7 +23,7 @@ WARNING = "#e3b65c"
 ERROR = "#ee8379"
 FORMULA = "#8fb8ea"
 ON_ACCENT = "#12200f"
-BESIDE = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+TEXT_BESIDE_ICON = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 _MODE = QIcon.Mode
 _STYLE = f"""
@@ -121,7 +121,7 @@ QLabel[tone="heading"] {{ font-weight: 600; }}
 """
 
 
-def dress(application: QApplication) -> None:
+def apply_theme(application: QApplication) -> None:
     QDir.addSearchPath("sporeling", str(Path(__file__).parent.parent / "pictures"))
     application.setStyle("Fusion")
     role = QPalette.ColorRole
@@ -170,7 +170,7 @@ def tip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
-def literal(text: str) -> str:
+def escape_mnemonics(text: str) -> str:
     """Plain text for a menu, tab or button, where `&` would mark a key."""
     return " ".join(text.split()).replace("&", "&&")
 
@@ -186,7 +186,7 @@ def tool_button(picture: str, help: str, colour: str = MUTED) -> QToolButton:
     return button
 
 
-def mark(widget: QWidget, name: str, value: object) -> None:
+def set_style_property(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet reads, on a widget that may already be showing."""
     if (widget.property(name) or None) != (value or None):
         widget.setProperty(name, value)

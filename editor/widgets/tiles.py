@@ -75,7 +75,7 @@ class Tile(QAbstractButton):
             painter.setClipPath(outline)
             painter.setOpacity(0.55 if self.isCheckable() and not (on or lit) else 1)
             if not self.picture.isNull():
-                painter.drawPixmap(0, 0, self._filling(frame.size()))
+                painter.drawPixmap(0, 0, self._fitted_picture(frame.size()))
             elif self.placeholder:
                 theme.icon(self.placeholder, theme.FAINT).paint(painter, _centred(frame, 32))
             painter.setOpacity(1)
@@ -93,10 +93,10 @@ class Tile(QAbstractButton):
                 self.rect().adjusted(0, frame.height(), 0, 0), Qt.AlignmentFlag.AlignCenter, text
             )
 
-    def _filling(self, size: QSize) -> QPixmap:
+    def _fitted_picture(self, size: QSize) -> QPixmap:
         size = size * self.devicePixelRatioF()
         if self._fitted.size() != size:
-            self._fitted = cropped(self.picture, size)
+            self._fitted = crop_to_fill(self.picture, size)
             self._fitted.setDevicePixelRatio(self.devicePixelRatioF())
         return self._fitted
 
@@ -105,7 +105,7 @@ def _centred(frame: QRect, side: int) -> QRect:
     return QRect(frame.center().x() - side // 2, frame.center().y() - side // 2, side, side)
 
 
-def cropped(picture: QPixmap, size: QSize) -> QPixmap:
+def crop_to_fill(picture: QPixmap, size: QSize) -> QPixmap:
     """The middle of the picture, scaled to fill `size` pixels."""
     mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
     large = picture.scaled(size, mode, Qt.TransformationMode.SmoothTransformation)

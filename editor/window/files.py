@@ -17,7 +17,7 @@ from plants.readers.model import model_suffix, model_suffixes
 from ..project.open_project import OpenProject
 from ..system import preferences
 from ..widgets import popups
-from ..widgets.working import awaited
+from ..widgets.progress import run_with_progress
 
 PROJECTS = f"Sporeling projects (*{SUFFIX})"
 _MOST_WARNINGS = 4  # the rest are under Show Details
@@ -39,7 +39,7 @@ def opened(source: str | Path, parent: QWidget | None = None) -> OpenProject:
     """A template by name, a project file, or a new project that scatters a model file."""
     path = Path(source)
     if parent is not None and is_model(path):
-        document = awaited(parent, "Reading the model", lambda _: plants.load(source))._document
+        document = run_with_progress(parent, "Reading the model", lambda _: plants.load(source))._document
     else:
         document = plants.load(source)._document
     if (isinstance(source, str) and source in template_files()) or is_model(path):

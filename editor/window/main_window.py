@@ -113,7 +113,7 @@ class Window(QMainWindow):
             try:
                 run(tab)
             except SporelingError as error:
-                tab.say(str(error))
+                tab.show_message(str(error))
 
     def close_tab(self, tab: ProjectTab) -> None:
         if self._may_close(tab):
@@ -244,7 +244,7 @@ class Window(QMainWindow):
 
     def _retitle(self) -> None:
         for index, tab in enumerate(self.tabs, 1):
-            text = theme.literal(tab.project.name)[:40] + (" •" if tab.project.unsaved else "")
+            text = theme.escape_mnemonics(tab.project.name)[:40] + (" •" if tab.project.unsaved else "")
             if text != self.bar.tabText(index):
                 self.bar.setTabText(index, text)
             self.bar.setTabToolTip(index, theme.tip(str(tab.project.path or "Not saved yet")))
@@ -260,12 +260,12 @@ class Window(QMainWindow):
 
     def _warn(self, text: str) -> None:
         if not self._leftovers.projects:
-            self.notice.say(text, "warning", {"Dismiss": self.notice.hide})
+            self.notice.show_message(text, "warning", {"Dismiss": self.notice.hide})
 
     def _offer_leftovers(self) -> None:
         if names := ", ".join(f"“{project.name}”" for project in self._leftovers.projects):
             text = f"Sporeling did not close properly, but it kept your unsaved work on {names}."
-            self.notice.say(text, "news", {"Recover": self._recover, "Discard": self._discard})
+            self.notice.show_message(text, "news", {"Recover": self._recover, "Discard": self._discard})
 
     def _recover(self) -> None:
         self.notice.hide()

@@ -20,7 +20,7 @@ from ..inspector.entry import Entry
 from ..panels.node_tree import NodeTree
 from ..system import preferences
 from ..widgets import popups, theme
-from ..widgets.commands import Command, Keys, fill
+from ..widgets.commands import Command, Keys, add_actions
 from . import files
 from .project_dialogs import ProjectSettings, SaveTemplate
 from .project_tab import ProjectTab
@@ -138,9 +138,9 @@ class Menus(QObject):
         docks = [dock.toggleViewAction() for dock in window.workspace.docks]
         for number, action in enumerate(docks, 1):
             action.setShortcut(f"Ctrl+{number}")
-        fill(self.menus["&Window"], [*docks, None])
+        add_actions(self.menus["&Window"], [*docks, None])
         for title, keys in _MENUS.items():
-            fill(self.menus[title], self._picked(keys))
+            add_actions(self.menus[title], self._picked(keys))
         self.roll_button = QPushButton(theme.icon("dice-5-outline", theme.ON_ACCENT), "")
         self.seed = Entry()
         self._fill_tool_bar(window.workspace.addToolBar("Tools"))
@@ -157,7 +157,7 @@ class Menus(QObject):
             for action in self.menus[title].actions():
                 self.menus[title].removeAction(action)
             self.menus[title].setEnabled(bool(actions))
-            fill(self.menus[title], actions)
+            add_actions(self.menus[title], actions)
         self.follow()
 
     def follow(self) -> None:
@@ -166,7 +166,9 @@ class Menus(QObject):
         labels = (tab.project.undo_label, tab.project.redo_label) if tab else (None, None)
         for key, label in zip(("undo", "redo"), labels, strict=True):
             self.actions[key].setEnabled(label is not None)
-            self.actions[key].setText(f"&{key.capitalize()} {theme.literal(label or '')[:60]}".strip())
+            self.actions[key].setText(
+                f"&{key.capitalize()} {theme.escape_mnemonics(label or '')[:60]}".strip()
+            )
         self.actions["update_kits"].setEnabled(bool(tab and kit_use.outdated(tab.project.document)))
         title = "Randomise" if tab and tab.has_rolled else "Generate"
         self.actions["roll"].setText(f"&{title}")
@@ -192,13 +194,13 @@ class Menus(QObject):
         for key, what in (("roll_node", "the selected node"), ("roll_layout", "where the plants stand")):
             keys = self.actions[key].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             self.actions[key].setToolTip(f"Randomise only {what} ({keys})")
-        fill(bar, self._picked("roll_node roll_layout variations -"))
+        add_actions(bar, self._picked("roll_node roll_layout variations -"))
         bar.addWidget(theme.label("Seed ", "muted"))
         self.seed.setFixedWidth(84)
         self.seed.setToolTip("The number of this roll. Type one to get that roll again.")
         self.seed.entered.connect(self._enter_seed)
         bar.addWidget(self.seed)
-        fill(bar, self._picked("- undo redo"))
+        add_actions(bar, self._picked("- undo redo"))
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
@@ -206,11 +208,11 @@ class Menus(QObject):
         graph.setIcon(theme.icon("sitemap-outline"))
         graph.setShortcuts([QKeySequence("Ctrl+G"), graph.shortcut()])
         graph.setToolTip("Show the nodes as a graph")
-        fill(bar, [graph, *self._picked("ground kits - save export")])
+        add_actions(bar, [graph, *self._picked("ground kits - save export")])
         self.actions["ground"].setIconText("Ground")
         for action in (graph, *self._picked("roll_node roll_layout variations ground kits save export")):
             if action is not None and isinstance(button := bar.widgetForAction(action), QToolButton):
-                button.setToolButtonStyle(theme.BESIDE)
+                button.setToolButtonStyle(theme.TEXT_BESIDE_ICON)
 
     def _enter_seed(self, text: str) -> None:
         def roll(tab: ProjectTab) -> None:
@@ -226,7 +228,7 @@ class Menus(QObject):
         self._recent.clear()
         for path in preferences.recent_projects():
             self._recent.addAction(
-                theme.literal(f"{path.name}  —  {path.parent}"), partial(self._window.open, path)
+                theme.escape_mnemonics(f"{path.name}  —  {path.parent}"), partial(self._window.open, path)
             )
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)

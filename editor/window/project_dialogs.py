@@ -15,7 +15,7 @@ from plants.project import Project, template_files
 from ..project.open_project import OpenProject
 from ..widgets import popups, theme
 from ..widgets.form_dialog import FormDialog, number_in
-from ..widgets.working import awaited
+from ..widgets.progress import run_with_progress
 
 
 class ProjectSettings(FormDialog):
@@ -86,7 +86,9 @@ def import_ground(
 ) -> None:
     """Put the ground under every top-level Seed, and show its settings."""
     document = project.document
-    grounded = awaited(parent, "Importing the ground", lambda _: with_ground(document, path, size, height))
+    grounded = run_with_progress(
+        parent, "Importing the ground", lambda _: with_ground(document, path, size, height)
+    )
     project.apply(grounded, "Import ground")
     project.select(project.document.nodes[-1].name)
     scaled = any("size" in node.controls for node in document.nodes if node.name == "Controls")

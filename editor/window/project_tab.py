@@ -20,7 +20,7 @@ from ..project.open_project import OpenProject
 from ..project.watcher import Watcher
 from ..system import memory, preferences
 from ..viewport import Viewport
-from ..widgets.tiles import cropped
+from ..widgets.tiles import crop_to_fill
 from .project_dialogs import ProjectSettings
 
 _MOST_NOTES = 3
@@ -46,7 +46,7 @@ class ProjectTab(QWidget):
         self._fading = QTimer(self, singleShot=True)
         self._fading.timeout.connect(self.passing.hide)
         self._tidying = QTimer(self, singleShot=True, interval=_TIDYING)
-        self._tidying.timeout.connect(memory.give_back)
+        self._tidying.timeout.connect(memory.trim_heap)
         # Notices lie over the viewport, so that their coming and going never resizes it.
         notices = QVBoxLayout()
         notices.setContentsMargins(8, 8, 8, 8)
@@ -58,7 +58,7 @@ class ProjectTab(QWidget):
         for notice in (self.passing, self.old_kits, self.previewing, self.problems):
             notices.addWidget(notice, 0, Qt.AlignmentFlag.AlignBottom)
         self.viewport.drawn.connect(self._drawn)
-        project.message.connect(self.say)
+        project.message.connect(self.show_message)
         project.problems_changed.connect(self._show_problems)
         project.document_changed.connect(self._show_view)
         project.view_changed.connect(self._show_view)
@@ -70,13 +70,13 @@ class ProjectTab(QWidget):
     def variations(self) -> Variations:
         return Variations(self.project, self.adopt, self)
 
-    def say(self, text: str) -> None:
-        self.passing.say(text, "news")
+    def show_message(self, text: str) -> None:
+        self.passing.show_message(text, "news")
         self._fading.start(3000 + _READING * min(len(text), 200))
 
     def adopt(self, document: Document, label: str) -> None:
         self.has_rolled = True
-        self.viewport.view.follow_again()
+        self.viewport.view.resume_auto_frame()
         self.rolls.apply(document, label)
         self.rolled.emit()
 
@@ -100,7 +100,7 @@ class ProjectTab(QWidget):
         """For the start page, if the viewport shows what is saved."""
         project, image = self.project, self.viewport.snapshot()
         if project.path and not (project.unsaved or project.previewed or project.busy or image.isNull()):
-            preferences.keep_picture(project.path, cropped(QPixmap.fromImage(image), PICTURE))
+            preferences.keep_picture(project.path, crop_to_fill(QPixmap.fromImage(image), PICTURE))
 
     def release(self) -> None:
         self.project.close()
@@ -117,9 +117,9 @@ class ProjectTab(QWidget):
         project = self.project
         if project.previewed:
             text = f"Showing only {project.previewed}. Export still writes the whole patch."
-            self.previewing.say(text, "news", {"Show All": partial(project.preview, "")})
+            self.previewing.show_message(text, "news", {"Show All": partial(project.preview, "")})
         elif not project.document.output:
-            self.previewing.say(
+            self.previewing.show_message(
                 "This project is empty. Press + over the node tree and add a Part or a mesh.", "news"
             )
         else:
@@ -141,7 +141,7 @@ class ProjectTab(QWidget):
     def _show_problems(self) -> None:
         project, error = self.project, self.project.error
         if project.stopped:
-            self.problems.say(
+            self.problems.show_message(
                 str(error), "warning", {"Generate Again": project.refresh, "Undo": project.undo}
             )
         elif error is not None:
@@ -151,12 +151,12 @@ class ProjectTab(QWidget):
                 if "triangle limit" in str(error)
                 else {}
             )
-            self.problems.say(str(error), "error", {**choices, **limit})
+            self.problems.show_message(str(error), "error", {**choices, **limit})
         elif project.notes:
             lines = [str(note) for note in project.notes[:_MOST_NOTES]]
             if len(project.notes) > _MOST_NOTES:
                 lines.append(f"And {len(project.notes) - _MOST_NOTES} more: see the marks in the node tree.")
-            self.problems.say(
+            self.problems.show_message(
                 "\n".join(lines), "warning", {"Show": partial(project.select, project.notes[0].node)}
             )
         else:

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from threadpoolctl import threadpool_limits
 
 from editor.system import memory
-from editor.system.overrides import guard_handlers
+from editor.system.handler_guard import guard_handlers
 from editor.widgets import theme
 
-memory.part_heaps()
+memory.separate_heaps()
 guard_handlers()
 LEFT = Qt.MouseButton.LeftButton
 
@@ -144,7 +144,7 @@ class Artist:
 @pytest.fixture
 def artist(qtbot, qapp, monkeypatch):
     if not qapp.styleSheet():
-        theme.dress(qapp)
+        theme.apply_theme(qapp)
         threadpool_limits(1, "blas")
     monkeypatch.setattr("editor.viewport.frames._SAMPLES", 1)  # refining is tested with the viewport
     artist = Artist(qtbot, monkeypatch)

@@ -52,9 +52,9 @@ def test_every_range_in_the_templates_can_be_shown_and_edited():
             for name, vary in node.ranges.items():
                 setting = node.setting(name)
                 shown = ranges.overview(setting, vary)
-                assert ranges.changed(setting, vary, "text", ranges.as_text(vary)["text"]) == vary
+                assert ranges.with_field(setting, vary, "text", ranges.as_text(vary)["text"]) == vary
                 for key, value in shown.items():
-                    again = ranges.overview(setting, ranges.changed(setting, vary, key, value))
+                    again = ranges.overview(setting, ranges.with_field(setting, vary, key, value))
                     assert to_text(again[key]) in (to_text(value), to_text(value).partition("..")[0]), (
                         template,
                         name,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 import plants
 from editor.kitpanel.add_dialog import AddDialog
 from editor.kitpanel.chosen import Chosen
-from editor.widgets.working import Working
+from editor.widgets.progress import ProgressDialog
 from plants.base import folders
 from plants.kitbash.importing import shapes
 from tests.readers.samples import BLENDER, PYRAMID, written
@@ -211,7 +211,7 @@ def test_a_heavy_model_is_imported_while_the_editor_answers(artist, tmp_path, mo
     dialog = drop(artist, written(tmp_path / "spire.obj", PYRAMID))
 
     def look():
-        for window in artist.window.findChildren(Working):
+        for window in artist.window.findChildren(ProgressDialog):
             if window.isVisible() and "spire.obj" in window.step.text():
                 if cancel:
                     window.reject()

@@ -18,7 +18,7 @@ class Hand:
         self.qtbot, self.project = qtbot, project
         self.view = GraphView(project)
         self.canvas = self.view.canvas
-        self.board = self.canvas.board
+        self.graph_scene = self.canvas.graph_scene
         qtbot.addWidget(self.view)
         self.view.resize(1200, 700)
         self.view.show()
@@ -45,21 +45,21 @@ class Hand:
         return {slot: list(sources) for slot, sources in self.document.node(name).inputs.items()}
 
     def spots(self):
-        return {name: (item.x(), item.y()) for name, item in self.board.nodes.items()}
+        return {name: (item.x(), item.y()) for name, item in self.graph_scene.nodes.items()}
 
     def on(self, name, x=60, y=14):
         """A pixel on a node, by default on its name."""
-        return self.canvas.mapFromScene(self.board.nodes[name].pos() + QPointF(x, y))
+        return self.canvas.mapFromScene(self.graph_scene.nodes[name].pos() + QPointF(x, y))
 
     def outlet(self, name):
-        return self.canvas.mapFromScene(self.board.nodes[name].outlet)
+        return self.canvas.mapFromScene(self.graph_scene.nodes[name].outlet)
 
     def inlet(self, name, slot=None, index=0):
-        item = self.board.nodes[name]
-        return self.canvas.mapFromScene(item.inlet(slot or item.look.sockets[0].entry.name, index))
+        item = self.graph_scene.nodes[name]
+        return self.canvas.mapFromScene(item.inlet(slot or item.appearance.sockets[0].entry.name, index))
 
     def wire(self, source, target):
-        (item,) = [item for wire, item in self.board.wires.items() if wire[:2] == (source, target)]
+        (item,) = [item for wire, item in self.graph_scene.wires.items() if wire[:2] == (source, target)]
         return self.canvas.mapFromScene(item.path().pointAtPercent(0.5))
 
     def _mouse(self, kind, pixel, button, held, keys):
@@ -124,7 +124,7 @@ class Hand:
 def opened(qapp):
     """Opens a `plants.Project` or a document."""
     if not qapp.styleSheet():
-        theme.dress(qapp)
+        theme.apply_theme(qapp)
     projects = []
 
     def open_project(source):

@@ -134,9 +134,9 @@ def test_copied_cells_keep_their_digits_and_names_stay_text(read):
 
 
 def test_of_millions_of_rows_only_those_in_view_are_read(read, monkeypatch):
-    counts, texts = [], sheet_model.texts
+    counts, cell_texts = [], sheet_model.cell_texts
     monkeypatch.setattr(
-        sheet_model, "texts", lambda values, *a: counts.append(len(values)) or texts(values, *a)
+        sheet_model, "cell_texts", lambda values, *a: counts.append(len(values)) or cell_texts(values, *a)
     )
     positions = np.zeros((3_000_000, 3), np.float32)
     positions[:, 0] = np.arange(len(positions))

@@ -20,10 +20,10 @@ def test_a_paste_brings_wires_and_formulas_among_the_copies_to_the_pointer(graph
     ]
     hand.move(QPoint(300, 500))
     hand.press("Ctrl+V")
-    assert hand.board.chosen == {"Box 2", "Transform 2"}
+    assert hand.graph_scene.selected == {"Box 2", "Transform 2"}
     assert hand.document.node("Transform 2").children == ("Box 2",)
     assert str(hand.document.node("Transform 2").value("scale")[0]) == "Box_2.size.x"
-    assert hand.board.nodes["Box 2"].card.contains(hand.canvas.mapToScene(QPoint(300, 500)))
+    assert hand.graph_scene.nodes["Box 2"].card.contains(hand.canvas.mapToScene(QPoint(300, 500)))
     hand.press("Ctrl+V")
     assert len(set(hand.spots().values())) == 7
     assert hand.document.output == "Merge"
@@ -86,12 +86,14 @@ def test_the_text_of_a_project_file_can_be_pasted(hand, lead):
     text = (folders.shipped("templates") / "stone.plant").read_text("utf-8")
     QApplication.clipboard().setText(lead + text.replace("\n", "\r\n"))
     hand.press("Ctrl+V")
-    assert len(hand.board.chosen) == len(json.loads(text)["nodes"])
+    assert len(hand.graph_scene.selected) == len(json.loads(text)["nodes"])
 
 
 def test_a_duplicate_keeps_its_inputs_and_covers_no_node(hand):
     hand.select("Transform")
     hand.press("Ctrl+D")
     assert hand.inputs("Transform 2") == {"geometry": ["Box"]}
-    copy = hand.board.nodes["Transform 2"]
-    assert not any(copy.card.intersects(item.card) for item in hand.board.nodes.values() if item is not copy)
+    copy = hand.graph_scene.nodes["Transform 2"]
+    assert not any(
+        copy.card.intersects(item.card) for item in hand.graph_scene.nodes.values() if item is not copy
+    )

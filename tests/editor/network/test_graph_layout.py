@@ -50,7 +50,7 @@ def test_a_chain_is_straight_and_siblings_keep_their_order():
 def test_nodes_without_a_place_find_room_among_those_with_one(seed):
     document = tangle(seed, 60)
     some = dict(random.Random(seed).sample(sorted(layout.spots(document).items()), 12))
-    spots = layout.spots(changes.placed(document, some))
+    spots = layout.spots(changes.place_nodes(document, some))
     assert some.items() <= spots.items()
     assert overlaps(document, spots) == []
 

@@ -20,8 +20,8 @@ def test_dragging_moves_the_selected_nodes_in_one_step_and_generates_nothing(han
     hand.drag(hand.on("Box"), hand.on("Box") + QPoint(-40, 100))
     moved = {name: (before[name][0] - 40, before[name][1] + 100) for name in ("Box", "Grid")}
     assert hand.spots() == before | moved
-    assert hand.board.wires["Box", "Transform", "geometry"].path().pointAtPercent(0) == (
-        hand.board.nodes["Box"].outlet
+    assert hand.graph_scene.wires["Box", "Transform", "geometry"].path().pointAtPercent(0) == (
+        hand.graph_scene.nodes["Box"].outlet
     )
     hand.settle()
     assert hand.project.outcome is outcome
@@ -42,14 +42,14 @@ def test_clicking_and_looking_about_change_nothing(hand):
 
 def test_a_box_selects_adds_and_takes_away(hand):
     hand.drag(hand.on("Box", -30, -60), hand.on("Grid"))
-    assert hand.board.chosen == {"Box", "Transform", "Grid"}
-    assert hand.project.selected in hand.board.chosen
+    assert hand.graph_scene.selected == {"Box", "Transform", "Grid"}
+    assert hand.project.selected in hand.graph_scene.selected
     hand.drag(hand.on("Merge", 200, -30), hand.on("Merge"), keys=SHIFT)
     hand.drag(hand.on("Box", -30, -30), hand.on("Box"), keys=CONTROL)
     hand.click(hand.on("Grid"), keys=SHIFT)
-    assert hand.board.chosen == {"Transform", "Merge"}
+    assert hand.graph_scene.selected == {"Transform", "Merge"}
     hand.click(SPACE)
-    assert (hand.board.chosen, hand.project.selected) == (set(), "")
+    assert (hand.graph_scene.selected, hand.project.selected) == (set(), "")
 
 
 def test_the_first_node_of_a_blank_project_is_added_at_the_pointer_and_is_the_output(graph):
@@ -57,23 +57,27 @@ def test_the_first_node_of_a_blank_project_is_added_at_the_pointer_and_is_the_ou
     hand.will_search("box")
     hand.double_click(SPACE)
     assert hand.document.output == "Box"
-    assert hand.board.nodes["Box"].card.contains(hand.canvas.mapToScene(SPACE))
+    assert hand.graph_scene.nodes["Box"].card.contains(hand.canvas.mapToScene(SPACE))
 
 
 def test_a_node_added_over_another_goes_under_it(hand):
     hand.move(hand.on("Transform"))
     hand.will_search("line")
     hand.press("Shift+A")
-    new = hand.board.nodes["Line"]
+    new = hand.graph_scene.nodes["Line"]
     assert hand.canvas.in_view.contains(new.card)
-    assert not any(new.card.intersects(item.card) for item in hand.board.nodes.values() if item is not new)
+    assert not any(
+        new.card.intersects(item.card) for item in hand.graph_scene.nodes.values() if item is not new
+    )
 
 
 def test_removing_a_link_closes_the_chain_and_a_second_press_removes_nothing_more(hand):
     hand.select("Transform", "Circle")
     hand.press("Del")
     hand.press("Del")
-    assert set(hand.document.by_name) == set(hand.board.nodes) == {"Box", "Merge", "Grid", "Sweep", "Flip"}
+    assert (
+        set(hand.document.by_name) == set(hand.graph_scene.nodes) == {"Box", "Merge", "Grid", "Sweep", "Flip"}
+    )
     assert hand.inputs("Merge") == {"inputs": ["Box", "Grid"]}
     assert hand.undo_all() == 1
 
@@ -101,14 +105,14 @@ def test_any_node_can_be_previewed_or_made_the_output(hand):
     hand.click(hand.on("Circle", 155, 14))
     hand.settle()
     assert len(hand.project.outcome.geometry.lines) == 1
-    assert hand.board.nodes["Circle"].look.previewed
+    assert hand.graph_scene.nodes["Circle"].appearance.previewed
     assert not hand.project.unsaved
     hand.select("Circle")
     hand.press("P")
     assert hand.project.previewed == ""
     hand.press("O")
     assert hand.document.output == "Circle"
-    assert hand.board.nodes["Merge"].look.idle
+    assert hand.graph_scene.nodes["Merge"].appearance.idle
 
 
 def test_renaming_rewrites_wires_and_formulas_and_typed_letters_run_no_commands(hand):
@@ -118,7 +122,7 @@ def test_renaming_rewrites_wires_and_formulas_and_typed_letters_run_no_commands(
     hand.qtbot.keyClick(hand.canvas.name_entry, Qt.Key.Key_Return)
     assert hand.inputs("Transform") == {"geometry": ["Box of pax"]}
     assert str(hand.document.node("Circle").value("radius")) == "Box_of_pax.size.x"
-    assert hand.board.chosen == {"Box of pax"}
+    assert hand.graph_scene.selected == {"Box of pax"}
     assert hand.canvas.hasFocus()
     assert hand.undo_all() == 2
 
@@ -145,7 +149,7 @@ def test_a_name_that_looks_like_markup_stays_text_in_a_refusal(graph):
 
 
 def painted_in(hand, name, colour):
-    area = hand.canvas.mapFromScene(hand.board.nodes[name].sceneBoundingRect()).boundingRect()
+    area = hand.canvas.mapFromScene(hand.graph_scene.nodes[name].sceneBoundingRect()).boundingRect()
     image = hand.canvas.viewport().grab(area).toImage()
     pixels = (image.pixelColor(x, y) for x in range(30) for y in range(image.height()))
     return any(pixel.name() == colour for pixel in pixels)
@@ -154,12 +158,12 @@ def painted_in(hand, name, colour):
 def test_errors_and_warnings_show_on_their_node_until_they_are_mended(graph):
     project = plants.Project().add("Box").add("Seed", count=50, min_separation=5).connect("Box", "Seed")
     hand = graph(project)
-    assert "of 50 plants" in hand.board.nodes["Seed"].look.problem
+    assert "of 50 plants" in hand.graph_scene.nodes["Seed"].appearance.problem
     assert painted_in(hand, "Seed", theme.WARNING)
     assert not painted_in(hand, "Box", theme.ERROR)
     hand.project.edit(lambda d: edits.set_value(d, "Box", "size", ("Nothing.x", 1, 1)), "Set")
     hand.settle()
-    assert "Unknown node 'Nothing'" in hand.board.nodes["Box"].look.problem
+    assert "Unknown node 'Nothing'" in hand.graph_scene.nodes["Box"].appearance.problem
     assert painted_in(hand, "Box", theme.ERROR)
     hand.project.undo()
     hand.settle()
@@ -177,7 +181,7 @@ def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans(hand):
     hand.drag(SPACE, SPACE + QPoint(900, -70), Qt.MouseButton.MiddleButton)
     assert hand.on("Grid") == pixel + QPoint(900, -70)
     hand.press("Home")
-    assert all(hand.canvas.in_view.contains(item.card) for item in hand.board.nodes.values())
+    assert all(hand.canvas.in_view.contains(item.card) for item in hand.graph_scene.nodes.values())
     hand.select("Box")
     hand.press("F")
     assert (hand.on("Box", 85, 20) - viewport.rect().center()).manhattanLength() < 10
@@ -203,9 +207,9 @@ def test_a_held_arrow_key_moves_nodes_in_one_step(hand):
 
 
 def test_what_is_not_drawn_far_out_cannot_be_clicked(hand):
-    hand.canvas.magnify(0.5)
+    hand.canvas.zoom_by(0.5)
     hand.click(hand.on("Box", 133, 14))
-    hand.canvas.magnify(0.3)
+    hand.canvas.zoom_by(0.3)
     hand.drag(hand.on("Grid", 164, 40), hand.on("Flip"))
     assert hand.project.undo_label == "Move Grid"
     assert hand.undo_all() == 1
@@ -248,10 +252,10 @@ def test_a_hidden_graph_catches_up_when_it_is_shown(hand):
     hand.view.hide()
     hand.project.edit(lambda d: edits.rename(edits.remove(d, ["Grid"]), "Box", "Crate"), "Edit")
     hand.project.select("Crate")
-    assert "Grid" in hand.board.nodes
+    assert "Grid" in hand.graph_scene.nodes
     hand.view.show()
-    assert set(hand.board.nodes) == set(hand.document.by_name)
-    assert hand.board.chosen == {"Crate"}
+    assert set(hand.graph_scene.nodes) == set(hand.document.by_name)
+    assert hand.graph_scene.selected == {"Crate"}
 
 
 def test_a_node_placed_absurdly_far_away_can_be_found_and_brought_back(graph):
@@ -261,7 +265,7 @@ def test_a_node_placed_absurdly_far_away_can_be_found_and_brought_back(graph):
     hand.press("F")
     assert QRectF(hand.canvas.viewport().rect()).contains(QPointF(hand.on("Box")))
     hand.press("L")
-    assert all(hand.canvas.in_view.contains(item.card) for item in hand.board.nodes.values())
+    assert all(hand.canvas.in_view.contains(item.card) for item in hand.graph_scene.nodes.values())
 
 
 def test_random_gestures_keep_the_picture_true_and_all_undo(hand, monkeypatch):
@@ -270,10 +274,10 @@ def test_random_gestures_keep_the_picture_true_and_all_undo(hand, monkeypatch):
     monkeypatch.setattr("editor.network.editing.ask_kind", lambda *_: chance.choice(kinds))
 
     def anywhere():
-        if not hand.board.nodes or chance.random() < 0.15:
+        if not hand.graph_scene.nodes or chance.random() < 0.15:
             return QPoint(chance.randrange(1200), chance.randrange(650))
         return hand.on(
-            chance.choice(sorted(hand.board.nodes)), *chance.choice([(0, 40), (170, 40), (60, 14)])
+            chance.choice(sorted(hand.graph_scene.nodes)), *chance.choice([(0, 40), (170, 40), (60, 14)])
         )
 
     for _ in range(200):
@@ -284,9 +288,11 @@ def test_random_gestures_keep_the_picture_true_and_all_undo(hand, monkeypatch):
                 chance.choice(["Del", "B", "O", "P", "L", "H", "Tab", "Ctrl+D", "Ctrl+X", "Ctrl+V", "Up"])
             )
         document = wiring.checked(hand.document)
-        assert set(hand.board.nodes) == set(document.by_name)
-        assert {w[:2] for w in hand.board.wires} == {(c, n.name) for n in document.nodes for c in n.children}
-        assert len(hand.board.items()) == len(hand.board.nodes) + len(hand.board.wires)
+        assert set(hand.graph_scene.nodes) == set(document.by_name)
+        assert {w[:2] for w in hand.graph_scene.wires} == {
+            (c, n.name) for n in document.nodes for c in n.children
+        }
+        assert len(hand.graph_scene.items()) == len(hand.graph_scene.nodes) + len(hand.graph_scene.wires)
     assert hand.undo_all() > 50
     assert hand.document == first
 
@@ -296,14 +302,14 @@ def test_in_the_window_the_graph_and_the_tree_agree_and_their_keys_do_not_clash(
     artist.press("Ctrl+G")
     canvas = artist.window.workspace.graph.panel(artist.window.tab).canvas
     artist.select("Box")
-    assert canvas.board.chosen == {"Box"}
-    artist.click(canvas.viewport(), canvas.mapFromScene(canvas.board.nodes["Flip"].card.center()))
+    assert canvas.graph_scene.selected == {"Box"}
+    artist.click(canvas.viewport(), canvas.mapFromScene(canvas.graph_scene.nodes["Flip"].card.center()))
     assert artist.tree.place.name == "Flip"
     artist.press("Ctrl+D")
     assert project.document.node("Flip 2").children == ("Box",)
     assert artist.tree.place.name == "Flip 2"
     artist.press("Ctrl+Z")
-    assert set(canvas.board.nodes) == {"Box", "Flip"}
+    assert set(canvas.graph_scene.nodes) == {"Box", "Flip"}
 
 
 def test_a_held_key_moves_a_node_on_but_duplicates_it_once(hand):

@@ -14,7 +14,7 @@ def test_a_wire_is_dragged_to_the_input_under_the_pointer_and_no_node_jumps(hand
     assert hand.spots() == spots
     assert hand.undo_all() == 1
     assert hand.document == first
-    assert {wire[:2] for wire in hand.board.wires} == {
+    assert {wire[:2] for wire in hand.graph_scene.wires} == {
         ("Box", "Transform"),
         ("Transform", "Merge"),
         ("Grid", "Merge"),
@@ -70,7 +70,7 @@ def test_a_wire_is_moved_to_another_input_in_one_step(hand):
 def test_a_wire_that_is_refused_where_it_is_moved_to_stays_where_it_was(hand):
     hand.drag(hand.inlet("Transform"), hand.inlet("Sweep"))
     assert hand.inputs("Transform") == {"geometry": ["Box"]}
-    assert all(item.isVisible() for item in hand.board.wires.values())
+    assert all(item.isVisible() for item in hand.graph_scene.wires.values())
 
 
 def test_wires_on_one_input_are_put_in_order_by_dragging(hand):
@@ -156,7 +156,7 @@ def test_a_node_added_over_a_wire_goes_into_it_and_room_is_made(hand):
     hand.press("Tab")
     assert hand.inputs("Transform") == {"geometry": ["Greeble"]}
     assert hand.document.node("Greeble").children == ("Box",)
-    box, greeble, transform = (hand.board.nodes[name].card for name in ("Box", "Greeble", "Transform"))
+    box, greeble, transform = (hand.graph_scene.nodes[name].card for name in ("Box", "Greeble", "Transform"))
     assert box.right() < greeble.left()
     assert greeble.right() < transform.left()
 
@@ -165,16 +165,16 @@ def test_a_node_added_over_a_wire_goes_into_it_and_room_is_made(hand):
 def test_a_drag_can_be_given_up(hand, how):
     hand.select("Circle")
     hand.press("B")
-    items = len(hand.board.items())
+    items = len(hand.graph_scene.items())
     hand.hold(hand.inlet("Transform"), SPACE)
     hand.press("Esc") if how == "escape" else hand.project.undo()
     hand.let_go(SPACE)
     assert hand.inputs("Transform") == {"geometry": ["Box"]}
-    assert sum(item.isVisible() for item in hand.board.items()) == items
+    assert sum(item.isVisible() for item in hand.graph_scene.items()) == items
 
 
 def test_from_far_out_a_dragged_wire_names_its_input(hand):
-    hand.canvas.magnify(0.4 / hand.canvas.zoom)
+    hand.canvas.zoom_by(0.4 / hand.canvas.zoom)
     end = hand.inlet("Sweep", "section")
     hand.hold(hand.outlet("Circle"), end)
     assert hand.notice == "Sweep: section"

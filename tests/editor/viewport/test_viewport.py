@@ -85,7 +85,7 @@ class Hand:
 @pytest.fixture
 def opened(qtbot, monkeypatch):
     monkeypatch.setattr("editor.viewport.frames._SAMPLES", 2)
-    monkeypatch.setattr("editor.viewport.frames._PATIENCE", np.inf)
+    monkeypatch.setattr("editor.viewport.frames._REFINE_TIME_LIMIT", np.inf)
     hands = []
     yield lambda source: hands.append(Hand(qtbot, source)) or hands[-1]
     for hand in hands:

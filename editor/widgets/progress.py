@@ -16,7 +16,7 @@ from ..system.reply import reply_to
 from . import theme
 
 _Answer = TypeVar("_Answer")
-_PATIENCE = 0.2  # seconds that `awaited` holds the interface up, rather than flash a window
+_DIALOG_DELAY = 0.2  # seconds that `run_with_progress` holds the interface up, rather than flash a window
 _INTERVAL = 0.05  # seconds between reports
 _waiting: list[threading.Thread] = []
 
@@ -25,11 +25,11 @@ class _Worker(threading.Thread, Generic[_Answer]):
     """Holds no widget, so that none is ever deleted from its thread."""
 
     def __init__(
-        self, work: Callable[[Progress], _Answer], tell: Progress, finish: Callable[[], None]
+        self, work: Callable[[Progress], _Answer], report: Progress, finish: Callable[[], None]
     ) -> None:
         super().__init__(name="working")
-        self._work, self._tell, self._finish = work, tell, finish
-        self._told = 0.0
+        self._work, self._report, self._finish = work, report, finish
+        self._last_report = 0.0
         self.stop = threading.Event()
         self.outcome: _Answer | SporelingError | CancelledError = CancelledError()
 
@@ -47,12 +47,12 @@ class _Worker(threading.Thread, Generic[_Answer]):
     def _progress(self, step: str, share: float) -> None:
         if self.stop.is_set():
             raise CancelledError
-        if time.monotonic() > self._told + _INTERVAL:
-            self._told = time.monotonic()
-            self._tell(step, share)
+        if time.monotonic() > self._last_report + _INTERVAL:
+            self._last_report = time.monotonic()
+            self._report(step, share)
 
 
-class Working(QDialog):
+class ProgressDialog(QDialog):
     """Starts `work` at once. Once it is cancelled, the progress callback raises. Its owner shows it."""
 
     ended = Signal()
@@ -91,18 +91,18 @@ class Working(QDialog):
         self.ended.emit()
 
 
-def awaited(
+def run_with_progress(
     parent: QWidget, title: str, work: Callable[[Progress], _Answer], can_cancel: bool = False
 ) -> _Answer:
     """What `work` returns. Meanwhile the editor draws and answers, but takes no edits.
 
     `work` must touch no widget. If it fails or is cancelled, this raises a `SporelingError`.
     """
-    window = Working(parent, title, work)
+    window = ProgressDialog(parent, title, work)
     window.setWindowModality(Qt.WindowModality.ApplicationModal)
     window.buttons.setVisible(can_cancel)
     worker: _Worker[_Answer] = window.worker
-    worker.join(_PATIENCE)
+    worker.join(_DIALOG_DELAY)
     if worker.is_alive():
         _waiting.append(worker)
         try:
@@ -118,5 +118,5 @@ def awaited(
 
 
 def is_waiting() -> bool:
-    """Whether the event being handled arrived in the middle of `awaited`."""
+    """Whether the event being handled arrived in the middle of `run_with_progress`."""
     return bool(_waiting)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QGraphicsItem
 _HANDLER = re.compile(r"[a-z][A-Za-z]*Event|event|eventFilter|paint|data|sizeHint")
 
 
-def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
+def _guard_handler(handler: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(handler)
     def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
@@ -31,7 +31,7 @@ def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
 def _guard_class(cls: type) -> None:
     for name, member in list(vars(cls).items()):
         if isfunction(member) and _HANDLER.fullmatch(name):
-            setattr(cls, name, _guarded(member))
+            setattr(cls, name, _guard_handler(member))
 
 
 def guard_handlers() -> None:

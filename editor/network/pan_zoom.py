@@ -16,10 +16,10 @@ _NOTICE_WIDTH = 340
 _NOTICE_TIME = 5000  # milliseconds
 
 
-class Surface(QGraphicsView):
+class PanZoomView(QGraphicsView):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.steered = False  # whether the user has taken charge of what is in view
+        self.moved_by_user = False  # whether the user has taken charge of what is in view
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSceneRect(QRectF(-2 * FARTHEST, -2 * FARTHEST, 4 * FARTHEST, 4 * FARTHEST))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -45,11 +45,11 @@ class Surface(QGraphicsView):
 
     def pan(self, pixels: QPoint) -> None:
         """Slide the sheet by this much."""
-        self.steered = True
+        self.moved_by_user = True
         for bar, step in ((self.horizontalScrollBar(), pixels.x()), (self.verticalScrollBar(), pixels.y())):
             bar.setValue(bar.value() - step)
 
-    def magnify(self, factor: float, about: QPoint | None = None) -> None:
+    def zoom_by(self, factor: float, about: QPoint | None = None) -> None:
         """Zoom, keeping still what is at a pixel, by default the middle one."""
         about = self.viewport().rect().center() if about is None else about
         anchor = self.mapToScene(about)
@@ -67,7 +67,7 @@ class Surface(QGraphicsView):
         self.setTransform(QTransform.fromScale(zoom, zoom))
         self.setRenderHint(QPainter.RenderHint.Antialiasing, zoom >= READABLE)
 
-    def tell(self, text: str, near: QPoint, colour: str = theme.ERROR) -> None:
+    def show_notice(self, text: str, near: QPoint, colour: str = theme.ERROR) -> None:
         """Show a line for a while, such as why something cannot be done."""
         notice, room = self.notice, self.viewport().rect()
         notice.setStyleSheet(
@@ -88,12 +88,12 @@ class Surface(QGraphicsView):
         if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.pan(event.angleDelta() / 2 if event.pixelDelta().isNull() else event.pixelDelta())
         else:
-            self.magnify(1.2 ** (event.angleDelta().y() / 120), event.position().toPoint())
+            self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position().toPoint())
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self.magnify(1 + event.value(), event.position().toPoint())
+            self.zoom_by(1 + event.value(), event.position().toPoint())
             return True
         return super().viewportEvent(event)
 

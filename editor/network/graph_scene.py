@@ -18,7 +18,7 @@ from . import changes, layout, measures
 from .changes import Wire
 from .measures import Spot
 from .node_item import NodeItem
-from .painting import Look, Zone
+from .painting import NodeAppearance, Zone
 from .wire_item import WireItem, data_colour
 
 
@@ -28,10 +28,10 @@ class Hit(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.item.look.name
+        return self.item.appearance.name
 
 
-def _remark(node: NodeData, data: str) -> str:
+def _subtitle(node: NodeData, data: str) -> str:
     """Its kind, where its name does not say that; or else what it holds or gives."""
     if data == "nothing":
         return ", ".join(node.controls)
@@ -40,10 +40,10 @@ def _remark(node: NodeData, data: str) -> str:
     return "" if data == "same" else data
 
 
-class Board(QGraphicsScene):
+class GraphScene(QGraphicsScene):
     """Several nodes can be selected here. The project knows only one of them, for the other panels."""
 
-    chosen_changed = Signal()
+    selection_changed = Signal()
 
     def __init__(self, project: OpenProject, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,13 +52,13 @@ class Board(QGraphicsScene):
         self.nodes: dict[str, NodeItem] = {}
         self.wires: dict[Wire, WireItem] = {}
         self.spots: dict[str, Spot] = {}  # as the document has them; a drag moves only the items
-        self.chosen: frozenset[str] = frozenset()
-        self.chosen_wire: Wire | None = None
+        self.selected: frozenset[str] = frozenset()
+        self.selected_wire: Wire | None = None
         self._hovered: NodeItem | None = None
-        self._lit: Collection[Wire] = ()
+        self._highlighted: Collection[Wire] = ()
         self._shown: object = None
 
-    def follow(self) -> bool:
+    def sync(self) -> bool:
         """Catch up with the project, and say whether any node has moved, come or gone."""
         project, document = self.project, self.project.document
         outline = [(node.name, node.kind, node.inputs, node.place, node.bypassed) for node in document.nodes]
@@ -67,14 +67,14 @@ class Board(QGraphicsScene):
             return False
         self._shown, before, self.spots = shown, self.spots, layout.spots(document)
         self.hover(None)
-        self.chosen = self.chosen.intersection(document.by_name)
-        self._follow_nodes()
-        self._follow_wires()
+        self.selected = self.selected.intersection(document.by_name)
+        self._sync_nodes()
+        self._sync_wires()
         self.move(self.spots)
-        self.chosen_changed.emit()
+        self.selection_changed.emit()
         return self.spots != before
 
-    def _follow_nodes(self) -> None:
+    def _sync_nodes(self) -> None:
         project, document = self.project, self.project.document
         for name in self.nodes.keys() - document.by_name.keys():
             self.removeItem(self.nodes.pop(name))
@@ -87,27 +87,27 @@ class Board(QGraphicsScene):
         for name, node in document.by_name.items():
             data = wiring.data_from(document, name)
             problem = "\n".join(errors.get(name) or warnings.get(name, ()))
-            look = Look(
+            appearance = NodeAppearance(
                 name,
                 node.kind,
                 tuple(measures.sockets(node)),
                 measures.height(node),
                 data,
-                _remark(node, data),
+                _subtitle(node, data),
                 bypassed=node.bypassed,
                 idle=name not in used and data != "nothing",
                 output=name == document.output,
                 previewed=name == project.previewed,
                 problem=problem[:1].upper() + problem[1:],
                 failed=name in errors,
-                chosen=name in self.chosen,
+                selected=name in self.selected,
             )
             if name not in self.nodes:
-                self.nodes[name] = NodeItem(look)
+                self.nodes[name] = NodeItem(appearance)
                 self.addItem(self.nodes[name])
-            self.nodes[name].wear(look)
+            self.nodes[name].set_appearance(appearance)
 
-    def _follow_wires(self) -> None:
+    def _sync_wires(self) -> None:
         wires = changes.wires(self.project.document)
         for wire in self.wires.keys() - set(wires):
             self.removeItem(self.wires.pop(wire))
@@ -115,20 +115,20 @@ class Board(QGraphicsScene):
             if wire not in self.wires:
                 self.wires[wire] = WireItem()
                 self.addItem(self.wires[wire])
-        if self.chosen_wire not in self.wires:
-            self.chosen_wire = None
-        self._dress(wires)
+        if self.selected_wire not in self.wires:
+            self.selected_wire = None
+        self._style_wires(wires)
 
-    def _dress(self, wires: Iterable[Wire | None]) -> None:
+    def _style_wires(self, wires: Iterable[Wire | None]) -> None:
         for wire in wires:
             if wire is None or wire not in self.wires:
                 continue
-            if wire == self.chosen_wire or wire in self._lit:
-                self.wires[wire].dress(theme.TEXT, width=2.6)
+            if wire == self.selected_wire or wire in self._highlighted:
+                self.wires[wire].set_style(theme.TEXT, width=2.6)
             else:
-                source, target = self.nodes[wire.source].look, self.nodes[wire.target].look
-                strength = 1.0 if source.chosen or target.chosen else 0.3 if target.idle else 0.6
-                self.wires[wire].dress(data_colour(source.data), strength)
+                source, target = self.nodes[wire.source].appearance, self.nodes[wire.target].appearance
+                strength = 1.0 if source.selected or target.selected else 0.3 if target.idle else 0.6
+                self.wires[wire].set_style(data_colour(source.data), strength)
 
     def move(self, spots: Mapping[str, Spot]) -> None:
         """Move items and their wires, leaving the document as it is."""
@@ -138,38 +138,42 @@ class Board(QGraphicsScene):
             if wire.source in spots or wire.target in spots:
                 target = self.nodes[wire.target]
                 index = target.socket(wire.slot).sources.index(wire.source)
-                item.run(self.nodes[wire.source].outlet, target.inlet(wire.slot, index))
+                item.set_ends(self.nodes[wire.source].outlet, target.inlet(wire.slot, index))
 
-    def mark(self, names: Iterable[str], wire: Wire | None = None) -> None:
+    def show_selection(self, names: Iterable[str], wire: Wire | None = None) -> None:
         """Show these as selected, without telling the project."""
-        before, self.chosen = self.chosen, frozenset(names)
-        changed = before ^ self.chosen
+        before, self.selected = self.selected, frozenset(names)
+        changed = before ^ self.selected
         for name in changed:
-            self.nodes[name].wear(replace(self.nodes[name].look, chosen=name in self.chosen))
-        wire_before, self.chosen_wire = self.chosen_wire, wire
-        self._dress(
+            self.nodes[name].set_appearance(
+                replace(self.nodes[name].appearance, selected=name in self.selected)
+            )
+        wire_before, self.selected_wire = self.selected_wire, wire
+        self._style_wires(
             (wire_before, wire, *(w for w in self.wires if w.source in changed or w.target in changed))
         )
-        self.chosen_changed.emit()
+        self.selection_changed.emit()
 
-    def choose(self, names: Iterable[str], active: str = "") -> None:
+    def select(self, names: Iterable[str], active: str = "") -> None:
         """Select these nodes, and show one of them in the other panels: `active`, if it is given."""
-        self.mark(names)
-        if not active and self.project.selected in self.chosen:
+        self.show_selection(names)
+        if not active and self.project.selected in self.selected:
             return
-        self.project.select(active or max(self.chosen, key=lambda name: (self.spots[name], name), default=""))
+        self.project.select(
+            active or max(self.selected, key=lambda name: (self.spots[name], name), default="")
+        )
 
     def hover(self, hit: Hit | None) -> None:
         if self._hovered is not None and (hit is None or hit.item is not self._hovered):
-            self._hovered.wear(replace(self._hovered.look, hover=None))
+            self._hovered.set_appearance(replace(self._hovered.appearance, hover=None))
         self._hovered = hit.item if hit else None
         if hit:
-            hit.item.wear(replace(hit.item.look, hover=hit.zone))
+            hit.item.set_appearance(replace(hit.item.appearance, hover=hit.zone))
 
-    def light(self, wires: Collection[Wire]) -> None:
+    def highlight_wires(self, wires: Collection[Wire]) -> None:
         """Pick out the wires that a gesture is about to act on."""
-        before, self._lit = self._lit, set(wires)
-        self._dress(self._lit ^ set(before))
+        before, self._highlighted = self._highlighted, set(wires)
+        self._style_wires(self._highlighted ^ set(before))
 
     def bounds(self, names: Iterable[str]) -> QRectF:
         whole = QRectF()
