@@ -11,7 +11,7 @@ from plants.graph.document import Document
 from plants.graph.kinds import Input, Node
 
 from . import layout
-from .measures import Spot, height, snapped
+from .metrics import Position, node_height, snap_to_grid
 
 
 class Wire(NamedTuple):
@@ -29,37 +29,43 @@ def wires(document: Document) -> list[Wire]:
     ]
 
 
-def place_nodes(document: Document, spots: Mapping[str, Spot | None]) -> Document:
+def place_nodes(document: Document, positions: Mapping[str, Position | None]) -> Document:
     nodes = (
-        node if spots.get(node.name, node.place) == node.place else replace(node, place=spots[node.name])
+        node
+        if positions.get(node.name, node.place) == node.place
+        else replace(node, place=positions[node.name])
         for node in document.nodes
     )
     return replace(document, nodes=tuple(nodes))
 
 
-def pinned(document: Document) -> Document:
+def freeze_layout(document: Document) -> Document:
     """With every node placed where it is shown, so that a change of wires makes none jump."""
-    return place_nodes(document, layout.spots(document))
+    return place_nodes(document, layout.node_positions(document))
 
 
-def only(document: Document, names: Collection[str]) -> Document:
+def subgraph(document: Document, names: Collection[str]) -> Document:
     """Just these nodes, and the wires among them."""
     return edits.remove(document, document.by_name.keys() - set(names))
 
 
-def translate_spots(spots: Mapping[str, Spot], corner: Spot) -> dict[str, Spot]:
+def translate_positions(positions: Mapping[str, Position], corner: Position) -> dict[str, Position]:
     """The same arrangement, with its top left at `corner`."""
-    across, down = (snapped(corner[axis] - min(spot[axis] for spot in spots.values())) for axis in (0, 1))
-    return {name: (x + across, y + down) for name, (x, y) in spots.items()}
+    across, down = (
+        snap_to_grid(corner[axis] - min(position[axis] for position in positions.values())) for axis in (0, 1)
+    )
+    return {name: (x + across, y + down) for name, (x, y) in positions.items()}
 
 
 def tidy_nodes(document: Document, names: Collection[str]) -> Document:
     """With these nodes laid out afresh where they are, or all nodes if there are fewer than two."""
     if not 1 < len(names) < len(document.nodes):
         return place_nodes(document, dict.fromkeys(document.by_name))
-    spots = layout.spots(document)
-    corner = (min(spots[name][0] for name in names), min(spots[name][1] for name in names))
-    return place_nodes(document, spots | translate_spots(layout.tidy(only(document, names)), corner))
+    positions = layout.node_positions(document)
+    corner = (min(positions[name][0] for name in names), min(positions[name][1] for name in names))
+    return place_nodes(
+        document, positions | translate_positions(layout.tidy(subgraph(document, names)), corner)
+    )
 
 
 def fits(data: str, entry: Input) -> bool:
@@ -103,21 +109,26 @@ def splice_node(document: Document, name: str, wire: Wire) -> Document:
         cut_wires(document, [wire]), wire.source, name, best_slot(document, wire.source, name)
     )
     result = replace(edits.connect(result, name, wire.target, wire.slot, index), output=document.output)
-    spots = layout.spots(document)
-    start, middle, end = (spots[each][0] for each in (wire.source, name, wire.target))
+    positions = layout.node_positions(document)
+    start, middle, end = (positions[each][0] for each in (wire.source, name, wire.target))
     if not start < middle < end:
         return result
     left, right = min(middle - layout.COLUMN - start, 0), max(middle + layout.COLUMN - end, 0)
-    slid = {n: (x + left * (x <= start) + right * (x >= end), y) for n, (x, y) in spots.items()}
+    slid = {n: (x + left * (x <= start) + right * (x >= end), y) for n, (x, y) in positions.items()}
     return place_nodes(result, slid)
 
 
-def add_node(document: Document, kind: str, spot: Spot, aside: bool) -> Document:
-    """With a new node at a spot, or with `aside` as far under it as covers no other."""
+def add_node(document: Document, kind: str, position: Position, aside: bool) -> Document:
+    """With a new node at a position, or with `aside` as far under it as covers no other."""
     result = edits.add(document, kind)
-    node, others = result.nodes[-1], layout.spots(document) if aside else {}
+    node, others = result.nodes[-1], layout.node_positions(document) if aside else {}
     return place_nodes(
-        result, {node.name: layout.clamp_spot(layout.free_spot(document, others, spot, height(node)))}
+        result,
+        {
+            node.name: layout.clamp_position(
+                layout.free_position(document, others, position, node_height(node))
+            )
+        },
     )
 
 
@@ -150,11 +161,13 @@ def with_output(document: Document, name: str) -> Document:
     return replace(document, output=name)
 
 
-def pasted(document: Document, copied: Document, corner: Spot) -> Document:
+def paste_nodes(document: Document, copied: Document, corner: Position) -> Document:
     """With copies of another document's nodes, last and in order, their top left at `corner`."""
     if not copied.nodes:
         raise SporelingError("There are no nodes to paste.")
-    result = edits.paste(document, place_nodes(copied, translate_spots(layout.spots(copied), corner)).nodes)
+    result = edits.paste(
+        document, place_nodes(copied, translate_positions(layout.node_positions(copied), corner)).nodes
+    )
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
     ends = (copies[root.name].name for root in copied.roots if root.declaration.gives != "nothing")
     return replace(result, output=result.output or next(ends, ""))
@@ -162,11 +175,11 @@ def pasted(document: Document, copied: Document, corner: Spot) -> Document:
 
 def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
     """With copies of these nodes under them, fed by the same nodes as the originals."""
-    copied = only(document, names)
-    spots = layout.spots(document)
-    left, top = (min(spots[name][axis] for name in names) for axis in (0, 1))
-    tall = max(spots[node.name][1] + height(node) for node in copied.nodes) - top
-    result = pasted(document, copied, layout.free_spot(document, spots, (left, top), tall))
+    copied = subgraph(document, names)
+    positions = layout.node_positions(document)
+    left, top = (min(positions[name][axis] for name in names) for axis in (0, 1))
+    tall = max(positions[node.name][1] + node_height(node) for node in copied.nodes) - top
+    result = paste_nodes(document, copied, layout.free_position(document, positions, (left, top), tall))
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
 
     def fed(name: str) -> dict[str, tuple[str, ...]]:

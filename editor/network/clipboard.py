@@ -13,21 +13,21 @@ from plants.graph import kit_use, storage
 from plants.graph.document import Document
 
 from . import changes
-from .measures import Spot
+from .metrics import Position
 
 
 def copy(document: Document, names: Collection[str]) -> None:
-    chosen = changes.only(changes.pinned(document), names)
+    chosen = changes.subgraph(changes.freeze_layout(document), names)
     used = kit_use.kits_used(chosen)
     kits = tuple(kit for kit in document.kits if kit.name in used)
     copied = Document(chosen.nodes, kits=kits, held_kits=document.held_kits, folder=document.folder)
     QGuiApplication.clipboard().setText(storage.dumps(copied, None).decode())
 
 
-def pasted(document: Document, corner: Spot, tell: Callable[[str], object]) -> Document:
+def pasted(document: Document, corner: Position, tell: Callable[[str], object]) -> Document:
     """With the clipboard's nodes and their kits. A kit that the project already uses stays as it is."""
     copied = replace(_read(document.folder or Path.cwd()), folder=document.folder)
-    result = changes.pasted(kit_use.with_kits_from(document, copied), copied, corner)
+    result = changes.paste_nodes(kit_use.with_kits_from(document, copied), copied, corner)
     if others := [name for name in kit_use.kits_used(copied) if _kit(copied, name) != _kit(result, name)]:
         tell(
             f"This project keeps its own version of the kit {', '.join(others)}, so what you pasted may differ."

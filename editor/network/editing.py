@@ -14,7 +14,7 @@ from ..panels.node_search import Offered, ask_kind
 from . import changes, clipboard
 from .changes import Wire
 from .graph_scene import GraphScene
-from .measures import FIRST_ROW, GRID, WIDTH
+from .metrics import FIRST_ROW, GRID, WIDTH
 from .pan_zoom import PanZoomView
 
 Change = Callable[[Document], Document]
@@ -48,9 +48,9 @@ class Editing:
     def refuse(self, error: SporelingError) -> None:
         self.view.show_notice(str(error), self.pixel)
 
-    def attempt(self, change: Change, label: str, pin: bool = True, merge: object = None) -> bool:
-        """Apply a change, or say why not. Unless `pin` is off, it first fixes all nodes where they are."""
-        before = changes.place_nodes(self.project.document, self.graph_scene.spots if pin else {})
+    def attempt(self, change: Change, label: str, freeze: bool = True, merge: object = None) -> bool:
+        """Apply a change, or say why not. Unless `freeze` is off, it first fixes all nodes where they are."""
+        before = changes.place_nodes(self.project.document, self.graph_scene.positions if freeze else {})
         try:
             after = change(before)
         except SporelingError as error:
@@ -58,11 +58,11 @@ class Editing:
             return False
         self.view.notice.hide()
         if after != before:
-            self.view.moved_by_user |= pin
+            self.view.moved_by_user |= freeze
             self.project.apply(after, label, merge)
         return True
 
-    def _grow(self, change: Change, label: str) -> None:
+    def _add_and_select(self, change: Change, label: str) -> None:
         """Apply a change that adds nodes, and select those."""
         count = len(self.project.document.nodes)
         if self.attempt(change, label):
@@ -76,7 +76,7 @@ class Editing:
         self, offset: float, offered: Offered | None = None, join: Join | None = None, aside: bool = True
     ) -> None:
         """Ask for a kind, put a node of it `offset` to the left of the pointer, and `join` it up."""
-        spot, pixel = (self.point.x() - offset, self.point.y() - FIRST_ROW), self.last_pixel
+        position, pixel = (self.point.x() - offset, self.point.y() - FIRST_ROW), self.last_pixel
         kind = ask_kind(self.view, self.view.viewport().mapToGlobal(self.pixel), offered)
         self.last_pixel = pixel  # opening the list took the pointer off the graph
         self.view.setFocus()
@@ -84,10 +84,10 @@ class Editing:
             return
 
         def change(document: Document) -> Document:
-            result = changes.add_node(document, kind, spot, aside)
+            result = changes.add_node(document, kind, position, aside)
             return join(result, result.nodes[-1].name) if join else result
 
-        self._grow(change, f"Add {kind}")
+        self._add_and_select(change, f"Add {kind}")
 
     def add(self) -> None:
         """Add a node at the pointer. Over a wire, it goes into that wire."""
@@ -130,7 +130,7 @@ class Editing:
 
     def bypass(self, names: Collection[str]) -> None:
         self.attempt(
-            partial(changes.toggle_bypass, names=names), f"Bypass {describe_nodes(names)}", pin=False
+            partial(changes.toggle_bypass, names=names), f"Bypass {describe_nodes(names)}", freeze=False
         )
 
     def preview(self, name: str) -> None:
@@ -141,10 +141,10 @@ class Editing:
             self.project.preview("")
 
     def rename(self, old: str, new: str) -> bool:
-        return self.attempt(partial(edits.rename, old=old, new=new), f"Rename {old}", pin=False)
+        return self.attempt(partial(edits.rename, old=old, new=new), f"Rename {old}", freeze=False)
 
     def tidy(self) -> None:
-        self.attempt(partial(changes.tidy_nodes, names=self.graph_scene.selected), "Tidy Nodes", pin=False)
+        self.attempt(partial(changes.tidy_nodes, names=self.graph_scene.selected), "Tidy Nodes", freeze=False)
         if not self.view.in_view.contains(
             self.graph_scene.bounds(self.graph_scene.selected or self.graph_scene.nodes)
         ):
@@ -168,22 +168,30 @@ class Editing:
             self.remove()
 
     def paste(self) -> None:
-        spots, corner = self.graph_scene.spots, (self.point.x() - WIDTH / 2, self.point.y() - FIRST_ROW)
+        positions, corner = (
+            self.graph_scene.positions,
+            (self.point.x() - WIDTH / 2, self.point.y() - FIRST_ROW),
+        )
         # A second paste with the pointer still would hide exactly behind the first.
-        while any(abs(x - corner[0]) <= GRID and abs(y - corner[1]) <= GRID for x, y in spots.values()):
+        while any(abs(x - corner[0]) <= GRID and abs(y - corner[1]) <= GRID for x, y in positions.values()):
             corner = (corner[0] + 3 * GRID, corner[1] + 3 * GRID)
-        self._grow(partial(clipboard.pasted, corner=corner, tell=self.project.message.emit), "Paste")
+        self._add_and_select(
+            partial(clipboard.pasted, corner=corner, tell=self.project.message.emit), "Paste"
+        )
 
     def duplicate(self) -> None:
         names = self.graph_scene.selected
-        self._grow(partial(changes.duplicate_nodes, names=names), f"Duplicate {describe_nodes(names)}")
+        self._add_and_select(
+            partial(changes.duplicate_nodes, names=names), f"Duplicate {describe_nodes(names)}"
+        )
 
     def nudge(self, across: int, down: int) -> None:
         """Move the selected nodes by steps of the grid. A key that is held down makes one undo step."""
-        spots = self.graph_scene.spots
+        positions = self.graph_scene.positions
         moved = {
-            n: (spots[n][0] + across * GRID, spots[n][1] + down * GRID) for n in self.graph_scene.selected
+            n: (positions[n][0] + across * GRID, positions[n][1] + down * GRID)
+            for n in self.graph_scene.selected
         }
         self.attempt(
-            partial(changes.place_nodes, spots=moved), f"Move {describe_nodes(moved)}", merge="nudge"
+            partial(changes.place_nodes, positions=moved), f"Move {describe_nodes(moved)}", merge="nudge"
         )

@@ -15,7 +15,7 @@ from ..widgets import theme
 from . import changes, layout
 from .changes import Wire
 from .editing import Editing, describe_nodes
-from .measures import Spot, snapped
+from .metrics import Position, snap_to_grid
 from .wire_item import hit_outline
 
 
@@ -107,20 +107,20 @@ class Move(Gesture):
         scene = self.graph_scene
         self._name, self._extend, self._was_selected = name, extend, name in scene.selected
         scene.select(scene.selected | {name} if extend or self._was_selected else {name}, name)
-        self._spots: dict[str, Spot] = {}
+        self._positions: dict[str, Position] = {}
         self._loose = len(scene.selected) == 1 and not any(name in wire[:2] for wire in scene.wires)
         self._wire: Wire | None = None
         self._splices: dict[Wire, bool] = {}
 
     def drag(self, point: QPointF) -> None:
         scene, shift = self.graph_scene, point - self.start
-        x, y = scene.spots[self._name]
-        across, down = snapped(x + shift.x()) - x, snapped(y + shift.y()) - y
-        self._spots = {
-            n: layout.clamp_spot((scene.spots[n][0] + across, scene.spots[n][1] + down))
+        x, y = scene.positions[self._name]
+        across, down = snap_to_grid(x + shift.x()) - x, snap_to_grid(y + shift.y()) - y
+        self._positions = {
+            n: layout.clamp_position((scene.positions[n][0] + across, scene.positions[n][1] + down))
             for n in scene.selected
         }
-        scene.move(self._spots)
+        scene.move(self._positions)
         if self._loose:
             card = scene.nodes[self._name].card
             wire = scene.wire_at(card.center(), card.height() / 2)
@@ -137,18 +137,19 @@ class Move(Gesture):
 
     def clear(self) -> None:
         self.graph_scene.highlight_wires(())
-        self.graph_scene.move({name: self.graph_scene.spots[name] for name in self._spots})
+        self.graph_scene.move({name: self.graph_scene.positions[name] for name in self._positions})
 
     def drop(self) -> None:
         if self._wire is None:
             self.editing.attempt(
-                partial(changes.place_nodes, spots=self._spots), f"Move {describe_nodes(self._spots)}"
+                partial(changes.place_nodes, positions=self._positions),
+                f"Move {describe_nodes(self._positions)}",
             )
         else:
             self.editing.attempt(partial(self._spliced, wire=self._wire), f"Insert {self._name}")
 
     def _spliced(self, document: Document, wire: Wire) -> Document:
-        return changes.splice_node(changes.place_nodes(document, self._spots), self._name, wire)
+        return changes.splice_node(changes.place_nodes(document, self._positions), self._name, wire)
 
     def click(self) -> None:
         if not self._extend:

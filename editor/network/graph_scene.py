@@ -14,9 +14,9 @@ from plants.graph.document import NodeData
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from . import changes, layout, measures
+from . import changes, layout, metrics
 from .changes import Wire
-from .measures import Spot
+from .metrics import Position
 from .node_item import NodeItem
 from .painting import NodeAppearance, Zone
 from .wire_item import WireItem, data_colour
@@ -51,7 +51,7 @@ class GraphScene(QGraphicsScene):
         self.project = project
         self.nodes: dict[str, NodeItem] = {}
         self.wires: dict[Wire, WireItem] = {}
-        self.spots: dict[str, Spot] = {}  # as the document has them; a drag moves only the items
+        self.positions: dict[str, Position] = {}  # as the document has them; a drag moves only the items
         self.selected: frozenset[str] = frozenset()
         self.selected_wire: Wire | None = None
         self._hovered: NodeItem | None = None
@@ -65,14 +65,14 @@ class GraphScene(QGraphicsScene):
         shown = (outline, document.output, project.previewed, project.notes, project.error)
         if shown == self._shown:  # as after most changes of a setting
             return False
-        self._shown, before, self.spots = shown, self.spots, layout.spots(document)
+        self._shown, before, self.positions = shown, self.positions, layout.node_positions(document)
         self.hover(None)
         self.selected = self.selected.intersection(document.by_name)
         self._sync_nodes()
         self._sync_wires()
-        self.move(self.spots)
+        self.move(self.positions)
         self.selection_changed.emit()
-        return self.spots != before
+        return self.positions != before
 
     def _sync_nodes(self) -> None:
         project, document = self.project, self.project.document
@@ -90,8 +90,8 @@ class GraphScene(QGraphicsScene):
             appearance = NodeAppearance(
                 name,
                 node.kind,
-                tuple(measures.sockets(node)),
-                measures.height(node),
+                tuple(metrics.sockets(node)),
+                metrics.node_height(node),
                 data,
                 _subtitle(node, data),
                 bypassed=node.bypassed,
@@ -130,12 +130,12 @@ class GraphScene(QGraphicsScene):
                 strength = 1.0 if source.selected or target.selected else 0.3 if target.idle else 0.6
                 self.wires[wire].set_style(data_colour(source.data), strength)
 
-    def move(self, spots: Mapping[str, Spot]) -> None:
+    def move(self, positions: Mapping[str, Position]) -> None:
         """Move items and their wires, leaving the document as it is."""
-        for name, spot in spots.items():
-            self.nodes[name].setPos(*spot)
+        for name, position in positions.items():
+            self.nodes[name].setPos(*position)
         for wire, item in self.wires.items():
-            if wire.source in spots or wire.target in spots:
+            if wire.source in positions or wire.target in positions:
                 target = self.nodes[wire.target]
                 index = target.socket(wire.slot).sources.index(wire.source)
                 item.set_ends(self.nodes[wire.source].outlet, target.inlet(wire.slot, index))
@@ -160,7 +160,7 @@ class GraphScene(QGraphicsScene):
         if not active and self.project.selected in self.selected:
             return
         self.project.select(
-            active or max(self.selected, key=lambda name: (self.spots[name], name), default="")
+            active or max(self.selected, key=lambda name: (self.positions[name], name), default="")
         )
 
     def hover(self, hit: Hit | None) -> None:

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 
 from plants.graph.document import Document
 
-from .measures import GRID, WIDTH, Spot, height, snapped
+from .metrics import GRID, WIDTH, Position, node_height, snap_to_grid
 
 COLUMN = WIDTH + 60
 FARTHEST = 1_000_000  # Qt scrolls in 32-bit pixels
@@ -57,8 +57,8 @@ def _columns(document: Document, parents: dict[str, list[str]]) -> dict[str, int
     return columns | {name: -(number // rows) for number, name in enumerate(alone)}
 
 
-def tidy(document: Document) -> dict[str, Spot]:
-    """A spot for every node, whatever its `place`: each stands level with the middle of its inputs."""
+def tidy(document: Document) -> dict[str, Position]:
+    """A position for every node, whatever its `place`: each stands level with the middle of its inputs."""
     parents = _parents(document)
     columns = _columns(document, parents)
     taken: set[str] = set()
@@ -71,8 +71,8 @@ def tidy(document: Document) -> dict[str, Spot]:
                 taken.add(child)
                 block.stack(grown(child))
                 tops.append(block.heights[child])
-        top = snapped((tops[0] + tops[-1]) / 2) if tops else 0
-        block.heights[name], block.spans[columns[name]] = top, (top, top + height(node))
+        top = snap_to_grid((tops[0] + tops[-1]) / 2) if tops else 0
+        block.heights[name], block.spans[columns[name]] = top, (top, top + node_height(node))
         return block
 
     whole = _Block()
@@ -82,33 +82,33 @@ def tidy(document: Document) -> dict[str, Spot]:
     return {name: (-columns[name] * COLUMN, y) for name, y in whole.heights.items()}
 
 
-def clamp_spot(spot: Spot) -> Spot:
-    return min(max(spot[0], -FARTHEST), FARTHEST), min(max(spot[1], -FARTHEST), FARTHEST)
+def clamp_position(position: Position) -> Position:
+    return min(max(position[0], -FARTHEST), FARTHEST), min(max(position[1], -FARTHEST), FARTHEST)
 
 
-def free_spot(document: Document, taken: dict[str, Spot], wanted: Spot, tall: float) -> Spot:
-    """`wanted`, or else the first spot under it where a node of this height covers no other."""
-    x, y = snapped(wanted[0]), snapped(wanted[1])
+def free_position(document: Document, taken: dict[str, Position], wanted: Position, tall: float) -> Position:
+    """`wanted`, or else the first position under it where a node of this height covers no other."""
+    x, y = snap_to_grid(wanted[0]), snap_to_grid(wanted[1])
     for top, name in sorted(
-        (spot[1], name) for name, spot in taken.items() if abs(spot[0] - x) < WIDTH + GRID
+        (position[1], name) for name, position in taken.items() if abs(position[0] - x) < WIDTH + GRID
     ):
         if top >= y + tall + GRID:
             break
-        y = max(y, _clear_of(top + height(document.node(name))))
+        y = max(y, _clear_of(top + node_height(document.node(name))))
     return x, y
 
 
-def spots(document: Document) -> dict[str, Spot]:
+def node_positions(document: Document) -> dict[str, Position]:
     """Where each node is shown: at its `place`, or else beside a node that it is wired to."""
-    found = {node.name: clamp_spot(node.place) for node in document.nodes if node.place is not None}
+    found = {node.name: clamp_position(node.place) for node in document.nodes if node.place is not None}
     if not found:
         return tidy(document)
     parents = _parents(document)
     pending, strays = deque(found), (root.name for root in document.roots)
 
-    def settle(name: str, wanted: Spot) -> None:
+    def settle(name: str, wanted: Position) -> None:
         if name not in found:
-            found[name] = free_spot(document, found, wanted, height(document.node(name)))
+            found[name] = free_position(document, found, wanted, node_height(document.node(name)))
             pending.append(name)
 
     while len(found) < len(document.nodes):

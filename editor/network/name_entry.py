@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from plants.base import limits
 
 from .editing import Editing
-from .measures import HEADER, WIDTH
+from .metrics import HEADER, WIDTH
 
 
 class NameEntry(QLineEdit):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from . import painting
-from .measures import FIRST_ROW, ROW, WIDTH, Socket
+from .metrics import FIRST_ROW, ROW, WIDTH, Socket
 from .painting import FLAGS, LINE, NodeAppearance, Zone
 
 _MARGIN = 8  # for the sockets, which stand out

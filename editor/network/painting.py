@@ -11,7 +11,7 @@ from plants.graph.kinds import kind_named
 
 from ..panels.node_icons import node_icon
 from ..widgets import theme
-from .measures import FIRST_ROW, HEADER, ROW, WIDTH, Socket
+from .metrics import FIRST_ROW, HEADER, ROW, WIDTH, Socket
 from .wire_item import data_colour
 
 DETAILED = 0.66  # the zoom under which a node shows only its name and its sockets

@@ -1,4 +1,4 @@
-"""The endless sheet that the graph lies on: its pan and zoom, its dots, and notices beside the pointer."""
+"""The endless plane that the graph lies on: its pan and zoom, its dots, and notices beside the pointer."""
 
 import math
 
@@ -44,7 +44,7 @@ class PanZoomView(QGraphicsView):
         return self.mapToScene(self.viewport().rect()).boundingRect()
 
     def pan(self, pixels: QPoint) -> None:
-        """Slide the sheet by this much."""
+        """Slide the graph by this much."""
         self.moved_by_user = True
         for bar, step in ((self.horizontalScrollBar(), pixels.x()), (self.verticalScrollBar(), pixels.y())):
             bar.setValue(bar.value() - step)

@@ -132,7 +132,7 @@ class ProjectTab(QWidget):
             return
         kits = f"{', '.join(names)} kit{'s have' if len(names) > 1 else ' has'}"
         text = f"The built-in {kits} changed since this was saved. Updating may change the plants, and can be undone."
-        self.old_kits.say(text, "news", {"Update": self.update_kits, "Not Now": self._keep_old_kits})
+        self.old_kits.show_message(text, "news", {"Update": self.update_kits, "Not Now": self._keep_old_kits})
 
     def _keep_old_kits(self) -> None:
         self._keeps_old_kits = True

@@ -44,7 +44,7 @@ class Hand:
     def inputs(self, name):
         return {slot: list(sources) for slot, sources in self.document.node(name).inputs.items()}
 
-    def spots(self):
+    def positions(self):
         return {name: (item.x(), item.y()) for name, item in self.graph_scene.nodes.items()}
 
     def on(self, name, x=60, y=14):

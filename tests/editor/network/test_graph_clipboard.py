@@ -25,7 +25,7 @@ def test_a_paste_brings_wires_and_formulas_among_the_copies_to_the_pointer(graph
     assert str(hand.document.node("Transform 2").value("scale")[0]) == "Box_2.size.x"
     assert hand.graph_scene.nodes["Box 2"].card.contains(hand.canvas.mapToScene(QPoint(300, 500)))
     hand.press("Ctrl+V")
-    assert len(set(hand.spots().values())) == 7
+    assert len(set(hand.positions().values())) == 7
     assert hand.document.output == "Merge"
     assert hand.undo_all() == 2
 

@@ -15,11 +15,11 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 
 
 def test_dragging_moves_the_selected_nodes_in_one_step_and_generates_nothing(hand, tmp_path):
-    before, outcome = hand.spots(), hand.project.outcome
+    before, outcome = hand.positions(), hand.project.outcome
     hand.select("Box", "Grid")
     hand.drag(hand.on("Box"), hand.on("Box") + QPoint(-40, 100))
     moved = {name: (before[name][0] - 40, before[name][1] + 100) for name in ("Box", "Grid")}
-    assert hand.spots() == before | moved
+    assert hand.positions() == before | moved
     assert hand.graph_scene.wires["Box", "Transform", "geometry"].path().pointAtPercent(0) == (
         hand.graph_scene.nodes["Box"].outlet
     )
@@ -28,7 +28,7 @@ def test_dragging_moves_the_selected_nodes_in_one_step_and_generates_nothing(han
     hand.project.save(tmp_path / "moved.plant")
     assert plants.load(tmp_path / "moved.plant")._document.node("Box").place == moved["Box"]
     assert hand.undo_all() == 1
-    assert hand.spots() == before
+    assert hand.positions() == before
 
 
 def test_clicking_and_looking_about_change_nothing(hand):
@@ -196,13 +196,13 @@ def test_a_drag_held_past_the_edge_scrolls(hand):
 
 
 def test_a_held_arrow_key_moves_nodes_in_one_step(hand):
-    x, y = hand.spots()["Box"]
+    x, y = hand.positions()["Box"]
     hand.select("Box")
     for _ in range(3):
         hand.qtbot.keyPress(hand.canvas, Qt.Key.Key_Left)
     hand.qtbot.keyRelease(hand.canvas, Qt.Key.Key_Left)
     hand.press("Down")
-    assert hand.spots()["Box"] == (x - 30, y + 10)
+    assert hand.positions()["Box"] == (x - 30, y + 10)
     assert hand.undo_all() == 2
 
 
@@ -235,17 +235,17 @@ def test_the_menu_acts_on_the_node_that_it_was_opened_on(hand):
 
 
 def test_tidy_lays_out_all_nodes_or_only_the_selected(hand):
-    first = hand.spots()
+    first = hand.positions()
     for name in ("Box", "Circle"):
         hand.drag(hand.on(name), hand.on(name) + QPoint(30, 150))
-    moved = hand.spots()
+    moved = hand.positions()
     hand.select("Box", "Transform")
     hand.press("L")
-    assert hand.spots()["Box"][1] == hand.spots()["Transform"][1]
-    assert hand.spots()["Circle"] == moved["Circle"]
+    assert hand.positions()["Box"][1] == hand.positions()["Transform"][1]
+    assert hand.positions()["Circle"] == moved["Circle"]
     hand.select()
     hand.press("L")
-    assert hand.spots() == first
+    assert hand.positions() == first
 
 
 def test_a_hidden_graph_catches_up_when_it_is_shown(hand):
@@ -314,10 +314,10 @@ def test_in_the_window_the_graph_and_the_tree_agree_and_their_keys_do_not_clash(
 
 def test_a_held_key_moves_a_node_on_but_duplicates_it_once(hand):
     hand.select("Flip")
-    left, count = hand.spots()["Flip"][0], len(hand.document.nodes)
+    left, count = hand.positions()["Flip"][0], len(hand.document.nodes)
     for key, held in (
         (Qt.Key.Key_Right, Qt.KeyboardModifier(0)),
         (Qt.Key.Key_D, Qt.KeyboardModifier.ShiftModifier),
     ):
         QApplication.sendEvent(hand.canvas, QKeyEvent(QEvent.Type.KeyPress, key, held, "", True))
-    assert hand.spots()["Flip"][0] > left and len(hand.document.nodes) == count
+    assert hand.positions()["Flip"][0] > left and len(hand.document.nodes) == count

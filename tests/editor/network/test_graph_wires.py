@@ -8,10 +8,10 @@ SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlM
 
 
 def test_a_wire_is_dragged_to_the_input_under_the_pointer_and_no_node_jumps(hand):
-    first, spots = hand.document, hand.spots()
+    first, positions = hand.document, hand.positions()
     hand.drag(hand.outlet("Circle"), hand.inlet("Sweep", "section"))
     assert hand.inputs("Sweep") == {"section": ["Circle"]}
-    assert hand.spots() == spots
+    assert hand.positions() == positions
     assert hand.undo_all() == 1
     assert hand.document == first
     assert {wire[:2] for wire in hand.graph_scene.wires} == {

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 from plants.graph.document import NodeData
 from plants.graph.kinds import Input
 
-Spot: TypeAlias = tuple[float, float]  # a node's top left corner
+Position: TypeAlias = tuple[float, float]  # a node's top left corner
 
 GRID = 10
 WIDTH = 170
@@ -55,9 +55,9 @@ def sockets(node: NodeData) -> list[Socket]:
     return found
 
 
-def height(node: NodeData) -> float:
+def node_height(node: NodeData) -> float:
     return max((socket.top + socket.length for socket in sockets(node)), default=FIRST_ROW) + 14
 
 
-def snapped(length: float) -> int:
+def snap_to_grid(length: float) -> int:
     return round(length / GRID) * GRID
