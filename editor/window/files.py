@@ -107,7 +107,9 @@ def pack(project: OpenProject, parent: QWidget) -> None:
         return
     source = plants.Project(replace(project.document, file_name=target.name))
     try:
-        report = awaited(parent, "Packing", lambda _: plants.pack(source, folder, overwrite=overwrite))
+        report = run_with_progress(
+            parent, "Packing", lambda _: plants.pack(source, folder, overwrite=overwrite)
+        )
     except SporelingError as error:
         popups.tell(parent, str(error))
         return
