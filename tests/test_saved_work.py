@@ -69,6 +69,14 @@ def test_an_old_project_and_its_kit_export_the_same_plants_also_once_saved_again
         assert (red > 3 * green).any()  # the caps
 
 
+def test_a_project_of_format_2_keeps_its_kit_revisions_in_a_later_sporeling(upgrade):
+    before = fingerprint(plants.load(VERSIONS / "2" / "patch.plant"))
+    upgrade()
+    project = plants.load(VERSIONS / "2" / "patch.plant")
+    assert project.outdated_kits == ("mushroom",) and not plants.generate(project).warnings
+    assert differences(fingerprint(project), before) == []
+
+
 def test_the_versions_that_are_written_today_have_fixtures(tmp_path):
     plants.Project().save(tmp_path / "patch.plant")
     plants.add_to_kit(written(tmp_path / "a.obj", PYRAMID), tmp_path / "kit", "cap")

@@ -92,14 +92,19 @@ class AddDialog(FormDialog):
 
     def _host(self) -> str | None:
         """The node that a new Part would grow on."""
+        nodes = self._document.nodes
         hosts = [
-            node for kind in ("Part", "Distort", "Seed") for node in self._document.nodes if node.kind == kind
+            *(node for node in nodes if node.declaration.grows),
+            *(node for node in nodes if node.declaration.shapes_plant),
+            *(node for node in nodes if node.declaration.scatters),
         ]
         selected = [node for node in hosts if self._project and node.name == self._project.selected]
         return next((node.name for node in (*selected, *hosts)), None)
 
     def _offer_uses(self) -> None:
-        parts = [node for node in self._document.nodes if node.kind == "Part" and "shape" not in node.inputs]
+        parts = [
+            node for node in self._document.nodes if node.declaration.uses_kit and "shape" not in node.inputs
+        ]
         for node in parts:
             self.use.addItem(f"As a shape of {node.name}", f"node {node.name}")
         if self._project is not None and (self._host() or not self._document.output):

@@ -83,7 +83,7 @@ def _on_project(window: Window) -> dict[str, Command]:
         "save_as": command("Save &As…", lambda t: files.save(t.project, window, ask=True), "Ctrl+Shift+S"),
         "template": command("Save as &Template…", lambda t: SaveTemplate(t.project, window).open()),
         "pack": command(
-            "Pac&k Project…",
+            "Pack Pro&ject…",
             lambda t: files.pack(t.project, window),
             help="Gather it and its files, to hand on",
         ),

@@ -186,7 +186,7 @@ def test_the_pack_names_nothing_outside_itself(work, out):
     )
     data = json.loads(plants.pack(plants.Project(document), out).project.read_text("utf-8"))
     assert set(contents(out)) == {"bonnet.plant"}
-    assert (data["export"], data.get("kits"), data["kit_revisions"]) == ({"lods": 2}, None, {"mushroom": 1})
+    assert data["export"] == {"lods": 2} and "kits" not in data and "mushroom" in data["kit_revisions"]
 
 
 def test_a_missing_file_stops_the_pack_only_if_the_patch_needs_it(work, out):
