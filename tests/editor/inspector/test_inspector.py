@@ -33,8 +33,8 @@ def pick(artist, hue):
 
 
 @pytest.mark.parametrize("kind", sorted(KINDS))
-def test_every_setting_has_a_field_and_a_range_to_start_from(qtbot, kind):
-    project = OpenProject(plants.Project().add(kind)._document)
+def test_every_setting_has_a_field_and_a_range_to_start_from(qtbot, qapp, kind):
+    project = OpenProject(plants.Project().add(kind)._document, parent=qapp)
     project.close()
     node = project.document.nodes[0]
     for name, setting in node.settings.items():

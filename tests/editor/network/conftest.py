@@ -128,12 +128,14 @@ def opened(qapp):
     projects = []
 
     def open_project(source):
-        projects.append(OpenProject(getattr(source, "_document", source)))
+        # With no parent, Python's collector could destroy it on a worker thread, and deadlock with Qt.
+        projects.append(OpenProject(getattr(source, "_document", source), parent=qapp))
         return projects[-1]
 
     yield open_project
     for project in projects:
         project.close()
+        project.deleteLater()
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ class Hand:
         self.qtbot = qtbot
         self.project = OpenProject(source._document)
         self.viewport = Viewport(self.project)
+        self.project.setParent(self.viewport)  # or Python's collector could destroy it on a worker thread
         self.view = self.viewport.view
         qtbot.addWidget(self.viewport)
         self.viewport.resize(320, 260)
