@@ -91,6 +91,6 @@ def import_ground(
     )
     project.apply(grounded, "Import ground")
     project.select(project.document.nodes[-1].name)
-    scaled = any("size" in node.controls for node in document.nodes if node.name == "Controls")
+    scaled = (controls := document.by_name.get("Controls")) and "size" in controls.controls
     way = "raise Size in Controls" if scaled else "set a Seed's region to “ground” and raise its count"
     project.message.emit(f"To cover all of the ground, {way}.")

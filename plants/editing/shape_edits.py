@@ -38,9 +38,9 @@ def as_new_part(
     """With a new Part of these shapes, last in `nodes`. In a blank project it is scattered and distorted."""
     document = in_reach(document, kit)
     if not document.output:
-        for kind in ("Seed", "Distort"):
-            document = edits.add(document, kind, parent=parent)
-            parent = document.nodes[-1].name
+        document = edits.add(document, "Seed", parent=parent)
+        document = edits.add(document, "Distort", parent=document.nodes[-1].name)
+        parent = document.nodes[-1].name
     name = edits.free_name(document.by_name, part.capitalize())
     document = edits.add(document, "Part", name, parent)
     for setting, value in (("kit", kit.name), ("part", part), ("shapes", list(shapes))):
