@@ -111,7 +111,8 @@ class FrameScheduler(QObject):
             self._step_timer.start(_IDLE_DELAY if current and request.steps == 1 else 0)
         if isinstance(answer, str):
             self.failed.emit(answer)
-        elif answer is not None and (current or not answer.samples):
+        # An outdated draft is better than none, but after `stop` its view may be half destroyed.
+        elif answer is not None and (current or (self._request is not None and not answer.samples)):
             self.ready.emit(answer)
 
 

@@ -334,3 +334,15 @@ def test_escape_gives_up_the_drag_of_a_plant(hand):
     hand.draft()
     assert hand.project.undo_label is None and hand.viewport.plants.selected is not None
     assert hand.view.frame.shot.shift == (0, 0, 0)
+
+
+def test_a_draft_that_arrives_after_the_view_is_released_is_not_shown(qtbot, opened):
+    hand = opened(plants.Project().add("Box"))
+    frames, shown = hand.view.frames, []
+    qtbot.waitUntil(lambda: not frames.busy, timeout=60_000)
+    frames.ready.connect(shown.append)
+    frames.request(hand.view.scene_index, hand.view.frame.shot)
+    frames._step()
+    hand.view.release()
+    qtbot.waitUntil(lambda: not frames.busy, timeout=60_000)
+    assert shown == []
