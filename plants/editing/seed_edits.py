@@ -15,7 +15,8 @@ from plants.graph.cache import Cache
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.graph.grounds import top_level
-from plants.scatter.records import Record
+from plants.graph.layouts import layout_stamp
+from plants.scatter.records import Record, origin_seed
 
 
 def seeds(document: Document) -> list[str]:
@@ -55,7 +56,13 @@ def delete(document: Document, name: str, plant: int) -> Document:
 
 def move(document: Document, name: str, plant: int, position: ArrayLike) -> Document:
     """With the plant on the ground under or over `position`, whatever the spacing and the region."""
-    return _with_edit(document, name, plant, position=np.asarray(position).tolist())
+    edit, now = edit_of(document, name, plant), layout_stamp(document, document.node(name))
+    held = edit.get("pin")
+    if held and not now.items() <= held.items():
+        # Others have made way for it where it stands. They go on doing so here, so that none of them moves.
+        site = edit.get("position", held["position"])
+        held = {**now, "position": site, "origin": origin_seed(held), "obstacle": True}
+    return _with_edit(document, name, plant, position=np.asarray(position).tolist(), pin=held)
 
 
 def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -> Document:
@@ -68,9 +75,8 @@ def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -
     evaluator, node = Evaluator(document, cache), document.node(name)
     for pool in evaluator.evaluate(name).geometry.pools:
         if pool.source == name and len(sites := pool.placements["site"][pool.placements["id"] == plant]):
-            layout = node.value("layout")
-            chances = {"seed": document.seed, "layout": layout if isinstance(layout, int) else 0}
-            return _with_edit(document, name, plant, pin={**chances, "position": sites[0].tolist()})
+            held = {**layout_stamp(document, node), "position": sites[0].tolist()}
+            return _with_edit(document, name, plant, pin=held)
     raise NodeError(name, f"it has no plant with the id {plant}.")
 
 

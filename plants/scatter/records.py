@@ -41,6 +41,28 @@ def _point(value: Any, name: str) -> list[float]:
     return [float(_number(axis, name, -_FARTHEST, _FARTHEST)) for axis in [*value, 0][:3]]
 
 
+def _flag(record: Record, name: str) -> bool:
+    if not isinstance(value := record.get(name, False), bool):
+        raise SporelingError(f"{name} must be true or false, not {shown(value)}.")
+    return value
+
+
+def _checked_pin(pin: Record) -> Record:
+    """`seed` and `layout` name the layout that the pin belongs to, and `position` is its plant's site there.
+
+    `origin` is the seed that the plant has its looks from, where that is another. With `obstacle`, others
+    make way at `position` in that layout too.
+    """
+    _keys(pin, "a pin", ["seed", "layout", "position"], ["origin", "obstacle"])
+    checked = {name: _number(pin[name], name, 0, 2**63, whole=True) for name in ("seed", "layout")}
+    checked["position"] = _point(pin["position"], "position")
+    if _number(pin.get("origin", pin["seed"]), "origin", 0, 2**63, whole=True) != pin["seed"]:
+        checked["origin"] = pin["origin"]
+    if _flag(pin, "obstacle"):
+        checked["obstacle"] = True
+    return checked
+
+
 def checked_edits(records: Sequence[Record]) -> tuple[Record, ...]:
     """One record for each edited plant, in order, holding only what differs from an unedited one."""
     edits: dict[int, dict[str, Any]] = {}
@@ -50,16 +72,12 @@ def checked_edits(records: Sequence[Record]) -> tuple[Record, ...]:
         edit = edits.setdefault(plant, {"plant": plant})
         if _number(record.get("roll", 0), "roll", 0, 2**31, whole=True):
             edit["roll"] = record["roll"]
-        if not isinstance(record.get("deleted", False), bool):
-            raise SporelingError(f"deleted must be true or false, not {shown(record['deleted'])}.")
-        if record.get("deleted"):
+        if _flag(record, "deleted"):
             edit["deleted"] = True
         if "position" in record:
             edit["position"] = _point(record["position"], "position")
         if "pin" in record:
-            _keys(pin := record["pin"], "a pin", ["seed", "layout", "position"])
-            chances = {name: _number(pin[name], name, 0, 2**63, whole=True) for name in ("seed", "layout")}
-            edit["pin"] = {**chances, "position": _point(pin["position"], "position")}
+            edit["pin"] = _checked_pin(record["pin"])
     return tuple(edit for _, edit in sorted(edits.items()) if len(edit) > 1)
 
 
@@ -68,19 +86,27 @@ def moved_positions(edits: Sequence[Record]) -> Positions:
 
 
 def pinned_positions(edits: Sequence[Record], seed: int, layout: int) -> tuple[Positions, Positions]:
-    """The pins that other plants make way for in this layout, and those that it should give anyway."""
+    """The pins that other plants make way for in this layout, and those that it should give anyway.
+
+    In its own layout a pin is no obstacle, so that pinning a plant, moved or not, moves no other.
+    """
     obstacles: Positions = {}
     expected: Positions = {}
     for edit in edits:
-        if (pin := edit.get("pin")) and "position" not in edit:
-            own_layout = (pin["seed"], pin["layout"]) == (seed, layout)
-            (expected if own_layout else obstacles)[edit["plant"]] = pin["position"]
+        if (pin := edit.get("pin")) is None:
+            continue
+        if (pin["seed"], pin["layout"]) != (seed, layout):
+            obstacles[edit["plant"]] = edit.get("position", pin["position"])
+        elif "obstacle" in pin:
+            obstacles[edit["plant"]] = pin["position"]
+        elif "position" not in edit:
+            expected[edit["plant"]] = pin["position"]
     return obstacles, expected
 
 
 def origin_seed(pin: Record) -> int:
     """The project's seed that a pinned plant has its looks from."""
-    return int(pin["seed"])
+    return int(pin.get("origin", pin["seed"]))
 
 
 def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:

@@ -11,6 +11,7 @@ from plants.graph.evaluator import Evaluator
 from plants.project import Project
 
 WAYS = [{}, {"footprint": 1, "clumping": 0.6}, {"variants": 5}]
+PIN = {"seed": 0, "layout": 0, "position": [0, 0]}
 
 
 @pytest.fixture(params=WAYS)
@@ -106,6 +107,8 @@ def test_edits_and_strokes_can_be_typed(boxes, sow):
         ("edits", [{"plant": 1, "delete": True}], "Did you mean 'deleted'"),
         ("edits", [{"plant": 1, "position": "here"}], "two or three numbers"),
         ("edits", [{"plant": 1, "pin": True}], "a pin must be a JSON object"),
+        ("edits", [{"plant": 1, "pin": {**PIN, "origin": -1}}], "origin must be a whole number"),
+        ("edits", [{"plant": 1, "pin": {**PIN, "obstacle": 1}}], "obstacle must be true or false"),
         ("strokes", [{"points": [], "radius": 1}], "points must be a list"),
         ("strokes", [{"points": [[0, 0]], "radius": 0}], "radius must be a number"),
     ],

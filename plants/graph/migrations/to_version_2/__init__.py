@@ -3,9 +3,13 @@
 from collections.abc import Callable
 
 from plants.graph.document import Document
+from plants.graph.migrations.to_version_2.moved_pins import keep_moved_pins
 from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
 
-_CHANGES: tuple[Callable[[Document], Document], ...] = (keep_shown_grounds,)
+_CHANGES: tuple[Callable[[Document], Document], ...] = (
+    keep_shown_grounds,
+    keep_moved_pins,
+)
 
 
 def migrate(document: Document) -> Document:
