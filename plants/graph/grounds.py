@@ -15,6 +15,8 @@ from plants.graph.document import Document, NodeData
 
 # A node's dominators: the nodes that every way from the output to it passes, in order, ending with itself.
 _Dominators: TypeAlias = tuple[str, ...]
+# Each node that gives faces or plants to the patch, and the sources that it has them from.
+_Wires: TypeAlias = Mapping[str, tuple[str, ...]]
 
 
 class GroundEntry(NamedTuple):
@@ -46,32 +48,41 @@ def _patch_sources(node: NodeData, through: Collection[str]) -> tuple[str, ...]:
 
 def ground_entries(document: Document) -> Mapping[str, Sequence[GroundEntry]]:
     """The grounds that each node takes in, by its name."""
-    layers = {node.name: node for node in document.nodes if _shows_ground(node)}
+    layers = [node for node in document.nodes if _shows_ground(node)]
     if not layers:
         return {}
-    in_patch = {node.name for node in top_level(document)}
-    # A scatterer leads on to its ground only where that is not in the patch already.
-    sources, pending = {}, [document.output] if document.output else []
-    while pending:
-        if (name := pending.pop()) not in sources:
-            brings = name in layers and _ground_of(layers[name]) not in in_patch
-            sources[name] = _patch_sources(document.node(name), ["ground"] if brings else [])
-            pending.extend(sources[name])
+    wires = _patch_wires(document)
     entries: dict[str, list[GroundEntry]] = {}
     sharing: dict[str, list[NodeData]] = {}
-    for name, layer in layers.items():
-        if name not in sources:  # it is part of a plant, or of nothing, and its ground goes with it
-            entries[name] = [GroundEntry(_ground_of(layer), layer.value("export_ground"))]
-        elif sources[name]:
+    for layer in layers:
+        if layer.name not in wires:  # it is part of a plant, or of nothing, and its ground goes with it
+            entries[layer.name] = [GroundEntry(_ground_of(layer), layer.value("export_ground"))]
+        elif wires[layer.name]:
             sharing.setdefault(_ground_of(layer), []).append(layer)
-    dominators = _dominators(sources)
+    leaves_first = list(TopologicalSorter(wires).static_order())
+    dominators = _dominators(wires, leaves_first[::-1])
     for ground, sharers in sorted(sharing.items()):
-        names = {layer.name for layer in sharers}
-        meeting = _common([dominators[name] for name in names])[-1]
-        leading = (s for s in sources[meeting] if any(node.name in names for node in document.below(s)))
+        meeting = _common_start([dominators[layer.name] for layer in sharers])[-1]
+        leading = {layer.name for layer in sharers}  # the nodes that lead to one of them
+        for name in leaves_first:
+            if not leading.isdisjoint(wires[name]):
+                leading.add(name)
+        before = next((source for source in wires[meeting] if source in leading), None)
         exported = any(layer.value("export_ground") for layer in sharers)
-        entries.setdefault(meeting, []).append(GroundEntry(ground, exported, next(leading, None)))
+        entries.setdefault(meeting, []).append(GroundEntry(ground, exported, before))
     return entries
+
+
+def _patch_wires(document: Document) -> _Wires:
+    """A scatterer leads on to its ground only if it shows that, and the patch does not hold it already."""
+    in_patch = {node.name for node in top_level(document)}
+    wires, pending = {}, [document.output] if document.output else []
+    while pending:
+        if (node := document.node(pending.pop())).name not in wires:
+            brings = _shows_ground(node) and _ground_of(node) not in in_patch
+            wires[node.name] = _patch_sources(node, ["ground"] if brings else [])
+            pending.extend(wires[node.name])
+    return wires
 
 
 def _shows_ground(node: NodeData) -> bool:
@@ -83,17 +94,17 @@ def _ground_of(layer: NodeData) -> str:
     return layer.inputs["ground"][0]
 
 
-def _dominators(sources: Mapping[str, Sequence[str]]) -> dict[str, _Dominators]:
-    above: dict[str, list[_Dominators]] = {name: [] for name in sources}
+def _dominators(wires: _Wires, output_first: Sequence[str]) -> dict[str, _Dominators]:
+    above: dict[str, list[_Dominators]] = {name: [] for name in wires}
     dominators = {}
-    for name in reversed(list(TopologicalSorter(sources).static_order())):
-        dominators[name] = (*_common(above[name]), name)
-        for source in sources[name]:
+    for name in output_first:
+        dominators[name] = (*_common_start(above[name]), name)
+        for source in wires[name]:
             above[source].append(dominators[name])
     return dominators
 
 
-def _common(chains: Sequence[_Dominators]) -> _Dominators:
+def _common_start(chains: Sequence[_Dominators]) -> _Dominators:
     return tuple(step[0] for step in takewhile(lambda step: len(set(step)) == 1, zip(*chains, strict=False)))
 
 

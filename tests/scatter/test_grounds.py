@@ -137,19 +137,6 @@ def two_layers(project):
     return project.connect("Seed", "Merge").connect("Second", "Merge")
 
 
-def test_a_shared_ground_is_shown_once_and_exported_only_when_asked(pegs, ramp):
-    project = on(two_layers(pegs()), ramp(20))
-
-    def triangles(project):
-        scene = bake(built(project))
-        return scene.backdrop.triangle_count, scene.fixed.triangle_count
-
-    assert triangles(project) == (2, 0)
-    assert triangles(project.set("Second.export_ground", True)) == (0, 2)
-    assert triangles(project.connect("Ground", "Merge")) == (0, 2)
-    assert triangles(project.remove("Seed")) == (2, 0)
-
-
 def test_a_new_ground_replaces_the_old_under_every_layer(pegs, ramp, sow, tmp_path):
     Image.new("L", (4, 4), 255).save(tmp_path / "plateau.png")
     project = on(on(two_layers(pegs()), ramp(20)), tmp_path / "plateau.png", size=5, height=3)

@@ -62,9 +62,12 @@ def _meet_plainly(document: Document, ground: str, first: NodeData, others: list
 
 
 def _takers(document: Document, node: NodeData) -> list[NodeData]:
-    """The nodes that take in its faces. A Seed only looks at all but its plants."""
+    """The nodes that take in its faces. A Seed in the patch takes only its plants' and looks at the rest."""
+    patch = _top_level(document, through_grounds=True)
     return [
         parent
         for parent in document.parents(node.name)
-        if parent.kind != "Seed" or node.name in parent.inputs.get("plant", ())
+        if parent.kind != "Seed"
+        or node.name in parent.inputs.get("plant", ())
+        or (parent.name not in patch and node.name in parent.inputs.get("ground", ()))
     ]
