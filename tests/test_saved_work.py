@@ -20,6 +20,12 @@ SAVED = {
     for path in sorted(VERSIONS.glob(f"*/{FINGERPRINTS}"))
     for name, prints in json.loads(path.read_text()).items()
 }
+# Release 1 itself gives these on a processor with AVX-512, whose sines round differently: one plant stands right
+# on a crease of the ground, and leans with the triangle on one side of it or the other.
+SAVED_ELSEWHERE = {
+    VERSIONS / "1" / f"{name}.plant": prints["saved"]
+    for name, prints in json.loads((VERSIONS / "1" / "fingerprints-avx512.json").read_text()).items()
+}
 every_project = pytest.mark.parametrize("path", SAVED, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
 
 
@@ -30,7 +36,9 @@ def version_of(path):
 @every_project
 def test_a_saved_project_gives_the_same_plants_and_the_same_rolls(path):
     project = plants.load(path)
-    assert differences(fingerprint(project), SAVED[path]["saved"]) == []
+    found = fingerprint(project)
+    if path not in SAVED_ELSEWHERE or differences(found, SAVED_ELSEWHERE[path]):
+        assert differences(found, SAVED[path]["saved"]) == []
     if "rolled" in SAVED[path]:
         assert differences(fingerprint(project.randomised(ROLL)), SAVED[path]["rolled"]) == []
 

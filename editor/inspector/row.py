@@ -15,7 +15,7 @@ from plants.graph import edits, expressions
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
 from plants.graph.values import Range, to_text
-from plants.nodes.part import shape_preview
+from plants.kitbash.preview import shape_preview
 from plants.scene.bake import bake
 from plants.scene.scene import Scene
 

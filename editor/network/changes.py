@@ -182,11 +182,9 @@ def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
     result = paste_nodes(document, copied, layout.free_position(document, positions, (left, top), tall))
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
 
-    def fed(name: str) -> dict[str, tuple[str, ...]]:
-        return {
-            slot: tuple(copies[source].name if source in copies else source for source in sources)
-            for slot, sources in document.node(name).inputs.items()
-        }
-
-    nodes = (replace(copy, inputs=fed(name)) for name, copy in copies.items())
+    renamed = {name: copy.name for name, copy in copies.items()}
+    nodes = (
+        replace(edits.renamed_node(document.node(name), renamed), salt=copy.salt, place=copy.place)
+        for name, copy in copies.items()
+    )
     return replace(result, nodes=(*document.nodes, *nodes))

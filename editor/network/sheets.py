@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plants.geometry import normals, tables
+from plants.geometry import normals, schema, tables
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array, Table
 
@@ -67,7 +67,8 @@ def _sheets(geometry: Geometry, placements: Table) -> dict[str, Sheet]:
 
 
 def _stored_columns(table: Table) -> tuple[Column, ...]:
-    names = sorted(table, key=lambda name: (*_FIRST, name).index(name))
+    shown = (name for name in table if not schema.is_hidden(name))
+    names = sorted(shown, key=lambda name: (*_FIRST, name).index(name))
     return tuple(c for name in names for c in _split(name, table[name].shape[1:], table[name].__getitem__))
 
 

@@ -137,6 +137,7 @@ def removed(document: Document, name: str) -> Document:
                     result = edits.connect(result, heir, parent.name, slot, sources.index(name))
                 except SporelingError:
                     continue  # it gives the wrong kind of data, and stays loose
+    result = edits.follow_wires(document, result, dict.fromkeys(heirs, name))
     return result if name == document.output else replace(result, output=document.output)
 
 

@@ -1,25 +1,4 @@
-"""Geometry: read-only columns that operations share when they do not change them.
-
-Columns with a meaning (any other is the user's own attribute):
-
-| table      | column     | value |
-|------------|------------|-------|
-| points     | position   | (n, 3) float32, metres |
-|            | plant      | int32 row of the scope's sites (in prototypes, the variant); missing is 0 |
-|            | wind       | float32 bend weight, 0 at the root |
-| points, or | uv         | (n, 2) float32, V up |
-| corners,   | colour     | (n, 3) float32 linear multiplier |
-| which win  | normal     | (n, 3) float32; missing or zero is worked out from the faces |
-|            | tangent    | (n, 4) float32; only its presence counts, as `bake` works it out afresh |
-| corners    | smooth     | int32; corners on one point with one value share a normal, and -1 is flat |
-| faces      | material   | int32 index into `materials` |
-|            | tile       | int32; each value is exported as a mesh of its own |
-|            | detail     | int8 level of detail that the face was made for; missing is 0 |
-|            | ground     | bool; part of a ground that a scatterer brought along, which other layers ignore |
-|            | backdrop   | bool; shown, but not exported |
-| sockets    | name, position, rotation (n, 3, 3) with Z outward, radius, plant | |
-| placements | id int64, variant int32, position, rotation (n, 3, 3), scale (n,) | |
-"""
+"""Geometry: read-only columns that operations share when they do not change them. `schema` declares them."""
 
 from __future__ import annotations
 

@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plants.base.errors import SporelingError
+from plants.geometry.schema import COLUMNS
 
 Array: TypeAlias = NDArray[Any]
 Table: TypeAlias = Mapping[str, Array]
-
-# What a missing column stands for, where that is not zero.
-_FILL = {"colour": 1.0, "scale": 1.0, "rotation": np.eye(3)}
 
 
 def rows(table: Table) -> int:
@@ -33,8 +31,9 @@ def without(table: Table, *names: str) -> dict[str, Array]:
 def filler(name: str, like: Array, count: int) -> Array:
     """`count` rows of the value that the column `name` has where it is missing."""
     column = np.zeros((count, *like.shape[1:]), like.dtype)
-    if name in _FILL and (name != "rotation" or like.ndim == 3):
-        column[:] = _FILL[name]
+    missing = COLUMNS[name].missing if name in COLUMNS else 0
+    if np.any(missing) and np.ndim(missing) < like.ndim:
+        column[:] = missing
     return column
 
 

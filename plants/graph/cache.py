@@ -7,6 +7,7 @@ from threading import Lock
 from typing import Any, NamedTuple, TypeVar, cast
 
 from plants.geometry.model import Geometry
+from plants.geometry.tables import Table
 
 _OVERHEAD = 16_384  # bytes of Python objects round even an empty result
 _Value = TypeVar("_Value")
@@ -38,6 +39,7 @@ class Memo:
 class Result:
     geometry: Geometry
     notes: tuple[Note, ...] = ()
+    anchors: Table = field(default_factory=dict)  # only under an attachment: see `anchoring`
     memo: Memo = field(default_factory=Memo, init=False, compare=False)  # what others derive from it
 
 

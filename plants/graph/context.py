@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plants.base.limits import check_triangles
 from plants.geometry import hashing, normals, pools
-from plants.geometry.combine import merge
+from plants.geometry.combine import merge, relabel
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
-from plants.graph.cache import Note
+from plants.graph.attachment import Attachment
+from plants.graph.cache import Note, Result
 from plants.graph.document import Document, NodeData
 from plants.graph.grounds import marked_as_ground
 from plants.graph.scope import Scope
@@ -31,9 +32,9 @@ class Context:
     node: NodeData
     scope: Scope
     notes: list[Note] = field(default_factory=list)
-    share_of: Callable[[str], Geometry] | None = (
-        None  # this plant's part of an input, when run plant by plant
-    )
+    # For inputs that are not evaluated in `scope`: what gives a source's geometry at a level of detail.
+    supplies: Mapping[str, Callable[[NodeData, int], Geometry]] = field(default_factory=dict)
+    anchors: Table = field(default_factory=dict)  # a node that grows sets them, when it is on a parent
 
     @property
     def document(self) -> Document:
@@ -49,21 +50,37 @@ class Context:
         slot = slot or self.node.declaration.inputs[0].name
         return [self.document.node(name) for name in self.node.inputs.get(slot, ())]
 
-    def build(self, source: NodeData, scope: Scope | None = None) -> Geometry:
-        """One source's geometry, for this node's plants or for those of another scope."""
-        if scope is None and self.share_of is not None:
-            return self.share_of(source.name)
-        result = self.evaluator.result(source.name, self.scope if scope is None else scope)
+    def result(self, source: NodeData, scope: Scope) -> Result:
+        """A node's result, whose warnings become this one's too."""
+        result = self.evaluator.result(source.name, scope)
         self.notes.extend(result.notes)
-        return result.geometry if self.node.declaration.keeps_pools else self.realise(result.geometry)
+        return result
 
-    def input(self, slot: str | None = None, scope: Scope | None = None) -> Geometry:
+    def build(self, source: NodeData, scope: Scope | None = None) -> Geometry:
+        """The geometry of one source of the first input, for this node's plants or for those of another scope."""
+        if scope is None:
+            return self.source(self.node.declaration.inputs[0].name, source, self.scope.detail)
+        return self._usable(self.result(source, scope).geometry)
+
+    def _usable(self, geometry: Geometry) -> Geometry:
+        return geometry if self.node.declaration.keeps_pools or self.node.bypassed else self.realise(geometry)
+
+    def source(self, slot: str, source: NodeData, detail: int) -> Geometry:
+        """The geometry of one source of an input, for this node's plants."""
+        if slot in self.supplies:
+            return self.supplies[slot](source, detail)
+        return self.build(source, self.scope.at_detail(detail))
+
+    def input(
+        self, slot: str | None = None, scope: Scope | None = None, detail: int | None = None
+    ) -> Geometry:
         """All that is wired into an input, merged; empty if nothing is."""
-        pieces = [
-            piece
-            for source in self.sources(slot)
-            for piece in (*self.grounds(source, scope), self.build(source, scope))
-        ]
+        slot = slot or self.node.declaration.inputs[0].name
+        detail = self.scope.detail if detail is None else detail
+        pieces = []
+        for source in self.sources(slot):
+            pieces += self.grounds(source, self.scope.at_detail(detail) if scope is None else scope)
+            pieces.append(self.source(slot, source, detail) if scope is None else self.build(source, scope))
         self.reserve(sum(max(piece.triangle_count, len(piece) // 3) for piece in pieces))
         return merge(pieces)
 
@@ -72,10 +89,20 @@ class Context:
         grounds = []
         for entry in self.evaluator.recipes.grounds.get(self.node.name, ()):
             if source is None or entry.before == source.name:
-                result = self.evaluator.result(entry.ground, self.scope if scope is None else scope)
-                self.notes.extend(result.notes)
+                result = self.result(self.document.node(entry.ground), self.scope if scope is None else scope)
                 grounds.append(marked_as_ground(result.geometry, entry.exported))
-        return grounds if self.node.declaration.keeps_pools else [*map(self.realise, grounds)]
+        return [*map(self._usable, grounds)]
+
+    def children(self, attachment: Attachment, key: str) -> Iterator[Geometry]:
+        """Each source of the first input, grown on the attachment, with its elements' rows as `plant`.
+
+        The `key` must change with the attachment.
+        """
+        scope = replace(self.scope, key=key, attachment=attachment)
+        for source in self.sources():
+            result = self.result(source, scope)
+            if not result.geometry.is_empty:
+                yield relabel(result.geometry, result.anchors["parent"])
 
     def realise(self, geometry: Geometry) -> Geometry:
         self.reserve(geometry.triangle_count + sum(map(pools.placed_triangles, geometry.pools)))

@@ -9,7 +9,7 @@ from typing import Any
 
 from plants.base.errors import NodeError, SporelingError, shown, unknown
 from plants.geometry.hashing import hashed
-from plants.graph import expressions, wiring
+from plants.graph import expressions, weights, wire_keys, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
 from plants.graph.parsing import parse
@@ -139,6 +139,23 @@ def _wired(node: NodeData, inputs: Mapping[str, Iterable[str]]) -> NodeData:
     return replace(node, inputs={slot: sources for slot, sources in kept.items() if sources})
 
 
+def follow_wires(before: Document, after: Document, heirs: Mapping[str, str] | None = None) -> Document:
+    """`after`, which differs only in its wires and nodes, with its keyed inputs' keys and weights carried over.
+
+    `heirs` names, for some new sources, the old source whose weight each is to have.
+    """
+
+    def followed(node: NodeData) -> NodeData:
+        if node.name not in before.by_name or not any(entry.keyed for entry in node.declaration.inputs):
+            return node
+        old = before.node(node.name)
+        node = wire_keys.remember(after, old, replace(old, inputs=node.inputs))
+        node = weights.follow_wires(before, after, node, heirs or {})
+        return old if node == old else node
+
+    return replace(after, nodes=tuple(map(followed, after.nodes)))
+
+
 def connect(
     document: Document, source: str, target: str, slot: str | None = None, index: int | None = None
 ) -> Document:
@@ -152,7 +169,7 @@ def connect(
     # Wiring the output into a node that feeds nothing carries the network on to that node.
     if source == document.output and not document.parents(target):
         result = replace(result, output=target)
-    return wiring.checked(result)
+    return follow_wires(document, wiring.checked(result))
 
 
 def disconnect(document: Document, source: str, target: str, slot: str | None = None) -> Document:
@@ -162,7 +179,7 @@ def disconnect(document: Document, source: str, target: str, slot: str | None = 
         key: [n for n in names if n != source or slot not in (None, key)]
         for key, names in node.inputs.items()
     }
-    return update(document, target, inputs=_wired(node, inputs).inputs)
+    return follow_wires(document, update(document, target, inputs=_wired(node, inputs).inputs))
 
 
 def remove(document: Document, names: Iterable[str]) -> Document:
@@ -174,6 +191,7 @@ def remove(document: Document, names: Iterable[str]) -> Document:
         if node.name not in gone
     )
     result = replace(document, nodes=nodes, output="" if document.output in gone else document.output)
+    result = follow_wires(document, result)
     if result.output or not document.output:
         return result
     heirs = [node.name for node in document.below(document.output) if node.name not in gone]
@@ -204,7 +222,9 @@ def _respelled(value: Value, names: Mapping[str, str]) -> Value:
     return tuple(_respelled(item, names) for item in value) if isinstance(value, tuple) else value
 
 
-def _renamed(node: NodeData, names: Mapping[str, str]) -> NodeData:
+def renamed_node(node: NodeData, names: Mapping[str, str]) -> NodeData:
+    """With new names for some nodes, wherever it holds them."""
+    node = weights.follow_names(node, names)
     return replace(
         node,
         name=names.get(node.name, node.name),
@@ -212,13 +232,14 @@ def _renamed(node: NodeData, names: Mapping[str, str]) -> NodeData:
         ranges={key: _respelled(vary, names) for key, vary in node.ranges.items()},
         controls={key: replace(s, default=_respelled(s.default, names)) for key, s in node.controls.items()},
         inputs={slot: tuple(names.get(n, n) for n in sources) for slot, sources in node.inputs.items()},
+        keys=tuple(names.get(name, name) for name in node.keys),
     )
 
 
 def rename(document: Document, old: str, new: str) -> Document:
-    """With the node renamed, in wires and formulas too."""
+    """With the node renamed, in wires, formulas and weights too."""
     names = {document.node(old).name: new.strip()}
-    nodes = tuple(_renamed(node, names) for node in document.nodes)
+    nodes = tuple(renamed_node(node, names) for node in document.nodes)
     return wiring.checked(replace(document, nodes=nodes, output=names.get(document.output, document.output)))
 
 
@@ -231,7 +252,9 @@ def paste(document: Document, nodes: Sequence[NodeData]) -> Document:
     for node in nodes:
         inputs = {slot: [n for n in sources if n in names] for slot, sources in node.inputs.items()}
         salt = salt_for(names[node.name], (other.salt for other in result))
-        result.append(replace(_renamed(_wired(node, inputs), names), salt=salt))
+        copy = weights.follow_names(_wired(node, inputs), {n: None for n in node.keys if n not in names})
+        copy = replace(copy, salt=salt, keys=tuple(name for name in node.keys if name in names))
+        result.append(renamed_node(copy, names))
     return wiring.checked(replace(document, nodes=tuple(result)))
 
 
@@ -243,4 +266,4 @@ def duplicate(document: Document, name: str) -> Document:
         for slot, sources in parent.inputs.items():
             if name in sources and wiring.input_named(parent, slot).many:
                 result = connect(result, copy, parent.name, slot, sources.index(name) + 1)
-    return result
+    return follow_wires(document, result, {copy: name})

@@ -94,10 +94,7 @@ def _nothing(setting: Varying) -> Array:
 
 def in_full_detail(context: Context, slot: str | None = None) -> Geometry:
     """An input that decides where things go, which must not move from one level of detail to the next."""
-    scope = context.scope
-    if not scope.detail:
-        return context.input(slot)
-    return context.input(slot, Scope.of(scope.ids, 0, **tables.without(scope.sites, "id")))
+    return context.input(slot, detail=0)
 
 
 def for_each_plant(context: Context, shape: Geometry, sizes: Array, offsets: Array | None = None) -> Geometry:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from plants.base.errors import NodeError, SporelingError
 from plants.geometry.combine import PlantIndex, merge, relabel, repeat
 from plants.geometry.model import Geometry
+from plants.graph import anchoring
 from plants.graph.cache import Cache, Memo, Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
@@ -57,7 +59,7 @@ class Evaluator:
         if not len(scope):
             return Result(Geometry())
         node, recipe = self.document.node(name), self.recipes[name]
-        if not recipe.varies and len(scope) == 1:
+        if not recipe.varies and len(scope) == 1 and scope.attachment is None:
             scope = Scope.root(0, scope.detail)
         key = recipe.whole + scope.key
         if (cached := self._cache.get(key)) is not None:
@@ -72,18 +74,20 @@ class Evaluator:
             raise NodeError(name, str(error)) from error
         except MemoryError as error:
             raise NodeError(name, "there is not enough memory. Lower the count or the detail.") from error
-        result = Result(geometry, tuple(dict.fromkeys(context.notes)))
+        result = Result(geometry, tuple(dict.fromkeys(context.notes)), context.anchors)
         self._cache.put(key, result)
         return result
 
     def _geometry(self, context: Context) -> Geometry:
         node, scope = context.node, context.scope
         declaration, recipe = node.declaration, self.recipes[node.name]
+        if scope.attachment is not None and not recipe.attaches:
+            return anchoring.carry_to_tips(context, scope.attachment)
+        if scope.attachment is not None and recipe.attached_input:
+            return anchoring.run_per_anchor(context, scope.attachment, self._geometry)
         if node.bypassed:
             sources = context.sources() if declaration.inputs else []
-            results = [self.result(source.name, scope) for source in sources]
-            context.notes.extend(note for result in results for note in result.notes)
-            return merge([*context.grounds(), *(result.geometry for result in results)])
+            return merge([*context.grounds(), *map(context.build, sources)])
         if len(scope) > 1 and not recipe.varies:
             one = context.realise(context.build(node, scope.only(0)))
             context.reserve(max(one.triangle_count, len(one) // 3) * len(scope))
@@ -103,17 +107,18 @@ class Evaluator:
         return geometry
 
     def _plant_by_plant(self, whole: Context) -> Geometry:
-        batches: dict[str, PlantIndex] = {}
+        batches: dict[tuple[str, str, int], PlantIndex] = {}
+
+        def share(plant: int, slot: str, source: NodeData, detail: int) -> Geometry:
+            if (key := (slot, source.name, detail)) not in batches:
+                batches[key] = PlantIndex(whole.source(slot, source, detail), len(whole.scope))
+            return batches[key].copies(np.array([plant]))
+
         pieces, triangles = [], 0
         for plant in range(len(whole.scope)):
             whole.progress(plant / len(whole.scope))
-
-            def share_of(source: str, plant: int = plant) -> Geometry:
-                if source not in batches:
-                    batches[source] = PlantIndex(whole.build(self.document.node(source)), len(whole.scope))
-                return batches[source].copies(np.array([plant]))
-
-            context = Context(self, whole.node, whole.scope.only(plant), whole.notes, share_of)
+            supplies = {slot: partial(share, plant, slot) for slot in whole.node.inputs}
+            context = Context(self, whole.node, whole.scope.only(plant), whole.notes, supplies)
             piece = replace(context.realise(self._run(context)), pools=())
             triangles += max(piece.triangle_count, len(piece) // 3)
             whole.reserve(triangles / (plant + 1) * len(whole.scope))

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, Protocol
 
 import numpy as np
@@ -63,6 +63,16 @@ class Formula:
     tree: ast.expr
     references: frozenset[tuple[str, str]]  # (node's word, setting)
     varies: bool  # whether it uses attributes or chance
+
+    @cached_property
+    def attributes(self) -> frozenset[str]:
+        names = (node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name))
+        return frozenset(name.removeprefix(_AT) for name in names if name.startswith(_AT))
+
+    @cached_property
+    def is_random(self) -> bool:
+        calls = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+        return any(isinstance(call, ast.Name) and call.id not in _FUNCTIONS for call in calls)
 
     def evaluate(self, surroundings: Surroundings) -> Array:
         with np.errstate(all="ignore"):

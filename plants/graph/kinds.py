@@ -72,6 +72,11 @@ class Node:
         raise NotImplementedError
 
     @classmethod
+    def attaches(cls, node: NodeData) -> bool:
+        """Whether it takes its parent's attachment just now. If not, it is carried to the parent's tips."""
+        return cls.grows
+
+    @classmethod
     def options(cls, setting: str, node: NodeData, document: Document) -> tuple[str, ...] | None:
         """What a `names` or `text` setting can hold just now, or None if it can hold anything."""
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from plants.base.reading import stamp
 from plants.geometry.hashing import digest
@@ -17,6 +18,18 @@ class Recipe:
     whole: str  # and for its inputs too
     varies: bool  # whether plants can come out different from one another
     varying: frozenset[str]  # the settings that can
+    is_random: bool  # whether they can by chance, and not only by their attributes
+    attributes: frozenset[str]  # that formulas at or below it read, down to the nodes that grow or scatter
+    attaches: bool  # whether it, or a node that it passes an attachment to, grows on that
+    attached_input: str  # the input that it passes an attachment to, if any
+
+
+class _Reach(NamedTuple):
+    """What a setting, and all that it refers to, comes to."""
+
+    values: list[object]
+    is_random: bool
+    attributes: frozenset[str]
 
 
 class Recipes:
@@ -32,39 +45,50 @@ class Recipes:
 
     def _recipe(self, node: NodeData) -> Recipe:
         reached = {name: self._reach(node, name) for name in node.settings}
-        varying = frozenset(name for name, (_, varies) in reached.items() if varies)
+        varying = frozenset(name for name, reach in reached.items() if reach.is_random or reach.attributes)
         files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
         seeded = node.declaration.draws_once and not all(node.setting(name).varies for name in varying)
         own = digest(
             self._document.seed if seeded else None,
             (node.kind, node.name, node.salt, node.bypassed, self._document.triangle_limit),
-            [values for values, _ in reached.values()],
+            [reach.values for reach in reached.values()],
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],
+            node.keys,
             node.declaration.stamps(node, self._document),
             self.grounds.get(node.name),
         )
         inputs = {slot: [self[name] for name in names] for slot, names in sorted(node.inputs.items())}
         whole = digest(own, {slot: [recipe.whole for recipe in recipes] for slot, recipes in inputs.items()})
-        below = any(recipe.varies for recipes in inputs.values() for recipe in recipes)
-        return Recipe(own, whole, below or bool(varying) or node.declaration.individual, varying)
+        below = [recipe for recipes in inputs.values() for recipe in recipes]
+        declaration = node.declaration
+        parts: list[_Reach | Recipe] = [*reached.values(), *below]
+        is_random = declaration.individual or any(part.is_random for part in parts)
+        varies = is_random or bool(varying) or any(recipe.varies for recipe in below)
+        if (declaration.grows or declaration.scatters) and not node.bypassed:
+            return Recipe(own, whole, varies, varying, is_random, frozenset(), declaration.attaches(node), "")
+        attributes = frozenset(name for part in parts for name in part.attributes)
+        # Inputs that say where come after those that say what, so the last one that can take it does.
+        slots = [entry.name for entry in declaration.inputs[: 1 if node.bypassed else None]]
+        slot = next((name for name in reversed(slots) if any(r.attaches for r in inputs.get(name, ()))), "")
+        return Recipe(own, whole, varies, varying, is_random, attributes, bool(slot), slot)
 
-    def _reach(self, node: NodeData, name: str) -> tuple[list[object], bool]:
-        """The values of a setting and of all that it refers to, and whether any of them varies."""
+    def _reach(self, node: NodeData, name: str) -> _Reach:
         values: list[object] = []
         seen: set[tuple[str, str]] = set()
-        varies, pending = False, [(node, name)]
+        attributes: frozenset[str] = frozenset()
+        is_random, pending = False, [(node, name)]
         while pending:
             holder, key = pending.pop()
             value, setting = holder.value(key), holder.setting(key)
             values.append((holder.salt, setting.type, setting.low, setting.high, value))
             for part in value if setting.type == "vector" else (value,):
-                varies |= isinstance(part, Range)
+                is_random |= isinstance(part, Range)
                 if isinstance(part, Expression):
                     formula = expressions.parse(part.text)
-                    varies |= formula.varies
+                    is_random, attributes = is_random or formula.is_random, attributes | formula.attributes
                     for word, other in sorted(formula.references - seen):
                         seen.add((word, other))
                         target = self._document.by_word.get(word)
                         if target is not None and other in target.settings:
                             pending.append((target, other))
-        return values, varies
+        return _Reach(values, is_random, attributes)

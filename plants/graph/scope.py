@@ -1,14 +1,16 @@
-"""What flows from the root to the leaves: which plants to build, and in how much detail."""
+"""What flows from the root to the leaves: which plants to build, in how much detail, and on what."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from plants.geometry import hashing, tables
 from plants.geometry.tables import Array, Table
+from plants.graph.attachment import Attachment
+
+_WHOLE_PLANT = "_individual"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Scope:
     sites: Table
     detail: int  # 0 is full, and 2 is the lowest
     key: str  # equal keys must mean equal scopes
-    mount: Any = None  # what a Part offers to the Parts on it
+    attachment: Attachment | None = None
 
     @staticmethod
     def of(ids: Array, detail: int = 0, **columns: Array) -> Scope:
@@ -40,6 +42,23 @@ class Scope:
     def ids(self) -> Array:
         return self.sites["id"]
 
+    @property
+    def plant_ids(self) -> Array:
+        """`ids`, but where a row is only an element of a plant, that plant's."""
+        return self.sites.get(_WHOLE_PLANT, self.ids)
+
     def only(self, plant: int) -> Scope:
         columns = tables.take(self.sites, np.array([plant]))
         return Scope.of(columns.pop("id"), self.detail, **columns)
+
+    def at_detail(self, detail: int) -> Scope:
+        if detail == self.detail:
+            return self
+        if self.attachment is None:
+            return Scope.of(self.ids, detail, **tables.without(self.sites, "id"))
+        return replace(self, detail=detail, key=hashing.digest(self.key, detail))
+
+    def for_elements(self, plants: Array, ids: Array, columns: Table) -> Scope:
+        """A row for each of some elements, which lie on these rows of this scope."""
+        sites = tables.take({**self.sites, _WHOLE_PLANT: self.plant_ids}, plants)
+        return Scope.of(ids, self.detail, **{**tables.without(sites, "id"), **columns})

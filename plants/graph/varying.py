@@ -8,7 +8,7 @@ import numpy as np
 
 from plants.base import limits
 from plants.base.errors import NodeError, SporelingError, unknown
-from plants.geometry import hashing, tables
+from plants.geometry import hashing, schema, tables
 from plants.geometry.tables import Array, Table
 from plants.graph import expressions
 from plants.graph.document import Document, NodeData
@@ -120,7 +120,9 @@ class _Rows:
         if name in sites:
             return sites[name][_plants(table)]
         offered = {*table, *sites, *(_AXES if "position" in table else ()), "index", "count"} - {"id"}
-        raise unknown("attribute", f"@{name}", sorted(f"@{entry}" for entry in offered))
+        raise unknown(
+            "attribute", f"@{name}", sorted(f"@{entry}" for entry in offered if not schema.is_hidden(entry))
+        )
 
     def setting(self, node: str, name: str) -> Array:
         document, scope = self.owner.document, self.owner.scope
@@ -130,7 +132,7 @@ class _Rows:
             source = replace(self.owner, node=document.by_word[node], name=name)
             if source.node.setting(name).type not in ("number", "integer", "vector", "toggle"):
                 raise SporelingError(f"{node}.{name} is not a number.")
-            plants = {**scope.sites, "plant": np.arange(len(scope))}
+            plants = {**scope.sites, "id": scope.plant_ids, "plant": np.arange(len(scope))}
             self.known[node, name] = source._values(plants, self.known, self.trail)
         values = self.known[node, name]
         return values if len(values) == 1 else values[_plants(self.table)]

@@ -33,6 +33,24 @@ def data_from(document: Document, name: str) -> str:
     return found.pop() if len(found) == 1 else "same"
 
 
+def hosts(document: Document, name: str) -> list[NodeData]:
+    """The nodes that this one grows on, whatever lies in between."""
+    found, seen, pending = [], {name}, [name]
+    while pending:
+        child = pending.pop()
+        for parent in document.parents(child):
+            kind = parent.declaration
+            is_first = child in parent.inputs.get(kind.inputs[0].name, ())
+            if parent.name in seen or not (is_first or not (kind.grows or parent.bypassed)):
+                continue
+            seen.add(parent.name)
+            if parent.bypassed or not (kind.grows or kind.scatters):
+                pending.append(parent.name)
+            elif kind.grows:
+                found.append(parent)
+    return found
+
+
 def check_wire(document: Document, source: str, target: str, slot: str | None) -> None:
     """Refuse a new wire that would make a cycle or carry the wrong kind of data."""
     entry = input_named(document.node(target), slot)
@@ -58,6 +76,8 @@ def checked(document: Document) -> Document:
     if document.output:
         document.node(document.output)
     for node in document.nodes:
+        for key in node.keys:
+            document.node(key)
         for slot, sources in node.inputs.items():
             if not input_named(node, slot).many and len(sources) > 1:
                 raise NodeError(node.name, f"its {slot} takes one node, not {len(sources)}.")

@@ -4,24 +4,25 @@ import numpy as np
 
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array, Table
-from plants.kitbash.mount import Mount
+from plants.kitbash.placed_part import PlacedPart
 
 ARRANGEMENTS = ("spiral", "circle", "whorls", "opposite", "alternate", "pinnate", "one-sided", "random")
 
 _GOLDEN = np.pi * (3 - np.sqrt(5))  # 137.5°
 _RANK_STEP = 0.286  # far from small multiples of that turn, so that a spiral thins on all sides
+_SUNK = 0.85  # of the radius: a flat facet lies inside the circle through its corners
 _Z = (0, 0, 1)
 
 
-def multiplied(
-    seats: Table, counts: Array, salt: int, arrangement: str, whorl: int, jitter: Array
+def spawn_elements(
+    anchors: Table, counts: Array, salt: int, arrangement: str, whorl: int, jitter: Array
 ) -> dict[str, Array]:
-    """`counts` elements for each seat, each with an `id`, its `along` from 0 to 1, and its `azimuth`.
+    """`counts` elements for each anchor, each with an `id`, its `along` from 0 to 1, and its `azimuth`.
 
     Those whose `rank` is under any share are spread evenly among the rest.
     """
     owner = np.repeat(np.arange(len(counts)), counts)
-    table = tables.take(seats, owner)
+    table = tables.take(anchors, owner)
     index, count, jitter = tables.runs(np.zeros_like(counts), counts), counts[owner], jitter[owner]
     ids = hashing.hashed(salt, table["id"], index)
     group = {"whorls": whorl, "opposite": 2, "pinnate": 2}.get(arrangement, 1)
@@ -65,19 +66,19 @@ def on_sockets(elements: Table, spread: Array, arrangement: str) -> dict[str, Ar
     return {**elements, "rotation": rotation, "position": elements["position"] + outward * spread[:, None]}
 
 
-def on_side(mount: Mount, elements: Table, t: Array) -> dict[str, Array]:
+def on_side(parent: PlacedPart, elements: Table, t: Array) -> dict[str, Array]:
     """Just under the parent's skin, with Z along the parent and -Y pointing out."""
     rows, azimuth = elements["parent"], elements["azimuth"]
-    radius, height = (column[:, 0] for column in mount.side(rows, t[:, None]))
-    points = np.stack([0.85 * radius * np.sin(azimuth), -0.85 * radius * np.cos(azimuth), height])
-    points[:2] += mount.middle(rows, t[:, None])[:, :, 0]
-    return {**elements, **mount.seats(rows, points.astype(np.float32), vectors.about(_Z, azimuth))}
+    radius, distance = parent.sides.sections(rows, t[:, None])
+    points = parent.sides.points(rows, t[:, None], distance, _SUNK * radius, azimuth[:, None] - np.pi / 2)
+    turns = parent.sides.frames(rows, t) @ vectors.about(_Z, azimuth)
+    return {**elements, **parent.anchors(rows, points[:, :, 0], turns), "distance": distance[:, 0]}
 
 
-def on_surface(mount: Mount, name: str, elements: Table, t: Array) -> dict[str, Array]:
+def on_surface(parent: PlacedPart, name: str, elements: Table, t: Array) -> dict[str, Array]:
     """On the `upper` or `under` side, with Z along its normal and -Y towards the rim."""
     rows, azimuth = elements["parent"], elements["azimuth"]
-    points, normals = mount.surface(name, rows, t[:, None], (azimuth[:, None] / (2 * np.pi)) - 0.25)
+    points, normals = parent.surface(name, rows, t[:, None], (azimuth[:, None] / (2 * np.pi)) - 0.25)
     z = normals[:, :, 0].T.astype(float)
     x = np.column_stack([np.cos(azimuth), np.sin(azimuth), np.zeros(len(z))])
-    return {**elements, **mount.seats(rows, points[:, :, 0], vectors.frames(z, x))}
+    return {**elements, **parent.anchors(rows, points[:, :, 0], vectors.frames(z, x))}

@@ -1,59 +1,68 @@
 """Placing a Part's elements: how many, where, of which shape, and at what size."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array, Table
+from plants.graph.attachment import INHERITED
 from plants.graph.context import Context
 from plants.kitbash import arranging, posing
-from plants.kitbash.mount import Mount
+from plants.kitbash.choices import Choice
 from plants.kitbash.part_settings import PartSettings
+from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import size_table
 
-# What a plant's first Part inherits, unless its site says otherwise.
-INHERITED = {"age": 0.6, "health": 1.0, "season": 0.5}
 # The share of many elements that full `thinning` leaves out, at each level of detail.
 _THINNED = (0.0, 0.3, 0.55)
 
 
-def place(part: PartSettings, context: Context, shapes: Mapping[str, Shape]) -> Mount | None:
+def place_elements(
+    part: PartSettings, context: Context, choice: Choice, parent: PlacedPart | None
+) -> PlacedPart | None:
     """The Part's elements on every plant of the scope; None if there are none."""
-    parent: Mount | None = context.scope.mount
-    usual = next(iter(shapes.values())).part
+    usual = next(iter(choice.shapes.values())).part
     where = "socket" if parent is None else usual.on if part.on == "auto" else part.on
-    seats = _seats(part, context, where, usual.socket)
-    counts = part.count.over(seats)
-    context.reserve(float(counts.sum()) * np.mean([max(s.mesh.triangle_count, 8) for s in shapes.values()]))
-    table = arranging.multiplied(
-        seats, counts, context.node.salt, part.arrangement, part.whorl, part.jitter.over(seats)
+    anchors = _parent_anchors(part, context, parent, where, usual.socket)
+    counts = part.count.over(anchors)
+    triangles = np.mean([max(shape.mesh.triangle_count, 8) for shape in choice.shapes.values()])
+    context.reserve(float(counts.sum()) * triangles)
+    table = arranging.spawn_elements(
+        anchors, counts, context.node.salt, part.arrangement, part.whorl, part.jitter.over(anchors)
     )
     table |= {name: getattr(part, name).over(table) for name in INHERITED}
     kept = 1 - part.thinning * _THINNED[min(context.scope.detail, len(_THINNED) - 1)]
     table["cover"] = np.where(table["count"] > 2, 1 / kept, 1)
-    table = tables.take(table, _present(part, table, parent is None) & (table["rank"] * table["cover"] < 1))
+    table = tables.take(
+        table, _are_present(part, table, parent is None) & (table["rank"] * table["cover"] < 1)
+    )
     if not tables.rows(table):
         return None
-    # The highest hash wins, so that ticking one more shape changes only the picks that it wins.
-    table["shape"] = np.argmax([hashing.hashed(name, table["id"]) for name in shapes], axis=0)
+    shapes, numbers = choice.pick(table)
+    # A network may give nothing at some age.
+    table = tables.take(
+        table | {"shape": numbers}, np.array([len(s.mesh.faces) > 0 for s in shapes])[numbers]
+    )
+    if not tables.rows(table):
+        return None
     table["azimuth"] = table["azimuth"] + np.radians(part.turn.over(table))
-    table = _seated(part, table, parent, where)
+    table = _position_elements(part, table, parent, where)
     young = 1 - vectors.smoothstep(-0.15, 0.7, table["age"])
     young = young / (1 - vectors.smoothstep(-0.15, 0.7, 0.0))
-    sizes = _sizes(part, table, young, list(shapes.values()), where == "socket" and parent is not None)
+    sizes = _sizes(part, table, young, shapes, where == "socket" and parent is not None)
     table["flex"] = part.flex.over(table)
-    return Mount(table, list(shapes.values()), sizes, _pose(part, table, young, sizes["length"]))
+    return PlacedPart(table, shapes, sizes, _pose(part, table, young, sizes["length"]))
 
 
-def _seats(part: PartSettings, context: Context, where: str, usual_socket: str) -> Table:
-    parent: Mount | None = context.scope.mount
+def _parent_anchors(
+    part: PartSettings, context: Context, parent: PlacedPart | None, where: str, usual_socket: str
+) -> Table:
+    """A row for each plant, each of the parent's elements, or each of their sockets."""
     if parent is None:
         count, sites = len(context.scope), context.scope.sites
         return {
             **{name: sites.get(name, np.full(count, value)) for name, value in INHERITED.items()},
-            **{name: np.zeros(count) for name in ("height", "radius", "wind")},
+            **{name: np.zeros(count) for name in ("height", "distance", "radius", "wind")},
             "id": context.scope.ids,
             "plant": np.arange(count),
             "scale": np.ones(count),
@@ -70,11 +79,11 @@ def _seats(part: PartSettings, context: Context, where: str, usual_socket: str) 
             f"some of its parent's shapes have no socket {part.socket or 'for it'}, so it is left off those. "
             f"Their sockets: {', '.join(names) or 'none'}."
         )
-    seats = {**tables.take(passed, sockets["parent"]), **tables.without(sockets, "name", "number")}
-    return {**seats, "id": hashing.hashed(seats["id"], sockets["number"])}
+    anchors = {**tables.take(passed, sockets["parent"]), **tables.without(sockets, "name", "number")}
+    return {**anchors, "id": hashing.hashed(anchors["id"], sockets["number"])}
 
 
-def _present(part: PartSettings, table: dict[str, Array], is_root: bool) -> Array:
+def _are_present(part: PartSettings, table: dict[str, Array], is_root: bool) -> Array:
     if is_root:
         # Plants are younger early in the season and older late in it. Children inherit this age.
         table["age"] = (table["age"] + (table["season"] - 0.5) * 0.4).clip(0, 1)
@@ -85,16 +94,16 @@ def _present(part: PartSettings, table: dict[str, Array], is_root: bool) -> Arra
     )
 
 
-def _seated(
-    part: PartSettings, table: dict[str, Array], parent: Mount | None, where: str
+def _position_elements(
+    part: PartSettings, table: dict[str, Array], parent: PlacedPart | None, where: str
 ) -> dict[str, Array]:
     if parent is None or where == "socket":
         table = arranging.on_sockets(table, part.spread.over(table) * table["scale"], part.arrangement)
         slide = part.slide.over(table) * (
-            parent.sizes["length"][table["parent"]] if parent else table["scale"] * 0.1
+            parent.sides.lengths(table["parent"]) if parent else table["scale"] * 0.1
         )
         table["position"] = table["position"] + table["rotation"][:, :, 2] * slide[:, None]
-        return {**table, "seat": table["height"] + slide}
+        return {**table, "seat": table["distance"] + slide}
     start, end, along = part.start.over(table), part.end.over(table), table["along"]
     along = along + part.crowding.over(table) * along * (1 - along)
     if where == "side":
@@ -103,7 +112,7 @@ def _seated(
         # Even by area, and with none on the very middle unless it is alone.
         along = np.where(table["count"] > 1, (along * (table["count"] - 1) + 0.5) / table["count"], 0)
         table = arranging.on_surface(parent, where, table, np.sqrt(start**2 + (end**2 - start**2) * along))
-    return {**table, "seat": table["height"]}
+    return {**table, "seat": table["distance"]}
 
 
 def _sizes(

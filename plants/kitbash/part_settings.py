@@ -1,8 +1,7 @@
-"""The settings of a Part."""
-
-from dataclasses import dataclass
+"""The settings of a Part, in groups that other kinds of node can share."""
 
 from plants.graph import settings as s
+from plants.graph.kinds import setting_group
 from plants.graph.varying import Varying
 from plants.kitbash.arranging import ARRANGEMENTS
 from plants.kitbash.kit import PLACES
@@ -38,17 +37,26 @@ _PATTERNED = ("pattern", PATTERNS[1:])
 _EARTHY = {"from": ["#c8402a", "#d9902f", "#8a5a34", "#e6d9bd", "#6f8f3c", "#7a5a9a"], "jitter": 0.15}
 
 
-@dataclass(frozen=True)
-class PartSettings:
+@setting_group
+class ShapeSettings:
     kit: str = s.text("mushroom", "The kit that its shapes come from.", group="Shape")
     part: str = s.text("stem", "Which of the kit's parts it is.", group="Shape")
     shapes: tuple[str, ...] = s.names(["*"], "The shapes that each plant picks from.", group="Shape")
     chance: Varying = _share(1, "How likely it is to appear.", "Shape")
+    follow_sweep: bool = s.toggle(
+        True, "Where its shape input is a Sweep or a Wire, what grows on it follows that path.", group="Shape"
+    )
 
+
+@setting_group
+class SizeSettings:
     scale: Varying = _factor(1, "Its size, and that of all that grows on it.", "Size", "0.8..1.25")
     width: Varying = _factor(1, "Its width alone. The joint keeps its radius.", "Size", "0.8..1.25")
     height: Varying = _factor(1, "Its height or length alone.", "Size", "0.8..1.25")
 
+
+@setting_group
+class ColourSettings:
     colour: str = s.colour("#e6d9bd", "Its main colour.", group="Colour", randomise=_EARTHY)
     base_colour: str = s.colour("#8a6a48", "The colour at its root, or at a cap's crown.", group="Colour")
     base_reach: float = s.share(0.3, "How far the base colour reaches. 0 is off.", group="Colour")
@@ -69,6 +77,12 @@ class PartSettings:
     grain: float = s.share(0.35, "Faint fibres and blotches.", group="Colour")
     tint: Varying = _share(0.3, "How much each one's shade differs from the next.", "Colour")
 
+
+@setting_group
+class PlacementSettings:
+    attached: bool = s.toggle(
+        True, "Off builds it as a plant of its own, and sets that on its parent's tip.", group="Placement"
+    )
     on: str = s.choice(
         ("auto", *PLACES), "Where on its parent it grows. Auto follows the kit.", group="Placement"
     )
@@ -111,6 +125,9 @@ class PartSettings:
     )
     end_scale: Varying = _factor(1, "The size of the last beside that of the first.", "Placement")
 
+
+@setting_group
+class PoseSettings:
     angle: Varying = _degrees("How far it tips out from its parent's axis or surface.", "Pose", (-30, 150))
     end_angle: Varying = _degrees("How much further the last tips out than the first.", "Pose", (-90, 90))
     turn: Varying = _degrees("Turns it round its parent.", "Pose")
@@ -128,6 +145,9 @@ class PartSettings:
         "2..4", "How many waves there are.", low=1, high=16, soft=(1, 8), varies=True, group="Pose"
     )
 
+
+@setting_group
+class AgeSettings:
     age: Varying = _share("@age", "From 0, just up, to 1, old. `@age` is the parent's.", "Age")
     from_age: Varying = _share(0, "It appears only from this age.", "Age")
     until_age: Varying = _share(1, "It is gone after this age.", "Age")
@@ -138,6 +158,9 @@ class PartSettings:
     button: Varying = _share(0, "How far the rim closes round the stem when young.", "Age")
     upturn: Varying = _share(0, "How far it flattens and turns up when old.", "Age")
 
+
+@setting_group
+class HealthSettings:
     health: Varying = _share("@health", "From 0, dying, to 1, thriving. `@health` is the parent's.", "Health")
     wilt: Varying = _degrees("Added to its droop at health 0.", "Health", (0, 120))
     withers: Varying = _share(1, "The share that take the withered colour at health 0.", "Health")
@@ -149,6 +172,9 @@ class PartSettings:
     autumn: float = s.share(0.4, "How far it has turned at the end of the season.", group="Health")
     sheds: Varying = _share(0, "The share that have fallen at the end of the season.", "Health")
 
+
+@setting_group
+class SurfaceSettings:
     paint: str = s.choice(
         ("auto", "always"), "Auto paints only shapes that have no material of their own.", group="Surface"
     )
@@ -162,3 +188,11 @@ class PartSettings:
         0, "At lower levels of detail, leaves some of many out and widens the rest.", group="Surface"
     )
     flex: Varying = _share(0, "How much it bends in the wind. At 0 it only rides on its parent.", "Surface")
+
+
+@setting_group
+class PartSettings(
+    ShapeSettings, SizeSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings, HealthSettings,
+    SurfaceSettings,
+):  # fmt: skip
+    pass

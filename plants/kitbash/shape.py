@@ -18,6 +18,8 @@ from plants.geometry.transform import transform
 from plants.kitbash import profiles
 from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
 from plants.kitbash.lookup import Offer
+from plants.kitbash.spine import Spine, measure_spine
+from plants.modelling.attributes import drop_columns
 from plants.readers.model import Model, read_model
 
 
@@ -29,6 +31,7 @@ class Shape:
     part: KitPart = field(default_factory=KitPart)
     joint: float = 0.0  # the radius of its base
     lathe: Lathe | None = None
+    spine: Spine | None = None  # where it is swept, and its children are to follow that
 
     @cached_property
     def measures(self) -> tuple[float, float, float, float, float]:
@@ -91,7 +94,7 @@ def socket_table(sockets: tuple[Socket, ...]) -> Table:
     }
 
 
-def from_geometry(full: Geometry, mesh: Geometry | None = None) -> Shape:
+def from_geometry(full: Geometry, mesh: Geometry | None = None, follows_sweep: bool = False) -> Shape:
     """Any geometry as a shape. With no sockets of its own, it gets a tip."""
     sockets = {key: full.sockets[key] for key in socket_table(())} if full.sockets else socket_table(())
     levels = [
@@ -110,9 +113,14 @@ def from_geometry(full: Geometry, mesh: Geometry | None = None) -> Shape:
             levels = [transform(level, turn, shift) for level in levels]
             sockets = transform(Geometry(sockets=sockets), turn, shift).sockets
         sockets = tables.take(sockets, ~is_base)
-    elif not tables.rows(sockets) and len(levels[0]):
+    spine = measure_spine(levels[0]) if follows_sweep else None
+    if spine and not tables.rows(sockets):
+        end = {"position": spine.centres[-1:], "rotation": spine.rotations[-1:], "radius": spine.radii[-1:]}
+        sockets = {"name": np.array(["tip"]), **end}
+    elif not (is_base.any() or tables.rows(sockets)) and len(levels[0]):
         sockets = socket_table((Socket("tip", (0.0, 0.0, float(levels[0].positions[:, 2].max()))),))
-    return Shape(levels[1], levels[0], sockets, joint=joint)
+    full, mesh = (drop_columns(level, "_ring") for level in levels)
+    return Shape(mesh, full, sockets, joint=joint, spine=spine)
 
 
 _shapes: dict[tuple[int, int], tuple[object, Offer, Shape]] = {}

@@ -9,12 +9,14 @@ from plants.geometry.combine import merge, repeat
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import deform, flip, transform_plants
-from plants.kitbash.mount import Mount
+from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import sized
 
 
-def stitched(mesh: Geometry, shape: Shape, own: Mount, rows: Array, parent: Mount | None) -> Geometry:
+def stitch_copies(
+    mesh: Geometry, shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart | None
+) -> Geometry:
     """A copy of the shape's `mesh` for each of these rows. Its `plant` column holds the row."""
     if parent is not None and shape.part.fit != "rigid":
         fit = _sleeve if shape.part.fit == "sleeve" else _underside
@@ -30,13 +32,13 @@ def stitched(mesh: Geometry, shape: Shape, own: Mount, rows: Array, parent: Moun
     return deform(copies, positions)
 
 
-def _sleeve(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
+def _sleeve(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -> Array:
     """Round the parent's side, whatever its outline. What lay inside the joint stays inside the parent."""
     held = own.elements["parent"][rows]
     x, y, z = shape.mesh.positions.T
     joint = shape.joint or shape.measures[1] / 2
     out = np.hypot(x, y) / joint - 1
-    girth = parent.side(held, np.array([[0.5, 0.7, 0.9]]))[0].mean(axis=1, keepdims=True)
+    girth = parent.sides.sections(held, np.array([[0.5, 0.7, 0.9]]))[0].mean(axis=1, keepdims=True)
     # In proportion to the parent's girth, which already has the scale that the two share.
     width, height = (
         (own.elements[name][rows] / np.maximum(parent.elements["scale"][held], 1e-12))[:, None].astype(
@@ -44,18 +46,17 @@ def _sleeve(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
         )
         for name in ("width", "height")
     )
-    length = parent.sizes["length"][held, None]
+    length = parent.sides.lengths(held)[:, None]
     heights = np.minimum(
         own.elements["seat"][rows, None].astype(np.float32) + z / joint * girth * height, length
     )
-    skin = parent.side(held, heights / length)[0]
+    skin = parent.sides.sections(held, heights / length)[0]
     radius = skin + np.where(out > 0, out * girth * width, out * skin)
     angle = np.arctan2(y, x) + own.sizes["phase"][rows, None]
-    middle = parent.middle(held, heights / length)
-    return np.stack([middle[0] + radius * np.cos(angle), middle[1] + radius * np.sin(angle), heights])
+    return parent.sides.points(held, heights / length, heights, radius, angle)
 
 
-def _underside(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
+def _underside(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -> Array:
     """Spread over the parent's underside from joint to rim, and hanging from it."""
     held = own.elements["parent"][rows]
     x, y, z = shape.mesh.positions.T
@@ -82,7 +83,7 @@ def _underside(shape: Shape, own: Mount, rows: Array, parent: Mount) -> Array:
     return points
 
 
-def facing_up(mesh: Geometry, share: float, both_sides: bool) -> Geometry:
+def turn_normals_up(mesh: Geometry, share: float, both_sides: bool) -> Geometry:
     """With normals turned that share of the way to the sky, which lights a tuft like the ground it is on.
 
     An engine flips the normal on the back of a two-sided face, which would then point down. So
@@ -102,7 +103,7 @@ def facing_up(mesh: Geometry, share: float, both_sides: bool) -> Geometry:
     return merge(sides)
 
 
-def tinted(mesh: Geometry, tints: Array) -> Geometry:
+def tint_elements(mesh: Geometry, tints: Array) -> Geometry:
     """With each element's colours multiplied by its row of the (n, 3) tints."""
     each = np.take(tints.astype(np.float32), mesh.plants, axis=0)
     if "colour" in mesh.corner_data:

@@ -24,7 +24,7 @@ def blend_rows(table: Table, rows: Array, weights: Array) -> dict[str, Array]:
 
 def inherited_columns(table: Table) -> dict[str, Array]:
     """The columns that still mean something on a surface that is built round these points."""
-    return tables.without(table, "id", "normal", "tangent", "uv")
+    return tables.without(table, "id", "normal", "tangent", "uv", "_ring")
 
 
 def promote_to_corners(geometry: Geometry, *names: str) -> Geometry:

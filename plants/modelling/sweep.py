@@ -55,9 +55,10 @@ def sweep(
     uv = np.column_stack(
         [measured[0 if metric_uv else 1][at] for measured, at in ((across, column), (along, row))]
     )
+    share = along[1][row].astype(np.float32)
     return skin(
         rings,
-        {**points, "position": positions.astype(np.float32), "along": along[1][row].astype(np.float32)},
+        {**points, "position": positions.astype(np.float32), "along": share, "_ring": 1 + share},
         uv,
         closed=lines.is_closed(sections.lines)[section],
         looped=lines.is_closed(paths.lines)[path],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plants.base.errors import SporelingError, shown
-from plants.geometry import vectors
+from plants.geometry import schema, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.transform import deform
 from plants.graph import settings as s
@@ -14,22 +14,18 @@ from plants.graph.values import Value
 from plants.graph.varying import Varying
 from plants.modelling.attributes import drop_columns
 
-_RESERVED = (
-    "id", "plant", "material", "smooth", "tangent", "rotation", "detail", "backdrop", "two_sided", "owner",
-    "phase", "self",
-)  # fmt: skip
+_TABLES = {"faces": schema.FACES, "points": {**schema.CORNERS, **schema.POINTS}}
+_DECLARED = [(name, c, over) for over, table in _TABLES.items() for name, c in table.items() if c.reserved]
+# A rotation cannot be typed, and `self` cannot be passed as a keyword.
+_RESERVED = {"rotation", "self", *(name for name, column, _ in _DECLARED if not column.writable)}
 # Attributes that Sporeling acts on: where each must be stored, and as what.
-_MEANINGS = {
-    **dict.fromkeys(("position", "normal", "colour", "uv"), ("points", "vector")),
-    **dict.fromkeys(("wind", "along", "lift", "copy"), ("points", "number")),
-    "tile": ("faces", "number"),
-}
+_MEANINGS = {name: (over, "vector" if column.shape else "number") for name, column, over in _DECLARED}
 
 
 def _checked(name: Value) -> Value:
     name = name.strip().removeprefix("@")
     name = "colour" if name == "color" else name
-    if not (name.isascii() and name.isidentifier()) or name.startswith("_"):
+    if not (name.isascii() and name.isidentifier()) or schema.is_hidden(name):
         raise SporelingError(f"{shown(name)} cannot name an attribute. Use letters, digits and underscores.")
     if name in _RESERVED:
         raise SporelingError(

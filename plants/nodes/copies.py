@@ -114,7 +114,9 @@ class CopyToPoints(Node):
             return Geometry()
         plants = targets.plants
         attributes = tables.without(inherited_columns(targets.points), "position", "plant", "colour")
-        if self.unique:
+        # Shapes that grow on a parent are there already, and each differs from the next.
+        is_grown = "shape" in context.supplies and context.evaluator.recipes[context.node.name].attaches
+        if self.unique and not is_grown:
             columns = {**tables.take(context.scope.sites, plants), **tables.without(targets.points, "plant")}
             scope = Scope.of(
                 context.seeds("copy", targets.points),

@@ -16,7 +16,7 @@ class Seed(PatchSettings, Node):
     """Scatters plants over the ground, evenly or in clumps, and keeps them apart."""
 
     inputs = (
-        Input("plant", "What to scatter. Each node wired here is a species.", many=True),
+        Input("plant", "What to scatter. Each node wired here is a species.", many=True, keyed=True),
         Input(
             "ground",
             "A mesh, or another Seed's plants, to grow on. Without one, the ground is level.",

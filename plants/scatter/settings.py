@@ -4,9 +4,9 @@ from plants.base import limits
 from plants.graph import settings
 from plants.graph.kinds import setting_group
 from plants.graph.varying import Varying
+from plants.graph.weights import checked_weights
 from plants.readers import rasters
 from plants.scatter import records
-from plants.scatter.instancing.species import checked_weights
 from plants.scatter.records import Record
 
 _Points = tuple[tuple[float, float, float], ...]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.geometry import normals, tables, vectors
+from plants.geometry import normals, schema, tables, vectors
 from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.hashing import digest
@@ -15,9 +15,6 @@ from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
 from plants.scene import atlas
 from plants.scene.scene import Scene
-
-_POINT_COLUMNS = ("position", "normal", "uv", "colour", "wind", "tangent", "plant")
-_FACE_COLUMNS = ("material", "tile", "detail", "backdrop")
 
 
 class Palette:
@@ -74,10 +71,10 @@ def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
     if not len(source.faces):
         return Geometry()
     mesh = Geometry(
-        {name: column for name, column in source.points.items() if name in _POINT_COLUMNS},
+        schema.POINTS.baked(source.points),
         source.faces,
-        face_data={name: column for name, column in source.face_data.items() if name in _FACE_COLUMNS},
-        corner_data={n: c for n, c in source.corner_data.items() if n in (*_POINT_COLUMNS[1:-1], "smooth")},
+        face_data=schema.FACES.baked(source.face_data),
+        corner_data=schema.CORNERS.baked(source.corner_data),
         sockets=source.sockets,
     )
     materials = _materials(source)

@@ -18,7 +18,7 @@ from plants.geometry.transform import transform
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.kitbash.kit import read_kit
-from plants.nodes.part import shape_preview
+from plants.kitbash.preview import shape_preview
 from scripts import build_kits
 from scripts.fingerprints import differences, fingerprint
 from scripts.release_fixtures import ROLL

@@ -30,6 +30,7 @@ SITUATIONS = {
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
         n("Part", named="It", shapes=["tapered"], season=0.95),
         n("Part", named="It", shape=n("Material", LUMP)),
+        n("Part", n("Part", part="cap"), named="It", shape=n("Wire", CURVE)),
         n(
             "Part",
             n(

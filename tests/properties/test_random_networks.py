@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from plants.base.errors import NodeError
+from plants.geometry import schema
 from plants.graph import storage
 from plants.graph.cache import Cache
 from plants.graph.document import Document
@@ -36,6 +37,10 @@ def outcome(document, cache=None):
 
 def assert_sound(geometry):
     faces, lines = geometry.faces, geometry.lines
+    schema.POINTS.check(geometry.points)
+    schema.CORNERS.check(geometry.corner_data)
+    schema.SOCKETS.check(geometry.sockets)
+    schema.FACES.check(geometry.face_data)
     tables = (
         (geometry.points, len(geometry)),
         (geometry.face_data, len(faces)),

@@ -6,6 +6,7 @@ import numpy as np
 
 from plants.geometry import hashing, vectors
 from plants.geometry.model import Geometry, Pool
+from plants.geometry.schema import PLACEMENTS
 from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.scatter import bounds, inputs, records
@@ -96,7 +97,14 @@ class _Placer:
             "site": sites.position,
         }
         name = species_name(batch.source, self.context)
-        return Pool(name, prototypes, len(batch.prototypes), placements, shared, self.context.node.name)
+        return Pool(
+            name,
+            prototypes,
+            len(batch.prototypes),
+            PLACEMENTS.select(placements),
+            shared,
+            self.context.node.name,
+        )
 
     def _pivots(self, sites: Sites, plants: Plants) -> Array:
         pivots = self._unburied_pivots(sites)

@@ -10,9 +10,11 @@ from plants.geometry import hashing
 from plants.geometry.combine import without_faces
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
+from plants.graph import wire_keys
 from plants.graph.context import Context
 from plants.graph.document import NodeData
 from plants.graph.scope import Scope
+from plants.graph.weights import weights_of
 from plants.scatter import bounds, records
 from plants.scatter.columns import Columns
 from plants.scatter.instancing import species
@@ -53,7 +55,8 @@ class Population:
         self.shares_prototypes = bool(settings.variants)
         self._settings, self._edits, self._context = settings, edits, context
         self._sources = context.sources()
-        self._weights = species.weights_of(settings.weights, [source.name for source in self._sources])
+        self._weights = weights_of(settings.weights, context.document, context.node)
+        self._salts = [key.salt for key in wire_keys.keys(context.document, context.node)]
         # The last build of each species, which may be too large for the cache, with its scope's key.
         self._built: dict[str, tuple[str, Geometry]] = {}
 
@@ -142,5 +145,5 @@ class Population:
         )
         bearings = hashing.uniform("bearing", rolled) * 2 * np.pi
         rotation = pose_rotations(np.radians(turn), np.radians(tilt), bearings)
-        chosen = species.choose_species(keys, [source.salt for source in self._sources], self._weights)
+        chosen = species.choose_species(keys, self._salts, self._weights)
         return Plants(keys, chosen, prototypes, rotation, scale)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from plants.graph.document import Document
+from plants.graph.migrations.to_version_2.attachment import keep_parts_in_place
 from plants.graph.migrations.to_version_2.moved_pins import keep_moved_pins
 from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
 

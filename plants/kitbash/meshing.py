@@ -5,20 +5,21 @@ from dataclasses import fields, replace
 import numpy as np
 
 from plants.geometry import hashing, vectors
-from plants.geometry.combine import merge, relabel
+from plants.geometry.combine import merge
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
-from plants.kitbash.mount import Mount
 from plants.kitbash.part_settings import PartSettings
+from plants.kitbash.placed_part import PlacedPart
 from plants.texturing.paint import Paint, paint_tile
 
 _SPRING = "#c9e07a"
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
 
 
-def dress(part: PartSettings, own: Mount, parent: Mount | None) -> Geometry:
+def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None) -> Geometry:
+    """Its `plant` column holds each point's element."""
     elements = own.elements
     looks, look = _looks(part, elements)
     tints = _tints(part, elements)
@@ -31,17 +32,19 @@ def dress(part: PartSettings, own: Mount, parent: Mount | None) -> Geometry:
                 replace(m, two_sided=two_sided or (m.two_sided and not part.sky_normals))
                 for m in shape.mesh.materials
             )
-            piece = replace(stitching.stitched(shape.mesh, shape, own, rows, parent), materials=tuple(kept))
+            piece = replace(
+                stitching.stitch_copies(shape.mesh, shape, own, rows, parent), materials=tuple(kept)
+            )
         else:
-            piece = stitching.stitched(shape.paintable, shape, own, rows, parent)
+            piece = stitching.stitch_copies(shape.paintable, shape, own, rows, parent)
             used, numbers = np.unique(look[rows], return_inverse=True)
             materials = tuple(_material(part, shape.layout, *looks[number], two_sided) for number in used)
             piece = piece.with_faces(material=np.repeat(numbers.astype(np.int32), len(shape.mesh.faces)))
             piece = replace(piece, materials=materials)
         if part.sky_normals:
             backs = part.two_sided or any(material.two_sided for material in shape.mesh.materials)
-            piece = stitching.facing_up(piece, part.sky_normals, backs)
-        pieces.append(relabel(stitching.tinted(piece, tints), elements["plant"]))
+            piece = stitching.turn_normals_up(piece, part.sky_normals, backs)
+        pieces.append(stitching.tint_elements(piece, tints))
     return merge(pieces)
 
 

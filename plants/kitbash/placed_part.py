@@ -1,24 +1,48 @@
-"""A Part's placed elements, as the Parts on it see them: sockets to sit on and surfaces to conform to."""
+"""A Part's placed elements, as the attachment that it offers: sockets to sit on and surfaces to conform to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from plants.geometry import tables, vectors
+from plants.geometry import hashing, tables, vectors
+from plants.geometry.schema import PLANT, Column, Schema
 from plants.geometry.tables import Array, Table
+from plants.graph.attachment import ANCHORS, INHERITED
 from plants.kitbash.posing import Pose
 from plants.kitbash.shape import Shape
+from plants.kitbash.sides import Sides, interpolate, sides_of
 from plants.kitbash.sizing import sized
+
+# A Part's formulas read these as attributes, once they are worked out.
+ELEMENTS = Schema(
+    id=ANCHORS["id"],
+    plant=PLANT,
+    index=Column("Its place among those on one parent or socket.", "whole"),
+    count=Column("How many those are.", "whole"),
+    along=Column("From 0 for the first of them to 1 for the last."),
+    side=Column("1 and -1 in turn.", "whole"),
+    azimuth=Column("Radians round its parent."),
+    **{name: ANCHORS[name] for name in (*INHERITED, "position", "rotation", "wind", "scale")},
+    shape=Column("An index into `shapes`.", "whole"),
+    seat=Column("Metres along its parent's side, at which it sits."),
+    width=Column("What its shape's X and Y are multiplied by."),
+    height=Column("What its shape's Z is multiplied by."),
+    flex=Column("How much it bends in the wind."),
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Mount:
-    elements: Table  # id, plant, shape, scale, age, health, season, wind (at its base) and flex
+class PlacedPart:
+    elements: Table  # `ELEMENTS`, and on a parent the `parent` of `ANCHORS`
     shapes: list[Shape]
     sizes: Table
     pose: Pose
     _grids: dict[str, tuple[Array, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        ELEMENTS.select(self.elements)
 
     def groups(self) -> Iterator[tuple[Shape, Array]]:
         """Each shape in use, and the rows that have it."""
@@ -32,18 +56,19 @@ class Mount:
         base, flex = (self.elements[name][rows, None].astype(np.float32) for name in ("wind", "flex"))
         return np.asarray(base + (1 - base) * flex * share * share)
 
-    def seats(self, rows: Array, points: Array, turns: Array) -> dict[str, Array]:
+    def anchors(self, rows: Array, points: Array, turns: Array) -> dict[str, Array]:
         """Where children sit, for (3, n) sized points and (n, 3, 3) rotations in the unbent shape."""
         return {
             "parent": rows,
             "position": self.pose.points(rows, points[:, :, None])[:, 0].astype(float),
             "rotation": self.pose.frames(rows, points[2]) @ turns,
             "height": points[2],
+            "distance": points[2],
             "wind": self.wind(rows, points[2][:, None])[:, 0],
         }
 
     def sockets(self, wanted: str = "*", usual: str = "") -> dict[str, Array]:
-        """`seats` for the matching sockets of every element, with their `name`, `number` and `radius`."""
+        """`anchors` for the matching sockets of every element, with their `name`, `number` and `radius`."""
         found = [tables.take(shape.sockets, shape.sockets_named(wanted, usual)) for shape in self.shapes]
         counts = np.array([tables.rows(table) for table in found])
         each = counts[self.elements["shape"]]
@@ -53,37 +78,21 @@ class Mount:
         reach = own["rotation"][:, :, 0] * own["radius"][:, None]
         points = sized(self.sizes, rows, np.stack([own["position"], own["position"] + reach], axis=1))
         return {
-            **self.seats(rows, points[:, :, 0], own["rotation"]),
+            **self.anchors(rows, points[:, :, 0], own["rotation"]),
+            "distance": self.sides.distances(rows, points[:, :, 0]),
             "name": own["name"],
             "number": tables.rank_within(rows),
             "radius": np.linalg.norm(points[:, :, 1] - points[:, :, 0], axis=0),
         }
 
-    def _lookup(self, rows: Array, t: Array, knots: list[Array], values: list[Array]) -> Array:
-        """Each row's shape's `values`, interpolated at (n, v) `t`: one call, with the shapes laid end to end."""
-        ends = np.concatenate([2.0 * number + column for number, column in enumerate(knots)])
-        return np.asarray(
-            np.interp(2.0 * self.elements["shape"][rows, None] + t.clip(0, 1), ends, np.concatenate(values))
-        )
+    def tips(self) -> Table:
+        sockets = self.sockets("")
+        parents = tables.take(self.elements, sockets["parent"])
+        return ANCHORS.select({**parents, **sockets, "id": hashing.hashed(parents["id"], sockets["number"])})
 
-    def side(self, rows: Array, t: Array) -> tuple[Array, Array]:
-        """The (n, v) sized radius and height of the side, at shares `t` of the way up."""
-        profiles = [shape.profile("side")[0] for shape in self.shapes]
-        radius, z = (
-            self._lookup(rows, t, [p[:, 2] for p in profiles], [p[:, i] for p in profiles]) for i in (0, 1)
-        )
-        points = sized(self.sizes, rows, np.stack([radius, np.zeros_like(z), z], axis=-1))
-        return points[0], points[2]
-
-    def middle(self, rows: Array, t: Array) -> Array:
-        """(2, n, v): how far the sized side's middle is from the Z axis, where a shape was modelled bent."""
-        profiles = [shape.profile("side")[0] for shape in self.shapes]
-        if all(profile.shape[1] == 3 for profile in profiles):
-            return np.zeros((2, *t.shape), np.float32)
-        profiles = [np.pad(profile, ((0, 0), (0, 5 - profile.shape[1]))) for profile in profiles]
-        knots = [profile[:, 2] for profile in profiles]
-        axes = [self._lookup(rows, t, knots, [profile[:, axis] for profile in profiles]) for axis in (3, 4)]
-        return np.asarray(np.stack(axes) * self.sizes["width"][rows, None], np.float32)
+    @cached_property
+    def sides(self) -> Sides:
+        return sides_of(self.shapes, self.elements["shape"], self.sizes)
 
     def _grid(self, name: str) -> tuple[Array, ...]:
         """The sized corners of every element's surface, and for each element its first corner and its sides."""
@@ -110,7 +119,8 @@ class Mount:
         """
         corners, firsts, around = self._grid(name)
         knots = [shape.profile(name)[0][:, 2] for shape in self.shapes]
-        ring = self._lookup(rows, t, knots, [np.arange(len(k)).clip(0, len(k) - 1.0001) for k in knots])
+        rings = [np.arange(len(k)).clip(0, len(k) - 1.0001) for k in knots]
+        ring = interpolate(self.elements["shape"][rows], t, knots, rings)
         sides = around[rows, None]
         spoke = np.minimum(turns % 1, 0.999999) * sides
         index = firsts[rows, None] + ring.astype(np.intp) * (sides + 1) + spoke.astype(np.intp)
