@@ -10,6 +10,7 @@ from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_ground
 _CHANGES: tuple[Callable[[Document], Document], ...] = (
     keep_shown_grounds,
     keep_moved_pins,
+    keep_parts_in_place,
 )
 
 
