@@ -4,9 +4,6 @@ from dataclasses import replace
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-# The saved projects' fingerprints were taken without AVX-512. Its sines and powers differ in the last digit,
-# which is enough to give a plant that stands on a crease the lean of the other face.
-os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL AVX512_SPR")
 
 
 @pytest.fixture(autouse=True)
