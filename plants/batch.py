@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_json
 from plants.base.version import VERSION
 from plants.base.writing import safe_name, staged, write_file
@@ -101,7 +101,7 @@ def generate_batch(
     chosen = Options.of(options)
     wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 256):
-        raise SporelingError(f"The number of workers must be from 1 to 256, not {shown(workers)}.")
+        raise SporelingError(f"The number of workers must be from 1 to 256, not {quoted(workers)}.")
     formats = [formats] if isinstance(formats, str) else formats
     suffixes = tuple(dict.fromkeys(map(checked_suffix, formats or [chosen.engine.suffix or "glb"])))
     name = safe_name(name or project._document.title.lower() or "patch")
@@ -134,7 +134,7 @@ def parse_seeds(text: str) -> list[int]:
     for part in text.replace("..", "-").replace("–", "-").split(","):
         ends = [end.strip() for end in part.split("-")]
         if len(ends) > 2 or not all(end.isascii() and end.isdigit() and len(end) < 20 for end in ends):
-            raise SporelingError(f"{shown(text)} is not a list of seeds, such as 1-200 or 3,7,20-30.")
+            raise SporelingError(f"{quoted(text)} is not a list of seeds, such as 1-200 or 3,7,20-30.")
         first, last = int(ends[0]), int(ends[-1])
         if first > last:
             raise SporelingError(f"The seeds {first}-{last} run backwards. Write {last}-{first}.")

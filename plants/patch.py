@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from warnings import warn
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.writing import Staging, staged
 from plants.build import Build
 from plants.editing.seed_edits import seeds
@@ -133,7 +133,7 @@ def target_path(typed: PathLike, options: Options) -> Path:
     if path.name and not path.suffix and options.engine.suffix:
         path = path.with_name(path.name + options.engine.suffix)
     if path.suffix.lower() not in SUFFIXES:
-        cause = f"{shown(path.suffix)} is not a known extension" if path.suffix else "it has no extension"
+        cause = f"{quoted(path.suffix)} is not a known extension" if path.suffix else "it has no extension"
         raise SporelingError(f"Cannot write {path}: {cause}. Choose from: {', '.join(SUFFIXES)}.")
     return path
 

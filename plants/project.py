@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.writing import write_file
 from plants.editing import ground_edits, part_edits, seed_edits
 from plants.editing.model_project import scattered_model
@@ -167,6 +167,6 @@ def load(source: PathLike) -> Project:
     if path.suffix.lower() not in _SUFFIXES:
         choices = ", ".join([storage.SUFFIX, *model_suffixes()])
         raise SporelingError(
-            f"Cannot read {path}: {shown(path.suffix)} is not a known extension. Choose from: {choices}."
+            f"Cannot read {path}: {quoted(path.suffix)} is not a known extension. Choose from: {choices}."
         )
     return Project(storage.load(path))

@@ -143,7 +143,7 @@ def remove_nodes(document: Document, names: Collection[str]) -> Document:
     ]
     document = edits.remove(document, set(names) - set(links))
     for name in sorted(links):
-        document = tree_edits.removed(document, name)
+        document = tree_edits.remove_node(document, name)
     return document
 
 

@@ -81,16 +81,16 @@ class NodeTree(QWidget):
 
         keys = QKeySequence.StandardKey
         commands = {
-            "add": Command("&Add Node…", partial(self._add, tree_edits.added), "Ctrl+Shift+A", "plus"),
-            "inside": Command("Add &Inside…", partial(self._add, tree_edits.added_inside)),
-            "around": Command("Add Ar&ound…", partial(self._add, tree_edits.added_around)),
+            "add": Command("&Add Node…", partial(self._add, tree_edits.add_node), "Ctrl+Shift+A", "plus"),
+            "inside": Command("Add &Inside…", partial(self._add, tree_edits.add_inside)),
+            "around": Command("Add Ar&ound…", partial(self._add, tree_edits.wrap_node)),
             "rename": Command("Re&name", self._rename, "F2", "pencil-outline"),
             "duplicate": Command("&Duplicate", self._duplicate, "Ctrl+D", "content-duplicate"),
             "up": Command(
-                "Move &Up", edit("Move", partial(tree_edits.shifted, step=-1)), "Ctrl+Up", "arrow-up"
+                "Move &Up", edit("Move", partial(tree_edits.shift_row, step=-1)), "Ctrl+Up", "arrow-up"
             ),
             "down": Command(
-                "Move Do&wn", edit("Move", partial(tree_edits.shifted, step=1)), "Ctrl+Down", "arrow-down"
+                "Move Do&wn", edit("Move", partial(tree_edits.shift_row, step=1)), "Ctrl+Down", "arrow-down"
             ),
             "lock": Command(
                 "&Lock All Its Settings", edit("Lock or unlock", _toggle_lock), "Ctrl+Shift+L", checkable=True
@@ -102,7 +102,7 @@ class NodeTree(QWidget):
             ),
             "remove": Command(
                 "&Remove",
-                edit("Remove", tree_edits.row_removed),
+                edit("Remove", tree_edits.remove_row),
                 keys.Delete,
                 "delete-outline",
             ),
@@ -133,7 +133,7 @@ class NodeTree(QWidget):
 
     def _duplicate(self) -> None:
         before, place = self._project.document, self.place
-        self._edit("Duplicate", tree_edits.duplicated)
+        self._edit("Duplicate", tree_edits.duplicate_row)
         if place is not None and self._project.document is not before:
             self._project.select(self._project.document.nodes[-len(list(before.below(place.name)))].name)
 
@@ -156,11 +156,11 @@ class NodeTree(QWidget):
     def _drop(self, place: Place, target: Place | None, side: int) -> None:
         def move(document: Document) -> Document:
             if target is None or (side and not target.parent):
-                return tree_edits.moved(document, place, "")
+                return tree_edits.move_row(document, place, "")
             if not side:
-                return tree_edits.moved(document, place, target.name)
+                return tree_edits.move_row(document, place, target.name)
             index = document.node(target.parent).inputs[target.slot].index(target.name) + (side > 0)
-            return tree_edits.moved(document, place, target.parent, target.slot, index)
+            return tree_edits.move_row(document, place, target.parent, target.slot, index)
 
         self._project.edit(move, f"Move {place.name}")
 
@@ -169,7 +169,7 @@ class NodeTree(QWidget):
         self.feeds.clear()
         if (place := self.place) is not None and place.parent:
             for entry in self._project.document.node(place.parent).declaration.inputs:
-                move = partial(tree_edits.moved, parent=place.parent, slot=entry.name)
+                move = partial(tree_edits.move_row, parent=place.parent, slot=entry.name)
                 action = self.feeds.addAction(entry.name.capitalize(), partial(self._edit, "Move", move))
                 action.setCheckable(True)
                 action.setChecked(entry.name == place.slot)

@@ -24,7 +24,7 @@ class CancelledError(Exception):
     """Raised by a progress callback to stop the work in hand."""
 
 
-def shown(value: object) -> str:
+def quoted(value: object) -> str:
     """A value quoted for a message, cut short if it is long."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
@@ -41,4 +41,4 @@ def unknown(what: str, name: object, known: Iterable[str]) -> SporelingError:
         hint = f" Choose from: {', '.join(first)}{', ...' if len(names) > 24 else '.'}"
     else:
         hint = ""
-    return SporelingError(f"Unknown {what} {shown(name)}.{hint}")
+    return SporelingError(f"Unknown {what} {quoted(name)}.{hint}")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 
 
 def dump_json(value: Any, width: int = 100) -> bytes:
@@ -29,12 +29,12 @@ def _layout(value: Any, indent: str, width: int) -> str:
 def fields(data: Any, types: Mapping[str, Any], what: str, *required: str) -> dict[str, Any]:
     """`data`, if it is an object with only these keys, of these types, and has the required ones."""
     if not isinstance(data, dict):
-        raise SporelingError(f"{what} must be a JSON object, not {shown(data)}.")
+        raise SporelingError(f"{what} must be a JSON object, not {quoted(data)}.")
     for key, value in data.items():
         if key not in types:
             raise unknown(f"key in {what}:", key, types)
         if not isinstance(value, types[key]):
-            raise SporelingError(f"{key!r} in {what} cannot be {shown(value)}.")
+            raise SporelingError(f"{key!r} in {what} cannot be {quoted(value)}.")
     for key in required:
         if key not in data:
             raise SporelingError(f"{what} has no {key!r}.")

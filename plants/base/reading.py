@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 
 
 def local_path(text: str, folder: Path) -> Path:
     """The absolute form of a path that a file names. Network addresses are refused, unopened."""
     text = text.replace("\\", "/")
     if text.startswith("//") or "://" in text or text.startswith("/??/"):
-        raise SporelingError(f"{shown(text)} is a network address. Copy the file to this computer.")
+        raise SporelingError(f"{quoted(text)} is a network address. Copy the file to this computer.")
     if "\0" in text:
-        raise SporelingError(f"{shown(text)} is not a file name.")
+        raise SporelingError(f"{quoted(text)} is not a file name.")
     return Path(os.path.normpath(folder.absolute() / text))
 
 

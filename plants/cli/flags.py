@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 import plants
-from plants.base.errors import shown
+from plants.base.errors import quoted
 from plants.export.options import SETTINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -67,6 +67,6 @@ def _pairs(_context: click.Context, _flag: click.Parameter, typed: Sequence[str]
         # A node's name may hold "=", and so may a formula: the setting ends at the first one after a dot.
         equals = text.find("=", text.find(".") + 1)
         if equals < 0:
-            raise click.BadParameter(f"{shown(text)} is not NODE.PARAM=VALUE, as in Seed.count=40.")
+            raise click.BadParameter(f"{quoted(text)} is not NODE.PARAM=VALUE, as in Seed.count=40.")
         pairs.append((text[:equals], text[equals + 1 :]))
     return pairs

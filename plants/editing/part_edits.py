@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from plants.base import folders
-from plants.base.errors import NodeError, shown
+from plants.base.errors import NodeError, quoted
 from plants.graph import edits, kit_use
 from plants.graph.document import Document
 from plants.kitbash import lookup
@@ -28,7 +28,7 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
             raise
         _set_value(kit_use.updated(document), name, setting, raw)  # or else it is wrong for another reason
         raise NodeError(
-            name, f"{shown(raw)} needs a newer revision of its kit. Update the project's kits."
+            name, f"{quoted(raw)} needs a newer revision of its kit. Update the project's kits."
         ) from error
 
 
@@ -54,7 +54,7 @@ def _set_value(document: Document, name: str, setting: str, raw: Any) -> Documen
     return edits.set_range(document, name, "shapes", None)
 
 
-def suited(document: Document, name: str, parent: str) -> Document:
+def choose_next_part(document: Document, name: str, parent: str) -> Document:
     """With a new Part made the next part of its parent's kit that the parent lacks: a cap for a stem."""
     carrier = document.node(parent)
     document = edits.set_value(document, name, "kit", carrier.value("kit"))

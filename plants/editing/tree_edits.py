@@ -31,7 +31,7 @@ def homes(document: Document) -> dict[str, Place]:
     return found
 
 
-def added(document: Document, kind: str, place: Place | None) -> Document:
+def add_node(document: Document, kind: str, place: Place | None) -> Document:
     """With a new node where it most likely belongs, given the selected row.
 
     A node that works on its input wraps the selected one, and a Seed the whole plant. Any other goes inside
@@ -48,12 +48,12 @@ def added(document: Document, kind: str, place: Place | None) -> Document:
     unseen = not declaration.inputs and declaration.gives in ("lines", "points")
     if unseen and (chosen.scatters or chosen.grows or chosen.shapes_plant):
         return edits.add(document, kind)
-    ways = [added_inside, added_beside]
+    ways = [add_inside, add_beside]
     if declaration.scatters and chosen.scatters:
-        ways = [added_beside]
+        ways = [add_beside]
     elif declaration.inputs and not declaration.grows:
         waiting = chosen.inputs and not selected.children and not chosen.grows
-        ways.insert(1 if waiting or chosen.scatters else 0, added_around)
+        ways.insert(1 if waiting or chosen.scatters else 0, wrap_node)
     for way in ways:
         try:
             return way(document, kind, place)
@@ -82,7 +82,7 @@ def _free_slots(node: NodeData) -> list[str]:
     return [entry.name for entry in entries]
 
 
-def added_inside(document: Document, kind: str, place: Place) -> Document:
+def add_inside(document: Document, kind: str, place: Place) -> Document:
     node, declaration = document.node(place.name), kind_named(kind)
     slot = wiring.input_named(node, None).name if declaration.inputs else _free_slots(node)[0]
     if declaration.is_terrain:
@@ -91,11 +91,11 @@ def added_inside(document: Document, kind: str, place: Place) -> Document:
         raise NodeError(node.name, f"its {slot} already has a node. Remove that first.")
     result = edits.add(document, kind, parent=node.name, slot=slot)
     if declaration.uses_kit and node.declaration.uses_kit:
-        return part_edits.suited(result, result.nodes[-1].name, node.name)
+        return part_edits.choose_next_part(result, result.nodes[-1].name, node.name)
     return result
 
 
-def added_around(document: Document, kind: str, place: Place) -> Document:
+def wrap_node(document: Document, kind: str, place: Place) -> Document:
     """With a new node between the selected one and its parent."""
     result = edits.add(document, kind)
     name = result.nodes[-1].name
@@ -107,22 +107,22 @@ def added_around(document: Document, kind: str, place: Place) -> Document:
     return result
 
 
-def added_beside(document: Document, kind: str, place: Place) -> Document:
+def add_beside(document: Document, kind: str, place: Place) -> Document:
     """With a new sibling, and a Merge to hold both if their parent takes only one."""
     if place.parent and wiring.input_named(document.node(place.parent), place.slot).many:
         return edits.add(document, kind, parent=place.parent, slot=place.slot)
-    merged = added_around(document, "Merge", place)
+    merged = wrap_node(document, "Merge", place)
     return edits.add(merged, kind, parent=merged.nodes[-1].name)
 
 
-def row_removed(document: Document, place: Place) -> Document:
+def remove_row(document: Document, place: Place) -> Document:
     """Without a node, or only without this use of it if its home is another row."""
     if homes(document)[place.name] != place:
         return edits.disconnect(document, place.name, place.parent, place.slot)
-    return removed(document, place.name)
+    return remove_node(document, place.name)
 
 
-def removed(document: Document, name: str) -> Document:
+def remove_node(document: Document, name: str) -> Document:
     """Without a node. What grows on a Part goes with it; another node's input takes its place."""
     node = document.node(name)
     if node.declaration.grows or not node.children:
@@ -141,7 +141,7 @@ def removed(document: Document, name: str) -> Document:
     return result if name == document.output else replace(result, output=document.output)
 
 
-def moved(
+def move_row(
     document: Document, place: Place, parent: str, slot: str = "", index: int | None = None
 ) -> Document:
     """With a row under another parent, or loose if that is "". `index` counts the rows there beforehand."""
@@ -156,7 +156,7 @@ def moved(
     return edits.connect(result, place.name, parent, slot, index)
 
 
-def shifted(document: Document, place: Place, step: int) -> Document:
+def shift_row(document: Document, place: Place, step: int) -> Document:
     """With a row one place earlier (-1) or later (1) among its siblings."""
     if not place.parent:
         return document
@@ -164,8 +164,8 @@ def shifted(document: Document, place: Place, step: int) -> Document:
     return edits.connect(document, place.name, place.parent, place.slot, max(index, 0))
 
 
-def duplicated(document: Document, place: Place) -> Document:
+def duplicate_row(document: Document, place: Place) -> Document:
     """With a copy of a branch beside it. Two Seeds, or anything else at the top, are merged."""
     parent = document.node(place.parent) if place.parent else None
     alone = not wiring.input_named(parent, place.slot).many if parent else place.name == document.output
-    return edits.duplicate(added_around(document, "Merge", place) if alone else document, place.name)
+    return edits.duplicate(wrap_node(document, "Merge", place) if alone else document, place.name)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.graph import settings
 from plants.graph.parsing import parse
 from plants.graph.settings import Setting
@@ -121,7 +121,7 @@ def checked(name: str, raw: Any) -> Any:
     try:
         value = parse(setting, raw)
         if not isinstance(value, str | int | float):
-            raise SporelingError(f"{shown(raw)} is not a plain number.")
+            raise SporelingError(f"{quoted(raw)} is not a plain number.")
     except SporelingError as error:
         raise SporelingError(f"Export option {name}: {error}") from error
     return value

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.graph.expressions import word_for
 from plants.graph.kinds import Node, kind_named
 from plants.graph.random_range import RandomRange
@@ -91,7 +91,7 @@ class Document:
         name, dot, setting = path.rpartition(".")
         if not dot:
             raise SporelingError(
-                f"{shown(path)} does not name a setting. Write NODE.SETTING, as in Seed.count."
+                f"{quoted(path)} does not name a setting. Write NODE.SETTING, as in Seed.count."
             )
         node = self.by_name.get(name) or self.by_word.get(name.strip()) or self.node(name.strip())
         setting = setting.strip()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.base.errors import NodeError, SporelingError, quoted, unknown
 from plants.geometry.hashing import hashed
 from plants.graph import expressions, weights, wire_keys, wiring
 from plants.graph.document import Document, NodeData
@@ -83,7 +83,9 @@ def set_control(document: Document, name: str, control: str, setting: Setting | 
     if not node.declaration.extendable:
         raise NodeError(name, "only a Controls node takes settings of your own.")
     if expressions.word_for(control) != control or control in node.declaration.settings:
-        raise NodeError(name, f"{shown(control)} cannot name a control. Use letters, digits and underscores.")
+        raise NodeError(
+            name, f"{quoted(control)} cannot name a control. Use letters, digits and underscores."
+        )
     controls = dict(node.controls)
     controls.pop(control, None)
     if setting is not None:

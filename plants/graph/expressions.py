@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry import noise, vectors
 from plants.geometry.tables import Array
 
@@ -106,7 +106,7 @@ def parse(text: str) -> Formula:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise SporelingError(
-            f"{shown(text)} is not a number, a range such as 0.8..1.2, or a formula."
+            f"{quoted(text)} is not a number, a range such as 0.8..1.2, or a formula."
         ) from error
     references: set[tuple[str, str]] = set()
     varies = _check(tree, references, 0)
@@ -167,7 +167,7 @@ def _check_path(words: list[str], references: set[tuple[str, str]]) -> bool:
         references.add((words[0], words[1]))
     elif not is_attribute and words[0] not in _CONSTANTS:
         raise SporelingError(
-            f"{shown(words[0])} is not a number or a known name. "
+            f"{quoted(words[0])} is not a number or a known name. "
             "Write a setting as Node.setting and an attribute as @name."
         )
     return is_attribute

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.graph.document import Document, NodeData
 from plants.graph.random_range import RandomRange
 
@@ -86,7 +86,7 @@ def with_revisions(document: Document, recorded: Mapping[str, Any]) -> Document:
     for name, revision in recorded.items():
         if type(revision) is not int or revision < 1:
             raise SporelingError(
-                f"the revision of the kit {shown(name)}, {shown(revision)}, is not a whole number from 1 up."
+                f"the revision of the kit {quoted(name)}, {quoted(revision)}, is not a whole number from 1 up."
             )
     held = {}
     for name in kits_used(document):
@@ -95,7 +95,7 @@ def with_revisions(document: Document, recorded: Mapping[str, Any]) -> Document:
         if revision > newest and not _is_own(document, name):
             has = f"has up to revision {newest}" if newest else "does not have that kit"
             raise SporelingError(
-                f"it uses revision {revision} of the built-in kit {shown(name)}, and this Sporeling {has}. "
+                f"it uses revision {revision} of the built-in kit {quoted(name)}, and this Sporeling {has}. "
                 "Update Sporeling to open it."
             )
         if revision != newest:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry.colour import to_hex
 from plants.graph import expressions
 from plants.graph.settings import Setting
@@ -60,7 +60,7 @@ def _numeric(setting: Setting, raw: Any) -> Value:
             raise SporelingError(f"the range {low:g}..{high:g} runs backwards. Write {high:g}..{low:g}.")
         return low if low == high else Range(low, high)
     if not isinstance(raw, str | Expression):
-        raise SporelingError(f"{shown(raw)} is not a number, a range such as 0.8..1.2, or a formula.")
+        raise SporelingError(f"{quoted(raw)} is not a number, a range such as 0.8..1.2, or a formula.")
     text = str(raw).strip()
     if len(text) <= limits.EXPRESSION_CHARACTERS:
         if setting.type == "integer" and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
@@ -89,20 +89,20 @@ def _split(text: str) -> list[str]:
 def _vector(setting: Setting, raw: Any) -> Value:
     parts = _split(raw) if isinstance(raw, str) else _items(raw) if hasattr(raw, "__len__") else [raw]
     if len(parts) not in (1, 3):
-        raise SporelingError(f"{shown(raw)} is not three numbers, such as 1, 0, 2.")
+        raise SporelingError(f"{quoted(raw)} is not three numbers, such as 1, 0, 2.")
     return tuple(_numeric(setting, part) for part in parts) * (3 // len(parts))
 
 
 def _toggle(_: Setting, raw: Any) -> bool:
     if (word := str(raw).strip().lower()) not in _TRUTH:
-        raise SporelingError(f"{shown(raw)} is neither on nor off.")
+        raise SporelingError(f"{quoted(raw)} is neither on nor off.")
     return _TRUTH[word]
 
 
 def _text(_: Setting, raw: Any) -> str:
     if not isinstance(raw, str) or len(raw) > limits.EXPRESSION_CHARACTERS:
         raise SporelingError(
-            f"{shown(raw)} is not text of at most {limits.EXPRESSION_CHARACTERS} characters."
+            f"{quoted(raw)} is not text of at most {limits.EXPRESSION_CHARACTERS} characters."
         )
     return raw
 
@@ -129,7 +129,7 @@ def _colour(_: Setting, raw: Any) -> str:
     if len(channels) == 3 and all(isinstance(c, int | float) and 0 <= c <= 1 for c in channels):
         return to_hex(channels)
     raise SporelingError(
-        f"{shown(raw)} is not a colour. Write #cc3311, a name, or three numbers from 0 to 1."
+        f"{quoted(raw)} is not a colour. Write #cc3311, a name, or three numbers from 0 to 1."
     )
 
 
@@ -145,9 +145,9 @@ def _items(raw: Any) -> list[Any]:
         try:
             raw = json.loads(raw)
         except (ValueError, RecursionError) as error:
-            raise SporelingError(f"{shown(raw)} is not a valid JSON list.") from error
+            raise SporelingError(f"{quoted(raw)} is not a valid JSON list.") from error
     if isinstance(raw, str | dict) or not hasattr(raw, "__len__"):
-        raise SporelingError(f"{shown(raw)} is not a list.")
+        raise SporelingError(f"{quoted(raw)} is not a list.")
     if len(raw) > limits.LIST_ITEMS:
         raise SporelingError(f"the list is over the limit of {limits.LIST_ITEMS:,} items.")
     return list(raw)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry import hashing
 from plants.geometry.colour import from_hex, to_hex
 from plants.graph.parsing import parse
@@ -103,7 +103,7 @@ def _plain(value: Value, *allowed: type) -> Value:
         or value == ()
     ):
         raise SporelingError(
-            f"{shown(str(value))} cannot be part of a Randomise range: it needs plain numbers."
+            f"{quoted(str(value))} cannot be part of a Randomise range: it needs plain numbers."
         )
     return value
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry import hashing
 from plants.geometry.colour import from_hex, to_hex
 from plants.graph.document import Document, NodeData
@@ -18,7 +18,7 @@ LARGEST_SEED = 2**63 - 1
 
 def checked_seed(seed: object) -> int:
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or not 0 <= seed <= LARGEST_SEED:
-        raise SporelingError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {shown(seed)}.")
+        raise SporelingError(f"The seed must be a whole number from 0 to {LARGEST_SEED}, not {quoted(seed)}.")
     return int(seed)
 
 

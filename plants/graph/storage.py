@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from plants.base import limits
-from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.base.errors import NodeError, SporelingError, quoted, unknown
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
 from plants.graph import edits, kit_use, migrations, wiring
@@ -114,7 +114,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
 def _words(items: Any, what: str) -> tuple[str, ...]:
     items = [items] if isinstance(items, str) else items
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-        raise SporelingError(f"{what} must be a list of names, not {shown(items)}.")
+        raise SporelingError(f"{what} must be a list of names, not {quoted(items)}.")
     return tuple(dict.fromkeys(items))
 
 
@@ -123,7 +123,7 @@ def from_json(data: Any, folder: Path) -> Document:
         raise SporelingError(f'this is not a Sporeling project: it has no "format": "{FORMAT}".')
     version = data.get("version")
     if not isinstance(version, int) or version < 1:
-        raise SporelingError(f"its format version, {shown(version)}, is not a whole number from 1 up.")
+        raise SporelingError(f"its format version, {quoted(version)}, is not a whole number from 1 up.")
     if version > VERSION:
         raise SporelingError(
             f"it was saved by a newer Sporeling (format version {version}; this one reads up to {VERSION}). "

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry.tables import Array
 from plants.graph import wire_keys
 from plants.graph.document import Document, NodeData
@@ -39,7 +39,7 @@ def _parse(text: str) -> _Entries:
         except ValueError:
             weight = -1
         if not 0 <= weight <= 1e9:
-            raise SporelingError(f"{shown(entry.strip())} is not a weight. Write 3, 1 or Fern=3, Grass=1.")
+            raise SporelingError(f"{quoted(entry.strip())} is not a weight. Write 3, 1 or Fern=3, Grass=1.")
         entries.append((name.strip(), weight))
     return entries
 

@@ -3,7 +3,7 @@
 from graphlib import CycleError, TopologicalSorter
 
 from plants.base import limits
-from plants.base.errors import NodeError, SporelingError, shown, unknown
+from plants.base.errors import NodeError, SporelingError, quoted, unknown
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Input
 
@@ -72,7 +72,7 @@ def checked(document: Document) -> Document:
             raise SporelingError(f"A node's name needs 1 to {limits.NAME_CHARACTERS} characters.")
     if len(document.by_word) < len(document.nodes):
         twin = next(node for node in document.nodes if all(node is not n for n in document.by_word.values()))
-        raise SporelingError(f"Two nodes are named {shown(twin.name)}, or nearly so. Choose another name.")
+        raise SporelingError(f"Two nodes are named {quoted(twin.name)}, or nearly so. Choose another name.")
     if document.output:
         document.node(document.output)
     for node in document.nodes:

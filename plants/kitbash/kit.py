@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json, stamp
 
@@ -125,7 +125,7 @@ def _part(data: Any, name: str, folder: Path) -> KitPart:
 def _shape(data: Any, what: str, folder: Path) -> ShapeEntry:
     data = fields(data, {"file": str, "sockets": list, "lathes": list, "source": dict}, what, "file")
     if not local_path(data["file"], folder).is_relative_to(local_path(".", folder)):
-        raise SporelingError(f"the file of {what}, {shown(data['file'])}, is outside the kit's folder.")
+        raise SporelingError(f"the file of {what}, {quoted(data['file'])}, is outside the kit's folder.")
     sockets = tuple(_socket(entry, f"a socket of {what}") for entry in data.get("sockets", []))
     lathes = tuple(_lathe(entry, f"a lathe of {what}") for entry in data.get("lathes", []))
     return ShapeEntry(data["file"], sockets, lathes, data.get("source", {}))
@@ -135,7 +135,7 @@ def _numbers(data: Any, count: int, what: str) -> tuple[float, ...]:
     if isinstance(data, list) and len(data) == count:  # noqa: SIM102
         if all(isinstance(x, int | float) and abs(x) <= 1e6 for x in data):
             return tuple(map(float, data))
-    raise SporelingError(f"{what} needs {count} finite numbers, not {shown(data)}.")
+    raise SporelingError(f"{what} needs {count} finite numbers, not {quoted(data)}.")
 
 
 def _socket(data: Any, what: str) -> Socket:

@@ -8,7 +8,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.reading import local_path
 from plants.graph import kit_use
 from plants.graph.document import Document
@@ -101,7 +101,7 @@ def ticked(
                 replace(document, held_kits={}), kit, part, [name]
             )[1]
             warnings.append(
-                f"{part} {shown(name)} needs a newer revision of the kit {owner or kit}. Update the project's kits."
+                f"{part} {quoted(name)} needs a newer revision of the kit {owner or kit}. Update the project's kits."
                 if is_later
                 else str(error)
             )

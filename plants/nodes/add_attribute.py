@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry import schema, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.transform import deform
@@ -26,10 +26,10 @@ def _checked(name: Value) -> Value:
     name = name.strip().removeprefix("@")
     name = "colour" if name == "color" else name
     if not (name.isascii() and name.isidentifier()) or schema.is_hidden(name):
-        raise SporelingError(f"{shown(name)} cannot name an attribute. Use letters, digits and underscores.")
+        raise SporelingError(f"{quoted(name)} cannot name an attribute. Use letters, digits and underscores.")
     if name in _RESERVED:
         raise SporelingError(
-            f"{shown(name)} is an attribute that Sporeling keeps for itself. Choose another."
+            f"{quoted(name)} is an attribute that Sporeling keeps for itself. Choose another."
         )
     return name
 

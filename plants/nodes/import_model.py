@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry.model import Geometry
 from plants.geometry.seams import bendable
 from plants.geometry.transform import transform
@@ -62,13 +62,13 @@ class ImportModel(Node):
         levels = model.levels() if "*" in self.meshes else [[n for n in self.meshes if n in model.meshes]]
         for name in self.meshes:
             if name != "*" and name not in model.meshes:
-                context.warn(f"{path.name} has no mesh named {shown(name)}. Untick it.")
+                context.warn(f"{path.name} has no mesh named {quoted(name)}. Untick it.")
         if not self.meshes:
             context.warn("No mesh is ticked.")
         elif _is_ground(context.node, context.document) and (cards := _left_out_cards(model, self.meshes)):
             context.warn(
                 f"cut-outs are not ground, so it leaves out {len(cards):,} of its meshes, such as "
-                f"{shown(cards[0])}. Tick those that you want in meshes."
+                f"{quoted(cards[0])}. Tick those that you want in meshes."
             )
         level = min(context.scope.detail, len(levels) - 1)
         mesh = bendable(model.geometry(levels[level]))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.readers.sidecars import Reference, SidecarFiles, fold_case
 
 _HOME = Path("/bundle").absolute()  # stands for the bundle's folder, and is never opened
@@ -72,5 +72,5 @@ def same_contents(first: Path, second: Path) -> bool:
 def _clash(first: Path, second: Path) -> SporelingError:
     return SporelingError(
         f"Cannot pack both {first} and {second}: on another machine, one could be taken for the other. "
-        f"Rename {shown(first.name)}, also in the model or kit that names it."
+        f"Rename {quoted(first.name)}, also in the model or kit that names it."
     )

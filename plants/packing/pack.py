@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.writing import safe_name, staged
 from plants.dependencies import Dependency, dependencies, named_files
 from plants.graph import kit_use, storage
@@ -59,7 +59,9 @@ def _file_name(document: Document) -> str:
 
 def _checked_name(name: str) -> str:
     if not (isinstance(name, str) and folders.is_plain_name(name) and name.isprintable()):
-        raise SporelingError(f"{shown(name)} cannot name a project's file. Give a name with no folder in it.")
+        raise SporelingError(
+            f"{quoted(name)} cannot name a project's file. Give a name with no folder in it."
+        )
     return name if name.lower().endswith(storage.SUFFIX) else name + storage.SUFFIX
 
 

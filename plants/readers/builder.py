@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry import normals, tables, vectors
 from plants.geometry.material import PLAIN
 from plants.geometry.model import Geometry
@@ -63,10 +63,10 @@ class ModelBuilder:
         self.check_objects(len(self.meshes) + 1)
         name = self._mesh_names.claim(name or self.name)
         if not np.isfinite(world).all():
-            raise SporelingError(f"the transform of {shown(name)} is not a number (NaN or infinity).")
+            raise SporelingError(f"the transform of {quoted(name)} is not a number (NaN or infinity).")
         mesh = transform(self._repair_mesh(name, mesh), world[:3, :3], world[:3, 3])
         if not np.abs(mesh.positions).max() < FARTHEST:
-            raise SporelingError(f"{shown(name)} reaches over {FARTHEST:,.0f} m from the origin.")
+            raise SporelingError(f"{quoted(name)} reaches over {FARTHEST:,.0f} m from the origin.")
         stored = mesh.corner_data.get("normal", mesh.points.get("normal"))
         if stored is None or not stored.any(axis=1).all():
             mesh = normals.with_normals(mesh if "smooth" in mesh.corner_data else normals.flat(mesh))
@@ -78,7 +78,7 @@ class ModelBuilder:
         """Keep a bone or an empty that points along axis number `outward` of its (4, 4) matrix."""
         self.check_objects(len(self._sockets) + 1)
         if not np.abs(world).max() < FARTHEST:
-            raise SporelingError(f"the transform of {shown(name)} is not a number, or is far too large.")
+            raise SporelingError(f"the transform of {quoted(name)} is not a number, or is far too large.")
         self._sockets[self._socket_names.claim(name)] = world[:3, [1 if outward == 0 else 0, outward, 3]]
 
     def socket_table(self) -> Table:
@@ -94,9 +94,9 @@ class ModelBuilder:
         }
 
     def _repair_mesh(self, name: str, mesh: Geometry) -> Geometry:
-        check_indices(mesh.faces.indices, len(mesh), f"a face of {shown(name)}")
+        check_indices(mesh.faces.indices, len(mesh), f"a face of {quoted(name)}")
         if not np.isfinite(mesh.positions).all():
-            raise SporelingError(f"a vertex of {shown(name)} is not a number (NaN or infinity).")
+            raise SporelingError(f"a vertex of {quoted(name)} is not a number (NaN or infinity).")
 
         def mended(table: Table) -> Table:
             columns = dict(table)
@@ -105,7 +105,9 @@ class ModelBuilder:
                     continue
                 broken = ~(np.abs(columns[key]) < FARTHEST)
                 if broken.any():
-                    self.warn(f"some {key} values of {shown(name)} are not numbers (NaN), and were replaced.")
+                    self.warn(
+                        f"some {key} values of {quoted(name)} are not numbers (NaN), and were replaced."
+                    )
                     columns[key] = np.where(broken.any(axis=1, keepdims=True), key == "colour", columns[key])
                 values = np.clip(columns[key], 0, 1) if key == "colour" else columns[key]
                 columns[key] = values.astype(np.float32, copy=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry.combine import compact, merge, repeat
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Geometry
@@ -86,7 +86,7 @@ class _Scene:
             worlds[number] = worlds[self.parents[number]] @ local if number in self.parents else local
         if len(worlds) < len(self.nodes):
             number = next(n for n in range(len(self.nodes)) if n not in worlds)
-            name = shown(self.nodes[number].get("name", number))
+            name = quoted(self.nodes[number].get("name", number))
             raise SporelingError(f"its nodes form a cycle, at or above node {name}.")
         return worlds
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote_to_bytes
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.reading import decode, read_bytes
 from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder, check_indices
@@ -56,7 +56,7 @@ class Gltf:
     def item(self, kind: str, index: Any) -> dict[str, Any]:
         items = self.all(kind)
         if type(index) is not int or not 0 <= index < len(items):
-            raise SporelingError(f"it has a bad index: {shown(index)}, where there are {len(items)} {kind}.")
+            raise SporelingError(f"it has a bad index: {quoted(index)}, where there are {len(items)} {kind}.")
         return items[index]
 
     def count(self, accessor: Any) -> int:
@@ -117,7 +117,7 @@ class Gltf:
             return memoryview(read_bytes(path))
         remote = " Network addresses are never opened." if "://" in uri else ""
         raise SporelingError(
-            f"its buffer {shown(base_name(uri))} is missing.{remote} Put it beside the model."
+            f"its buffer {quoted(base_name(uri))} is missing.{remote} Put it beside the model."
         )
 
 
@@ -148,13 +148,13 @@ def _number(text: str) -> float:
 
 def _dtype(component: Any) -> np.dtype[Any]:
     if component not in _COMPONENTS:
-        raise SporelingError(f"it is corrupt: {shown(component)} is not a component type.")
+        raise SporelingError(f"it is corrupt: {quoted(component)} is not a component type.")
     return np.dtype(_COMPONENTS[component])
 
 
 def _size(value: Any) -> int:
     if not isinstance(value, int | float) or not 0 <= value < 2**53 or value != int(value):
-        raise SporelingError(f"it is corrupt: {shown(value)} is not a count or an offset.")
+        raise SporelingError(f"it is corrupt: {quoted(value)} is not a count or an offset.")
     return int(value)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.images import open_image
 from plants.base.reading import read_bytes
 from plants.geometry.material import Texture
@@ -43,7 +43,7 @@ class Images:
             try:
                 self._by_key[key] = self._register(key, self._decode(data), name)
             except SporelingError as error:
-                self._warn(f"the texture {shown(name)} was left out: {error}")
+                self._warn(f"the texture {quoted(name)} was left out: {error}")
                 self._by_key[key] = None
         return self._by_key[key]
 
@@ -61,7 +61,7 @@ class Images:
     def _from_file(self, text: str, folder: Path | None) -> Texture | None:
         path = self._files.find(text, folder)
         if path is None:
-            self._warn(f"the texture {shown(base_name(text))} is missing. Put it beside the model.")
+            self._warn(f"the texture {quoted(base_name(text))} is missing. Put it beside the model.")
             return None
         try:
             return self.load_encoded(read_bytes(path), path.name)

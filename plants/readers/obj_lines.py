@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.geometry.tables import Array, offsets_of
 
 _SPACE, _NEWLINE, _SLASH = b" \n/"
@@ -65,7 +65,7 @@ class Lines:
     def line_error(self, line: int, cause: str) -> SporelingError:
         last = line == len(self._starts) - 2 and not self._ends_cleanly
         hint = " The file may be truncated." if last else ""
-        return SporelingError(f"line {line + 1} {cause}: {shown(self._text(line))}.{hint}")
+        return SporelingError(f"line {line + 1} {cause}: {quoted(self._text(line))}.{hint}")
 
     def _text(self, line: int) -> str:
         return self._data[self._starts[line] : self._starts[line + 1] - 1].tobytes().decode(errors="replace")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import PLAIN, Material, Texture
@@ -43,7 +43,7 @@ class MaterialLibrary:
         """The material of this name. A missing one is a warning."""
         if name not in self._entries:
             if name and self._complete and name.lower() not in ("(null)", "none", "default"):
-                self._builder.warn(f"the material {shown(name)} is in no MTL file, so it is plain grey.")
+                self._builder.warn(f"the material {quoted(name)} is in no MTL file, so it is plain grey.")
             return None
         folder, lines = self._entries[name]
         texture, options = self._map(lines.get("map_kd"), folder)
@@ -75,7 +75,7 @@ class MaterialLibrary:
         if not paths:
             self._complete = False
             self._builder.warn(
-                f"the material file {shown(base_name(text))} is missing. Put it beside the model."
+                f"the material file {quoted(base_name(text))} is missing. Put it beside the model."
             )
         for path in paths:
             try:

@@ -13,7 +13,7 @@ from typing import Any
 from panda3d import core, egg
 from PIL import Image
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.base.reading import decode, read_bytes
 from plants.readers.builder import ModelBuilder
 from plants.readers.from_panda import BAM_START, decompress
@@ -108,9 +108,9 @@ class Loader:
         path = find(name, folder) or find(f"{name}.egg", folder) or find(f"{name}.pz", folder)
         self._references += 1
         if path is None:
-            self._builder.warn(f"the file {shown(base_name(name))} is missing. Put it beside the model.")
+            self._builder.warn(f"the file {quoted(base_name(name))} is missing. Put it beside the model.")
         elif any(path.samefile(outer) for outer in within):
-            raise SporelingError(f"its files form a cycle: {shown(path.name)} includes itself.")
+            raise SporelingError(f"its files form a cycle: {quoted(path.name)} includes itself.")
         elif self._references > _MOST_REFERENCES:
             raise SporelingError(f"it includes over {_MOST_REFERENCES:,} files.")
         else:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from panda3d import core
 
-from plants.base.errors import shown
+from plants.base.errors import quoted
 from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact, merge
 from plants.geometry.material import PLAIN, Material, Texture
@@ -129,7 +129,7 @@ class _Graph:
         name = texture.get_name() or "texture"
         stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
         if not len(stored) or texture.get_z_size() != 1 or texture.get_component_width() > 2:
-            self.builder.warn(f"the texture {shown(name)} is of a kind that is not read.")
+            self.builder.warn(f"the texture {quoted(name)} is of a kind that is not read.")
             return None
         width = texture.get_component_width()
         stored = np.frombuffer(stored, np.uint8)[width - 1 :: width]

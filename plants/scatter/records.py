@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from plants.base import limits
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.scatter.surface import on_segments
@@ -19,7 +19,7 @@ _FARTHEST = 1e7  # metres
 
 def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> None:
     if not isinstance(record, dict):
-        raise SporelingError(f"{what} must be a JSON object, not {shown(record)}.")
+        raise SporelingError(f"{what} must be a JSON object, not {quoted(record)}.")
     for key in record:
         if key not in (*required, *optional):
             raise unknown(f"key in {what}:", key, (*required, *optional))
@@ -31,19 +31,19 @@ def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[st
 def _number(value: Any, name: str, low: float, high: float, whole: bool = False) -> Any:
     if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
         kind = "a whole number" if whole else "a number"
-        raise SporelingError(f"{name} must be {kind} from {low:,.10g} to {high:,.10g}, not {shown(value)}.")
+        raise SporelingError(f"{name} must be {kind} from {low:,.10g} to {high:,.10g}, not {quoted(value)}.")
     return value
 
 
 def _point(value: Any, name: str) -> list[float]:
     if not isinstance(value, list) or len(value) not in (2, 3):
-        raise SporelingError(f"{name} must be two or three numbers, such as [1, 0, 2], not {shown(value)}.")
+        raise SporelingError(f"{name} must be two or three numbers, such as [1, 0, 2], not {quoted(value)}.")
     return [float(_number(axis, name, -_FARTHEST, _FARTHEST)) for axis in [*value, 0][:3]]
 
 
 def _flag(record: Record, name: str) -> bool:
     if not isinstance(value := record.get(name, False), bool):
-        raise SporelingError(f"{name} must be true or false, not {shown(value)}.")
+        raise SporelingError(f"{name} must be true or false, not {quoted(value)}.")
     return value
 
 

@@ -53,10 +53,10 @@ def test_renaming_a_species_moves_no_plant(weights, name):
 @spellings
 def test_wrapping_a_species_twice_and_unwrapping_it_moves_no_plant(weights, tmp_path):
     document = bed(weights)
-    once = tree_edits.added_around(document, "Material", place(document, "Clover"))
-    twice = tree_edits.added_around(once, "Distort", place(once, "Material"))
+    once = tree_edits.wrap_node(document, "Material", place(document, "Clover"))
+    twice = tree_edits.wrap_node(once, "Distort", place(once, "Material"))
     plants.Project(twice).save(tmp_path / "a.plant")
-    unwrapped = tree_edits.removed(tree_edits.removed(twice, "Material"), "Distort")
+    unwrapped = tree_edits.remove_node(tree_edits.remove_node(twice, "Material"), "Distort")
     for changed in (once, twice, plants.load(tmp_path / "a.plant")._document, unwrapped):
         assert species(changed) == species(document)
     assert unwrapped.node("Seed").keys == ()
@@ -65,7 +65,7 @@ def test_wrapping_a_species_twice_and_unwrapping_it_moves_no_plant(weights, tmp_
 @spellings
 def test_reordering_species_moves_no_plant(weights):
     document = bed(weights)
-    assert species(tree_edits.shifted(document, place(document, "Daisy"), -2)) == species(document)
+    assert species(tree_edits.shift_row(document, place(document, "Daisy"), -2)) == species(document)
 
 
 @spellings
@@ -77,10 +77,10 @@ def test_removing_a_species_leaves_the_others_their_weights(weights):
 
 @spellings
 def test_a_species_that_loses_its_top_node_keeps_its_weight(weights):
-    assert shares(tree_edits.removed(bed(weights), "Clover")) == {"Grass": 0.1, "Leaf": 0.6, "Daisy": 0.3}
+    assert shares(tree_edits.remove_node(bed(weights), "Clover")) == {"Grass": 0.1, "Leaf": 0.6, "Daisy": 0.3}
     document = bed(weights)
-    document = tree_edits.added_around(document, "Material", place(document, "Clover"))
-    assert shares(tree_edits.removed(document, "Clover")) == {"Grass": 0.1, "Material": 0.6, "Daisy": 0.3}
+    document = tree_edits.wrap_node(document, "Material", place(document, "Clover"))
+    assert shares(tree_edits.remove_node(document, "Clover")) == {"Grass": 0.1, "Material": 0.6, "Daisy": 0.3}
 
 
 @spellings
@@ -128,7 +128,7 @@ def test_the_meadow_survives_edits_to_its_clover(edit):
     document = edits.set_value(plants.load("meadow")._document, "Sward", "count", 200)
     changed = {
         "rename": lambda: edits.rename(document, "Clover", "Trefoil"),
-        "wrap": lambda: tree_edits.added_around(document, "Material", place(document, "Clover")),
+        "wrap": lambda: tree_edits.wrap_node(document, "Material", place(document, "Clover")),
         "remove": lambda: plants.Project(document).remove("Clover")._document,
     }[edit]()
     before, after = (

@@ -17,7 +17,7 @@ ARCH = [(0, 0, 0), (0.1, 0, 0.6), (0.6, 0, 0.9), (1.2, 0, 0.5)]
 
 def wrapped(project, name, kind, bypassed=False, **settings):
     document = project._document
-    document = tree_edits.added_around(document, kind, tree_edits.homes(document)[name])
+    document = tree_edits.wrap_node(document, kind, tree_edits.homes(document)[name])
     wrapper = document.nodes[-1].name
     for setting, value in settings.items():
         document = edits.set_value(document, wrapper, setting, value)

@@ -90,7 +90,7 @@ def spliced(chance, document, bypassed):
         if wiring.data_from(document, wire.name) != "mesh" and KINDS[kind].gives != "same":
             continue
         try:
-            result = tree_edits.added_around(document, kind, wire)
+            result = tree_edits.wrap_node(document, kind, wire)
         except SporelingError:
             continue
         name = result.nodes[-1].name

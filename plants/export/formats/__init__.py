@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-from plants.base.errors import SporelingError, shown
+from plants.base.errors import SporelingError, quoted
 from plants.export.job import Job
 
 SUFFIXES = tuple(f".{module.name}" for module in iter_modules(__path__))
@@ -22,7 +22,7 @@ def checked_suffix(typed: str) -> str:
     """A format's extension, which may be typed in any case, and with or without its dot."""
     suffix = "." + typed.strip().lower().removeprefix(".")
     if suffix not in SUFFIXES:
-        raise SporelingError(f"Unknown format {shown(typed)}. Choose from: {', '.join(SUFFIXES)}.")
+        raise SporelingError(f"Unknown format {quoted(typed)}. Choose from: {', '.join(SUFFIXES)}.")
     return suffix
 
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from plants.base import folders
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.reading import local_path
 from plants.base.writing import safe_name, staged
 from plants.geometry.model import Geometry
@@ -20,7 +20,7 @@ class Draft:
     def __init__(self, folder: Path) -> None:
         folder = Path(os.path.normpath(folder.absolute()))
         if "\0" in str(folder):
-            raise SporelingError(f"{shown(str(folder))} is not a folder's name.")
+            raise SporelingError(f"{quoted(str(folder))} is not a folder's name.")
         if folders.is_built_in(folder):
             raise SporelingError(
                 f"{folder} is part of Sporeling itself, and an update would replace it. "
@@ -54,7 +54,9 @@ class Draft:
         from plants.encoding.gltf import mesh_glb
 
         if max(abs(level.positions).max() for level in levels) > LARGEST:
-            raise SporelingError(f"The shape {shown(shape)} would be over {LARGEST:,.0f} m. Lower its scale.")
+            raise SporelingError(
+                f"The shape {quoted(shape)} would be over {LARGEST:,.0f} m. Lower its scale."
+            )
         old = self.shapes(part).get(shape)
         # A file that we did not write may be the artist's only copy.
         file = old.file if old and self._is_ours(old) else self._free_file(part, shape)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from plants.base import folders, limits
-from plants.base.errors import SporelingError, shown, unknown
+from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.reading import local_path, read_bytes
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
@@ -110,7 +110,7 @@ def reimport(kit: Path, part: str, shape: str, file: Path | None = None) -> dict
     draft = Draft(kit)
     path = file or Source.of(draft.entry(part, shape)).path(draft.kit.folder)
     if path is None:
-        raise SporelingError(f"The shape {shown(shape)} has no model file to import again. Choose one.")
+        raise SporelingError(f"The shape {quoted(shape)} has no model file to import again. Choose one.")
     added = _import(draft, part, shape, path.absolute(), read_model(path), None, None)
     draft.save()
     return added
@@ -179,14 +179,14 @@ def checked_name(name: str, what: str) -> str:
         or not 0 < len(name.strip()) <= limits.NAME_CHARACTERS
         or not name.isprintable()
     ):
-        raise SporelingError(f"{shown(name)} cannot name a {what}. Use one short line of text.")
+        raise SporelingError(f"{quoted(name)} cannot name a {what}. Use one short line of text.")
     return name.strip()
 
 
 def _check(scale: float | None, up: str | None) -> None:
     if scale is not None and not (isinstance(scale, int | float) and 1e-6 <= scale <= LARGEST):
         raise SporelingError(
-            f"The scale must be a number from 0.000001 to {LARGEST:,.0f}, not {shown(scale)}."
+            f"The scale must be a number from 0.000001 to {LARGEST:,.0f}, not {quoted(scale)}."
         )
     if up not in (None, "y", "z"):
         raise unknown("up axis", up, ("y", "z"))
@@ -196,13 +196,13 @@ def _checked(sockets: Sequence[Socket]) -> tuple[Socket, ...]:
     names = set()
     for socket in sockets:
         if checked_name(socket.name, "socket") in names:
-            raise SporelingError(f"There is already a socket named {shown(socket.name)}.")
+            raise SporelingError(f"There is already a socket named {quoted(socket.name)}.")
         if (
             not np.abs([*socket.position, *socket.orientation, socket.radius]).max() <= LARGEST
             or socket.radius < 0
         ):
             raise SporelingError(
-                f"The socket {shown(socket.name)} must lie within {LARGEST:,.0f} m, with a radius of 0 or more."
+                f"The socket {quoted(socket.name)} must lie within {LARGEST:,.0f} m, with a radius of 0 or more."
             )
         names.add(socket.name)
     return tuple(sockets)
