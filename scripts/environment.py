@@ -1,5 +1,6 @@
 """Sets up a fresh clone for run.py and test.py. It needs only Python's own library."""
 
+import configparser
 import ctypes
 import hashlib
 import os
@@ -81,6 +82,22 @@ def _system_libraries(testing: bool) -> None:
     _say(f"Some system packages are missing. This installs them:\n  sudo {' '.join(install)}")
 
 
+def install_packages(testing: bool) -> None:
+    """Sporeling and its `all` extra. An optional library that cannot be had here is only left out."""
+    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    if not _quietly(*pip, "--editable", f"{ROOT}[dev]" if testing else ROOT):
+        sys.exit("Could not install Sporeling's packages. The messages above say why.")
+    config = configparser.ConfigParser(interpolation=None)
+    config.read(ROOT / "setup.cfg", "utf-8")
+    optional = config["options.extras_require"]["all"].strip().splitlines()
+    wheels = (*pip, "--only-binary", ":all:")
+    for requirement in () if _quietly(*wheels, *optional) else optional:
+        if not _quietly(*wheels, requirement):
+            _say(
+                f"Left out {requirement}, which has no build for this system. A file that needs it will say so."
+            )
+
+
 def prepare(testing: bool) -> Path:
     """The Python of a virtual environment that has Sporeling, made or brought up to date first."""
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -95,9 +112,7 @@ def prepare(testing: bool) -> Path:
     _say("Setting up .venv. This takes a minute or two, once.")
     if not done and not _quietly(sys.executable, "-m", "venv", VENV):
         sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt-get install -y python3-venv")
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    if not _quietly(*pip, "--editable", f"{ROOT}[dev]" if testing else ROOT):
-        sys.exit("Could not install Sporeling's packages. The messages above say why.")
+    install_packages(testing)
     marker.write_text(f"{state} {'dev' * testing}")
     return PYTHON
 
