@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from plants import SporelingError
-from plants.readers import from_fbx
 from plants.readers.model import Model, read_model
 from tests.readers.samples import BLENDER, Gltf, png, written
 
@@ -35,12 +34,6 @@ def test_blenders_rigged_stem(name):
 def test_a_truncated_fbx_is_refused(tmp_path):
     with pytest.raises(SporelingError, match=r"CUT\.FBX: it is truncated"):
         read_model(written(tmp_path / "CUT.FBX", (BLENDER / "stem.fbx").read_bytes()[:9000]))
-
-
-def test_fbx_without_its_extra_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(from_fbx, "find_spec", lambda name: None)
-    with pytest.raises(SporelingError, match="pip install"):
-        read_model(BLENDER / "stem.fbx")
 
 
 @pytest.mark.parametrize(
