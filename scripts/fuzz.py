@@ -112,9 +112,9 @@ def _broken_text(text: str, chance: random.Random) -> str:
     return "".join(words)
 
 
-def _broken_bytes(data: bytes, chance: random.Random) -> bytes:
+def _broken_bytes(data: bytes, chance: random.Random, whole: float = 0.9) -> bytes:
     """Usually whole, so that most cases get past the first check."""
-    if chance.random() < 0.9:
+    if chance.random() < whole:
         return data
     broken = bytearray(data)
     for _ in range(chance.randint(1, 8)):
@@ -161,6 +161,19 @@ def gltf(folder: Path, chance: random.Random) -> None:
     whole = data[:12] + len(text).to_bytes(4, "little") + b"JSON" + text + data[end:]
     (folder / "model.glb").write_bytes(_broken_bytes(whole, chance))
     _use_model(folder / "model.glb")
+
+
+def compressed(folder: Path, chance: random.Random) -> None:
+    data = chance.choice(sorted((_ROOT / "tests" / "fixtures" / "compressed").glob("*_*.glb"))).read_bytes()
+    end = 20 + int.from_bytes(data[12:16], "little")
+    text, packed = data[20:end], data[end + 8 :]
+    if chance.random() < 0.4:
+        text = _broken_json(json.loads(text), chance).encode()
+    else:
+        packed = _broken_bytes(packed, chance, whole=0)
+    chunks = (len(c).to_bytes(4, "little") + kind + c for kind, c in ((b"JSON", text), (b"BIN\0", packed)))
+    (folder / "model.glb").write_bytes(data[:12] + b"".join(chunks))
+    _use(plants.Project().add("Import Model", file=folder / "model.glb"), folder)
 
 
 def kit(folder: Path, chance: random.Random) -> None:
@@ -247,7 +260,7 @@ def expression(folder: Path, chance: random.Random) -> None:
 
 
 TARGETS: dict[str, Callable[[Path, random.Random], None]] = {
-    target.__name__: target for target in (project, kit, obj, gltf, expression)
+    target.__name__: target for target in (project, kit, obj, gltf, compressed, expression)
 }
 
 

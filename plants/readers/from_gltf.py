@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from plants.base.errors import SporelingError, quoted
+from plants.base.reading import read_bytes
 from plants.geometry.combine import compact, merge, repeat
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Geometry
@@ -13,22 +14,35 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
 from plants.geometry.vectors import from_quaternions
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
-from plants.readers.gltf_data import Gltf, compression_error, normalise_integers
+from plants.readers.gltf_compression import check_decoders
+from plants.readers.gltf_data import FAN, STRIP, TRIANGLES, Gltf, normalise_integers
 from plants.readers.gltf_materials import MappedMaterial, read_material
 from plants.readers.rig import TreeNode, skin_points, socket_nodes
 
 SUFFIXES = (".glb", ".gltf")
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
 def read(builder: ModelBuilder) -> None:
-    _Scene(builder).read()
+    data = read_bytes(builder.path)
+    gltf = Gltf(builder, data)
+    if any(decoders := gltf.decoders()):
+        from plants.readers.isolation import read_isolated
+
+        check_decoders(*decoders)
+        read_isolated(__name__, builder, data)
+    else:
+        _Scene(builder, gltf).read()
+
+
+def collect(builder: ModelBuilder, data: bytes) -> None:
+    """A compressed file, in a process of its own."""
+    _Scene(builder, Gltf(builder, data)).read()
 
 
 class _Scene:
-    def __init__(self, builder: ModelBuilder) -> None:
+    def __init__(self, builder: ModelBuilder, gltf: Gltf) -> None:
         self.builder = builder
-        self.gltf = Gltf(builder)
+        self.gltf = gltf
         self.nodes = self.gltf.all("nodes")
         builder.check_objects(len(self.nodes))
         self.parents: dict[int, int] = self._parents()
@@ -117,7 +131,7 @@ class _Scene:
             if "POSITION" in primitive["attributes"]:
                 points = self.gltf.count(primitive["attributes"]["POSITION"])
                 corners = self.gltf.count(primitive["indices"]) if "indices" in primitive else points
-                triangles = corners - 2 if primitive.get("mode") in (_STRIP, _FAN) else corners // 3
+                triangles = corners - 2 if primitive.get("mode") in (STRIP, FAN) else corners // 3
                 total += max(triangles, points // 3)
         return total
 
@@ -125,8 +139,8 @@ class _Scene:
         source = self.gltf.item("meshes", node["mesh"])
         weights = node.get("weights") or source.get("weights") or ()
         pieces = []
-        for primitive in source["primitives"]:
-            if primitive.get("mode", _TRIANGLES) not in (_TRIANGLES, _STRIP, _FAN):
+        for primitive in map(self.gltf.decompressed, source["primitives"]):
+            if primitive.get("mode", TRIANGLES) not in (TRIANGLES, STRIP, FAN):
                 self.builder.warn("its loose points and lines were left out.")
             elif "POSITION" in primitive["attributes"]:
                 piece = self._apply_morphs(
@@ -139,9 +153,6 @@ class _Scene:
 
     def _primitive(self, primitive: dict[str, Any]) -> Geometry:
         gltf, attributes = self.gltf, primitive["attributes"]
-        draco = "KHR_draco_mesh_compression" in (primitive.get("extensions") or {})
-        if draco and "bufferView" not in gltf.item("accessors", attributes["POSITION"]):
-            raise compression_error("Draco")
         positions = gltf.accessor(attributes["POSITION"], 3)
         count = len(positions)
         if primitive.get("material") is not None:
@@ -159,7 +170,7 @@ class _Scene:
             ].copy()
         corners = gltf.accessor(primitive["indices"], 1)[:, 0] if "indices" in primitive else np.arange(count)
         check_indices(corners, count, "a face")
-        triangles = _triangles(corners, primitive.get("mode", _TRIANGLES))
+        triangles = _triangles(corners, primitive.get("mode", TRIANGLES))
         return Geometry.of(positions, triangles, **columns).with_material(surface.material)
 
     def _column(self, index: Any, count: int, *widths: int) -> Array:
@@ -230,10 +241,10 @@ def _local_matrix(node: dict[str, Any]) -> Array:
 
 
 def _triangles(corners: Array, mode: int) -> Array:
-    if mode == _TRIANGLES:
+    if mode == TRIANGLES:
         return corners[: len(corners) // 3 * 3].reshape(-1, 3)
     step = np.arange(max(len(corners) - 2, 0))
-    if mode == _FAN:
+    if mode == FAN:
         return corners[np.column_stack([step + 1, step + 2, 0 * step])]
     triangles = corners[np.column_stack([step, step + 1 + step % 2, step + 2 - step % 2])]
     # Strips are joined by triangles with a repeated corner.

@@ -13,24 +13,23 @@ from plants.base.errors import SporelingError, quoted
 from plants.base.reading import decode, read_bytes
 from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder, check_indices
+from plants.readers.gltf_compression import DRACO, MESHOPT, decode_draco, decode_meshopt, extension
 from plants.readers.sidecars import base_name
 
+TRIANGLES, STRIP, FAN = 4, 5, 6  # the modes of primitives that have faces
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_COMPRESSIONS = {
-    "KHR_draco_mesh_compression": "Draco",
-    "EXT_meshopt_compression": "meshopt",
-    "KHR_meshopt_compression": "meshopt",
-}
+_BOUNDS_SLACK = 0.05  # of a mesh's size: more than quantising moves a point
 _TRUNCATED = "it is truncated: {} ends early. Copy or export it again."
 
 
 class Gltf:
-    def __init__(self, builder: ModelBuilder) -> None:
+    def __init__(self, builder: ModelBuilder, data: bytes) -> None:
         self._builder = builder
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None
-        data = read_bytes(builder.path)
+        self._decoded_views: dict[int, memoryview] = {}
+        self._decoded_accessors: dict[int, Array] = {}
         text, self._binary = _chunks(memoryview(data)) if data.startswith(b"glTF") else (data, None)
         try:
             self.root: dict[str, Any] = json.loads(decode(bytes(text)).rstrip("\0 \n"), parse_float=_number)
@@ -43,9 +42,28 @@ class Gltf:
             raise SporelingError("it is JSON, but not glTF.")
         if str(self.root.get("asset", {}).get("version", "2")).startswith("1"):
             raise SporelingError("it is glTF 1. Export it again as glTF 2.")
-        for extension in self.root.get("extensionsRequired") or ():
-            if extension in _COMPRESSIONS:
-                raise compression_error(_COMPRESSIONS[extension])
+
+    def decoders(self) -> tuple[bool, bool]:
+        """Whether it takes Draco, and whether meshopt. A file that also holds plain data takes neither."""
+        primitives = (primitive for mesh in self.all("meshes") for primitive in mesh.get("primitives") or ())
+        return any(map(self._draco, primitives)), any(map(self._meshopt, self.all("bufferViews")))
+
+    def decompressed(self, primitive: dict[str, Any]) -> dict[str, Any]:
+        """The primitive, with accessors of its own for whatever Draco holds."""
+        if not (packed := self._draco(primitive)):
+            return primitive
+        attributes = dict(primitive["attributes"])
+        ids = {name: number for name, number in packed["attributes"].items() if name in attributes}
+        if "POSITION" not in ids:
+            raise SporelingError("it is corrupt: its Draco data has no POSITION.")
+        triangles, columns = decode_draco(self.view(packed["bufferView"]), ids)
+        claimed = self.count(primitive.get("indices", attributes["POSITION"])) // 3
+        self._builder.reserve(len(triangles) - claimed)
+        self._check_bounds(self.item("accessors", attributes["POSITION"]), columns["POSITION"])
+        for name, values in columns.items():
+            attributes[name] = self._add_accessor(self.item("accessors", attributes[name]), values)
+        indices = self._add_accessor({"type": "SCALAR"}, triangles.reshape(-1, 1))
+        return {**primitive, "attributes": attributes, "indices": indices, "mode": TRIANGLES}
 
     def all(self, kind: str) -> list[dict[str, Any]]:
         found = self.root.get(kind) or []
@@ -70,7 +88,9 @@ class Gltf:
         if width is None or width not in widths:
             raise SporelingError(f"it is corrupt: accessor {index} is of the wrong type for its use.")
         self._builder.check_triangles(count // 3)
-        if "bufferView" in accessor:
+        if index in self._decoded_accessors:
+            values = self._decoded_accessors[index]
+        elif "bufferView" in accessor:
             values = self._strided_rows(accessor, accessor["componentType"], count, width)
         else:
             values = np.zeros((count, width), _dtype(accessor["componentType"]))
@@ -84,6 +104,47 @@ class Gltf:
 
     def view(self, index: Any) -> memoryview:
         view = self.item("bufferViews", index)
+        if not (packed := self._meshopt(view)):
+            return self._stored_bytes(view)
+        if index not in self._decoded_views:
+            count, stride = _size(packed["count"]), _size(packed["byteStride"])
+            self._decoded_views[index] = decode_meshopt(
+                self._stored_bytes(packed), count, stride, packed["mode"], packed.get("filter")
+            )
+        return self._decoded_views[index]
+
+    def _draco(self, primitive: dict[str, Any]) -> dict[str, Any]:
+        packed = extension(primitive, DRACO)
+        if not packed or "POSITION" not in primitive["attributes"]:
+            return {}
+        return {} if "bufferView" in self.item("accessors", primitive["attributes"]["POSITION"]) else packed
+
+    def _meshopt(self, view: dict[str, Any]) -> dict[str, Any]:
+        if not (packed := extension(view, *MESHOPT)):
+            return {}
+        required = any(name in MESHOPT for name in self.root.get("extensionsRequired") or ())
+        stored = "uri" in self.item("buffers", view["buffer"]) or (view["buffer"] == 0 and self._binary)
+        return {} if stored and not required else packed
+
+    def _add_accessor(self, like: dict[str, Any], values: Array) -> int:
+        accessors = self.all("accessors")
+        if values.shape[1:] != (_WIDTHS.get(like["type"]),):
+            raise SporelingError("it is corrupt: its Draco data does not fit its accessors.")
+        self._decoded_accessors[len(accessors)] = values
+        accessors.append({"type": like["type"], "count": len(values), "normalized": like.get("normalized")})
+        return len(accessors) - 1
+
+    def _check_bounds(self, accessor: dict[str, Any], positions: Array) -> None:
+        """Draco has no checksum, so damaged data may decode to a wrong shape."""
+        if "min" in accessor and "max" in accessor and len(positions):
+            stated = np.array([accessor["min"], accessor["max"]], float)
+            found = np.array([positions.min(axis=0), positions.max(axis=0)])
+            if np.abs(found - stated).max() > _BOUNDS_SLACK * np.ptp(stated, axis=0).max():
+                self._builder.warn(
+                    "a Draco mesh is not of the size that the file states, and may be damaged. Export it again."
+                )
+
+    def _stored_bytes(self, view: dict[str, Any]) -> memoryview:
         start, length = _size(view.get("byteOffset", 0)), _size(view["byteLength"])
         data = self._buffer(view["buffer"])
         if start + length > len(data):
@@ -119,10 +180,6 @@ class Gltf:
         raise SporelingError(
             f"its buffer {quoted(base_name(uri))} is missing.{remote} Put it beside the model."
         )
-
-
-def compression_error(method: str) -> SporelingError:
-    return SporelingError(f"it uses {method} compression, which is not read. Export it without compression.")
 
 
 def inline_data(uri: str) -> bytes:

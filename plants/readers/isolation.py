@@ -1,7 +1,7 @@
 """Running a reader in a process of its own.
 
-Panda3D's loaders and ufbx can crash, hang or take all the memory on a corrupt file. Apart, that
-costs one message, and their global settings never touch a game that has imported us.
+Panda3D's loaders, ufbx and mesh decoders can crash, hang or take all the memory on a corrupt file. Apart,
+that costs one message, and their global settings never touch a game that has imported us.
 """
 
 import importlib
@@ -29,7 +29,7 @@ def read_isolated(module: str, builder: ModelBuilder, data: bytes) -> None:
     """Fill in `builder` by that module's `collect(builder, data)`."""
     if getattr(sys, "frozen", False):  # sys.executable would start the game again
         raise SporelingError(
-            "a packaged game has no Python to run its loader in. Ship the model as GLB or OBJ."
+            "a packaged game has no Python to run its loader in. Ship the model as OBJ or uncompressed GLB."
         )
     seconds = SECONDS + _SECONDS_PER_MEGABYTE * len(data) / 2**20
     try:

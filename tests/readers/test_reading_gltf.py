@@ -143,8 +143,6 @@ def test_a_texture_transform_moves_the_uvs(read):
         (lambda g: g.node.update(scale=[1e30, 1, 1]), "from the origin"),
         (lambda g: g.node.update(children=[0]), "cycle"),
         (lambda g: g.root["nodes"].extend([{"children": [2]}, {"children": [1]}]), "cycle"),
-        (lambda g: g.root.update(extensionsRequired=["KHR_draco_mesh_compression"]), "Draco compression"),
-        (lambda g: g.root.update(extensionsRequired=["EXT_meshopt_compression"]), "meshopt compression"),
         (lambda g: g.root["accessors"][0].update(count=30), "truncated"),
         (lambda g: g.root["accessors"][0].pop("type"), "'type' is missing"),
         (lambda g: g.attribute("NORMAL", [[0, 0, 1]]), "3 rows"),
