@@ -1,18 +1,42 @@
 """What plants stand on, and how they stand on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, Self
 
 import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.scatter.orientation import align_rotations
-from plants.scatter.surface import Surface
+
+
+class GroundSurface(Protocol):
+    """What scattering asks of a ground, be it a mesh or a heightmap. `Surface` describes each method."""
+
+    @property
+    def area(self) -> float: ...
+    @property
+    def bounds(self) -> tuple[Array, Array]: ...
+    @property
+    def facets(self) -> tuple[Array, Array]: ...
+    @property
+    def buries(self) -> bool: ...
+    def __len__(self) -> int: ...
+    def sample(self, pick: Array, u: Array, v: Array) -> tuple[Array, Array]: ...
+    def cropped(self, depth: Callable[[Array, float], Array], girth: float) -> Self: ...
+    def narrowed(self, wanted: Array) -> Self: ...
+    def nearest(self, points: Array) -> tuple[Array, Array]: ...
+    def bends(self, points: Array, normals: Array) -> Array: ...
+    def under(self, point: Array) -> tuple[Array, Array]: ...
+    def draped(self, points: Array) -> Array: ...
+    def buried(self, points: Array) -> Array: ...
+    def in_holes(self, points: Array) -> Array: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    surface: Surface | None  # None is level ground through the centre
+    surface: GroundSurface | None  # None is level ground through the centre
     centre: Array
     outward: bool = False  # whether up is away from the centre, as on a planet
     align: float = 0.0  # 0 stands plants upright, and 1 square to the surface
@@ -45,9 +69,6 @@ class Ground:
 
     def drape_points(self, points: Array) -> Array:
         """Points raised or lowered to about the ground, which may have changed since they were chosen."""
-        if self.surface is not None and self.outward:
-            return self.surface.nearest(points)[0]
-        points = points.copy()
-        for _ in range(4):  # each time, the nearest place is more nearly straight below
-            points[:, 2] = self.centre[2] if self.surface is None else self.surface.nearest(points)[0][:, 2]
-        return points
+        if self.surface is None:
+            return np.column_stack([points[:, :2], np.full(len(points), self.centre[2])])
+        return self.surface.nearest(points)[0] if self.outward else self.surface.draped(points)

@@ -84,6 +84,15 @@ class Surface:
         """Whether so much of the area is wanted that drawing from all of it is quicker than copying that."""
         return bool(self._areas.sum(where=wanted) > 0.3 * self.area)
 
+    @property
+    def facets(self) -> tuple[Array, Array]:
+        """(n, 3) places that stand for all of it, and their normals."""
+        return self.centres, self.normals
+
+    def narrowed(self, wanted: Array) -> Surface:
+        """Without the `facets` that are not wanted, if that is worth the work."""
+        return self if self.mostly(wanted) else self.only(wanted)
+
     def solid(self) -> Surface:
         return self.only(self._areas > 1e-17)
 
@@ -171,6 +180,17 @@ class Surface:
             return places[0], normals[0]
         best = hit[np.abs(heights[hit] - point[2]).argmin()]
         return np.array([*point[:2], heights[best]]), self.normals[best]
+
+    def draped(self, points: Array) -> Array:
+        """(n, 3) points raised or lowered to about its height."""
+        points = points.copy()
+        for _ in range(4):  # each time, the nearest place is more nearly straight below
+            points[:, 2] = self.nearest(points)[0][:, 2]
+        return points
+
+    def in_holes(self, points: Array) -> Array:
+        """Which of the places that `sample` and `nearest` gave have no ground. On a mesh, all have."""
+        return np.zeros(len(points), bool)
 
     @cached_property
     def _plan(self) -> cKDTree:

@@ -4,11 +4,11 @@ import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
+from plants.scatter.ground import GroundSurface
 from plants.scatter.sites.table import Sites
-from plants.scatter.surface import Surface
 
 
-def sink_offsets(bases: Array, matrices: Array, sites: Sites, ground: Surface | None) -> Array:
+def sink_offsets(bases: Array, matrices: Array, sites: Sites, ground: GroundSurface | None) -> Array:
     """The (n, 3) steps that put each plant's whole base at or under the ground.
 
     `bases` are (n, corners, 3) in each plant's own space, and `matrices` turn and scale them. The steps

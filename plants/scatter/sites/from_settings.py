@@ -10,21 +10,20 @@ from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.readers import rasters
 from plants.scatter import inputs
-from plants.scatter.ground import Ground
+from plants.scatter.ground import Ground, GroundSurface
 from plants.scatter.settings import ClearanceSettings, DensitySettings, GroundSettings, RegionSettings
 from plants.scatter.sites import density, distances, regions
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.habitat import Rule
 from plants.scatter.sites.regions import Region
-from plants.scatter.surface import Surface
 
 
-def ground_of(settings: GroundSettings, surface: Surface | None, centre: Array) -> Ground:
+def ground_of(settings: GroundSettings, surface: GroundSurface | None, centre: Array) -> Ground:
     outward = settings.up == "outward" and surface is not None
     return Ground(surface, centre, outward, settings.align, settings.sink)
 
 
-def region_of(settings: RegionSettings, radius: float, surface: Surface | None) -> Region:
+def region_of(settings: RegionSettings, radius: float, surface: GroundSurface | None) -> Region:
     centre = np.array(settings.centre)
     match settings.region:
         case "disc":

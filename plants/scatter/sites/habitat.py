@@ -9,7 +9,7 @@ import numpy as np
 from plants.base.errors import SporelingError
 from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
-from plants.scatter.ground import Ground
+from plants.scatter.ground import Ground, GroundSurface
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.regions import Region
 from plants.scatter.sites.space import Space
@@ -44,7 +44,7 @@ class Habitat:
         return Space(self.region, self.ground.surface is None)
 
     @cached_property
-    def surface(self) -> Surface:
+    def surface(self) -> GroundSurface:
         """The ground, less most of what is of no use."""
         region = self.region
         surface = self.ground.surface or Surface.flat(region.low, region.high, self.ground.centre[2])
@@ -55,14 +55,14 @@ class Habitat:
                 f"the region misses the ground, which runs from ({low}) to ({high}). "
                 "Move centre onto it, or set region to ground."
             )
-        slopes = self._slopes(surface.centres, surface.normals)
+        slopes = self._slopes(*surface.facets)
         if not (usable := self._usable(slopes)).any():
             raise SporelingError(
                 f"the ground has no usable slope: it slopes {slopes.min():.0f}° to {slopes.max():.0f}° here, "
                 f"and plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. "
                 "Change min_slope or max_slope."
             )
-        surface = surface if surface.mostly(usable) else surface.only(usable)
+        surface = surface.narrowed(usable)
         if self.gather is not None:
             distance, within = self.gather
             surface = surface.cropped(lambda points, reach: within - distance(points, within + reach), within)
@@ -81,6 +81,8 @@ class Habitat:
     ) -> tuple[Array, Array, str | None]:
         """The rows that may grow, the room at each, and the refusal of a rule that left none."""
         rows = np.flatnonzero(self.region.depth(positions) > 0)
+        if self.ground.surface is not None:
+            rows = rows[~self.ground.surface.in_holes(positions[rows])]
         if not len(rows):
             return rows, np.zeros(0), "the region misses the ground. Move centre, or set region to ground."
         if self.ground.surface is not None:
