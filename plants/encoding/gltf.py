@@ -15,7 +15,7 @@ from plants.encoding.png import texture_png
 from plants.geometry import normals, tables
 from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact
-from plants.geometry.material import Material, Texture
+from plants.geometry.material import Material, Sampler, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
@@ -23,6 +23,8 @@ from plants.geometry.triangulate import triangulate
 
 _COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTICES, _INDICES = 34962, 34963
+_NEAREST, _LINEAR, _NEAREST_MIPMAP_LINEAR, _LINEAR_MIPMAP_LINEAR = 9728, 9729, 9986, 9987
+_WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 
 
 def y_up(vectors: Array) -> Array:
@@ -42,6 +44,8 @@ class GltfFile:
         self._size = 0
         self._materials: dict[Material, int] = {}
         self._textures: dict[Texture, int] = {}
+        self._samplers: dict[Sampler, int] = {}
+        self._images: dict[str, int] = {}
 
     def add(self, kind: str, item: Mapping[str, Any]) -> int:
         items = self._json.setdefault(kind, [])
@@ -124,26 +128,42 @@ class GltfFile:
     def _material(self, material: Material) -> int:
         if material not in self._materials:
             surface: dict[str, Any] = {"metallicFactor": 0, "roughnessFactor": material.roughness}
-            if material.colour != (1, 1, 1):
-                surface["baseColorFactor"] = [*(round(c, 6) for c in to_linear(material.colour).tolist()), 1]
+            if (*material.colour, material.opacity) != (1, 1, 1, 1):
+                colour = (round(channel, 6) for channel in to_linear(material.colour).tolist())
+                surface["baseColorFactor"] = [*colour, material.opacity]
             if material.texture:
                 surface["baseColorTexture"] = {"index": self._texture(material.texture)}
             item: dict[str, Any] = {"name": material.name, "pbrMetallicRoughness": surface}
-            if material.two_sided:
+            if material.state.two_sided:
                 item["doubleSided"] = True
-            if material.cutout:
-                item["alphaMode"] = "MASK"
+            if material.uses_alpha:
+                item["alphaMode"] = material.state.alpha_mode.upper()
+            if material.cutout and material.state.cutoff != 0.5:
+                item["alphaCutoff"] = material.state.cutoff
             self._materials[material] = self.add("materials", item)
         return self._materials[material]
 
     def _texture(self, texture: Texture) -> int:
-        if texture not in self._textures:
-            if not self._textures:
-                self.add("samplers", {"magFilter": 9729, "minFilter": 9987})  # linear, with mipmaps
+        if texture.sampler not in self._samplers:
+            self._samplers[texture.sampler] = self.add("samplers", _sampler(texture.sampler))
+        if texture.key not in self._images:
             view = self._view(memoryview(texture_png(texture)))
-            image = self.add("images", {"name": texture.name, "mimeType": "image/png", "bufferView": view})
-            self._textures[texture] = self.add("textures", {"sampler": 0, "source": image})
+            image = {"name": texture.name, "mimeType": "image/png", "bufferView": view}
+            self._images[texture.key] = self.add("images", image)
+        if texture not in self._textures:
+            item = {"sampler": self._samplers[texture.sampler], "source": self._images[texture.key]}
+            self._textures[texture] = self.add("textures", item)
         return self._textures[texture]
+
+
+def _sampler(sampler: Sampler) -> dict[str, int]:
+    near, far = (_NEAREST, _NEAREST_MIPMAP_LINEAR) if sampler.nearest else (_LINEAR, _LINEAR_MIPMAP_LINEAR)
+    return {
+        "magFilter": near,
+        "minFilter": far if sampler.mipmaps else near,
+        "wrapS": _WRAPS[sampler.wrap_u],
+        "wrapT": _WRAPS[sampler.wrap_v],
+    }
 
 
 def mesh_glb(meshes: Mapping[str, Geometry]) -> bytes:

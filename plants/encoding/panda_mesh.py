@@ -7,6 +7,7 @@ import numpy as np
 from panda3d import core
 
 from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.panda_samplers import sampler_settings
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -112,19 +113,20 @@ def texture(material: Material) -> core.Texture:
     """The baked material's image. It has no file name, so a .bam embeds it."""
     assert material.texture is not None
     pixels = material.texture.pixels
-    channels = [2, 1, 0, 3] if material.cutout else [2, 1, 0]
+    channels = [2, 1, 0, 3] if material.uses_alpha else [2, 1, 0]
     result = core.Texture(material.texture.name)
     result.setup_2d_texture(
         pixels.shape[1],
         pixels.shape[0],
         core.Texture.T_unsigned_byte,
-        core.Texture.F_rgba if material.cutout else core.Texture.F_rgb,
+        core.Texture.F_rgba if material.uses_alpha else core.Texture.F_rgb,
     )
     result.set_ram_image(np.take(pixels[::-1], channels, axis=2).reshape(-1))
-    wrap = core.SamplerState.WM_repeat if material.separate else core.SamplerState.WM_clamp
-    result.wrap_u = result.wrap_v = wrap
-    result.minfilter = core.SamplerState.FT_linear_mipmap_linear
-    result.magfilter = core.SamplerState.FT_linear
+    for setting, value in sampler_settings(material.texture.sampler).items():
+        parse = (
+            core.SamplerState.string_wrap_mode if "wrap" in setting else core.SamplerState.string_filter_type
+        )
+        setattr(result, setting, parse(value))
     # Otherwise Panda drops the pixels once they are drawn, and cannot load them again.
     result.keep_ram_image = True
     return result
@@ -134,14 +136,15 @@ def render_state(material: Material) -> core.RenderState:
     """The baked material, with a texture of its own: make it once, and share it between nodes."""
     # A Panda material with a diffuse colour would replace the vertex colours under lighting.
     surface = core.Material(material.name)
-    surface.twoside = material.two_sided
+    surface.twoside = material.state.two_sided
     state = core.RenderState.make(
         core.TextureAttrib.make(texture(material)),
         core.MaterialAttrib.make(surface),
         core.ColorAttrib.make_vertex(),
     )
-    if material.two_sided:
+    if material.state.two_sided:
         state = state.add_attrib(core.CullFaceAttrib.make(core.CullFaceAttrib.M_cull_none))
-    if material.cutout:
-        state = state.add_attrib(core.TransparencyAttrib.make(core.TransparencyAttrib.M_binary))
+    if material.uses_alpha:
+        mode = core.TransparencyAttrib.M_binary if material.cutout else core.TransparencyAttrib.M_dual
+        state = state.add_attrib(core.TransparencyAttrib.make(mode))
     return state

@@ -1,17 +1,66 @@
 """How a surface looks."""
 
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
 
 from plants.geometry.tables import Array
+
+Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
+AlphaMode: TypeAlias = Literal["opaque", "mask", "blend"]
+
+_FAINT = 0.05  # a blended surface with less alpha than this counts as a hole
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """How a texture is read: outside 0..1, between its texels, and from afar."""
+
+    wrap_u: Wrap = "repeat"
+    wrap_v: Wrap = "repeat"
+    nearest: bool = False  # square texels, as in pixel art
+    mipmaps: bool = True
+
+    def texel_indices(self, uv: Array, height: int, width: int) -> tuple[Array, Array]:
+        """The row from the top, and the column, that each of (n, 2) UVs falls on."""
+        rows, columns = (
+            (1 - _wrapped(uv[:, 1], self.wrap_v)) * height,
+            _wrapped(uv[:, 0], self.wrap_u) * width,
+        )
+        return rows.astype(np.intp).clip(0, height - 1), columns.astype(np.intp).clip(0, width - 1)
+
+
+def _wrapped(values: Array, wrap: Wrap) -> Array:
+    if wrap == "clamp":
+        return values.clip(0, 1)
+    return values % 1 if wrap == "repeat" else 1 - np.abs(values % 2 - 1)
+
+
+CLAMPED = Sampler("clamp", "clamp")
 
 
 @dataclass(frozen=True)
 class Texture:
-    """An image. Two textures are the same when their keys are."""
+    """An image and its sampler. Two images are the same when their keys are."""
 
     key: str  # a recipe or a digest: equal keys must mean equal pixels
     pixels: Array = field(compare=False, repr=False)  # (height, width, 4) uint8 sRGB, top row first
     name: str = field(default="texture", compare=False)
+    sampler: Sampler = Sampler()
+
+    def texels(self, uv: Array) -> Array:
+        """(n, 4) uint8: the texel at each of (n, 2) UVs."""
+        return np.asarray(self.pixels[self.sampler.texel_indices(uv, *self.pixels.shape[:2])])
+
+
+@dataclass(frozen=True)
+class RenderState:
+    """What a renderer must switch to draw a material. The alpha modes are glTF's."""
+
+    two_sided: bool = False
+    alpha_mode: AlphaMode = "opaque"
+    cutoff: float = 0.5  # a mask hides what has less alpha than this. Baking moves it to a half
 
 
 @dataclass(frozen=True)
@@ -24,9 +73,23 @@ class Material:
     # Tiling and imported textures keep a material of their own. All others share the atlas, with
     # their UVs held within 0..1.
     separate: bool = False
-    two_sided: bool = False
-    cutout: bool = False  # hide where the texture's alpha is under a half
+    state: RenderState = RenderState()
     roughness: float = 0.8
+    opacity: float = 1.0  # multiplies the texture's alpha. Baking works it in, as it does the colour
+
+    @property
+    def cutout(self) -> bool:
+        return self.state.alpha_mode == "mask"
+
+    @property
+    def uses_alpha(self) -> bool:
+        return self.state.alpha_mode != "opaque"
+
+    @property
+    def least_alpha(self) -> int:
+        """The lowest of a texel's 256 alphas at which the surface shows. At 256 it never does."""
+        threshold = {"opaque": 0.0, "mask": self.state.cutoff, "blend": _FAINT}[self.state.alpha_mode]
+        return int(np.searchsorted(np.arange(256) / 255 * self.opacity, threshold))
 
 
 PLAIN = Material(colour=(0.72, 0.7, 0.66))

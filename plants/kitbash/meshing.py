@@ -6,7 +6,7 @@ import numpy as np
 
 from plants.geometry import hashing, vectors
 from plants.geometry.combine import merge
-from plants.geometry.material import Material
+from plants.geometry.material import Material, RenderState
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
@@ -29,7 +29,7 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
     for shape, rows in own.groups():
         if shape.mesh.materials and part.paint == "auto":
             kept = (
-                replace(m, two_sided=two_sided or (m.two_sided and not part.sky_normals))
+                _sided(m, two_sided or (m.state.two_sided and not part.sky_normals))
                 for m in shape.mesh.materials
             )
             piece = replace(
@@ -42,10 +42,14 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
             piece = piece.with_faces(material=np.repeat(numbers.astype(np.int32), len(shape.mesh.faces)))
             piece = replace(piece, materials=materials)
         if part.sky_normals:
-            backs = part.two_sided or any(material.two_sided for material in shape.mesh.materials)
+            backs = part.two_sided or any(material.state.two_sided for material in shape.mesh.materials)
             piece = stitching.turn_normals_up(piece, part.sky_normals, backs)
         pieces.append(stitching.tint_elements(piece, tints))
     return merge(pieces)
+
+
+def _sided(material: Material, two_sided: bool) -> Material:
+    return replace(material, state=replace(material.state, two_sided=two_sided))
 
 
 def _looks(part: PartSettings, elements: Table) -> tuple[list[tuple[float, bool]], Array]:
@@ -65,10 +69,8 @@ def _material(part: PartSettings, layout: str, season: float, withered: bool, tw
     paint = paint.towards(_SPRING, 0.3 * part.autumn * max(0.0, 1 - 2 * season))
     paint = paint.towards(part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season)))
     paint = paint.towards(part.withered_colour, 0.8 * withered)
-    cutout = part.outline != "none"
-    return Material(
-        "paint", texture=paint_tile(paint), two_sided=two_sided, cutout=cutout, roughness=part.roughness
-    )
+    state = RenderState(two_sided, "opaque" if part.outline == "none" else "mask")
+    return Material("paint", texture=paint_tile(paint), state=state, roughness=part.roughness)
 
 
 def _tints(part: PartSettings, elements: Table) -> Array:

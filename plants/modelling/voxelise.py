@@ -9,7 +9,7 @@ import numpy as np
 from plants.geometry import normals, tables, vectors
 from plants.geometry.colour import to_srgb
 from plants.geometry.combine import compact
-from plants.geometry.material import PLAIN, Material
+from plants.geometry.material import CLAMPED, PLAIN, Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform
@@ -97,11 +97,8 @@ def _palette_indices(mesh: Geometry, face: Array, shares: Array, shades: int) ->
             palette.extend(_flat_materials(material, steps[first] / _TINTS))
             continue
         chart, colours = _quantise_colours(material, shades)
-        u, v = (uv[own] % 1 if material.separate else uv[own].clip(0, 1)).T
-        height, width = chart.shape
-        found = chart[
-            ((1 - v) * height).astype(int).clip(0, height - 1), (u * width).astype(int).clip(0, width - 1)
-        ]
+        sampler = material.texture.sampler if material.texture and material.separate else CLAMPED
+        found = chart[sampler.texel_indices(uv[own], *chart.shape)]
         kinds[own] = np.where(found == _HIDDEN, _HIDDEN, found + len(palette))
         palette.extend(colours)
     return kinds, palette
@@ -115,7 +112,7 @@ def _quantise_colours(material: Material, shades: int) -> tuple[Array, tuple[Mat
     pixels = material.texture.pixels if material.texture else np.full((1, 1, 4), 255, np.uint8)
     stride = max(pixels.shape[:2]) // 512 + 1
     pixels = pixels[::stride, ::stride]
-    hidden = (pixels[..., 3] < 128) & material.cutout
+    hidden = pixels[..., 3] < material.least_alpha
     visible = pixels[~hidden, :3] if not hidden.all() else pixels[0, :1, :3]
     # Covering the range of colours, not the commonest ones, keeps small marks such as spots.
     reduced = Image.fromarray(visible[None]).quantize(shades, Image.Quantize.MAXCOVERAGE, kmeans=2)

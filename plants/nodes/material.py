@@ -1,12 +1,10 @@
 """Material."""
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from plants.base.errors import SporelingError
-from plants.base.reading import stamp
 from plants.geometry import material
 from plants.geometry.colour import from_hex
 from plants.geometry.model import Geometry
@@ -17,6 +15,7 @@ from plants.graph.elements import MESH, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import surfacing
+from plants.readers.images import cached_texture
 from plants.texturing import tiling_patterns
 
 _MOST_COLOURS = 6
@@ -97,9 +96,8 @@ class Material(Node):
         return keeping_pools(self, context, lambda own, mesh: own._painted(mesh, look))
 
     def _look(self, context: Context) -> material.Material:
-        look = material.Material(
-            context.node.name, two_sided=self.two_sided, cutout=self.cutout, roughness=self.roughness
-        )
+        state = material.RenderState(self.two_sided, "mask" if self.cutout else "opaque")
+        look = material.Material(context.node.name, state=state, roughness=self.roughness)
         if self.paint == "ramp":
             stops = (self.colour, self.colour_2, self.colour_3, self.colour_4, self.colour_5, self.colour_6)
             return replace(
@@ -115,7 +113,7 @@ class Material(Node):
             return look
         if not isinstance(self.image, str):
             raise SporelingError("image: this needs an image file, not a mesh.")
-        texture, warnings = _image(Path(self.image), stamp(Path(self.image)))
+        texture, warnings = cached_texture(Path(self.image))
         for warning in warnings:
             context.warn(warning)
         return replace(look, texture=texture, separate=texture is not None)
@@ -144,18 +142,3 @@ class Material(Node):
                 levels[corners], mesh.plants[mesh.faces.indices[corners]]
             )
         return levels
-
-
-@lru_cache(maxsize=4)
-def _image(path: Path, _stamp: object) -> tuple[material.Texture | None, tuple[str, ...]]:
-    """The image, or None and the reason. The stamp makes a changed file be read again."""
-    from plants.base.reading import read_bytes
-    from plants.readers.images import Images
-    from plants.readers.sidecars import SidecarFiles
-
-    warnings: list[str] = []
-    try:
-        texture = Images(SidecarFiles(path), warnings.append).load_encoded(read_bytes(path), path.name)
-    except SporelingError as error:
-        return None, (str(error),)
-    return texture, tuple(warnings)

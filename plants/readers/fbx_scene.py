@@ -11,7 +11,7 @@ from plants.base.errors import SporelingError
 from plants.geometry import tables
 from plants.geometry.colour import to_linear, to_srgb
 from plants.geometry.combine import compact
-from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices, clamp_colour
@@ -170,8 +170,7 @@ def _material(builder: ModelBuilder, material: Any, from_blender: bool) -> Mater
         (1.0, 1.0, 1.0) if painted else colour,
         texture,
         separate=texture is not None,
-        two_sided=has_holes(texture),  # FBX cannot say, and cut-out cards nearly always are
-        cutout=has_holes(texture),
+        state=RenderState(True, "mask") if has_holes(texture) else RenderState(),
         # Other programs write a shininess that would make everything a mirror.
         roughness=clamp_colour([roughness.value_vec4.x] * 3)[0] if from_blender else PLAIN.roughness,
     )

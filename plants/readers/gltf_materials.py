@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from plants.geometry.colour import to_srgb
-from plants.geometry.material import Material, Texture
+from plants.geometry.material import Material, RenderState, Texture
 from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder, clamp_colour
 from plants.readers.gltf_data import Gltf, inline_data
@@ -48,8 +48,10 @@ def read_material(gltf: Gltf, builder: ModelBuilder, index: Any) -> MappedMateri
         clamp_colour(to_srgb(factor)) if factor else (1.0, 1.0, 1.0),
         texture,
         separate=texture is not None,
-        two_sided=bool(source.get("doubleSided")),
-        cutout=source.get("alphaMode") in ("MASK", "BLEND") and has_holes(texture),
+        state=RenderState(
+            bool(source.get("doubleSided")),
+            "mask" if source.get("alphaMode") in ("MASK", "BLEND") and has_holes(texture) else "opaque",
+        ),
         roughness=roughness if 0 <= roughness <= 1 else 1.0,
     )
     return MappedMaterial(

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from plants.base import limits
 from plants.base.errors import SporelingError, quoted
 from plants.base.images import open_image
-from plants.base.reading import read_bytes
+from plants.base.reading import read_bytes, stamp
 from plants.geometry.material import Texture
 from plants.geometry.tables import Array
 from plants.readers.sidecars import SidecarFiles, base_name
@@ -79,6 +80,21 @@ class Images:
             if image.mode.startswith("I"):  # 16-bit grey, which `convert` would turn white
                 return np.asarray(Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
             return np.asarray(image.convert("RGBA"))
+
+
+def cached_texture(path: Path) -> tuple[Texture | None, tuple[str, ...]]:
+    """The image in a file, or None and the reason. It is read again only when the file has changed."""
+    return _read_texture(path, stamp(path))
+
+
+@lru_cache(maxsize=4)
+def _read_texture(path: Path, _stamp: object) -> tuple[Texture | None, tuple[str, ...]]:
+    warnings: list[str] = []
+    try:
+        texture = Images(SidecarFiles(path), warnings.append).load_encoded(read_bytes(path), path.name)
+    except SporelingError as error:
+        return None, (str(error),)
+    return texture, tuple(warnings)
 
 
 def has_holes(texture: Texture | None) -> bool:

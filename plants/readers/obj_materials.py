@@ -10,7 +10,7 @@ from plants.base import limits
 from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
-from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.readers.builder import ModelBuilder, clamp_colour
 from plants.readers.images import has_holes, with_opacity
 from plants.readers.sidecars import base_name
@@ -60,8 +60,7 @@ class MaterialLibrary:
             else PLAIN.colour,
             texture,
             separate=texture is not None,
-            two_sided=has_holes(texture),  # MTL cannot say, and cut-out cards nearly always are
-            cutout=has_holes(texture),
+            state=RenderState(True, "mask") if has_holes(texture) else RenderState(),
             roughness=1 - math.sqrt(shine / 1000),
         )
         return MappedMaterial(material, (*options.get("s", ()), 1, 1)[:2], (*options.get("o", ()), 0, 0)[:2])

@@ -10,7 +10,7 @@ from panda3d import core
 from plants.base.errors import quoted
 from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact, merge
-from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform
@@ -119,7 +119,11 @@ class _Graph:
         culling = state.get_attrib(core.CullFaceAttrib)
         mode = culling.get_effective_mode() if culling else None
         mesh = flip(mesh) if mode == core.CullFaceAttrib.M_cull_counter_clockwise else mesh
-        return mesh.with_material(replace(material, two_sided=mode == core.CullFaceAttrib.M_cull_none))
+        return mesh.with_material(
+            replace(
+                material, state=replace(material.state, two_sided=mode == core.CullFaceAttrib.M_cull_none)
+            )
+        )
 
     def _texture(self, texture: Any) -> Texture | None:
         images = self.builder.images
@@ -195,6 +199,10 @@ def _material(state: Any, texture: Texture | None, has_colours: bool) -> tuple[M
     clear = state.has_attrib(core.AlphaTestAttrib) or bool(blending and blending.get_mode())
     name = (source and _name(source)) or (texture.name if texture else "plain")
     material = Material(
-        name, clamp_colour(colour), texture, texture is not None, cutout=clear and has_holes(texture)
+        name,
+        clamp_colour(colour),
+        texture,
+        texture is not None,
+        state=RenderState(alpha_mode="mask" if clear and has_holes(texture) else "opaque"),
     )
     return material, painted

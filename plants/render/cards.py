@@ -9,13 +9,12 @@ from functools import cache
 import numpy as np
 from panda3d import core
 from PIL import Image
-from scipy import ndimage
 
 from plants.encoding import panda_mesh
 from plants.geometry import vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.hashing import digest
-from plants.geometry.material import Material, Texture
+from plants.geometry.material import Material, RenderState, Texture
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
@@ -24,10 +23,13 @@ from plants.render.device import Target, rasteriser_device
 from plants.render.fixed_function import draw_unlit, fixed_function_states
 from plants.scene import atlas
 from plants.scene.scene import Scene
+from plants.scene.texels import bleed
 
 CAPTURED_VARIANTS = 16  # variants of a species; the others borrow from the one most like them in outline
 _PIXELS = 112  # with the atlas's margins, 128
 _SQUAT = 1.7  # a plant so many times wider than tall also gets a level card
+_CUT_OUT = RenderState(alpha_mode="mask")
+_LEAST_COVER = 0.2  # what is seen through is solid on a card, unless it is fainter than this
 # Each card's right, up and front, as axes of the plant.
 _VIEWS = np.array([[(1, 0, 0), (0, 0, 1), (0, -1, 0)], [(0, 1, 0), (0, 0, 1), (1, 0, 0)], np.eye(3)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)] * 2)  # the front, and again for the back
@@ -90,7 +92,7 @@ class _Impostors:
                 matrix[:3, :3] = axes / half * np.array([[1], [1], [-0.5]])
                 matrix[:3, 3] = -matrix[:3, :3] @ (self._low[variant] + half)
                 pixels = _render_cut_out(content, matrix)
-                tiles.append(Material("card", texture=Texture(digest(pixels), pixels), cutout=True))
+                tiles.append(Material("card", texture=Texture(digest(pixels), pixels), state=_CUT_OUT))
         return tiles
 
     def cards(self, uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
@@ -133,12 +135,12 @@ def _target() -> Target:
 def _render_cut_out(content: core.NodePath, matrix: Array) -> Array:
     """(n, n, 4) RGBA. The rasteriser gives no alpha: what changes with the background is a hole."""
     dark, pale = (draw_unlit(_target(), content, matrix, (256, 256), (level,) * 3) for level in (0, 1))
-    holes = pale[..., 1].astype(int) - dark[..., 1] > 127
-    # Holes take the nearest colour, or filtering would fringe the plant with black.
-    rows, columns = ndimage.distance_transform_edt(holes, return_distances=False, return_indices=True)
+    alpha = 1 - (pale[..., 1].astype(np.float32) - dark[..., 1]) / 255
+    holes = alpha < _LEAST_COVER
+    seen = np.rint(dark[..., 2::-1] / alpha.clip(_LEAST_COVER, 1)[..., None]).clip(0, 255).astype(np.uint8)
     colour, cover = (
         np.asarray(Image.fromarray(image).resize((_PIXELS, _PIXELS), Image.Resampling.BOX))
-        for image in (dark[rows, columns, 2::-1], np.where(holes, 0, 255).astype(np.uint8))
+        for image in (bleed(seen, holes), np.where(holes, 0, 255).astype(np.uint8))
     )
     # Generous cover keeps stems and blades from vanishing in the distance.
     return np.dstack([colour, np.minimum(cover.astype(int) * 2, 255)]).astype(np.uint8)

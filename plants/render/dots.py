@@ -40,14 +40,11 @@ def _mean_colours(pool: Pool) -> Array:
     areas = np.cross(b - a, c - a)
     weights = np.abs(areas[:, :2]).sum(axis=1) * 0.08 + areas[:, 2].clip(0)
     colours = shapes.points["colour"][corners[:, 0]]
-    u, v = (shapes.points["uv"][corners].mean(axis=1) % 1).T
+    uv = shapes.points["uv"][corners].mean(axis=1)
     for number in np.unique(numbers):
         if texture := shapes.materials[number].texture:
-            own, (height, width) = numbers == number, texture.pixels.shape[:2]
-            texels = texture.pixels[
-                ((1 - v[own]) * (height - 1)).astype(int), (u[own] * (width - 1)).astype(int)
-            ]
-            colours[own] *= to_linear(texels[:, :3] / 255)
+            own = numbers == number
+            colours[own] *= to_linear(texture.texels(uv[own])[:, :3] / 255)
     variants = shapes.plants[corners[:, 0]]
     sums = np.column_stack([np.bincount(variants, weights * channel, pool.variants) for channel in colours.T])
     means = sums / (np.bincount(variants, weights, pool.variants)[:, None] + 1e-30)

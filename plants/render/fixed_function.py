@@ -82,9 +82,14 @@ def fixed_function_states(materials: Sequence[Material]) -> list[core.RenderStat
     states = []
     for material in materials:
         assert material.texture is not None
-        image = Image.fromarray(material.texture.pixels)
-        width, height = (min(1 << (side - 1).bit_length(), 2048) for side in image.size)
-        texture = replace(material.texture, pixels=np.asarray(image.resize((width, height))))
+        pixels = material.texture.pixels
+        height, width = (min(1 << (side - 1).bit_length(), 2048) for side in pixels.shape[:2])
+        if (height, width) != pixels.shape[:2]:
+            way = Image.Resampling.NEAREST if material.texture.sampler.nearest else Image.Resampling.BICUBIC
+            # Band by band, since Pillow blackens what is transparent.
+            bands = Image.fromarray(pixels).split()
+            pixels = np.dstack([np.asarray(band.resize((width, height), way)) for band in bands])
+        texture = replace(material.texture, pixels=pixels)
         states.append(panda_mesh.render_state(replace(material, texture=texture)))
     return states
 

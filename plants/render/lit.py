@@ -1,5 +1,6 @@
 """Drawing with shaders: a sun with soft shadows, sky light, and a studio floor."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -73,7 +74,7 @@ class LitCanvas:
             )
         quality = "DRAFT" if shot.sample is None else "FINE"
         # A shader that may discard is slower even where it never does.
-        edges = "CUTOUT" if any(material.cutout for material in index.scene.materials) else "SOLID"
+        edges = "CUTOUT" if any(material.uses_alpha for material in index.scene.materials) else "SOLID"
         self._casters.set_shader(_shader("plant", "depth", edges))
         self._occluders.set_shader(_shader("plant", "height", edges))
         self._update_lighting(index, shot, wanted)
@@ -185,7 +186,7 @@ def _shader(vertex: str, fragment: str, *switches: str) -> core.Shader:
     def source(name: str) -> str:
         folder = Path(__file__).parent / "shaders"
         text = (folder / name).read_text("utf-8")
-        text = text.replace('#include "light.glsl"', (folder / "light.glsl").read_text("utf-8"))
+        text = re.sub(r'#include "(.+)"', lambda line: (folder / line[1]).read_text("utf-8"), text)
         return "\n".join(["#version 150", *(f"#define {switch}" for switch in switches), text])
 
     return core.Shader.make(core.Shader.SL_GLSL, source(f"{vertex}.vert"), source(f"{fragment}.frag"))

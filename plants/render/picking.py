@@ -55,13 +55,10 @@ class _RayMesh:
     def _solid(self, face: int, weights: Array) -> bool:
         mesh = self._mesh
         material = mesh.materials[mesh.face_materials[face]]
-        if not material.cutout or material.texture is None:
+        if not material.uses_alpha or material.texture is None:
             return True
-        u, v = weights @ mesh.points["uv"][mesh.triangles[face]]
-        height, width = material.texture.pixels.shape[:2]
-        return bool(
-            material.texture.pixels[int((1 - v) % 1 * height) % height, int(u % 1 * width) % width, 3] > 127
-        )
+        uv = weights @ mesh.points["uv"][mesh.triangles[face]]
+        return bool(material.texture.texels(uv[None])[0, 3] >= material.least_alpha)
 
 
 class Picker:

@@ -146,7 +146,8 @@ def _attach(parent: core.NodePath, material: Material) -> core.NodePath:
     path = parent.attach_new_node(core.GeomNode(material.name))
     image, rough_image = _textures(material)
     path.set_shader_inputs(image=image, rough_image=rough_image, roughness=material.roughness)
-    path.set_two_sided(material.two_sided)
+    path.set_shader_input("blended", float(material.state.alpha_mode == "blend"))
+    path.set_two_sided(material.state.two_sided)
     return path
 
 
@@ -157,7 +158,7 @@ def _textures(material: Material) -> tuple[core.Texture, core.Texture]:
     Most edits leave the atlas as it was, so the last few stay on the graphics card.
     """
     texture = panda_mesh.texture(material)
-    texture.format = core.Texture.F_srgb_alpha if material.cutout else core.Texture.F_srgb
+    texture.format = core.Texture.F_srgb_alpha if material.uses_alpha else core.Texture.F_srgb
     rough = texture.make_copy()
-    rough.minfilter = core.SamplerState.FT_linear
+    rough.minfilter = texture.magfilter
     return texture, rough

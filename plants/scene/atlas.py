@@ -7,10 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from plants.geometry.hashing import digest
-from plants.geometry.material import Material, Texture
-from plants.geometry.tables import Array
+from plants.geometry.material import CLAMPED, Material, RenderState, Texture
+from plants.scene.texels import baked_pixels
 
-_SWATCH = 16  # pixels along a plain colour's tile
 _MARGIN = 8  # pixels of repeated edge round each tile, so that mipmaps do not mix neighbours
 
 
@@ -20,21 +19,10 @@ class Atlas:
     uv_rects: dict[Material, tuple[float, float, float, float]]  # u, v, width and height of each one's tile
 
 
-def tinted_pixels(material: Material) -> Array:
-    """(height, width, 4) uint8: the material's texture times its colour, opaque unless it is a cut-out."""
-    pixels = material.texture.pixels if material.texture else np.full((_SWATCH, _SWATCH, 4), 255, np.uint8)
-    if material.colour != (1, 1, 1):
-        pixels = np.rint(pixels * np.array([*material.colour, 1], np.float32).clip(0, 1)).astype(np.uint8)
-    if not material.cutout and pixels[..., 3].min() < 255:
-        pixels = pixels.copy()
-        pixels[..., 3] = 255
-    return pixels
-
-
 @lru_cache(maxsize=4)
 def pack(materials: tuple[Material, ...]) -> Atlas:
     tiles = [
-        np.pad(tinted_pixels(m), ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), "edge") for m in materials
+        np.pad(baked_pixels(m), ((_MARGIN, _MARGIN), (_MARGIN, _MARGIN), (0, 0)), "edge") for m in materials
     ]
     corners, width, height = _shelf_pack([tile.shape[:2] for tile in tiles])
     pixels = np.full((height, width, 4), (128, 128, 128, 255), np.uint8)
@@ -50,9 +38,11 @@ def pack(materials: tuple[Material, ...]) -> Atlas:
         )
     material = Material(
         name="atlas",
-        texture=Texture(digest(materials), pixels, "atlas"),
-        two_sided=any(m.two_sided for m in materials),
-        cutout=any(m.cutout for m in materials),
+        texture=Texture(digest(materials), pixels, "atlas", CLAMPED),
+        state=RenderState(
+            any(m.state.two_sided for m in materials),
+            "mask" if any(m.cutout for m in materials) else "opaque",
+        ),
         roughness=round(float(np.mean([m.roughness for m in materials])), 3),
     )
     return Atlas(material, uv_rects)

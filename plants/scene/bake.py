@@ -8,13 +8,14 @@ from plants.geometry import normals, schema, tables, vectors
 from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.hashing import digest
-from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
 from plants.scene import atlas
 from plants.scene.scene import Scene
+from plants.scene.texels import baked_pixels
 
 
 class Palette:
@@ -22,7 +23,7 @@ class Palette:
 
     def __init__(self, geometry: Geometry) -> None:
         used = _all_materials(geometry)
-        apart = [material for material in used if material.separate and material.texture]
+        apart = [material for material in used if _stands_alone(material)]
         shared = tuple(material for material in used if material not in apart)
         packed = atlas.pack(shared) if shared else None
         self.uv_rects = packed.uv_rects if packed else {}
@@ -42,11 +43,16 @@ def _materials(geometry: Geometry) -> tuple[Material, ...]:
     return geometry.materials or ((PLAIN,) if len(geometry.faces) else ())
 
 
+def _stands_alone(material: Material) -> bool:
+    return (material.separate and material.texture is not None) or material.state.alpha_mode == "blend"
+
+
 def _standalone_material(material: Material) -> Material:
-    name = material.texture.name if material.texture else material.name
-    return replace(
-        material, colour=(1, 1, 1), texture=Texture(digest(material), atlas.tinted_pixels(material), name)
-    )
+    baked = Texture(digest(material), baked_pixels(material), material.name)
+    if material.texture:
+        baked = replace(baked, name=material.texture.name, sampler=material.texture.sampler)
+    state = RenderState(material.state.two_sided, material.state.alpha_mode)
+    return replace(material, colour=(1, 1, 1), opacity=1.0, texture=baked, separate=True, state=state)
 
 
 def bake(geometry: Geometry, palette: Palette | None = None) -> Scene:
@@ -89,7 +95,7 @@ def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
     packed = np.array([material in palette.uv_rects for material in materials])
     colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
     numbers = np.array([palette.numbers.get(material, 0) for material in materials], np.int32)
-    two_sided = np.array([material.two_sided for material in materials])
+    two_sided = np.array([material.state.two_sided for material in materials])
     own = mesh.face_materials
     mesh = mesh.with_points(uv=_remap_uvs(uv, owners, uv_rects, packed), colour=colour)
     mesh = mesh.with_faces(material=_gather(numbers, own), two_sided=_gather(two_sided, own))

@@ -15,7 +15,7 @@ from scipy.spatial.transform import Rotation
 import plants
 from plants.encoding.gltf import mesh_glb
 from plants.export.text import write_rows
-from plants.geometry.material import Material, Texture
+from plants.geometry.material import Material, RenderState, Texture
 from plants.geometry.model import Geometry
 from tests.export.read_back import Gltf, column, drawn, farthest, geoms, load_panda, numbers, table
 
@@ -129,7 +129,7 @@ def leaf(tmp_path):
     """One two-sided, cut-out triangle that faces up."""
     pixels = np.full((4, 4, 4), (40, 160, 40, 255), np.uint8)
     pixels[:2, :, 3] = 0
-    look = Material("leaf", texture=Texture("leaf", pixels), two_sided=True, cutout=True)
+    look = Material("leaf", texture=Texture("leaf", pixels), state=RenderState(True, "mask"))
     mesh = Geometry.of([(0, 0, 1), (1, 0, 1), (0, 1, 1)], [(0, 1, 2)], uv=np.eye(3, 2, dtype=np.float32))
     (tmp_path / "leaf.glb").write_bytes(mesh_glb({"leaf": mesh.with_material(look)}))
     return plants.Project().add("Import Model", file=tmp_path / "leaf.glb")

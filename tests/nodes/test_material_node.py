@@ -58,7 +58,7 @@ def test_an_image_is_upright_and_tiles(image):
 
 def test_a_leaf_keeps_its_holes_and_its_back(image):
     (leaf,) = bake(build(n("Material", n("Grid"), image=image, cutout=True, two_sided=True))).materials
-    assert leaf.two_sided and leaf.cutout and leaf.texture.pixels[1, 1, 3] == 0
+    assert leaf.state.two_sided and leaf.cutout and leaf.texture.pixels[1, 1, 3] == 0
 
 
 def test_a_changed_image_is_read_again_and_a_bad_one_is_a_warning(image):

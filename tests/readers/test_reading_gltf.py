@@ -120,7 +120,7 @@ def test_a_cut_out_keeps_its_texture_colour_and_sides(read):
     gltf.root["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.2140, 1, 0, 1]
     mesh = read(gltf).geometry()
     (material,) = mesh.materials
-    assert material.cutout and material.two_sided and material.separate
+    assert material.cutout and material.state.two_sided and material.separate
     assert_allclose(material.colour, (0.5, 1, 0), atol=1e-3)
     assert material.texture.pixels[:, 0].tolist() == [[255, 0, 0, 255], [0, 0, 255, 0]]
     assert_allclose(mesh.points["uv"], [[0, 0], [1, 0], [0, 0.75]])

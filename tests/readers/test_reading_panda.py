@@ -47,7 +47,7 @@ def test_an_eggs_joints_empties_references_and_cut_outs(tmp_path):
     sockets = dict(zip(model.sockets["name"].tolist(), model.sockets["position"].tolist(), strict=True))
     assert sockets == {"side": [1, 2, 3], "root": [0, 0, 1], "top": [0, 0, 3]}
     (material,) = model.meshes["Leaf"].materials
-    assert material.cutout and material.two_sided and model.meshes["Leaf"].triangle_count == 1
+    assert material.cutout and material.state.two_sided and model.meshes["Leaf"].triangle_count == 1
     assert material.texture.pixels[0, 0].tolist() == [255, 0, 0, 255]
     assert_allclose(model.meshes["Other"].positions.max(axis=0), [11, 0, 2], atol=1e-6)
     (warning,) = model.warnings

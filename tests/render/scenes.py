@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.geometry.material import Material, Texture
+from plants.geometry.material import Material, RenderState, Texture
 from plants.geometry.model import Geometry, Pool
 from plants.scene.bake import bake
 
@@ -22,7 +22,7 @@ def leaf(two_sided=True):
     """An upright square metre that faces -Y. Its left half is a hole, and its right half is red."""
     pixels = np.full((32, 32, 4), (204, 25, 25, 255), np.uint8)
     pixels[:, :16, 3] = 0
-    material = Material("leaf", texture=Texture("half", pixels), cutout=True, two_sided=two_sided)
+    material = Material("leaf", texture=Texture("half", pixels), state=RenderState(two_sided, "mask"))
     uv = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
     corners = [(-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)]
     return Geometry.of(corners, [(0, 1, 2, 3)], uv=uv).with_material(material)

@@ -6,6 +6,7 @@ from typing import BinaryIO
 import numpy as np
 
 from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.panda_samplers import sampler_settings
 from plants.export import names
 from plants.export.formats import Format
 from plants.export.job import Job
@@ -25,8 +26,13 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     for material, name, file in zip(
         model.materials, materials, job.texture_files(model, target), strict=True
     ):
-        scalars = {"wrap": "repeat" if material.separate else "clamp", "minfilter": "linear_mipmap_linear"}
-        scalars |= {"format": "rgba", "alpha": "binary"} if material.cutout else {"format": "rgb"}
+        assert material.texture is not None
+        scalars = {
+            key.replace("_", ""): value for key, value in sampler_settings(material.texture.sampler).items()
+        }
+        scalars["format"] = "rgba" if material.uses_alpha else "rgb"
+        if material.uses_alpha:
+            scalars["alpha"] = "binary" if material.cutout else "dual"
         listed = " ".join(f"<Scalar> {key} {{ {value} }}" for key, value in scalars.items())
         stream.write(f'<Texture> "{name}" {{ "{file}" {listed} }}\n'.encode())
     stream.write(f'<Group> "{model.name}" {{\n'.encode())

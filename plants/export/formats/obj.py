@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from plants.base.errors import quoted
 from plants.encoding.columns import grouped_triangles
 from plants.encoding.gltf import y_up
 from plants.export import names
@@ -17,6 +18,7 @@ from plants.export.model_files import ModelFiles
 from plants.export.text import decimals_for, write_rows
 from plants.geometry import normals, vectors
 from plants.geometry.combine import compact, merge, take_faces
+from plants.geometry.material import Sampler
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip
@@ -36,6 +38,12 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
         stream.write(f"mtllib {library}\n".encode())
     if job.options.contact_shading:
         job.warn(".obj files have no vertex colours, so they have no contact shading.")
+    for material in model.materials:
+        if material.texture and (lost := _beyond_mtl(material.texture.sampler)):
+            job.warn(
+                f".obj files cannot say that the texture {quoted(material.texture.name)} {lost}. "
+                "Set that in the engine, or export a .glb."
+            )
     first = 1
     for piece, fronts in model.meshes():
         mesh = _with_backs(fronts)
@@ -43,6 +51,15 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
             stream.write(f"o {piece.name}\n".encode())
             _write_mesh(stream, mesh, materials, first)
             first += len(mesh)
+
+
+def _beyond_mtl(sampler: Sampler) -> str:
+    facts = {
+        "is mirrored as it repeats": "mirror" in (sampler.wrap_u, sampler.wrap_v),
+        "is clamped along one axis only": (sampler.wrap_u == "clamp") != (sampler.wrap_v == "clamp"),
+        "has nearest filtering": sampler.nearest,
+    }
+    return " and ".join(fact for fact, holds in facts.items() if holds)
 
 
 def _with_backs(mesh: Geometry) -> Geometry:
@@ -94,16 +111,20 @@ def _library(model: Model, materials: list[str], textures: list[str]) -> bytes:
     lines = []
     for material, name, texture in zip(model.materials, materials, textures, strict=True):
         shine = 1000 * (1 - material.roughness) ** 2  # as Blender reads it back
+        assert material.texture is not None
+        sampler = material.texture.sampler
+        # The atlas has margins, so it can do without an option that simple readers take for a file's name.
+        clamp = "-clamp on " * (material.separate and sampler.wrap_u == sampler.wrap_v == "clamp")
         lines += [
             f"newmtl {name}",
             "Kd 1 1 1",
             "Ks 0.1 0.1 0.1",
             f"Ns {shine:.1f}",
             "illum 2",
-            f"map_Kd {texture}",
+            f"map_Kd {clamp}{texture}",
         ]
-        if material.cutout:
-            lines.append(f"map_d {texture}")
+        if material.uses_alpha:
+            lines.append(f"map_d {clamp}{texture}")
     return "\n".join([*lines, ""]).encode()
 
 

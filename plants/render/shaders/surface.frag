@@ -1,3 +1,4 @@
+#include "alpha.glsl"
 #include "light.glsl"
 
 #ifdef DRAFT
@@ -20,7 +21,7 @@ out vec4 result;
 void main() {
     vec4 painted = texture(image, uv, -0.5);
 #ifdef CUTOUT
-    if (painted.a < 0.45) discard;
+    if (is_hole(painted.a, 0.45, details.x)) discard;
 #endif
     vec3 albedo = painted.rgb * colour;
     vec3 facing = normalize(gl_FrontFacing ? normal : -normal);

@@ -1,0 +1,59 @@
+"""A material's look worked into its pixels, so that every format and shader can show it."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from plants.geometry.material import Material, Texture
+from plants.geometry.tables import Array
+
+_SWATCH = 16  # pixels along a plain colour's image
+
+# Bleeding a large image takes a second, and most edits bake the same textures again.
+_bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
+
+
+def baked_pixels(material: Material) -> Array:
+    """(height, width, 4) uint8: the texture times the colour and the opacity. A mask is to be cut at a half."""
+    pixels = material.texture.pixels if material.texture else np.full((_SWATCH, _SWATCH, 4), 255, np.uint8)
+    if (
+        material.texture and material.separate and material.uses_alpha
+    ):  # painted tiles come with colour all over
+        known, least = _bled.setdefault(material.texture, {}), material.least_alpha
+        if least not in known:
+            known[least] = bleed(pixels, pixels[..., 3] < least)
+        pixels = known[least]
+    if material.colour != (1, 1, 1):
+        pixels = np.rint(pixels * np.array([*material.colour, 1], np.float32).clip(0, 1)).astype(np.uint8)
+    alphas, lowest = _baked_alphas(material), pixels[..., 3].min()
+    if (alphas != np.arange(256))[lowest:].any():
+        pixels = np.dstack([pixels[..., :3], alphas[pixels[..., 3]]])
+    return pixels
+
+
+def bleed(pixels: Array, holes: Array) -> Array:
+    """(height, width, 3 or 4) pixels whose holes have the nearest other colour, and their own alpha.
+
+    Filtering and mipmaps mix in what lies under the holes, which paint programs leave black or white.
+    """
+    if holes.all() or not holes.any():
+        return pixels
+    from scipy import ndimage
+
+    rows, columns = ndimage.distance_transform_edt(holes, return_distances=False, return_indices=True)
+    result = pixels.copy()
+    result[holes, :3] = pixels[rows[holes], columns[holes], :3]
+    return result
+
+
+def _baked_alphas(material: Material) -> Array:
+    """(256,) uint8: what each alpha becomes."""
+    if not material.uses_alpha:
+        return np.full(256, 255, np.uint8)
+    levels, cutoff = np.arange(256), material.state.cutoff
+    alphas = levels * material.opacity
+    if material.cutout:
+        # A straight line through the cut-off, so that the edge between two texels stays where it was.
+        alphas = 127.5 + (alphas - 255 * cutoff) / max(2 * min(cutoff, 1 - cutoff), 1e-3)
+        alphas = np.where(levels >= material.least_alpha, alphas.clip(128, 255), alphas.clip(0, 127))
+    return np.asarray(np.rint(alphas), np.uint8)
