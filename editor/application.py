@@ -16,7 +16,6 @@ from plants.base.errors import SporelingError
 from plants.render.canvas import warm_up
 
 from .launch import WITHOUT_A_WINDOW
-from .system import memory
 from .system.handler_guard import guard_handlers
 from .widgets import popups, theme
 from .window import files
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 
 def start() -> QApplication:
     """The application. Where Qt finds no display it aborts, so that is turned into a plain message."""
-    memory.separate_heaps()
     said: list[str] = []
 
     def listen(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:

@@ -7,6 +7,7 @@ plants.generate(project).export("patch.bam")
 from typing import TYPE_CHECKING
 
 from plants.base.errors import SporelingError
+from plants.base.heap import separate_heaps
 from plants.base.version import VERSION as __version__
 from plants.batch import generate_batch
 from plants.kitbash.importing.report import inspect
@@ -33,6 +34,8 @@ __all__ = [
     "pack",
     "templates",
 ]
+
+separate_heaps()
 
 
 if not TYPE_CHECKING:

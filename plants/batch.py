@@ -24,7 +24,7 @@ from plants.geometry.hashing import digest
 from plants.graph.randomise import checked_seed
 from plants.graph.recipes import Recipes
 from plants.patch import job_for, write
-from plants.project import PathLike, Project
+from plants.project import PathLike, Project, as_project
 
 Roll: TypeAlias = dict[str, Any]
 
@@ -79,7 +79,7 @@ class _Order:
 
 
 def generate_batch(
-    project: Project,
+    project: Project | PathLike,
     seeds: Iterable[int] | str,
     folder: PathLike,
     *,
@@ -98,7 +98,7 @@ def generate_batch(
     """
     from plants.base.processes import in_processes
 
-    chosen = Options.of(options)
+    project, chosen = as_project(project), Options.of(options)
     wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 256):
         raise SporelingError(f"The number of workers must be from 1 to 256, not {quoted(workers)}.")

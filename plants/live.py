@@ -21,7 +21,7 @@ from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.values import Supplied
 from plants.patch import Patch
-from plants.project import PathLike, Project, load
+from plants.project import PathLike, Project, as_project
 from plants.readers import in_memory
 
 _BEFORE_DRAWING = 49  # ShowBase draws at sort 50, after events, intervals and a game's own tasks
@@ -39,7 +39,7 @@ class Live(NodePath):  # type: ignore[misc]
         super().__init__("live")
         self.warnings: list[str] = []
         self.error: SporelingError | None = None  # why the last change is not shown, if it is not
-        self._project = source if isinstance(source, Project) else load(source)
+        self._project = as_project(source)
         self._cache = Cache()
         # A texture that is made afresh would be sent to the graphics card again at every rebuild.
         self._state_for = lru_cache(_KEPT_MATERIALS)(render_state)

@@ -22,7 +22,7 @@ from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.project import PathLike, Project
+from plants.project import PathLike, Project, as_project
 
 if TYPE_CHECKING:
     from panda3d.core import NodePath
@@ -91,14 +91,14 @@ class Patch:
         return self._build if document is self._build.document else Build(document)
 
 
-def generate(project: Project) -> Patch:
-    """Build the project. The same project gives the same patch in any process."""
-    return Patch(project._document)
+def generate(project: Project | PathLike) -> Patch:
+    """Build a project, or whatever `load` takes. The same project gives the same patch in any process."""
+    return Patch(as_project(project)._document)
 
 
-def generate_files(project: Project, *paths: PathLike, **options: Any) -> Report:
+def generate_files(project: Project | PathLike, *paths: PathLike, **options: Any) -> Report:
     """`generate(project).export(...)`, but a layout that needs a pool builds only the pool."""
-    return _export(project._document, paths, Options.of(options), Build)
+    return _export(as_project(project)._document, paths, Options.of(options), Build)
 
 
 def _export(

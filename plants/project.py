@@ -153,8 +153,15 @@ def templates() -> list[str]:
     return list(template_files())
 
 
+def as_project(source: Project | PathLike) -> Project:
+    """The project itself, or the one that `load` gives."""
+    return source if isinstance(source, Project) else load(source)
+
+
 def load(source: PathLike) -> Project:
     """A template by name, a project file, or a model file, which is then scattered and distorted."""
+    if not isinstance(source, str | os.PathLike):
+        raise SporelingError(f"{quoted(source)} is not a project, a template's name or a file's path.")
     known, path = template_files(), Path(source)
     if isinstance(source, str) and source in known:
         return Project(storage.load(known[source]))

@@ -1,1 +1,1 @@
-"""What the editor needs of the process and the computer: memory, threads and preferences."""
+"""What the editor needs of the process and the computer: threads and preferences."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError
+from plants.base.heap import trim_heap
 from plants.editing import rolling
 from plants.graph import kit_use
 from plants.graph.document import Document
@@ -18,7 +19,7 @@ from ..panels.status import Status
 from ..panels.variations import Variations
 from ..project.open_project import OpenProject
 from ..project.watcher import Watcher
-from ..system import memory, preferences
+from ..system import preferences
 from ..viewport import Viewport
 from ..widgets.tiles import crop_to_fill
 from .project_dialogs import ProjectSettings
@@ -46,7 +47,7 @@ class ProjectTab(QWidget):
         self._fading = QTimer(self, singleShot=True)
         self._fading.timeout.connect(self.passing.hide)
         self._tidying = QTimer(self, singleShot=True, interval=_TIDYING)
-        self._tidying.timeout.connect(memory.trim_heap)
+        self._tidying.timeout.connect(trim_heap)
         # Notices lie over the viewport, so that their coming and going never resizes it.
         notices = QVBoxLayout()
         notices.setContentsMargins(8, 8, 8, 8)

@@ -148,3 +148,9 @@ def render_state(material: Material) -> core.RenderState:
         mode = core.TransparencyAttrib.M_binary if material.cutout else core.TransparencyAttrib.M_dual
         state = state.add_attrib(core.TransparencyAttrib.make(mode))
     return state
+
+
+def collect_unused_states() -> None:
+    """Free the states, and so the textures, that nothing uses. In a game, ShowBase does this each frame."""
+    core.TransformState.garbage_collect()
+    core.RenderState.garbage_collect()

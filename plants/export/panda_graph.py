@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from panda3d import core
 
-from plants.encoding.panda_mesh import geom_node, render_state
+from plants.encoding.panda_mesh import collect_unused_states, geom_node, render_state
 from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Model, Piece
@@ -28,6 +28,7 @@ def scene_node(scene: Scene, name: str, state_for: StateFor = render_state) -> c
 
 
 def model_node(model: Model, state_for: StateFor = render_state) -> core.NodePath:
+    collect_unused_states()  # those of earlier models
     states = [state_for(material) for material in model.materials]
     nodes = []
     for piece in model.pieces:

@@ -15,7 +15,7 @@ from plants.graph.document import Document, NodeData
 from plants.kitbash import lookup
 from plants.packing.bundles import Bundle
 from plants.packing.destination import IMAGES, KITS, MODELS, Destination
-from plants.project import PathLike, Project, load
+from plants.project import PathLike, Project, as_project
 from plants.readers.cache import cached_model
 from plants.readers.model import model_name
 
@@ -40,7 +40,7 @@ def pack(
     Its file keeps its name, unless it is given another. `overwrite` lets it replace a project of that name.
     No other file in the folder is ever changed, and a failure changes none.
     """
-    document = (source if isinstance(source, Project) else load(source))._document
+    document = as_project(source)._document
     try:
         destination = Destination(Path(os.path.abspath(folder)))  # noqa: PTH100  (it also resolves "..")
         target = destination.folder / (_file_name(document) if name is None else _checked_name(name))

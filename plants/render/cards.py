@@ -21,6 +21,7 @@ from plants.geometry.transform import plant_bounds
 from plants.render import thread
 from plants.render.device import Target, rasteriser_device
 from plants.render.fixed_function import draw_unlit, fixed_function_states
+from plants.render.host import call_clear_of_game
 from plants.scene import atlas
 from plants.scene.scene import Scene
 from plants.scene.texels import bleed
@@ -41,12 +42,7 @@ def crossed_cards(scene: Scene) -> Scene:
     species = {n: _Impostors(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not species:
         return scene
-
-    def draw() -> dict[int, list[Material]]:
-        states = fixed_function_states(scene.materials)
-        return {number: each.pictures(states) for number, each in species.items()}
-
-    pictures = thread.submit(draw).result()
+    pictures = call_clear_of_game(_capture, species, scene.materials)
     packed = atlas.pack(tuple(dict.fromkeys(tile for tiles in pictures.values() for tile in tiles)))
     assert packed.material.texture is not None
     material = replace(packed.material, name="cards", texture=replace(packed.material.texture, name="cards"))
@@ -56,6 +52,14 @@ def crossed_cards(scene: Scene) -> Scene:
         uv_rects = np.array([packed.uv_rects[tile] for tile in pictures[number]])
         pools[number] = replace(pools[number], prototypes=each.cards(uv_rects, materials))
     return replace(scene, materials=materials, pools=tuple(pools))
+
+
+def _capture(species: "dict[int, _Impostors]", materials: tuple[Material, ...]) -> dict[int, list[Material]]:
+    def draw() -> dict[int, list[Material]]:
+        states = fixed_function_states(materials)
+        return {number: each.pictures(states) for number, each in species.items()}
+
+    return thread.submit(draw).result()
 
 
 class _Impostors:

@@ -13,7 +13,7 @@ from panda3d import core
 
 from plants.base.errors import SporelingError
 from plants.geometry.tables import Array
-from plants.render import thread
+from plants.render import host, thread
 
 _SETTINGS = """
 gl-version 3 2
@@ -75,14 +75,11 @@ class Device:
         return buffer
 
     def draw(self, buffer: core.GraphicsOutput) -> None:
-        # A frame ticks the global clock, which may be a game's.
-        clock = core.ClockObject.get_global_clock()
-        mode, clock.mode = clock.mode, core.ClockObject.M_slave
         buffer.active = True
         try:
-            self.engine.render_frame()
+            host.render_frame(self.engine)
         finally:
-            buffer.active, clock.mode = False, mode
+            buffer.active = False
 
 
 @contextmanager
@@ -193,9 +190,3 @@ def _buffer_error(size: tuple[int, int]) -> SporelingError:
         f"The graphics driver would not draw {size[0]} × {size[1]} pixels. "
         "Ask for fewer, or set SPORELING_RENDERER to p3tinydisplay to do without it."
     )
-
-
-def collect_unused_states() -> None:
-    """Free the states, and so the textures, that nothing uses. In a game, ShowBase does this each frame."""
-    core.TransformState.garbage_collect()
-    core.RenderState.garbage_collect()

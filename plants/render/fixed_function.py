@@ -8,11 +8,12 @@ from panda3d import core
 from PIL import Image
 
 from plants.encoding import panda_mesh
+from plants.encoding.panda_mesh import collect_unused_states
 from plants.geometry import pools, tables
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.render.device import Device, Target, collect_unused_states
+from plants.render.device import Device, Target
 from plants.render.markers import marker_scene
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot

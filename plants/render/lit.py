@@ -11,9 +11,10 @@ from panda3d import core
 
 from plants.base.errors import CancelledError
 from plants.encoding import panda_mesh
+from plants.encoding.panda_mesh import collect_unused_states
 from plants.geometry.tables import Array
 from plants.render import light
-from plants.render.device import Device, Target, collect_unused_states
+from plants.render.device import Device, Target
 from plants.render.dots import Dots
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex

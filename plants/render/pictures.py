@@ -14,6 +14,7 @@ from plants.geometry.tables import Array
 from plants.render import thread
 from plants.render.camera import AZIMUTH, ELEVATION, Camera
 from plants.render.canvas import new_canvas
+from plants.render.host import call_clear_of_game
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import Shot
 from plants.scene.scene import Scene
@@ -42,9 +43,17 @@ def picture(
         raise SporelingError(f"A picture's sides must be 1 to {LONGEST_SIDE} pixels, not {width} × {height}.")
     if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
-    index = SceneIndex(scene)
-    if camera is None:
-        camera = Camera(azimuth=azimuth, elevation=elevation).framing(index.outline, width / height)
+    start = camera or Camera(azimuth=azimuth, elevation=elevation)
+    return call_clear_of_game(_draw, scene, size, start, None if camera else zoom, ground, wireframe)
+
+
+def _draw(
+    scene: Scene, size: tuple[int, int], camera: Camera, zoom: float | None, ground: bool, wireframe: bool
+) -> Image.Image:
+    """With a `zoom`, only the camera's angles count, and it is moved to frame the scene."""
+    (width, height), index = size, SceneIndex(scene)
+    if zoom is not None:
+        camera = camera.framing(index.outline, width / height)
         if zoom > 1 and len(index):
             camera = camera.at(camera.target + (_subject(index, camera) - camera.target) * (1 - zoom**-2))
         camera = camera.zoomed(zoom)

@@ -5,11 +5,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 from threadpoolctl import threadpool_limits
 
-from editor.system import memory
 from editor.system.handler_guard import guard_handlers
 from editor.widgets import theme
 
-memory.separate_heaps()
 guard_handlers()
 LEFT = Qt.MouseButton.LeftButton
 

@@ -97,9 +97,8 @@ def test_panda_and_the_system_can_allocate_at_once():
     script = """
 import ctypes, threading
 from panda3d import core
-from editor.system import memory
+import plants
 
-memory.separate_heaps()
 drawing = threading.Thread(target=lambda: [core.PTA_float.empty_array(15_000) for _ in range(1500)])
 drawing.start()
 malloc = ctypes.CDLL(None).malloc

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from panda3d import core
 
 from plants import SporelingError
-from plants.base import limits
+from plants.base import child_process, limits
 from plants.readers import isolation
 from plants.readers.model import read_model
 from tests.readers.samples import facing, png, written
@@ -129,7 +129,7 @@ def test_a_packed_file_cannot_swell_past_the_limit(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("fault", "cause"), [("os.abort()", "crashed"), ("time.sleep(60)", "still at work")])
 def test_a_loader_that_dies_or_hangs_costs_only_a_message(tmp_path, monkeypatch, fault, cause):
-    monkeypatch.setattr(isolation, "_START", f"import os, time; {fault}")
+    monkeypatch.setattr(child_process, "_START", f"import os, time; {fault}")
     monkeypatch.setattr(isolation, "SECONDS", 0.3 if "sleep" in fault else 30)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SporelingError, match=f"a.egg: .*{cause}"):

@@ -12,10 +12,11 @@ def _glibc() -> ctypes.CDLL | None:
 
 
 def separate_heaps() -> None:
-    """Keep Panda3D's allocator and the system's from taking the same memory. Call it before any thread starts.
+    """Keep Panda3D's allocator and the system's from taking the same memory. Importing `plants` calls it.
 
-    Both grow by `sbrk`, under different locks, so drawing on one thread while Qt works on another can corrupt
-    both. With a page mapped just past the break, `sbrk` fails, and each falls back on `mmap`.
+    Both grow by `sbrk`, under different locks, so using Panda3D on one thread while any native code runs on
+    another can corrupt both. With a page mapped just past the break, `sbrk` fails, and each falls back on `mmap`.
+    Waiting until Panda3D is first needed would be too late: by then the host's threads are running.
     """
     if (library := _glibc()) is not None:
         library.sbrk.restype, library.sbrk.argtypes = ctypes.c_size_t, [ctypes.c_ssize_t]
