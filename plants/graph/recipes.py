@@ -44,14 +44,17 @@ class Recipes:
         return self._known[name]
 
     def _recipe(self, node: NodeData) -> Recipe:
-        reached = {name: self._reach(node, name) for name in node.settings}
+        values = {name: node.value(name) for name in node.settings}
+        plain = {name: value for name, value in values.items() if isinstance(value, int | float | str)}
+        reached = {name: self._reach(node, name) for name in values if name not in plain}
         varying = frozenset(name for name, reach in reached.items() if reach.is_random or reach.attributes)
         files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
         seeded = node.declaration.draws_once and not all(node.setting(name).varies for name in varying)
         own = digest(
             self._document.seed if seeded else None,
             (node.kind, node.name, node.salt, node.bypassed, self._document.triangle_limit),
-            [reach.values for reach in reached.values()],
+            {name: value for name, value in plain.items() if name in node.values or name in node.controls},
+            {name: reach.values for name, reach in reached.items()},
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],
             node.keys,
             node.declaration.stamps(node, self._document),
