@@ -7,12 +7,14 @@ from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError
+from plants.base.locking import locked
 from plants.base.reading import read_bytes, stamp
 from plants.base.writing import staged
 
 from .chosen import Chosen
 
 _MOST_BYTES = 256 * 2**20
+_PATIENCE = 1.0  # seconds to wait for a locked kit, on the interface's own thread
 _Files = dict[Path, bytes | None]
 
 
@@ -42,9 +44,10 @@ class KitHistory:
 
     @contextmanager
     def recording(self, chosen: Chosen) -> Iterator[None]:
-        before = {path: _content(path) for path in (chosen.file(), folders.archive(chosen.kit))}
-        yield
-        after = {path: data for path, old in before.items() if (data := _content(path)) != old}
+        with locked(chosen.kit):  # or undoing this step could take another program's change with it
+            before = {path: _content(path) for path in (chosen.file(), folders.archive(chosen.kit))}
+            yield
+            after = {path: data for path, old in before.items() if (data := _content(path)) != old}
         if after:
             self._done.append(_Step(chosen, {path: before[path] for path in after}, after))
             self._undone.clear()
@@ -56,12 +59,14 @@ class KitHistory:
 
     def undo(self) -> Chosen:
         """Take the last change back, and say which shape it was to."""
-        self._restore(self._done[-1].after, self._done[-1].before)
+        with locked(self._done[-1].chosen.kit, _PATIENCE):
+            self._restore(self._done[-1].after, self._done[-1].before)
         self._undone.append(self._done.pop())
         return self._undone[-1].chosen
 
     def redo(self) -> Chosen:
-        self._restore(self._undone[-1].before, self._undone[-1].after)
+        with locked(self._undone[-1].chosen.kit, _PATIENCE):
+            self._restore(self._undone[-1].before, self._undone[-1].after)
         self._done.append(self._undone.pop())
         return self._done[-1].chosen
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 import plants
 from plants.base.errors import SporelingError
+from plants.base.identity import same_file
 from plants.base.writing import safe_name
 from plants.graph.storage import SUFFIX
 from plants.project import template_files
@@ -102,7 +103,7 @@ def pack(project: OpenProject, parent: QWidget) -> None:
     if not folder:
         return
     target = Path(folder, _file_name(project))
-    overwrite = os.path.lexists(target) and target != project.path
+    overwrite = os.path.lexists(target) and not same_file(target, project.path)
     if overwrite and not popups.ask(parent, f"That folder already has a {target.name}.", ["Replace"]):
         return
     source = plants.Project(replace(project.document, file_name=target.name))

@@ -12,6 +12,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from plants.base.errors import SporelingError
+from plants.base.identity import same_file
 from plants.graph.document import Document
 
 from ..panels.gallery import Gallery
@@ -64,11 +65,7 @@ class Window(QMainWindow):
     def open(self, source: str | Path) -> ProjectTab | None:
         """A template by name, a project file or a model file. What cannot be opened gets a message."""
         for tab in self.tabs:
-            if (
-                isinstance(source, Path)
-                and tab.project.path
-                and tab.project.path.resolve() == source.resolve()
-            ):
+            if isinstance(source, Path) and same_file(tab.project.path, source):
                 self.show_tab(tab)
                 return tab
         try:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from plants.base.identity import is_inside
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -23,8 +25,7 @@ def personal(name: str) -> Path:
 
 def is_built_in(folder: Path) -> bool:
     """Whether it is part of Sporeling itself."""
-    real = Path(os.path.realpath(folder))
-    return real.is_relative_to(shipped("kits")) or real.is_relative_to(_PACKAGE)
+    return is_inside(folder, shipped("kits"), _PACKAGE)
 
 
 def is_plain_name(name: str) -> bool:

@@ -1,38 +1,53 @@
-"""Writing files so that each is wholly old or wholly new, whatever happens."""
+"""Writing files so that all of them are old or all are new, and none is ever half written."""
 
 import os
 import re
-import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from plants.base.errors import SporelingError
+from plants.base.identity import fold_case, real_path
+from plants.base.locking import covering_folder, locked, naming_write_errors
+from plants.base.parts import Parts
+from plants.base.replacing import Change, replace_all
 
 
 class Staging:
     """Files written under temporary names, which `staged` renames once all are complete."""
 
     def __init__(self) -> None:
-        self._drafts: dict[Path, Path] = {}
+        self._changes: dict[Path, Change] = {}
+        self._spellings: dict[str, Path] = {}
+        self._parts = Parts()
+        self._folders: set[Path] = set()
+        self._steps: list[AbstractContextManager[None]] = []
 
-    @property
-    def files(self) -> list[Path]:
-        return list(self._drafts)
+    def namesake(self, path: Path) -> Path | None:
+        """The staged file that some disk would take this path for."""
+        return self._spellings.get(fold_case(str(real_path(path))))
+
+    def draft(self, path: Path) -> Path:
+        """Where a staged file's contents are until they are committed."""
+        draft = self._changes[path].draft
+        assert draft is not None
+        return draft
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """A stream for the new contents of `path`. Missing folders are made."""
-        with _writing(path):
-            target = Path(os.path.realpath(path))
+        with naming_write_errors(path):
+            target = real_path(path)
             if target.exists() and not target.is_file():
                 raise SporelingError(f"Cannot write {path}: it is a folder, or not an ordinary file.")
             if target.exists() and not os.access(target, os.W_OK):
                 raise SporelingError(f"Cannot write {path}: the file is read-only.")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft = self._drafts.setdefault(path, target.with_name(f".{secrets.token_hex(6)}.sporeling-part"))
+            draft = self._parts.beside(target)
+            self._changes[path] = Change(path, target, draft)
+            self._spellings[fold_case(str(target))] = path
+            self._folders.add(target.parent)
             with draft.open("wb") as stream:
                 yield stream
                 stream.flush()
@@ -44,38 +59,33 @@ class Staging:
         with self.open(path) as stream:
             stream.write(data)
 
+    def remove(self, path: Path) -> None:
+        """Delete a file along with the rest. A link is deleted itself, and not what it leads to."""
+        self._changes[path] = Change(path, real_path(path.parent) / path.name, None)
+        self._folders.add(real_path(path.parent))
+
+    def around_commit(self, folder: Path, step: AbstractContextManager[None]) -> None:
+        """Enter `step` once `folder` is locked, when it may read that and stage more. It ends after the renames."""
+        self._folders.add(real_path(folder))
+        self._steps.append(step)
+
     def _commit(self) -> None:
-        for path, draft in self._drafts.items():
-            with _writing(path):
-                draft.replace(os.path.realpath(path))
-
-    def _discard(self) -> None:
-        for draft in self._drafts.values():
-            with suppress(OSError):
-                draft.unlink()
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    if "\0" in str(path):
-        raise SporelingError(f"Cannot write {str(path)!r}: it is not a file name.")
-    try:
-        yield
-    except (FileExistsError, NotADirectoryError) as error:
-        raise SporelingError(f"Cannot write {path}: a file stands where its folder should be.") from error
-    except OSError as error:
-        raise SporelingError(f"Cannot write {path}: {error.strerror or error}.") from error
+        with ExitStack() as stack:
+            # In one order everywhere, so that two writers never wait for each other.
+            for folder in sorted(set(map(covering_folder, self._folders)), key=lambda f: fold_case(str(f))):
+                stack.enter_context(locked(folder))
+            for step in self._steps:
+                stack.enter_context(step)
+            replace_all(list(self._changes.values()), self._parts)
 
 
 @contextmanager
 def staged() -> Iterator[Staging]:
-    """Stage several files, then rename them all. An error inside the block changes none."""
+    """Stage several files, then rename them all. An error inside the block, or in any rename, changes none."""
     staging = Staging()
-    try:
+    with staging._parts:
         yield staging
         staging._commit()
-    finally:
-        staging._discard()
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -1,7 +1,7 @@
 """One export: the scenes that its options call for, and the files that it has staged."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from plants.base.errors import SporelingError
+from plants.base.identity import file_identity
 from plants.base.limits import check_triangles
 from plants.base.writing import Staging
 from plants.build import Build
@@ -38,7 +39,6 @@ class Job:
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
         self.files: list[Path] = []
-        self._taken = set(staging.files)
         self._shared: set[Path] = set()
         self._detail = self._fitted_detail()
 
@@ -77,16 +77,18 @@ class Job:
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """A stream for one of the export's files."""
-        if path in self._taken:
-            raise SporelingError(f"Two of the files to export would both be {path}. Choose another name.")
+        if other := self._staging.namesake(path):
+            also = f", as some disks take {other} for the same file" * (other != path)
+            raise SporelingError(
+                f"Two of the files to export would both be {path}{also}. Choose another name."
+            )
         exists = os.path.isfile(path)  # noqa: PTH113  (never raises)
         if exists and is_shape_file(path):
             raise SporelingError(f"Cannot write {path}: it is one of a kit's shapes. Choose another name.")
-        if exists and os.path.realpath(path) in self._sources:
+        if exists and file_identity(path) in self._sources:
             raise SporelingError(
                 f"Cannot write {path}: the patch is made from that file. Choose another name."
             )
-        self._taken.add(path)
         self.files.append(path)
         with self._staging.open(path) as stream:
             yield stream
@@ -109,8 +111,8 @@ class Job:
         return files
 
     @cached_property
-    def _sources(self) -> set[str]:
-        return set(map(os.path.realpath, files_read(self.document)))
+    def _sources(self) -> set[Hashable]:
+        return set(map(file_identity, files_read(self.document)))
 
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, 0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from plants.base.identity import fold_case
 from plants.base.writing import safe_name
 from plants.geometry.hashing import digest
 from plants.geometry.material import Material
@@ -24,10 +25,10 @@ def distinct(typed: Iterable[str]) -> list[str]:
     names: dict[str, str] = {}
     for word in map(safe_name, typed):
         name, number = word, 1
-        while name.casefold() in names:
+        while fold_case(name) in names:
             number += 1
             name = f"{word}_{number}"
-        names[name.casefold()] = name
+        names[fold_case(name)] = name
     return list(names.values())
 
 

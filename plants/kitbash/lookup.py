@@ -1,6 +1,5 @@
 """Finding kits, and the shapes in them, by name."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.identity import file_identity, real_path
 from plants.base.reading import local_path
 from plants.graph import kit_use
 from plants.graph.document import Document
@@ -50,15 +50,15 @@ def find_kit(document: Document, name: str) -> Kit:
 
 def is_shape_file(path: Path) -> bool:
     """Whether a kit, in reach or not, holds a shape in this file, in any of its revisions."""
-    path = Path(os.path.realpath(path))
+    path, identity = real_path(path), file_identity(path)
     for folder in path.parents:
         for revision in takewhile(partial(folders.is_kit, folder), count(1)):
             try:
-                if path in read_kit(folder, revision).files:
+                if identity in map(file_identity, read_kit(folder, revision).files):
                     return True
             except SporelingError:
                 # A kit that cannot be read may yet be mended, so spare what lies where shapes are put.
-                if folder == path.parent.parent and path.suffix == ".glb":
+                if folder == path.parent.parent and path.suffix.lower() == ".glb":
                     return True
     return False
 

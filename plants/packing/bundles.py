@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from plants.base.errors import SporelingError, quoted
-from plants.readers.sidecars import Reference, SidecarFiles, fold_case
+from plants.base.identity import fold_case
+from plants.readers.sidecars import Reference, SidecarFiles
 
 _HOME = Path("/bundle").absolute()  # stands for the bundle's folder, and is never opened
 _UNPORTABLE = frozenset('<>:"|?*')

@@ -4,8 +4,8 @@ import os
 from itertools import count
 from pathlib import Path
 
+from plants.base.identity import fold_case
 from plants.packing.bundles import Bundle, same_contents
-from plants.readers.sidecars import fold_case
 
 KITS, MODELS, IMAGES = "kits", "models", "images"
 

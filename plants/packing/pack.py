@@ -8,6 +8,8 @@ from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError, quoted
+from plants.base.identity import same_file
+from plants.base.locking import locked
 from plants.base.writing import safe_name, staged
 from plants.dependencies import Dependency, dependencies, named_files
 from plants.graph import kit_use, storage
@@ -41,13 +43,15 @@ def pack(
     No other file in the folder is ever changed, and a failure changes none.
     """
     document = as_project(source)._document
+    warnings: list[str] = []
     try:
-        destination = Destination(Path(os.path.abspath(folder)))  # noqa: PTH100  (it also resolves "..")
-        target = destination.folder / (_file_name(document) if name is None else _checked_name(name))
-        warnings: list[str] = []
-        data = storage.dumps(_gathered(document, destination, warnings), destination.folder)
-        _check_target(document, target, destination.present(target), data, overwrite)
-        _write(destination, target, data)
+        home = Path(os.path.abspath(folder))  # noqa: PTH100  (it also resolves "..")
+        target = home / (_file_name(document) if name is None else _checked_name(name))
+        with locked(home):  # or two packs would find the same place free
+            destination = Destination(home)
+            data = storage.dumps(_gathered(document, destination, warnings), home)
+            _check_target(document, target, destination.present(target), data, overwrite)
+            _write(destination, target, data)
     except OSError as error:
         raise SporelingError(f"Cannot pack {error.filename or folder}: {error.strerror or error}.") from error
     return PackReport(target, [target, *destination.files], list(dict.fromkeys(warnings)))
@@ -163,7 +167,7 @@ def _check_target(
     if present is None:
         return
     own = document.folder / document.file_name if document.folder else None
-    if own and own.is_file() and present.exists() and present.samefile(own):
+    if own and own.is_file() and (same_file(present, own) or same_file(target, own)):
         raise SporelingError(f"Cannot pack onto the project's own file, {present}. Choose another folder.")
     if not target.is_file():
         raise SporelingError(f"Cannot write {target}: {present.name} is in the way. Choose another folder.")

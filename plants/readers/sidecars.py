@@ -1,13 +1,13 @@
 """Finding the files that a model names, when its paths come from another machine."""
 
 import os
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from plants.base.errors import SporelingError
+from plants.base.identity import fold_case
 from plants.base.reading import local_path
 
 _USUAL_FOLDERS = ("textures", "texture", "maps", "images", "tex", "materials")
@@ -71,12 +71,6 @@ class SidecarFiles:
             with os.scandir(folder) as entries:
                 self._listings[folder] = {fold_case(name): name for name in sorted(e.name for e in entries)}
         return self._listings[folder]
-
-
-def fold_case(name: str) -> str:
-    """The same for all spellings that some disk takes for one name."""
-    # macOS stores accents apart from their letters.
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def base_name(text: str) -> str:

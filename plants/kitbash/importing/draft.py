@@ -1,13 +1,16 @@
 """A kit that is being changed. Nothing is written until all of it can be."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.identity import file_identity, fold_case, is_inside
+from plants.base.locking import locked
 from plants.base.reading import local_path
 from plants.base.writing import safe_name, staged
 from plants.geometry.model import Geometry
@@ -18,14 +21,6 @@ LARGEST = 1e6  # metres, as far as kit.json goes
 
 class Draft:
     def __init__(self, folder: Path) -> None:
-        folder = Path(os.path.normpath(folder.absolute()))
-        if "\0" in str(folder):
-            raise SporelingError(f"{quoted(str(folder))} is not a folder's name.")
-        if folders.is_built_in(folder):
-            raise SporelingError(
-                f"{folder} is part of Sporeling itself, and an update would replace it. "
-                f"Keep your kit beside your project, or in {folders.personal('kits')}."
-            )
         self.kit = read_kit(folder) if folders.is_kit(folder) else Kit(folder)
         self._meshes: dict[Path, bytes] = {}
 
@@ -84,17 +79,33 @@ class Draft:
                 staging.write(self._inside(path), data)
 
     def _is_ours(self, entry: ShapeEntry) -> bool:
-        users = sum(e.file == entry.file for e in self.kit.entries)
+        mesh = file_identity(self.kit.path_of(entry))
+        users = sum(file_identity(self.kit.path_of(e)) == mesh for e in self.kit.entries)
         return bool(entry.source) and entry.file.endswith(".glb") and users == 1
 
     def _free_file(self, part: str, shape: str) -> str:
-        taken = {str(path).casefold() for path in self._meshes}
-        taken |= {str(self.kit.path_of(e)).casefold() for e in self.kit.entries}
+        taken = {fold_case(str(path)) for path in self._meshes}
+        taken |= {fold_case(str(self.kit.path_of(e))) for e in self.kit.entries}
         files = (f"{safe_name(part)}/{safe_name(shape)}{f'-{n}' if n > 1 else ''}.glb" for n in count(1))
         paths = ((file, self.kit.folder / file) for file in files)
-        return next(f for f, path in paths if str(path).casefold() not in taken and not os.path.lexists(path))
+        return next(f for f, path in paths if fold_case(str(path)) not in taken and not os.path.lexists(path))
 
     def _inside(self, path: Path) -> Path:
-        if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.kit.folder)):
+        if not is_inside(path, self.kit.folder):
             raise SporelingError(f"Cannot write {path}: it is a link to somewhere outside the kit.")
         return path
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[Draft]:
+    """A draft of a kit, which nothing else may change between its being read and saved."""
+    folder = Path(os.path.normpath(folder.absolute()))
+    if "\0" in str(folder):
+        raise SporelingError(f"{quoted(str(folder))} is not a folder's name.")
+    if folders.is_built_in(folder):
+        raise SporelingError(
+            f"{folder} is part of Sporeling itself, and an update would replace it. "
+            f"Keep your kit beside your project, or in {folders.personal('kits')}."
+        )
+    with locked(folder):
+        yield Draft(folder)

@@ -11,13 +11,14 @@ import numpy as np
 
 from plants.base import folders, limits
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.identity import same_file
 from plants.base.reading import local_path, read_bytes
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform
 from plants.graph.document import Document
 from plants.kitbash import lookup
-from plants.kitbash.importing.draft import LARGEST, Draft
+from plants.kitbash.importing.draft import LARGEST, Draft, changing
 from plants.kitbash.importing.sockets import moved, sockets_for
 from plants.kitbash.kit import KitPart, ShapeEntry, Socket, read_kit
 from plants.readers.model import Model, model_name, read_model
@@ -84,92 +85,96 @@ def add_to_kit(
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
     if not paths:
         raise SporelingError("Name at least one model file to add.")
-    draft, part = Draft(Path(kit)), checked_name(part, "part")
+    part = checked_name(part, "part")
     _check(scale, up)
     added: list[dict[str, Any]] = []
     tell = progress or (lambda _done, _total: None)
-    for path in paths:
+    with changing(Path(kit)) as draft:
+        for path in paths:
+            tell(len(added), len(paths))
+            model, place = read_model(path), Path(os.path.normpath(path.absolute()))
+            known = (
+                name
+                for name, e in draft.shapes(part).items()
+                if same_file(Source.of(e).path(draft.kit.folder), place)
+            )
+            shape = next(known, None) or draft.free_name(part, model_name(path))
+            added.append(_import(draft, part, shape, place, model, scale, up))
+        if folders.newest_revision(draft.kit.name):
+            added[0]["warnings"].append(
+                f"A kit named {draft.kit.name} hides the built-in one. Give its folder another name to use both."
+            )
         tell(len(added), len(paths))
-        model, place = read_model(path), Path(os.path.normpath(path.absolute()))
-        known = (
-            name for name, e in draft.shapes(part).items() if Source.of(e).path(draft.kit.folder) == place
-        )
-        shape = next(known, None) or draft.free_name(part, model_name(path))
-        added.append(_import(draft, part, shape, place, model, scale, up))
-    if folders.newest_revision(draft.kit.name):
-        added[0]["warnings"].append(
-            f"A kit named {draft.kit.name} hides the built-in one. Give its folder another name to use both."
-        )
-    tell(len(added), len(paths))
-    draft.save()
+        draft.save()
     return added
 
 
 def reimport(kit: Path, part: str, shape: str, file: Path | None = None) -> dict[str, Any]:
     """Read a shape's model file again, or another in its place. Sockets that were set by hand stay."""
-    draft = Draft(kit)
-    path = file or Source.of(draft.entry(part, shape)).path(draft.kit.folder)
-    if path is None:
-        raise SporelingError(f"The shape {quoted(shape)} has no model file to import again. Choose one.")
-    added = _import(draft, part, shape, path.absolute(), read_model(path), None, None)
-    draft.save()
+    with changing(kit) as draft:
+        path = file or Source.of(draft.entry(part, shape)).path(draft.kit.folder)
+        if path is None:
+            raise SporelingError(f"The shape {quoted(shape)} has no model file to import again. Choose one.")
+        added = _import(draft, part, shape, path.absolute(), read_model(path), None, None)
+        draft.save()
     return added
 
 
 def reorient(kit: Path, part: str, shape: str, scale: float, up: str) -> None:
     """Make a shape what it would be if imported with this scale and up axis. Needs no model file."""
     _check(scale, up)
-    draft = Draft(kit)
-    entry = draft.entry(part, shape)
-    old = Source.of(entry)
-    matrix = up_axis_correction(old.up, up, scale / old.scale)
-    levels = _levels(read_model(draft.kit.path_of(entry)), matrix)
-    sockets = moved(entry.sockets, matrix)
-    if up != old.up:
-        guesses = {s.name: s for s in sockets_for(levels[0], part)[1] if s.name in old.proposed}
-        sockets = tuple(s if s.name in old.edited else guesses.get(s.name, s) for s in sockets)
-    source = replace(old, scale=scale, up=up, up_chosen=old.up_chosen or up != old.up)
-    draft.put(
-        part, shape, ShapeEntry(draft.store(part, shape, levels), _checked(sockets), (), source.to_json())
-    )
-    draft.save()
+    with changing(kit) as draft:
+        entry = draft.entry(part, shape)
+        old = Source.of(entry)
+        matrix = up_axis_correction(old.up, up, scale / old.scale)
+        levels = _levels(read_model(draft.kit.path_of(entry)), matrix)
+        sockets = moved(entry.sockets, matrix)
+        if up != old.up:
+            guesses = {s.name: s for s in sockets_for(levels[0], part)[1] if s.name in old.proposed}
+            sockets = tuple(s if s.name in old.edited else guesses.get(s.name, s) for s in sockets)
+        source = replace(old, scale=scale, up=up, up_chosen=old.up_chosen or up != old.up)
+        draft.put(
+            part, shape, ShapeEntry(draft.store(part, shape, levels), _checked(sockets), (), source.to_json())
+        )
+        draft.save()
 
 
 def set_sockets(kit: Path, part: str, shape: str, sockets: Sequence[Socket]) -> None:
-    draft = Draft(kit)
-    entry, checked = draft.entry(part, shape), _checked(sockets)
-    if entry.source:
-        source = Source.of(entry)
-        edited = {*source.edited, *(socket.name for socket in set(entry.sockets) ^ set(checked))}
-        entry = replace(entry, source=replace(source, edited=tuple(sorted(edited))).to_json())
-    draft.put(part, shape, replace(entry, sockets=checked))
-    draft.save()
+    with changing(kit) as draft:
+        entry, checked = draft.entry(part, shape), _checked(sockets)
+        if entry.source:
+            source = Source.of(entry)
+            edited = {*source.edited, *(socket.name for socket in set(entry.sockets) ^ set(checked))}
+            entry = replace(entry, source=replace(source, edited=tuple(sorted(edited))).to_json())
+        draft.put(part, shape, replace(entry, sockets=checked))
+        draft.save()
 
 
 def remove_shape(kit: Path, part: str, shape: str) -> None:
     """Take a shape out of its kit. The model file that it came from stays."""
-    draft = Draft(kit)
-    mesh = draft.remove(part, shape)
-    draft.save()
-    if mesh:
-        with suppress(OSError):
-            mesh.unlink()
+    with changing(kit) as draft:
+        mesh = draft.remove(part, shape)
+        draft.save()
+        if mesh:
+            with suppress(OSError):
+                mesh.unlink()
 
 
 def copy_kit(kit: Path, into: Path) -> Path:
     """Copy a kit into a folder, such as a project's, and return the copy's own folder."""
-    original, draft = read_kit(kit), Draft(into / kit.name)
-    if draft.kit.parts:
-        raise SporelingError(f"There is already a kit in {draft.kit.folder}. Move or rename it first.")
-    draft.kit = replace(original, folder=draft.kit.folder)
-    for name, part in original.parts.items():
-        for shape, entry in part.shapes.items():
-            draft.keep(entry.file, read_bytes(original.path_of(entry)))
-            source = Source.of(entry)
-            if path := source.path(original.folder):
-                moved_source = replace(source, file=_relative(path, draft)).to_json()
-                draft.put(name, shape, replace(entry, source=moved_source))
-    draft.save()
+    original = read_kit(kit)
+    with changing(into / kit.name) as draft:
+        if draft.kit.parts:
+            raise SporelingError(f"There is already a kit in {draft.kit.folder}. Move or rename it first.")
+        draft.kit = replace(original, folder=draft.kit.folder)
+        for name, part in original.parts.items():
+            for shape, entry in part.shapes.items():
+                draft.keep(entry.file, read_bytes(original.path_of(entry)))
+                source = Source.of(entry)
+                if path := source.path(original.folder):
+                    moved_source = replace(source, file=_relative(path, draft)).to_json()
+                    draft.put(name, shape, replace(entry, source=moved_source))
+        draft.save()
     return draft.kit.folder
 
 
