@@ -9,6 +9,7 @@ NODES = 2_000
 NESTING = 64
 EXPRESSION_CHARACTERS = 2_000
 NAME_CHARACTERS = 200
+COORDINATE = 1e9  # metres from the origin, for a place that is typed or painted
 LIST_ITEMS = 100_000
 PROJECT_BYTES = 32 * 2**20
 MODEL_BYTES = 1024 * 2**20

@@ -3,13 +3,19 @@
 A plant is known by the name of its Seed (a pool's `source`) and its `id` among that Seed's placements.
 """
 
+import weakref
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.base.errors import NodeError
+from plants.geometry import tables
 from plants.geometry.hashing import hashed
+from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document, NodeData
@@ -17,6 +23,9 @@ from plants.graph.evaluator import Evaluator
 from plants.graph.grounds import top_level
 from plants.graph.layouts import layout_stamp
 from plants.scatter.records import Record, origin_seed
+
+# A pin moves no plant, so the sites that one found serve the next. By the `id` of its document, and the Seed.
+_SITES_AFTER_PIN: dict[tuple[int, str], tuple[Array, Array]] = {}
 
 
 def seeds(document: Document) -> list[str]:
@@ -32,16 +41,25 @@ def _seed(document: Document, name: str) -> NodeData:
     return node
 
 
+def _rows_of(records: Sequence[Record], plant: int) -> slice:
+    """Where a plant's edit is, or would go, among edits in order of plant."""
+    if not isinstance(plant, int | float | np.number):  # checking its record says what is wrong
+        return slice(0, 0)
+    key = itemgetter("plant")
+    return slice(bisect_left(records, plant, key=key), bisect_right(records, plant, key=key))
+
+
 def edit_of(document: Document, name: str, plant: int) -> Record:
     """What was done to a plant: any of the keys `roll`, `deleted`, `position` and `pin`."""
-    return next((edit for edit in _seed(document, name).value("edits") if edit["plant"] == plant), {})
+    records = _seed(document, name).value("edits")
+    return next(iter(records[_rows_of(records, plant)]), {})
 
 
 def _with_edit(document: Document, name: str, plant: int, **changes: Any) -> Document:
     edit = {**edit_of(document, name, plant), "plant": np.asarray(plant).tolist(), **changes}
-    others = [other for other in document.node(name).value("edits") if other["plant"] != plant]
-    return edits.set_value(
-        document, name, "edits", [*others, {k: v for k, v in edit.items() if v is not None}]
+    rows = _rows_of(document.node(name).value("edits"), plant)
+    return edits.splice_records(
+        document, name, "edits", rows, [{k: v for k, v in edit.items() if v is not None}]
     )
 
 
@@ -68,16 +86,30 @@ def move(document: Document, name: str, plant: int, position: ArrayLike) -> Docu
 def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -> Document:
     """With the plant kept as and where it is through a new layout, seed or count.
 
-    It evaluates the Seed to find the plant, which costs nothing if `cache` holds it.
+    It evaluates the Seed to find the plant, which costs nothing if `cache` holds it, or after another pin.
     """
     if "pin" in edit_of(document, name, plant):
         return document
-    evaluator, node = Evaluator(document, cache), document.node(name)
-    for pool in evaluator.evaluate(name).geometry.pools:
-        if pool.source == name and len(sites := pool.placements["site"][pool.placements["id"] == plant]):
-            held = {**layout_stamp(document, node), "position": sites[0].tolist()}
-            return _with_edit(document, name, plant, pin=held)
-    raise NodeError(name, f"it has no plant with the id {plant}.")
+    key = (id(document), name)
+    ids, sites = found = _SITES_AFTER_PIN.pop(key, None) or _sites(document, name, cache)
+    rows = np.searchsorted(ids, [plant, plant + 1]) if isinstance(plant, int | float | np.number) else (0, 0)
+    if rows[0] == rows[1]:
+        raise NodeError(name, f"it has no plant with the id {plant}.")
+    held = {**layout_stamp(document, document.node(name)), "position": sites[rows[0]].tolist()}
+    pinned = _with_edit(document, name, plant, pin=held)
+    _SITES_AFTER_PIN.clear()
+    _SITES_AFTER_PIN[key := (id(pinned), name)] = found
+    weakref.finalize(pinned, _SITES_AFTER_PIN.pop, key, None)
+    return pinned
+
+
+def _sites(document: Document, name: str, cache: Cache | None) -> tuple[Array, Array]:
+    """The ascending ids of a Seed's plants, and their (n, 3) sites."""
+    pools = Evaluator(document, cache).evaluate(name).geometry.pools
+    own = [pool.placements for pool in pools if pool.source == name]
+    table = tables.concatenate([{"id": np.zeros(0, np.int64), "site": np.zeros((0, 3))}, *own])
+    order = np.argsort(table["id"])
+    return table["id"][order], table["site"][order]
 
 
 def unpin(document: Document, name: str, plant: int) -> Document:
@@ -110,9 +142,8 @@ def paint(
         "density": float(density),
     }
     for seed in seeds(document) if name is None else [name]:
-        document = edits.set_value(
-            document, seed, "strokes", [*_seed(document, seed).value("strokes"), stroke]
-        )
+        end = len(_seed(document, seed).value("strokes"))
+        document = edits.splice_records(document, seed, "strokes", slice(end, end), [stroke])
     return document
 
 

@@ -12,7 +12,7 @@ from plants.geometry.hashing import hashed
 from plants.graph import expressions, weights, wire_keys, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
-from plants.graph.parsing import parse
+from plants.graph.parsing import check_length, parse
 from plants.graph.random_range import RandomRange, parse_random_range
 from plants.graph.settings import Setting
 from plants.graph.values import Expression, Value
@@ -58,6 +58,17 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
             if options is not None and item not in options:
                 raise NodeError(name, str(unknown(re.sub("(?<=sh)es$|s$", "", setting), item, options)))
     return update(document, name, values=node.values)
+
+
+def splice_records(document: Document, name: str, setting: str, rows: slice, raw: Any) -> Document:
+    """With some rows of a list of records replaced. Only the new ones are checked, however long it is."""
+    node = document.node(name)
+    old = node.value(setting)
+    with about(name, setting):
+        records = old[: rows.start] + parse(node.setting(setting), raw) + old[rows.stop :]
+        check_length(records)
+    others = {key: value for key, value in node.values.items() if key != setting}
+    return update(document, name, values={**others, setting: records} if records else others)
 
 
 def set_range(document: Document, name: str, setting: str, raw: Any) -> Document:

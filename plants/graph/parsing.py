@@ -4,7 +4,7 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -148,9 +148,13 @@ def _items(raw: Any) -> list[Any]:
             raise SporelingError(f"{quoted(raw)} is not a valid JSON list.") from error
     if isinstance(raw, str | dict) or not hasattr(raw, "__len__"):
         raise SporelingError(f"{quoted(raw)} is not a list.")
-    if len(raw) > limits.LIST_ITEMS:
-        raise SporelingError(f"the list is over the limit of {limits.LIST_ITEMS:,} items.")
+    check_length(raw)
     return list(raw)
+
+
+def check_length(items: Sized) -> None:
+    if len(items) > limits.LIST_ITEMS:
+        raise SporelingError(f"the list is over the limit of {limits.LIST_ITEMS:,} items.")
 
 
 def _points(setting: Setting, raw: Any) -> Value:

@@ -9,7 +9,6 @@ from functools import partial
 
 import numpy as np
 
-from plants.base.errors import SporelingError
 from plants.geometry import vectors
 from plants.geometry.combine import without_faces
 from plants.geometry.model import Geometry
@@ -20,6 +19,7 @@ from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
 from plants.scatter import records
+from plants.scatter.errors import NoRoomError
 from plants.scatter.surface import Surface
 
 
@@ -32,7 +32,7 @@ def ground_surface(context: Context) -> Surface | None:
     """What is wired into `ground`, if anything is."""
     for source in context.sources("ground"):
         if not len(surface := _surface_of(context, _unthinned_result(context, source))):
-            raise SporelingError(f"its ground, {source.name}, has no faces to grow on.")
+            raise NoRoomError(f"its ground, {source.name}, has no faces to grow on.")
         return surface
     return None
 

@@ -1,20 +1,13 @@
 """What an artist did by hand, as a project stores it: edits to single plants, and brush strokes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
-
-import numpy as np
 
 from plants.base import limits
 from plants.base.errors import SporelingError, quoted, unknown
-from plants.geometry import vectors
-from plants.geometry.tables import Array
-from plants.scatter.surface import on_segments
 
 Record: TypeAlias = Mapping[str, Any]
 Positions: TypeAlias = dict[int, list[float]]  # by the id of the plant
-
-_FARTHEST = 1e7  # metres
 
 
 def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> None:
@@ -38,7 +31,7 @@ def _number(value: Any, name: str, low: float, high: float, whole: bool = False)
 def _point(value: Any, name: str) -> list[float]:
     if not isinstance(value, list) or len(value) not in (2, 3):
         raise SporelingError(f"{name} must be two or three numbers, such as [1, 0, 2], not {quoted(value)}.")
-    return [float(_number(axis, name, -_FARTHEST, _FARTHEST)) for axis in [*value, 0][:3]]
+    return [float(_number(axis, name, -limits.COORDINATE, limits.COORDINATE)) for axis in [*value, 0][:3]]
 
 
 def _flag(record: Record, name: str) -> bool:
@@ -118,28 +111,8 @@ def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
         strokes.append(
             {
                 "points": [_point(point, "each point") for point in record["points"]],
-                "radius": float(_number(record["radius"], "radius", 1e-6, _FARTHEST)),
+                "radius": float(_number(record["radius"], "radius", 1e-6, limits.COORDINATE)),
                 "density": float(_number(record.get("density", 0), "density", 0, 1)),
             }
         )
     return tuple(strokes)
-
-
-def stroke_density(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:
-    """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft.
-
-    `drape` lays points on the ground.
-    """
-    density = np.ones(len(positions))
-    points = drape(np.concatenate([stroke["points"] for stroke in strokes]))
-    ends = np.cumsum([len(stroke["points"]) for stroke in strokes])
-    for stroke, stops in zip(strokes, np.split(points, ends[:-1]), strict=True):
-        radius = stroke["radius"]
-        boxed = (positions > stops.min(axis=0) - radius) & (positions < stops.max(axis=0) + radius)
-        rows = np.flatnonzero(boxed.all(axis=1))
-        near, distance = positions[rows], np.full(len(rows), np.inf)
-        for start, end in zip(stops, [*stops[1:], stops[-1]], strict=True):
-            np.minimum(distance, vectors.lengths(on_segments(near, start, end) - near), out=distance)
-        cover = vectors.smoothstep(radius, radius * 2 / 3, distance)
-        density[rows] += (stroke["density"] - density[rows]) * cover
-    return density

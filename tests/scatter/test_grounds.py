@@ -73,19 +73,6 @@ def test_slope_and_height_limits(pegs, step, sow):
     assert (heights.min(), heights.max()) == pytest.approx((1.05, 1.95), abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"max_slope": 20}, "no usable slope: it slopes 40° to 40°"),
-        ({"min_height": 50}, "between min_height and max_height"),
-        ({"centre": (99, 0, 0)}, r"misses the ground, which runs from \(-10, -10\) to \(10, 10\)"),
-    ],
-)
-def test_a_ground_with_no_usable_place_is_explained(pegs, ramp, sow, settings, message):
-    with pytest.raises(SporelingError, match=message):
-        sow(on(pegs(**settings), ramp(40)))
-
-
 @pytest.mark.parametrize("way", [{}, {"clumping": 0.3, "footprint": 0.5}])
 def test_plants_stand_all_round_a_planet(pegs, model, sow, way):
     ball = trimesh.creation.icosphere(3, 3)

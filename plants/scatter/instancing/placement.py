@@ -14,6 +14,7 @@ from plants.scatter.instancing.population import Plants, Population, SpeciesBatc
 from plants.scatter.instancing.relaxation import relax_pivots
 from plants.scatter.instancing.sinking import sink_offsets
 from plants.scatter.instancing.species import species_name
+from plants.scatter.instancing.strokes import stroke_density
 from plants.scatter.settings import HandEditSettings
 from plants.scatter.sites.table import Layout, Sites
 
@@ -22,7 +23,7 @@ def instance_plants(
     population: Population, layout: Layout, by_hand: HandEditSettings, context: Context
 ) -> tuple[Pool, ...]:
     """A pool for each species, with a plant on each site that the artist has not cleared."""
-    moved = Sites.by_hand(records.moved_positions(by_hand.edits), layout.ground)
+    moved = Sites.by_hand(records.moved_positions(by_hand.edits) if layout.has_ground else {}, layout.ground)
     sites = layout.sites.overridden_by(moved)
     plants, placer = population.plants(sites.id), _Placer(population, layout, context)
     touched = [edit["plant"] for edit in by_hand.edits if "roll" in edit or "position" in edit]
@@ -41,7 +42,7 @@ def _kept(sites: Sites, plants: Plants, layout: Layout, by_hand: HandEditSetting
     kept = ~np.isin(sites.id, [edit["plant"] for edit in by_hand.edits if "deleted" in edit])
     kept &= inputs.still_on_ground(context, sites.position)
     if by_hand.strokes:
-        shares = records.stroke_density(by_hand.strokes, sites.position, layout.ground.drape_points)
+        shares = stroke_density(by_hand.strokes, sites.position, layout.ground.drape_points)
         held = [edit["plant"] for edit in by_hand.edits if "pin" in edit or "position" in edit]
         kept &= (hashing.uniform("paint", plants.key) < shares) | np.isin(sites.id, held)
     return kept

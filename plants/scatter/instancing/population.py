@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -117,17 +118,17 @@ class Population:
         return without_faces(replace(built, pools=()), "backdrop")
 
     def _edited_rows(self, ids: Array) -> Iterator[tuple[int, Record]]:
-        for edit in self._edits:
-            row = int(np.searchsorted(ids, edit["plant"]))
+        rows = np.searchsorted(ids, [edit["plant"] for edit in self._edits]).tolist()
+        for row, edit in zip(rows, self._edits, strict=True):
             if row < len(ids) and ids[row] == edit["plant"]:
                 yield row, edit
 
     def _origins(self, ids: Array, pinned: Array) -> Array:
         """The uint64 that each plant's chances come from: the scope's, or that of the seed in its pin."""
         origins = np.repeat(self._context.scope.ids, len(ids))
-        for row, edit in self._edited_rows(ids):
-            if "pin" in edit and edit["plant"] in pinned:
-                origins[row] = Scope.root(records.origin_seed(edit["pin"])).ids[0]
+        pins = [(row, edit["pin"]) for row, edit in self._edited_rows(ids) if "pin" in edit]
+        for row, pin in compress(pins, np.isin(ids[[row for row, _ in pins]], pinned)):
+            origins[row] = Scope.root(records.origin_seed(pin)).ids[0]
         return origins
 
     def _draw_plants(self, ids: Array, origins: Array, rolls: Array) -> Plants:

@@ -10,6 +10,7 @@ from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.readers import rasters
 from plants.scatter import inputs
+from plants.scatter.errors import NoRoomError
 from plants.scatter.ground import Ground, GroundSurface
 from plants.scatter.settings import ClearanceSettings, DensitySettings, GroundSettings, RegionSettings
 from plants.scatter.sites import density, distances, regions
@@ -39,7 +40,7 @@ def region_of(settings: RegionSettings, radius: float, surface: GroundSurface | 
         case "path":
             raise SporelingError("the path has no points. Write some, as in 0, 0, 0; 1, 0, 0.")
     if surface is None:
-        raise SporelingError("the region is the whole ground, but it has none. Wire a mesh into ground.")
+        raise NoRoomError("the region is the whole ground, but it has none. Wire a mesh into ground.")
     low, high = surface.bounds
     # A little larger, so that upright faces at the rim are inside it.
     whole = regions.rectangle((low + high) / 2, (high - low)[:2] + 1e-6 * (high - low).max())

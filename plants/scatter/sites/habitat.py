@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from plants.base.errors import SporelingError
 from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
+from plants.scatter.errors import NoRoomError
 from plants.scatter.ground import Ground, GroundSurface
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.regions import Region
@@ -18,10 +18,6 @@ from plants.scatter.surface import Surface
 
 _FIRST_DRAWS = 300_000  # draws allowed before any is usable
 _DRAWS_A_CANDIDATE = 300  # and how many more each usable one earns
-
-
-class NoRoomError(SporelingError):
-    """Other layers leave no place. Unlike a setting that allows none, this can happen by chance."""
 
 
 @dataclass(frozen=True)
@@ -50,14 +46,17 @@ class Habitat:
         surface = self.ground.surface or Surface.flat(region.low, region.high, self.ground.centre[2])
         surface = surface.cropped(lambda points, _: region.depth(points), region.girth)
         if not surface.area:
-            low, high = (f"{x:.3g}, {y:.3g}" for x, y, _ in (self.ground.surface or surface).bounds)
-            raise SporelingError(
+            low, high = (
+                f"{round(x, 2):.10g}, {round(y, 2):.10g}"
+                for x, y, _ in (self.ground.surface or surface).bounds
+            )
+            raise NoRoomError(
                 f"the region misses the ground, which runs from ({low}) to ({high}). "
                 "Move centre onto it, or set region to ground."
             )
         slopes = self._slopes(*surface.facets)
         if not (usable := self._usable(slopes)).any():
-            raise SporelingError(
+            raise NoRoomError(
                 f"the ground has no usable slope: it slopes {slopes.min():.0f}° to {slopes.max():.0f}° here, "
                 f"and plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. "
                 "Change min_slope or max_slope."
@@ -128,7 +127,7 @@ class Habitat:
             yield Candidates(positions, normals, room)
         if not found:
             if refusals and None not in refusals:
-                raise SporelingError(refusal)
+                raise NoRoomError(refusal)
             raise NoRoomError(
                 "no place is left between what it avoids and what it gathers round. "
                 "Lower avoid_distance, raise gather_distance, or make the region larger."

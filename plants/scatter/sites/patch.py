@@ -1,6 +1,6 @@
 """Choosing sites for an exact count of plants, each clear of the earlier ones and of those that are pinned."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
@@ -12,12 +12,15 @@ from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.scatter import inputs, records
+from plants.scatter.errors import NoRoomError
+from plants.scatter.ground import Ground
 from plants.scatter.settings import PatchSettings
-from plants.scatter.sites import density, from_settings
+from plants.scatter.sites import density, from_settings, regions
 from plants.scatter.sites.darts import throw_darts
-from plants.scatter.sites.habitat import Habitat, NoRoomError
+from plants.scatter.sites.habitat import Habitat
 from plants.scatter.sites.packing import CirclePacker, Spacing
 from plants.scatter.sites.regions import Region
+from plants.scatter.sites.space import Space
 from plants.scatter.sites.table import NO_SITES, Layout, Sites
 
 # Given ascending ids, and those of them that pins hold: the (n, 3) offset from its site and the (n,) radius
@@ -32,26 +35,36 @@ _SIZE_SETTING = {"disc": "radius", "ring": "band", "path": "band", "rectangle": 
 
 
 def choose_sites(settings: PatchSettings, footprints: Footprints, context: Context) -> Layout:
-    """It warns if the plants do not all fit."""
+    """It warns if the plants do not all fit, or if no place suits them."""
     if 0 < settings.max_separation < settings.min_separation:
         raise SporelingError(
             f"max_separation ({settings.max_separation:g} m) is under min_separation "
             f"({settings.min_separation:g} m). Raise it, or set it to 0 to turn it off."
         )
     key = hashing.hashed(context.seeds("layout"), settings.layout)
-    habitat = _habitat_of(settings, key, context)
+    try:
+        habitat = _habitat_of(settings, key, context)
+    except NoRoomError as error:
+        context.warn(f"placed 0 of {settings.count:,} plants: {error}")
+        return _groundless_layout(settings)
     sampler = _Sampler(settings, habitat, key, footprints, context.progress)
     sites, no_room = _sites_round_pins(sampler, context.document.seed)
     moved = records.moved_positions(settings.edits)
     ids = np.union1d(sites.id, list(moved)) if moved else sites.id
     placed = int((ids < settings.count).sum())
     if no_room:
-        context.warn(f"placed 0 of {settings.count:,} plants: {no_room}")
+        context.warn(f"placed {placed:,} of {settings.count:,} plants: {no_room}")
     elif placed < settings.count:
         context.warn(f"placed {placed:,} of {settings.count:,} plants. {_crowding_advice(settings)}")
     scale_at = partial(_edge_scales, settings, habitat.region) if _edge(settings) else None
     separation = settings.min_separation * _MARGIN
     return Layout(sites, habitat.ground, habitat.space, separation, settings.count - placed, scale_at)
+
+
+def _groundless_layout(settings: PatchSettings) -> Layout:
+    centre = np.array(settings.centre)
+    space = Space(regions.disc(centre, settings.radius), level=True)
+    return Layout(NO_SITES, Ground(None, centre), space, missing=settings.count, has_ground=False)
 
 
 def _habitat_of(settings: PatchSettings, key: Array, context: Context) -> Habitat:
@@ -127,7 +140,7 @@ class _Sampler:
 
 
 def _sites_round_pins(sampler: _Sampler, seed: int) -> tuple[Sites, NoRoomError | None]:
-    """The sites, pinned ones included, and the reason if other layers left no place at all."""
+    """The sites, pinned ones included, and the reason if there is no place at all."""
     settings, ground = sampler.settings, sampler.habitat.ground
     fixed, expected = records.pinned_positions(settings.edits, seed, settings.layout)
     while True:
@@ -135,14 +148,20 @@ def _sites_round_pins(sampler: _Sampler, seed: int) -> tuple[Sites, NoRoomError 
             sites = sampler.sample_sites(obstacles := Sites.by_hand(fixed, ground))
         except NoRoomError as error:
             return Sites.by_hand(fixed | expected, ground), error
-        astray = {n: at for n, at in expected.items() if n not in fixed and not _stands_at(sites, n, at)}
+        astray = _astray(sites, {n: at for n, at in expected.items() if n not in fixed})
         if not astray:
             return sites.overridden_by(obstacles), None
         fixed |= astray
 
 
-def _stands_at(sites: Sites, plant: int, position: Sequence[float]) -> bool:
-    return bool((vectors.lengths(sites.position[sites.id == plant] - position) < _SAME_SITE).any())
+def _astray(sites: Sites, expected: records.Positions) -> records.Positions:
+    """Those of the expected plants that have no site, or have another."""
+    if not expected:
+        return {}
+    ids, positions = np.array(list(expected)), np.array(list(expected.values()))
+    found, ours, theirs = np.intersect1d(ids, sites.id, assume_unique=True, return_indices=True)
+    standing = set(found[vectors.lengths(sites.position[theirs] - positions[ours]) < _SAME_SITE].tolist())
+    return {plant: position for plant, position in expected.items() if plant not in standing}
 
 
 def _crowding_advice(settings: PatchSettings) -> str:

@@ -56,6 +56,7 @@ class Layout:
     separation: float = 0.0  # metres that plants must still keep once they have sunk
     missing: int = 0  # how many more plants were asked for than would fit
     scale_at: Callable[[Array], Array] | None = None  # multiplies the size of plants at (n, 3) positions
+    has_ground: bool = True  # if not, even a plant that was placed by hand has nothing to stand on
 
 
 NO_CANDIDATES = Candidates(np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0))

@@ -6,7 +6,6 @@ from PIL import Image
 from scipy.spatial import Delaunay, cKDTree
 from scipy.spatial.distance import cdist
 
-from plants.base.errors import SporelingError
 from plants.geometry.model import Chains, Geometry
 from plants.scatter.sites.distances import distance_to
 
@@ -103,10 +102,9 @@ def test_density_follows_an_image(sites, tmp_path):
 
 
 @pytest.mark.parametrize(("mode", "colour"), [("L", 0), ("RGBA", (255, 255, 255, 0))])
-def test_an_empty_mask_is_explained(sites, tmp_path, mode, colour):
+def test_an_empty_mask_is_explained(boxes, sow, tmp_path, mode, colour):
     Image.new(mode, (8, 8), colour).save(tmp_path / "mask.png")
-    with pytest.raises(SporelingError, match=r"the mask mask\.png is empty"):
-        sites(mask=tmp_path / "mask.png")
+    assert "the mask mask.png is empty" in sow(boxes(mask=tmp_path / "mask.png")).warnings[0]
 
 
 def test_patchiness_leaves_gaps(sites):
