@@ -22,7 +22,7 @@ class Scope:
     """
 
     sites: Table
-    detail: int  # 0 is full, and 2 is the lowest
+    detail: int  # 0 is usual, 2 is the lowest, and `HERO` is finer than usual
     key: str  # equal keys must mean equal scopes
     attachment: Attachment | None = None
 

@@ -4,6 +4,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 
+from plants.base.detail import HERO
 from plants.geometry import hashing, vectors
 from plants.geometry.combine import merge
 from plants.geometry.material import Material, RenderState
@@ -12,13 +13,15 @@ from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
+from plants.kitbash.shape import Shape
 from plants.texturing.paint import Paint, paint_tile
 
 _SPRING = "#c9e07a"
+_SMALL = 0.009  # metres: the radius of a shape that needs no large tile
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
 
 
-def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None) -> Geometry:
+def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None, detail: int) -> Geometry:
     """Its `plant` column holds each point's element."""
     elements = own.elements
     looks, look = _looks(part, elements)
@@ -38,7 +41,8 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
         else:
             piece = stitching.stitch_copies(shape.paintable, shape, own, rows, parent)
             used, numbers = np.unique(look[rows], return_inverse=True)
-            materials = tuple(_material(part, shape.layout, *looks[number], two_sided) for number in used)
+            paint = _paint(part, shape, detail)
+            materials = tuple(_material(part, paint, *looks[number], two_sided) for number in used)
             piece = piece.with_faces(material=np.repeat(numbers.astype(np.int32), len(shape.mesh.faces)))
             piece = replace(piece, materials=materials)
         if part.sky_normals:
@@ -64,8 +68,17 @@ def _looks(part: PartSettings, elements: Table) -> tuple[list[tuple[float, bool]
     return [(0.5, True) if code < 0 else (float(code), False) for code in codes], look
 
 
-def _material(part: PartSettings, layout: str, season: float, withered: bool, two_sided: bool) -> Material:
-    paint = Paint(layout, **{f.name: getattr(part, f.name) for f in fields(Paint)[1:]})
+def _paint(part: PartSettings, shape: Shape, detail: int) -> Paint:
+    settings = {f.name: getattr(part, f.name) for f in fields(Paint) if f.name not in ("layout", "size")}
+    paint = Paint(shape.layout, **settings)
+    if detail != HERO:
+        return paint
+    # Leaves and warts are many and small. Caps, stems and logs are what fills a close-up.
+    is_small = shape.layout == "leaf" or shape.part.on == "upper" or shape.measures[1] < _SMALL
+    return replace(paint, size=paint.size * (2 if is_small else 4))
+
+
+def _material(part: PartSettings, paint: Paint, season: float, withered: bool, two_sided: bool) -> Material:
     paint = paint.towards(_SPRING, 0.3 * part.autumn * max(0.0, 1 - 2 * season))
     paint = paint.towards(part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season)))
     paint = paint.towards(part.withered_colour, 0.8 * withered)

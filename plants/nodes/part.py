@@ -51,7 +51,7 @@ class Part(PartSettings, Node):
             return Geometry()
         sockets = own.sockets()
         shown = SOCKETS.select({**sockets, "plant": sockets["parent"]})
-        pieces = [replace(mesh_elements(self, own, parent), sockets=shown)]
+        pieces = [replace(mesh_elements(self, own, parent, context.scope.detail), sockets=shown)]
         # The key leaves the children out, so that editing one does not rebuild its siblings.
         networks = [context.evaluator.recipes[source.name].whole for source in context.sources("shape")]
         for piece in context.children(own, hashing.digest(context.key, networks)):

@@ -11,7 +11,7 @@ import numpy as np
 from plants.geometry import hashing
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
-from plants.texturing.part_patterns import Canvas, canvas, grey_image
+from plants.texturing.part_patterns import TILE_SIZE, Canvas, canvas, grey_image
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -124,7 +124,7 @@ OUTLINES: dict[str, Callable[[Canvas], _Masks]] = {
 
 
 @lru_cache(maxsize=16)
-def cutout_masks(layout: str, outline: str) -> tuple[Image.Image, Image.Image]:
+def cutout_masks(layout: str, outline: str, size: int = TILE_SIZE) -> tuple[Image.Image, Image.Image]:
     """What is left of a card, and the shade that sets its leaves apart."""
-    cover, shade = OUTLINES[outline](canvas(layout))
+    cover, shade = OUTLINES[outline](canvas(layout, size))
     return grey_image(cover), grey_image(shade)

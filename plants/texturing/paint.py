@@ -29,6 +29,7 @@ class Paint:
     pattern_count: int
     grain: float
     outline: str
+    size: int = part_patterns.TILE_SIZE  # the tile's height in pixels, with its margins
 
     def towards(self, colour: str, share: float) -> "Paint":
         """With every colour that share of the way to another, keeping its lightness beside the main one."""
@@ -61,12 +62,12 @@ def paint_tile(paint: Paint) -> Texture:
     ):
         if reach > 0:
             ramp += (np.array(from_hex(colour)) - ramp) * smoothstep(reach, reach * 0.15, distance)
-    ragged, fibres = part_patterns.grain_masks(paint.layout)
+    ragged, fibres = part_patterns.grain_masks(paint.layout, paint.size)
     image = Image.merge(
         "RGB", [ragged.point(np.rint(channel * 255).astype(int).tolist()) for channel in ramp.T]
     )
     if paint.pattern != "none":
-        mask = part_patterns.pattern_mask(paint.layout, paint.pattern, paint.pattern_count)
+        mask = part_patterns.pattern_mask(paint.layout, paint.pattern, paint.pattern_count, paint.size)
         image.paste(
             paint.pattern_colour, mask=mask.point(lambda level: round(level * paint.pattern_strength))
         )
@@ -76,7 +77,7 @@ def paint_tile(paint: Paint) -> Texture:
     if paint.outline == "none":
         image.putalpha(255)
     else:
-        cover, shade = outlines.cutout_masks(paint.layout, paint.outline)
+        cover, shade = outlines.cutout_masks(paint.layout, paint.outline, paint.size)
         image.paste(deeper, mask=shade)
         image.putalpha(cover)
     return Texture(digest(paint), np.asarray(image), "paint")

@@ -17,7 +17,8 @@ from plants.geometry.vectors import smoothstep
 if TYPE_CHECKING:
     from PIL import Image
 
-_SIZES = {"disc": (240, 240), "strip": (112, 240), "leaf": (112, 240)}  # with margins, powers of two
+TILE_SIZE = 256  # the usual height of a tile in pixels, with its margins in the atlas
+_MARGINS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class Canvas:
 
     @property
     def size(self) -> tuple[int, int]:
-        return _SIZES[self.layout]
+        return self.x.shape[1], self.x.shape[0]
 
     def noise(self, frequency: float, seed: int = 0, octaves: int = 1) -> Array:
         points = np.stack([self.x, self.y, np.full_like(self.x, 0.37 / frequency)], axis=-1) * frequency
@@ -71,9 +72,9 @@ class Canvas:
         return places + stray * spacing * jitter, way, along, spacing
 
 
-@lru_cache(maxsize=3)
-def canvas(layout: str) -> Canvas:
-    width, height = _SIZES[layout]
+@lru_cache(maxsize=6)
+def canvas(layout: str, size: int = TILE_SIZE) -> Canvas:
+    width, height = (size if layout == "disc" else size // 2) - _MARGINS, size - _MARGINS
     u, v = np.meshgrid(
         np.linspace(0, 1, width, dtype=np.float32), np.linspace(1, 0, height, dtype=np.float32)
     )
@@ -215,14 +216,16 @@ def grey_image(mask: Array) -> Image.Image:
 
 
 @lru_cache(maxsize=128)
-def pattern_mask(layout: str, pattern: str, count: int) -> Image.Image:
-    return grey_image(PATTERNS[pattern](canvas(layout), count))
+def pattern_mask(layout: str, pattern: str, count: int, size: int = TILE_SIZE) -> Image.Image:
+    return grey_image(PATTERNS[pattern](canvas(layout, size), count))
 
 
-@lru_cache(maxsize=3)
-def grain_masks(layout: str) -> tuple[Image.Image, Image.Image]:
+@lru_cache(maxsize=9)
+def grain_masks(layout: str, size: int = TILE_SIZE) -> tuple[Image.Image, Image.Image]:
     """`along` with a ragged edge, so that gradients are not ruled; and faint fibres and blotches."""
-    c = canvas(layout)
+    c = canvas(layout, size)
     fibres, blotches = c.fibres(46, 11, 2.5), c.noise(3.0, 12, 2)
+    if size > TILE_SIZE:  # a larger tile has room for finer grain over the same marks
+        fibres = fibres + 0.45 * c.fibres(size / 5, 14, 7) + 0.25 * c.noise(size / 20, 15)
     ragged = c.along + (0.05 * fibres + 0.07 * blotches) * np.sin(np.pi * c.along).clip(0, 1) ** 0.5
     return grey_image(ragged), grey_image(0.4 + 0.45 * fibres * c.along**0.5 + 0.4 * blotches)
