@@ -42,6 +42,7 @@ def with_ground(
     for name in names:
         document = edits.set_value(edits.connect(document, ground, name, "ground"), name, "show_ground", True)
         document = edits.set_value(document, name, "export_ground", False)
+        document = edits.set_value(document, name, "repair_ground", True)
     return _with_centred_seeds(document, names, surface)
 
 

@@ -57,7 +57,16 @@ def _own_geometry(context: Context, result: Result) -> Geometry:
 
 def _surface_of(context: Context, result: Result) -> Surface:
     """Kept with the result, since layers mostly share one ground and it seldom changes between edits."""
-    return result.memo.get("surface", lambda: Surface.of(context.realise(_own_geometry(context, result))))
+    repair, outward = context.node.value("repair_ground"), context.node.value("up") == "outward"
+
+    def surface() -> Surface:
+        mesh = context.realise(_own_geometry(context, result))
+        if repair:
+            return Surface.repaired(mesh, outward)
+        # As in release 1, whose rounding of a far ground chose where its plants stand.
+        return Surface.of(mesh.with_points(position=mesh.positions.astype(np.float32, copy=False)))
+
+    return result.memo.get(("surface", repair, repair and outward), surface)
 
 
 def _unthinned_result(context: Context, source: NodeData) -> Result:

@@ -227,6 +227,9 @@ class GroundSettings:
         "Which way is up. Outward, for planets, measures slope and height from the centre.",
         group="Ground",
     )
+    repair_ground: bool = settings.toggle(
+        True, "Grow on faces that are flipped by mistake, and never inside rocks.", group="Ground"
+    )
     show_ground: bool = settings.toggle(
         True, "Bring the ground into the patch. Layers that share one show it once.", group="Ground"
     )

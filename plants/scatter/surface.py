@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,10 @@ from plants.geometry import hashing, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
+from plants.scatter.meshes.facing import backward_pieces
+from plants.scatter.meshes.pieces import find_pieces
+from plants.scatter.meshes.rays import VerticalRays, heights_over
+from plants.scatter.meshes.solids import Solids
 
 if TYPE_CHECKING:
     from scipy.spatial import cKDTree
@@ -24,12 +28,23 @@ _BURIAL = 0.03  # of the longer side; a face that is higher overhead is an overh
 @dataclass(frozen=True, eq=False)
 class Surface:
     corners: Array  # (n, 3 corners, 3) float64 positions
+    solids: Solids | None = None  # what nothing may grow inside
 
     @staticmethod
     def of(geometry: Geometry) -> Surface:
         """The faces that have any area."""
         mesh = triangulate(Geometry.of(geometry.positions, geometry.faces))
         return Surface(np.take(mesh.positions.astype(float), mesh.triangles, axis=0)).solid()
+
+    @staticmethod
+    def repaired(geometry: Geometry, outward: bool) -> Surface:
+        """The same with flipped faces turned over, and with its `solids`. `outward` is for a planet."""
+        if not len(geometry.faces):
+            return Surface.of(geometry)
+        pieces = find_pieces(geometry)
+        pieces = pieces.flipped(backward_pieces(pieces, outward))
+        overlaps = len(pieces) > 1 or (pieces.face_vectors[:, 2] < 0).any()
+        return replace(Surface(pieces.corners).solid(), solids=Solids(pieces) if overlaps else None)
 
     @staticmethod
     def flat(low: Array, high: Array, height: float) -> Surface:
@@ -173,13 +188,17 @@ class Surface:
 
     def under(self, point: Array) -> tuple[Array, Array]:
         """The nearest place straight below or above one point, or failing that the nearest of all."""
-        heights = _heights(point, self.corners)
-        hit = np.flatnonzero(np.isfinite(heights))
-        if not len(hit):
+        triangles = np.sort(self._rays.hits(point[None]).triangle)
+        if not len(triangles):
             places, normals = self.nearest(point[None])
             return places[0], normals[0]
-        best = hit[np.abs(heights[hit] - point[2]).argmin()]
-        return np.array([*point[:2], heights[best]]), self.normals[best]
+        heights = heights_over(point, self.corners[triangles])
+        best = np.abs(heights - point[2]).argmin()
+        return np.array([*point[:2], heights[best]]), self.normals[triangles[best]]
+
+    @cached_property
+    def _rays(self) -> VerticalRays:
+        return VerticalRays(self.corners)
 
     def draped(self, points: Array) -> Array:
         """(n, 3) points raised or lowered to about its height."""
@@ -222,20 +241,10 @@ class Surface:
         near = owners[self._plan.query(points[:, :2], count)[1]].reshape(len(points), count)
         # Fine detail close by would crowd out a wide face overhead, so the widest are always tried.
         near = np.hstack([near, np.broadcast_to(self._widest, (len(points), len(self._widest)))])
-        above = _heights(points[:, None], self.corners[near]) - points[:, 2:]
+        above = heights_over(points[:, None], self.corners[near]) - points[:, 2:]
         above[above < 1e-5 * side] = np.inf
         first = np.arange(len(points)), above.argmin(axis=1)
         return np.asarray((above[first] < _BURIAL * side) & (self.normals[near[first], 2] > 0))
-
-
-def _heights(points: Array, corners: Array) -> Array:
-    """The height of each triangle straight above or below its point; infinity where it is not there."""
-    spokes = corners[..., :2] - points[..., None, :2]
-    turned = np.roll(spokes, -1, axis=-2)
-    sides = spokes[..., 0] * turned[..., 1] - spokes[..., 1] * turned[..., 0]
-    hit = ((sides >= 0).all(axis=-1) | (sides <= 0).all(axis=-1)) & sides.any(axis=-1)
-    heights = vectors.dot(sides, corners[..., [2, 0, 1], 2]) / np.where(hit, sides.sum(axis=-1), 1)
-    return np.where(hit, heights, np.inf)
 
 
 def _halves(corners: Array) -> Array:

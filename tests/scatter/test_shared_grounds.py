@@ -107,8 +107,8 @@ def test_rewiring_brings_the_ground_back_though_the_layer_is_cached(layers):
 
 
 def test_an_edit_to_one_layer_reuses_the_surface_of_the_ground(layers, monkeypatch):
-    cache, made, real = Cache(), [], Surface.of
-    monkeypatch.setattr(Surface, "of", lambda geometry: made.append(geometry) or real(geometry))
+    cache, made, real = Cache(), [], Surface.repaired
+    monkeypatch.setattr(Surface, "repaired", lambda *given: made.append(given) or real(*given))
     for count in (3, 4):
         Evaluator(layers.set("Seed.count", count)._document, cache).evaluate()
     assert len(made) == 1

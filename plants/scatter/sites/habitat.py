@@ -59,7 +59,8 @@ class Habitat:
             raise NoRoomError(
                 f"the ground has no usable slope: it slopes {slopes.min():.0f}° to {slopes.max():.0f}° here, "
                 f"and plants may grow from {self.slopes[0]:g}° to {self.slopes[1]:g}°. "
-                "Change min_slope or max_slope."
+                "Change min_slope or max_slope"
+                + (", or if its faces are flipped, turn on repair_ground." if slopes.min() > 90 else ".")
             )
         surface = surface.narrowed(usable)
         if self.gather is not None:
@@ -90,6 +91,8 @@ class Habitat:
             return rows, np.zeros(0), "the region has no usable slope. Change min_slope or max_slope."
         if self.ground.surface is not None and not self.ground.outward and self.ground.surface.buries:
             rows = rows[~self.ground.surface.buried(positions[rows])]
+        if isinstance(self.ground.surface, Surface) and self.ground.surface.solids is not None:
+            rows = rows[~self.ground.surface.solids.contain(positions[rows], normals[rows])]
         if not len(rows):
             return rows, np.zeros(0), "the ground here lies under another of its meshes. Move the region."
         # What is left of a chance that passed one rule is again spread evenly, and serves for the next.
