@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from plants.base.detail import COLLISION
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
@@ -47,6 +48,13 @@ class Build:
             report = partial(self.report, f"Level of detail {number}")
             self._levels.append(next_level(self._levels, baked, report))
         return self._levels[detail]
+
+    def collision_meshes(self) -> Geometry:
+        """The result once more, with its models' own colliders among its faces; empty if none has one."""
+        meshes = [self.geometry, *(pool.prototypes for pool in self.geometry.pools)]
+        if not any("_collision" in mesh.face_data for mesh in meshes):
+            return Geometry()
+        return self.evaluator.evaluate(self._node, COLLISION).geometry
 
     def cards(self, scene: Scene | None = None) -> Scene:
         """One of its scenes, by default the first, with each plant replaced by crossed cards."""

@@ -22,6 +22,7 @@ class Dependency:
     files: tuple[Path, ...]
     models: tuple[Path, ...]  # those among them that may name side files, such as textures
     most_triangles: int = limits.TRIANGLES  # in one model
+    conventions: bool = False  # as its models are read
 
 
 def named_files(node: NodeData) -> dict[str, Path]:
@@ -38,9 +39,19 @@ def dependencies(document: Document) -> list[Dependency]:
     files = dict.fromkeys(path for node in document.nodes for path in named_files(node).values())
     names = dict.fromkeys([*kit_use.kits_used(document), *(kit.name for kit in document.kits)])
     kits = (kit_use.kit_folder(document, name) for name in names)
+    plain = {
+        p for n in document.nodes if n.values.get("conventions") is False for p in named_files(n).values()
+    }
     return [
         *(
-            Dependency(path, False, (path,), (path,) if model_suffix(path) else (), document.triangle_limit)
+            Dependency(
+                path,
+                False,
+                (path,),
+                (path,) if model_suffix(path) else (),
+                document.triangle_limit,
+                path not in plain,
+            )
             for path in files
         ),
         *(_kit(folder) for folder in kits if folder and not folders.is_built_in(folder)),
@@ -64,5 +75,5 @@ def files_read(document: Document, side_files: bool = True) -> set[Path]:
         files.update(dependency.files)
         for model in dependency.models if side_files else ():
             with suppress(SporelingError):
-                files.update(cached_model(model, dependency.most_triangles).files)
+                files.update(cached_model(model, dependency.most_triangles, dependency.conventions).files)
     return files

@@ -29,4 +29,4 @@ class Chosen:
         return read_kit(self.kit, self.revision).path_of(self.entry())
 
     def model(self) -> Model:
-        return cached_model(self.file(), limits.TRIANGLES)
+        return cached_model(self.file(), limits.TRIANGLES, bool(self.entry().source))

@@ -54,7 +54,8 @@ class ShapeForm(QWidget):
             reference = reference_for(mesh)
             size = " × ".join(length_text(length) for length in np.ptp(mesh.positions, axis=0))
             beside = f"The {reference.name} is {length_text(reference.height)} tall."
-            lines = [size, beside, f"{counts} triangles", *lines]
+            collider = ", and a collider" if model.colliders() else ""
+            lines = [size, beside, f"{counts} triangles{collider}", *lines]
         self.figures.setText("\n".join(lines))
         self._controls.setVisible(editable)
         self.scale.show_text(f"{source.scale:.6g}")

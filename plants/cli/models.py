@@ -26,6 +26,8 @@ def inspect(file: Path, as_json: bool) -> None:
     click.echo(f"size       {' x '.join(f'{length:.4g}' for length in found['size'])} m")
     click.echo(f"area       {found['area']:.4g} square m")
     click.echo(f"meshes     {', '.join(found['meshes'])}")
+    if found["colliders"]:
+        click.echo(f"colliders  {', '.join(found['colliders'])}")
     click.echo(f"textures   {', '.join(found['textures']) or 'none'}")
     for number, socket in enumerate(found["sockets"]):
         place = ", ".join(f"{round(x, 6) + 0.0:.4g}" for x in socket["position"])

@@ -9,7 +9,7 @@ from plants.graph import edits
 from plants.graph.document import Document
 from plants.readers.cache import cached_model
 from plants.readers.model import model_name
-from plants.readers.pivots import end_centre
+from plants.readers.pivots import find_foot
 
 _COUNT = 20
 _TRIANGLES = 2_000_000  # past this in all, the plants share a few variants
@@ -19,7 +19,7 @@ _FARTHEST = 1e4
 def scattered_model(path: Path) -> Document:
     """The nodes Seed, Distort and Model, with spacing to suit the model's size."""
     mesh = cached_model(path, limits.TRIANGLES).geometry()
-    reach = np.linalg.norm((mesh.positions - end_centre(mesh, top=False)[0])[:, :2], axis=1).max()
+    reach = np.linalg.norm((mesh.positions - find_foot(mesh))[:, :2], axis=1).max()
     width = float(f"{np.clip(max(2 * reach, np.ptp(mesh.positions[:, 2]) / 5), 1e-4, _FARTHEST):.2g}")
     heavy = mesh.triangle_count * _COUNT > _TRIANGLES
     document = edits.add(Document(title=model_name(path), category="Models"), "Seed")

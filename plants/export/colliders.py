@@ -1,43 +1,83 @@
-"""Simple shapes to collide with: a convex hull for each large plant, and a coarse copy of all else."""
+"""Shapes to collide with: a model's own, or a convex hull for each large plant and a coarse copy of all else."""
 
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from plants.geometry import vectors
-from plants.geometry.combine import compact, merge, take_faces
+from plants.geometry import normals, vectors
+from plants.geometry.combine import compact, merge, take_faces, without_faces
 from plants.geometry.model import Geometry, Pool
+from plants.geometry.schema import COLLIDER
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
+from plants.geometry.triangulate import triangulate
 from plants.modelling.hull import convex_hull
 from plants.scene.decimate import decimate
 from plants.scene.islands import find_islands
+from plants.scene.levels import same_plants
 from plants.scene.scene import Scene
 
 _DIRECTIONS = vectors.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
 _FIXED_TRIANGLES = 4000
+_CONVEX_TRIANGLES = 512  # about as many as engines allow a hull
+_CONVEX_SLACK = 0.1  # of its size
 
 
-def colliders(scene: Scene, size: float) -> Scene:
-    """A scene with the same placements, of whatever is solid and at least `size` metres across."""
-    pools = tuple(replace(pool, prototypes=_hulls(pool, size)) for pool in scene.pools)
-    fixed = _solid(scene.fixed)
-    if not len(fixed) or np.ptp(fixed.positions, axis=0).max() < size:
-        return Scene(pools=pools)
-    shares = np.full(len(fixed.faces), _FIXED_TRIANGLES / len(fixed.faces))
-    return Scene(fixed=decimate(fixed, shares), pools=pools)
+def colliders(scene: Scene, size: float, authored: Geometry) -> Scene:
+    """A scene with the same placements, of whatever is solid and at least `size` metres across.
+
+    `authored` is the same patch with its models' own collision meshes, which are used whatever their size.
+    """
+    sources = authored.pools if same_plants(authored.pools, scene.pools) else scene.pools
+    pools = []
+    for pool, source in zip(scene.pools, sources, strict=True):
+        own = _authored_faces(source.prototypes)
+        pools.append(replace(pool, prototypes=merge([own, _hulls(pool, size, np.unique(own.plants))])))
+    own, rest = _authored_faces(authored), scene.fixed
+    if len(own):
+        rest = without_faces(rest, "_collision")
+    return Scene(fixed=merge([own, _coarse_copy(_solid(rest), size)]), pools=tuple(pools))
+
+
+def is_convex(mesh: Geometry) -> bool:
+    """Whether a hull would do in a collider's place. Bending leaves a box's sides a little out of true."""
+    if len(mesh.faces) > _CONVEX_TRIANGLES:
+        return False
+    corners = mesh.positions[mesh.triangles[:, 0]]
+    heights = np.einsum(
+        "fj,fpj->fp", vectors.unit(normals.face_vectors(mesh), 0), mesh.positions - corners[:, None]
+    )
+    beyond = np.minimum(heights.max(axis=1, initial=0), -heights.min(axis=1, initial=0))
+    return bool(beyond.max(initial=0) <= _CONVEX_SLACK * np.abs(heights).max(initial=0))
+
+
+def _authored_faces(mesh: Geometry) -> Geometry:
+    if "_collision" not in mesh.face_data:
+        return Geometry()
+    mesh = without_faces(compact(take_faces(mesh, mesh.face_data["_collision"] == COLLIDER)), "backdrop")
+    return triangulate(compact(_bare(mesh))) if len(mesh.faces) else Geometry()
+
+
+def _coarse_copy(mesh: Geometry, size: float) -> Geometry:
+    if not len(mesh) or np.ptp(mesh.positions, axis=0).max() < size:
+        return Geometry()
+    return decimate(mesh, np.full(len(mesh.faces), _FIXED_TRIANGLES / len(mesh.faces)))
+
+
+def _bare(mesh: Geometry) -> Geometry:
+    return Geometry(
+        {name: column for name, column in mesh.points.items() if name in ("position", "plant")},
+        mesh.faces,
+        face_data={name: column for name, column in mesh.face_data.items() if name == "tile"},
+    )
 
 
 def _solid(mesh: Geometry) -> Geometry:
     """Only positions, and without leaves, petals and grass: one can walk through what is two-sided."""
     if not len(mesh.faces):
         return Geometry()
-    bare = Geometry(
-        {name: column for name, column in mesh.points.items() if name in ("position", "plant")},
-        mesh.faces,
-        face_data={name: column for name, column in mesh.face_data.items() if name == "tile"},
-    )
+    bare = _bare(mesh)
     thin = mesh.face_data["two_sided"]
     if not thin.any():
         return bare
@@ -46,14 +86,14 @@ def _solid(mesh: Geometry) -> Geometry:
     return compact(take_faces(bare, ~(thin & found.sheets[found.of_faces])))
 
 
-def _hulls(pool: Pool, size: float) -> Geometry:
+def _hulls(pool: Pool, size: float, skipped: Array) -> Geometry:
     scales = np.zeros(pool.variants)
     np.maximum.at(scales, pool.placements["variant"], pool.placements["scale"])
 
     def large(mesh: Geometry) -> Array:
         low, high = plant_bounds(mesh, pool.variants)
         extent = (high - low).max(axis=1, initial=0) * scales
-        return np.flatnonzero((extent >= size) & (extent > 0))
+        return np.setdiff1d(np.flatnonzero((extent >= size) & (extent > 0)), skipped)
 
     if not len(large(pool.prototypes)):
         return Geometry()

@@ -164,7 +164,7 @@ class Job:
         if self.options.colliders:
             from plants.export.colliders import colliders
 
-            solid = colliders(self.build.level(0), self.options.collider_size)
+            solid = colliders(self.build.level(0), self.options.collider_size, self.build.collision_meshes())
             if not solid.triangle_count:
                 self.warn(
                     f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders."

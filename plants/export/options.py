@@ -76,7 +76,11 @@ class Options:
     )
     colliders: bool = settings.toggle(False, "Add simple collision shapes for large things.")
     collider_size: float = settings.number(
-        0.5, "Things smaller than this get no collider.", low=0, unit="m", when=("colliders", (True,))
+        0.5,
+        "Things smaller than this get no collider, unless their model file has one.",
+        low=0,
+        unit="m",
+        when=("colliders", (True,)),
     )
 
     @staticmethod

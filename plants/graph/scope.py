@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from plants.base.detail import COLLISION
 from plants.geometry import hashing, tables
 from plants.geometry.tables import Array, Table
 from plants.graph.attachment import Attachment
@@ -22,7 +23,7 @@ class Scope:
     """
 
     sites: Table
-    detail: int  # 0 is usual, 2 is the lowest, and `HERO` is finer than usual
+    detail: int  # 0 is usual, 2 is the lowest, and `HERO` is finer than usual; or `COLLISION`
     key: str  # equal keys must mean equal scopes
     attachment: Attachment | None = None
 
@@ -50,6 +51,11 @@ class Scope:
     def only(self, plant: int) -> Scope:
         columns = tables.take(self.sites, np.array([plant]))
         return Scope.of(columns.pop("id"), self.detail, **columns)
+
+    @property
+    def level(self) -> int:
+        """`detail` for a node that knows nothing of collision."""
+        return min(self.detail, COLLISION - 1)
 
     def at_detail(self, detail: int) -> Scope:
         if detail == self.detail:

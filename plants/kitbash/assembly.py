@@ -13,8 +13,8 @@ from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import size_table
 
-# The share of many elements that full `thinning` leaves out, at each level of detail.
-_THINNED = (0.0, 0.3, 0.55)
+# The share of many elements that full `thinning` leaves out, at each level of detail. No collider is left out.
+_THINNED = (0.0, 0.3, 0.55, 0.0)
 
 
 def place_elements(

@@ -12,7 +12,6 @@ from plants.base.reading import stamp
 from plants.geometry import tables, vectors
 from plants.geometry.combine import compact
 from plants.geometry.model import Geometry
-from plants.geometry.seams import bendable
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.kitbash import profiles
@@ -20,6 +19,7 @@ from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
 from plants.kitbash.lookup import Offer
 from plants.kitbash.spine import Spine, measure_spine
 from plants.modelling.attributes import drop_columns
+from plants.readers.detail import LEVELS, mesh_at
 from plants.readers.model import Model, read_model
 
 
@@ -133,10 +133,11 @@ def load_shape(offer: Offer, detail: int) -> Shape:
     key, version = (id(offer.entry), detail), stamp(path)
     known = _shapes.get(key)
     if known is None or known[0] != version:
-        model = _model(path, version)
-        level = min(detail, max(len(model.levels()) - 1, 0))
-        mesh = _level(model, level)
-        full = replace(_level(model, 0) if level else mesh, sockets=socket_table(offer.entry.sockets))
+        # A mesh file that an import did not write is older than the conventions, or was put there by hand.
+        model = _model(path, version, bool(offer.entry.source))
+        level = min(detail, len(model.levels()) - 1, LEVELS - 1)
+        mesh = mesh_at(model, detail)
+        full = replace(mesh_at(model, 0) if detail else mesh, sockets=socket_table(offer.entry.sockets))
         shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))
         lathes = offer.entry.lathes
         shape = replace(shape, part=offer.part, lathe=lathes[min(level, len(lathes) - 1)] if lathes else None)
@@ -147,9 +148,5 @@ def load_shape(offer: Offer, detail: int) -> Shape:
 
 
 @lru_cache(maxsize=512)
-def _model(path: Path, _version: object) -> Model:
-    return read_model(path)
-
-
-def _level(model: Model, level: int) -> Geometry:
-    return bendable(model.geometry(model.levels()[level])) if model.meshes else Geometry()
+def _model(path: Path, _version: object, conventions: bool) -> Model:
+    return read_model(path, conventions=conventions)

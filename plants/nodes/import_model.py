@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from plants.base.errors import SporelingError, quoted
 from plants.geometry.model import Geometry
-from plants.geometry.seams import bendable
 from plants.geometry.transform import transform
 from plants.graph import settings
 from plants.graph.context import Context
@@ -14,15 +11,17 @@ from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
 from plants.readers.cache import cached_model, model_stamps
+from plants.readers.detail import mesh_at
 from plants.readers.model import Model, model_suffixes
-from plants.readers.pivots import end_centre, up_axis_correction
+from plants.readers.pivots import stand, up_axis_correction
 
 
 @node("Import Model", "Meshes")
 class ImportModel(Node):
     """A mesh from a glTF, GLB, OBJ, FBX, egg or bam file, with its materials, in metres and upright.
 
-    Its bones and named empties become sockets. Meshes named `_LOD1` and `_LOD2` are its lower levels.
+    Its bones and named empties become sockets. Meshes named like `_LOD1` are its lower levels, and those named
+    like `UCX_` its collider.
     """
 
     gives = "mesh"
@@ -34,32 +33,36 @@ class ImportModel(Node):
     )
     up: str = settings.choice(["auto", "y", "z"], "The file's up axis, if the model comes in on its side.")
     origin: str = settings.choice(
-        ["file", "base"], "Keep the file's origin, or stand the model on the middle of its base."
+        ["file", "base", "lowest"],
+        "Keep the file's origin, or stand the model on its base, or on its lowest point. The base is the "
+        "file's origin if the model was made to stand there, even with roots or leaves below.",
     )
     flex: float = settings.number(0, "How much its top bends in the wind.", low=0, high=1)
+    conventions: bool = settings.toggle(
+        True,
+        "Recognise levels, billboards and collision meshes as engines mark them. If not, only the ending "
+        "_LOD1 counts, and all else is drawn.",
+    )
 
     def run(self, context: Context) -> Geometry:
         if isinstance(self.file, Supplied):
-            mesh, taken = self.file.geometry, "z"
+            mesh, full, taken = self.file.geometry, self.file.geometry, "z"
         elif self.file:
-            mesh, taken = self._read(Path(self.file), context)
+            model = self._read(Path(self.file), context)
+            mesh, taken = mesh_at(model, context.scope.detail), model.up
+            full = model.geometry() if self.origin == "base" else mesh
         else:
             context.warn("Choose a model file.")
             return Geometry()
         if self.scale != 1 or self.up not in ("auto", taken):
-            mesh = transform(mesh, up_axis_correction(taken, self.up, self.scale))
-        if self.origin == "base" and len(mesh):
-            mesh = transform(mesh, np.eye(3), -end_centre(mesh, top=False)[0])
-        if self.flex and len(mesh):
-            heights = mesh.positions[:, 2] - mesh.positions[:, 2].min()
-            mesh = mesh.with_points(wind=np.float32(self.flex) * (heights / (heights.max() or 1)) ** 2)
-        return mesh
+            matrix = up_axis_correction(taken, self.up, self.scale)
+            mesh, full = transform(mesh, matrix), transform(full, matrix)
+        return stand(mesh, full, self.origin, self.flex) if len(mesh) else mesh
 
-    def _read(self, path: Path, context: Context) -> tuple[Geometry, str]:
-        model = cached_model(path, context.document.triangle_limit)
+    def _read(self, path: Path, context: Context) -> Model:
+        model = cached_model(path, context.document.triangle_limit, self.conventions)
         for warning in model.warnings:
             context.warn(warning)
-        levels = model.levels() if "*" in self.meshes else [[n for n in self.meshes if n in model.meshes]]
         for name in self.meshes:
             if name != "*" and name not in model.meshes:
                 context.warn(f"{path.name} has no mesh named {quoted(name)}. Untick it.")
@@ -70,11 +73,7 @@ class ImportModel(Node):
                 f"cut-outs are not ground, so it leaves out {len(cards):,} of its meshes, such as "
                 f"{quoted(cards[0])}. Tick those that you want in meshes."
             )
-        level = min(context.scope.detail, len(levels) - 1)
-        mesh = bendable(model.geometry(levels[level]))
-        if level:
-            mesh = mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8))
-        return mesh, model.up
+        return model if "*" in self.meshes else model.only(self.meshes)
 
     @classmethod
     def options(cls, setting: str, node: NodeData, document: Document) -> tuple[str, ...] | None:
@@ -82,7 +81,7 @@ class ImportModel(Node):
         if setting != "meshes" or not isinstance(file, str) or not file:
             return None
         try:
-            return tuple(cached_model(Path(file), document.triangle_limit).meshes)
+            return tuple(cached_model(Path(file), document.triangle_limit, node.value("conventions")).meshes)
         except SporelingError:
             return None
 
@@ -91,7 +90,8 @@ class ImportModel(Node):
         file = node.value("file")
         if not (isinstance(file, str) and file):
             return None
-        return model_stamps(Path(file), document.triangle_limit), _is_ground(node, document)
+        stamps = model_stamps(Path(file), document.triangle_limit, node.value("conventions"))
+        return stamps, _is_ground(node, document)
 
 
 def ground_meshes(path: Path, document: Document) -> list[str]:

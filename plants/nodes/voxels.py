@@ -94,7 +94,7 @@ class VoxelTerrain(Node):
     leaf_colour: str = _block_colour("#3f7d36", "leaves")
 
     def run(self, context: Context) -> Geometry:
-        blocks, detail = self.blocks(context), context.scope.detail
+        blocks, detail = self.blocks(context), context.scope.level
         context.progress(0.3)
         extent = blocks.shape
         # Lower levels have wider blocks, but the same chunks.
@@ -170,7 +170,7 @@ class Voxelise(Node):
             self.block_size
             or float(np.ptp(mesh.positions[mesh.faces.indices], axis=0).max()) / self.resolution
         )
-        detail = context.scope.detail
+        detail = context.scope.level
         return _at_level(
             voxelise(mesh, max(size, 1e-9) * COARSENESS[detail], self.shades, context.reserve), detail
         )

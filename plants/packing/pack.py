@@ -138,7 +138,7 @@ def _bundle(dependency: Dependency, warnings: list[str]) -> tuple[Bundle, dict[P
             errors[file] = SporelingError(f"{file} is missing. Put it back, or stop using it.")
     for file in filter(os.path.isfile, dependency.models):
         try:
-            model = cached_model(file, dependency.most_triangles)
+            model = cached_model(file, dependency.most_triangles, dependency.conventions)
         except SporelingError as error:
             errors[file] = error
         else:

@@ -13,6 +13,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.readers.images import Images
+from plants.readers.roles import Role, TreeNode, tree_roles
 from plants.readers.sidecars import SidecarFiles
 
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -22,16 +23,19 @@ _MOST_WARNINGS = 50
 
 
 class ModelBuilder:
-    def __init__(self, path: Path, name: str, most_triangles: int) -> None:
+    def __init__(self, path: Path, name: str, most_triangles: int, conventions: bool = True) -> None:
         self.path = path
         self.name = name
         self.most_triangles = most_triangles
+        self.conventions = conventions  # see `read_model`
         self.up = "y"
+        self.tree: list[TreeNode] = []
         self.meshes: dict[str, Geometry] = {}
         self.warnings: list[str] = []
         self.files = SidecarFiles(path)
         self.images = Images(self.files, self.warn)
         self._triangles = 0
+        self._mesh_nodes: dict[str, int] = {}
         self._mesh_names = _UniqueNames()
         self._socket_names = _UniqueNames()
         self._sockets: dict[str, Array] = {}
@@ -56,12 +60,13 @@ class ModelBuilder:
         if count > MOST_OBJECTS:
             raise SporelingError(f"it has {count:,} objects, over the limit of {MOST_OBJECTS:,}. Join some.")
 
-    def add_mesh(self, name: str, mesh: Geometry, world: Array) -> None:
-        """Keep a mesh, moved by the (4, 4) matrix that takes it to metres and Z up."""
+    def add_mesh(self, name: str, mesh: Geometry, world: Array, node: int = -1) -> None:
+        """Keep a mesh, moved by the (4, 4) matrix that takes it to metres and Z up. `node` is its row of `tree`."""
         if not len(mesh.faces):
             return
         self.check_objects(len(self.meshes) + 1)
         name = self._mesh_names.claim(name or self.name)
+        self._mesh_nodes[name] = node
         if not np.isfinite(world).all():
             raise SporelingError(f"the transform of {quoted(name)} is not a number (NaN or infinity).")
         mesh = transform(self._repair_mesh(name, mesh), world[:3, :3], world[:3, 3])
@@ -80,6 +85,20 @@ class ModelBuilder:
         if not np.abs(world).max() < FARTHEST:
             raise SporelingError(f"the transform of {quoted(name)} is not a number, or is far too large.")
         self._sockets[self._socket_names.claim(name)] = world[:3, [1 if outward == 0 else 0, outward, 3]]
+
+    def roles(self) -> dict[str, Role] | None:
+        """What each mesh is for, if conventions are followed."""
+        if not self.conventions:
+            return None
+        # Only what has faces counts as a mesh. One that is not in the tree goes by its own name.
+        held = set(self._mesh_nodes.values())
+        tree = [replace(node, kind="mesh" if n in held else "other") for n, node in enumerate(self.tree)]
+        rows = dict(self._mesh_nodes)
+        for name in (name for name, row in self._mesh_nodes.items() if row < 0):
+            rows[name] = len(tree)
+            tree.append(TreeNode(name, -1, np.eye(4), "mesh"))
+        roles = tree_roles(tree)
+        return {name: roles[row] for name, row in rows.items()}
 
     def socket_table(self) -> Table:
         if not self._sockets:

@@ -19,38 +19,38 @@ class _Entry:
     size: int
 
 
-_entries: dict[tuple[Path, int], _Entry] = {}
+_entries: dict[tuple[Path, int, bool], _Entry] = {}
 _lock = threading.Lock()
 
 
-def cached_model(path: Path, most_triangles: int) -> Model:
+def cached_model(path: Path, most_triangles: int, conventions: bool = True) -> Model:
     """`read_model`, unless neither the file nor any that it needs has changed."""
-    outcome = _entry(path, most_triangles).outcome
+    outcome = _entry(path, most_triangles, conventions).outcome
     if isinstance(outcome, str):
         raise SporelingError(outcome)
     return outcome
 
 
-def model_stamps(path: Path, most_triangles: int) -> object:
+def model_stamps(path: Path, most_triangles: int, conventions: bool) -> object:
     """A value that changes when the model or any of its files does."""
-    return list(_entry(path, most_triangles).stamps.values())
+    return list(_entry(path, most_triangles, conventions).stamps.values())
 
 
-def _entry(path: Path, most_triangles: int) -> _Entry:
+def _entry(path: Path, most_triangles: int, conventions: bool) -> _Entry:
     with _lock:
-        entry = _entries.pop((path, most_triangles), None)
+        entry = _entries.pop((path, most_triangles, conventions), None)
         if entry is None or any(stamp(file) != old for file, old in entry.stamps.items()):
-            entry = _read(path, most_triangles)
+            entry = _read(path, most_triangles, conventions)
         while len(_entries) >= _MOST_MODELS or sum(other.size for other in _entries.values()) > _MOST_BYTES:
             del _entries[next(iter(_entries))]
-        _entries[path, most_triangles] = entry
+        _entries[path, most_triangles, conventions] = entry
         return entry
 
 
-def _read(path: Path, most_triangles: int) -> _Entry:
+def _read(path: Path, most_triangles: int, conventions: bool) -> _Entry:
     before = {path: stamp(path)}
     try:
-        model = read_model(path, most_triangles)
+        model = read_model(path, most_triangles, conventions)
     except SporelingError as error:
         # The folder changes when a missing buffer is put there.
         return _Entry(str(error), {**before, path.parent: stamp(path.parent)}, 0)

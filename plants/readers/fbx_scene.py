@@ -16,7 +16,8 @@ from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices, clamp_colour
 from plants.readers.images import has_holes, with_opacity
-from plants.readers.rig import TreeNode, socket_nodes
+from plants.readers.rig import socket_nodes
+from plants.readers.roles import TreeNode
 from plants.readers.sidecars import base_name
 
 _KINDS = {ufbx.ElementType.MESH: "mesh", ufbx.ElementType.BONE: "bone", ufbx.ElementType.EMPTY: "empty"}
@@ -38,12 +39,13 @@ def collect(builder: ModelBuilder, data: bytes) -> None:
     builder.reserve(sum(max(mesh.num_triangles, mesh.num_vertices // 3) for _, mesh in holders))
     from_blender = scene.metadata.exporter in _BLENDER
     materials = [_material(builder, _keep_alive(material), from_blender) for material in scene.materials]
+    rows = {node.typed_id: row for row, node in enumerate(nodes)}
     for node, mesh in holders:
         geometry = _mesh(mesh, [materials[_keep_alive(material).typed_id] for material in node.materials])
-        builder.add_mesh(_name(node), geometry, space @ _matrix(node.geometry_to_world))
-    tree = _tree(nodes, space, _rest_pose(holders))
+        builder.add_mesh(_name(node), geometry, space @ _matrix(node.geometry_to_world), rows[node.typed_id])
+    tree = builder.tree = _tree(nodes, space, _rest_pose(holders))
     arrow = 2 if builder.up == "z" or (from_blender and not _has_applied_axes(tree)) else 1
-    for socket in socket_nodes(tree):
+    for socket in socket_nodes(tree, builder.conventions):
         builder.add_socket(socket.name or "bone", socket.world, 1 if socket.kind == "bone" else arrow)
 
 
@@ -76,7 +78,7 @@ def _tree(nodes: list[Any], space: Array, rest: dict[int, Array]) -> list[TreeNo
             rest[node.typed_id] = rest[parent] @ _matrix(node.node_to_parent)
         kind = _KINDS.get(node.attrib_type, "other") if _keep_alive(node.attrib) else "empty"
         world = space @ rest.get(node.typed_id, _matrix(node.node_to_world))
-        tree.append(TreeNode(node.name, places.get(parent, -1), world, kind))
+        tree.append(TreeNode(node.name, places.get(parent, -1), world, kind, _name(node)))
     return tree
 
 

@@ -14,10 +14,11 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
 from plants.geometry.vectors import from_quaternions
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
-from plants.readers.gltf_compression import check_decoders
+from plants.readers.gltf_compression import check_decoders, extension
 from plants.readers.gltf_data import FAN, STRIP, TRIANGLES, Gltf, normalise_integers
 from plants.readers.gltf_materials import MappedMaterial, read_material
-from plants.readers.rig import TreeNode, skin_points, socket_nodes
+from plants.readers.rig import skin_points, socket_nodes
+from plants.readers.roles import TreeNode, is_marked
 
 SUFFIXES = (".glb", ".gltf")
 
@@ -25,6 +26,7 @@ SUFFIXES = (".glb", ".gltf")
 def read(builder: ModelBuilder) -> None:
     data = read_bytes(builder.path)
     gltf = Gltf(builder, data)
+    gltf.check_required_extensions()
     if any(decoders := gltf.decoders()):
         from plants.readers.isolation import read_isolated
 
@@ -53,23 +55,29 @@ class _Scene:
 
     def read(self) -> None:
         drawn = self._scene_nodes()
-        holders = [(self.nodes[n], self.worlds[n]) for n in drawn if self.nodes[n].get("mesh") is not None]
+        aliases = self._add_lower_levels(drawn) if self.builder.conventions else {}
+        rows, self.builder.tree = self._tree(drawn, aliases)
+        holders = [
+            (self.nodes[n], self.worlds[n], rows[n]) for n in drawn if self.nodes[n].get("mesh") is not None
+        ]
         if not self.nodes:
-            holders = [({"mesh": index}, np.eye(4)) for index in range(len(self.gltf.all("meshes")))]
+            holders = [({"mesh": index}, np.eye(4), -1) for index in range(len(self.gltf.all("meshes")))]
         self.builder.check_objects(
-            sum(len(self.gltf.item("meshes", n["mesh"])["primitives"]) for n, _ in holders)
+            sum(len(self.gltf.item("meshes", n["mesh"])["primitives"]) for n, *_ in holders)
         )
-        for node, _ in holders:
+        for node, *_ in holders:
             copies = max((self.gltf.count(index) for index in _instancing(node).values()), default=1)
             self.builder.reserve(self.cost(node["mesh"]) * copies)
-        for node, world in holders:
+        for node, world, row in holders:
             mesh = self._mesh(node) if "skin" in node or "weights" in node else self.rigid(node["mesh"])
             if _instancing(node) and len(mesh.faces):
                 mesh = self._instances(mesh, _instancing(node))
             name = node.get("name") or self.gltf.item("meshes", node["mesh"]).get("name") or ""
             # A skinned mesh stands where its bones put it, whatever its own node says.
-            self.builder.add_mesh(str(name), mesh, Y_UP_TO_Z_UP if "skin" in node else Y_UP_TO_Z_UP @ world)
-        for socket in socket_nodes(self._tree(drawn)):
+            self.builder.add_mesh(
+                str(name), mesh, Y_UP_TO_Z_UP if "skin" in node else Y_UP_TO_Z_UP @ world, row
+            )
+        for socket in socket_nodes(self.builder.tree, self.builder.conventions):
             self.builder.add_socket(socket.name or "bone", socket.world, outward=1)
 
     def _parents(self) -> dict[int, int]:
@@ -109,7 +117,24 @@ class _Scene:
         drawn = set(self._descendants(list(scene.get("nodes") or self.worlds)))
         return [number for number in self.worlds if number in drawn]
 
-    def _tree(self, drawn: list[int]) -> list[TreeNode]:
+    def _add_lower_levels(self, drawn: list[int]) -> dict[int, str]:
+        """Add to `drawn` the nodes that MSFT_lod puts in others' places. Returns a name for each level."""
+        aliases, seen = {}, set(drawn)
+        for owner in list(drawn):
+            lower = extension(self.nodes[owner], "MSFT_lod").get("ids") or []
+            for level, number in enumerate([owner, *lower] if lower else []):
+                added = [] if number in seen else [n for n in self._descendants([number]) if n not in seen]
+                if owner in self.parents and number not in self.parents:
+                    self.worlds |= {n: self.worlds[self.parents[owner]] @ self.worlds[n] for n in added}
+                aliases[number] = f"{self.nodes[owner].get('name') or owner}_LOD{level}"
+                drawn += added
+                seen.update(added)
+        return aliases
+
+    def _tree(self, drawn: list[int], aliases: dict[int, str]) -> tuple[dict[int, int], list[TreeNode]]:
+        """The row of each node that is in the tree, and the tree."""
+        # Converters number their nodes and leave the names on the meshes. Elsewhere those names may be stale.
+        by_node = bool(aliases) or any(is_marked(str(self.nodes[n].get("name") or "")) for n in drawn)
         bones = {joint for skin in self.gltf.all("skins") for joint in skin["joints"]}
         wanted = bones.union(drawn)
         places = {number: place for place, number in enumerate(n for n in self.worlds if n in wanted)}
@@ -119,10 +144,12 @@ class _Scene:
             other = "camera" in node or "KHR_lights_punctual" in (node.get("extensions") or {})
             kind = "bone" if number in bones else "mesh" if "mesh" in node else "other" if other else "empty"
             parent = places.get(self.parents.get(number, -1), -1)
-            tree.append(
-                TreeNode(str(node.get("name") or ""), parent, Y_UP_TO_Z_UP @ self.worlds[number], kind)
-            )
-        return tree
+            name, alias = str(node.get("name") or ""), aliases.get(number, "")
+            if not alias and node.get("mesh") is not None:
+                own = str(self.gltf.item("meshes", node["mesh"]).get("name") or "")
+                alias = own if not name or (not by_node and is_marked(own)) else ""
+            tree.append(TreeNode(name, parent, Y_UP_TO_Z_UP @ self.worlds[number], kind, alias))
+        return places, tree
 
     def _triangle_cost(self, index: int) -> int:
         """A mesh's triangles, or a third of its points if that is more."""
@@ -226,7 +253,7 @@ class _Scene:
 
 
 def _instancing(node: dict[str, Any]) -> dict[str, Any]:
-    return dict((node.get("extensions") or {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {}))
+    return dict(extension(node, "EXT_mesh_gpu_instancing").get("attributes", {}))
 
 
 def _local_matrix(node: dict[str, Any]) -> Array:

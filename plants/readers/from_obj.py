@@ -13,6 +13,7 @@ from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder
 from plants.readers.obj_lines import Lines
 from plants.readers.obj_materials import MappedMaterial, MaterialLibrary
+from plants.readers.roles import is_marked
 
 SUFFIXES = (".obj",)
 
@@ -59,7 +60,10 @@ def read(builder: ModelBuilder) -> None:
     whole = Geometry(points, faces, Chains(), {"material": numbers}, corner_data, materials)
     objects, groups = (_statement_values(lines, word, face_lines) for word in "og")
     by_group = len(objects[0]) == 1 and (len(groups[0]) > 1 or not objects[0][0])
-    for name, mesh in _split_objects(builder, whole, *(groups if by_group else objects)):
+    names, owners = groups if by_group else objects
+    if builder.conventions and any(map(is_marked, objects[0] if by_group else groups[0])):
+        names, owners = _paired_names(*((objects, groups) if by_group else (groups, objects)))
+    for name, mesh in _split_objects(builder, whole, names, owners):
         builder.add_mesh(name, mesh, Y_UP_TO_Z_UP)
 
 
@@ -107,6 +111,19 @@ def _smoothing_groups(lines: Lines, face_lines: Array) -> Array:
     groups, numbers = _statement_values(lines, "s", face_lines)
     hard = np.array([group.lower() in ("", "0", "off") for group in groups])
     return np.where(hard[numbers], -1, numbers).astype(np.int32)
+
+
+def _paired_names(extra: tuple[list[str], Array], main: tuple[list[str], Array]) -> tuple[list[str], Array]:
+    """The `main` names of the faces, split and extended where only the `extra` ones tell a level or a collider."""
+    pairs, owners = np.unique(np.column_stack([main[1], extra[1]]), axis=0, return_inverse=True)
+    # A group that repeats an object's name stays in force for later objects, and says nothing about those.
+    telling = {name for name in extra[0] if is_marked(name)}.difference(main[0])
+    names = [
+        f"{main[0][a]} {extra[0][b]}" if extra[0][b] in telling and not is_marked(main[0][a]) else main[0][a]
+        for a, b in pairs.tolist()
+    ]
+    distinct = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return list(distinct), np.array([distinct[name] for name in names])[owners.reshape(-1)]
 
 
 def _split_objects(

@@ -19,6 +19,11 @@ from plants.readers.sidecars import base_name
 TRIANGLES, STRIP, FAN = 4, 5, 6  # the modes of primitives that have faces
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+# Those that are read, and the families that only add to what is left out anyway: lights, other maps, animation.
+_EXTENSIONS = (
+    DRACO, *MESHOPT, "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "MSFT_lod", "KHR_texture_",
+    "EXT_texture_", "MSFT_texture_", "KHR_materials_", "KHR_lights_", "EXT_lights_", "KHR_animation_", "KHR_xmp",
+)  # fmt: skip
 _BOUNDS_SLACK = 0.05  # of a mesh's size: more than quantising moves a point
 _TRUNCATED = "it is truncated: {} ends early. Copy or export it again."
 
@@ -42,6 +47,14 @@ class Gltf:
             raise SporelingError("it is JSON, but not glTF.")
         if str(self.root.get("asset", {}).get("version", "2")).startswith("1"):
             raise SporelingError("it is glTF 1. Export it again as glTF 2.")
+
+    def check_required_extensions(self) -> None:
+        required = map(str, self.root.get("extensionsRequired") or ())
+        if unknown := [quoted(name) for name in required if not name.startswith(_EXTENSIONS)]:
+            cause = f"it requires the glTF extension {', '.join(unknown[:5])}, which is not read."
+            if self._builder.conventions:
+                raise SporelingError(f"{cause} Export it again without that.")
+            self._builder.warn(f"{cause} It may look wrong.")
 
     def decoders(self) -> tuple[bool, bool]:
         """Whether it takes Draco, and whether meshopt. A file that also holds plain data takes neither."""

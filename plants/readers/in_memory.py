@@ -50,4 +50,6 @@ def from_node(model: Any, most_triangles: int) -> Geometry:
     collect_node(builder, model.node())
     if not builder.meshes:
         return Geometry()
-    return join_seams(Model(builder.meshes, builder.socket_table(), (), (), ()).geometry())
+    return join_seams(
+        Model(builder.meshes, builder.socket_table(), (), (), (), roles=builder.roles()).geometry()
+    )

@@ -5,7 +5,6 @@ A format is a module here named `from_*`, with `SUFFIXES` and `read(builder)`.
 
 import importlib
 import pkgutil
-import re
 import struct
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -18,11 +17,13 @@ from plants.base import limits
 from plants.base.errors import SporelingError, unknown
 from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
+from plants.geometry.seams import join_seams
 from plants.geometry.tables import Table
 from plants.readers.builder import ModelBuilder
+from plants.readers.levels import levels_by_role, levels_by_suffix
+from plants.readers.roles import Role
 from plants.readers.sidecars import Reference
 
-_LEVEL = re.compile(r"(.*?)[ _.-]LOD_?(\d{1,2})((?:\.\d+)*)", re.IGNORECASE)
 # What walking a file's structure raises where a field is missing or of the wrong kind.
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, struct.error)
 
@@ -38,34 +39,39 @@ class Model:
     files: tuple[Path, ...]  # the other files that it needs, found or not
     up: str = "z"  # the axis of the file that was taken to be up
     references: tuple[Reference, ...] = ()  # to those that were found
+    roles: dict[str, Role] | None = None  # of the meshes in use; None if conventions are not followed
 
     def levels(self) -> list[list[str]]:
-        """The names of the meshes to draw at each level of detail, from the finest.
+        """The names of the meshes to draw at each level of detail, from the finest."""
+        return levels_by_suffix(self.meshes) if self.roles is None else levels_by_role(self.roles)
 
-        `Cap_LOD1` stands in for `Cap` or `Cap_LOD0`. A mesh with no lower level is drawn at them all.
-        """
-        families: dict[str, dict[int, str]] = {}
-        for name in self.meshes:
-            match = _LEVEL.fullmatch(name)
-            family, level = (match[1] + match[3], int(match[2])) if match else (name, 0)
-            if families.setdefault(family, {}).setdefault(level, name) != name:
-                families[name] = {0: name}
-        orphans = [family for family in families.values() if 0 not in family]
-        whole = [family[0] for family in families.values() if list(family) == [0]]
-        if orphans and whole:
-            # Named apart, as `Mushroom` and `Cap_LOD1`: the lower levels can only be those of the rest.
-            families = {key: family for key, family in families.items() if list(family) != [0]}
-        else:
-            whole = []
-        levels = []
-        for level in sorted({0, *(level for family in families.values() for level in family)}):
-            names = [
-                family[max((n for n in family if n <= level), default=min(family))]
-                for family in families.values()
-                if not whole or min(family) <= level
-            ]
-            levels.append(names + (whole if level < min((min(f) for f in orphans), default=0) else []))
-        return [names for index, names in enumerate(levels) if not index or names != levels[index - 1]]
+    def colliders(self) -> list[str]:
+        """The names of the collision meshes. Where each level has its own, those of the finest."""
+        found = {name: role.level for name, role in (self.roles or {}).items() if role.collides}
+        finest = min((level for level in found.values() if level is not None), default=None)
+        return [name for name, level in found.items() if level in (None, finest)]
+
+    def collider(self) -> Geometry:
+        """The collision meshes as one, with nothing but positions."""
+        meshes = (self.meshes[name] for name in self.colliders())
+        return merge(join_seams(Geometry.of(mesh.positions, mesh.faces)) for mesh in meshes)
+
+    def only(self, names: Iterable[str]) -> "Model":
+        """With just these meshes drawn. Those of the finest level keep their lower levels and colliders."""
+        chosen, finest = [name for name in names if name in self.meshes], set(self.levels()[0])
+        if self.roles is None or not finest.issuperset(chosen):
+            return replace(self, roles={name: Role(name) for name in chosen})
+        if finest == set(chosen):
+            return self
+        families = {self.roles[name].family for name in finest}
+        kept = {name: self.roles[name] for name in chosen}
+        wanted = {role.family for role in kept.values()}
+        for name, role in self.roles.items():
+            # `UCX_Rock_2_00` belongs to `Rock_2` rather than to `Rock`.
+            stems = (role.family[:end] for end in range(len(role.family), -1, -1))
+            if name not in finest and next((stem for stem in stems if stem in families), None) in wanted:
+                kept[name] = role
+        return replace(self, roles=kept)
 
     def solid(self) -> list[str]:
         """The names of the finest meshes, but for those that are all cut-outs, as leaves on cards are."""
@@ -106,12 +112,13 @@ def model_name(path: Path) -> str:
     return path.name[: len(path.name) - len(model_suffix(path))] or "model"
 
 
-def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
+def read_model(path: Path, most_triangles: int = limits.TRIANGLES, conventions: bool = True) -> Model:
+    """Without the `conventions` of engines, every mesh is drawn but for those whose names end as `_LOD1` does."""
     suffix = model_suffix(path)
     if not suffix:
         known = ", ".join(model_suffixes())
         raise SporelingError(f"Cannot read {path}: it is not a kind of model that Sporeling reads ({known}).")
-    builder = ModelBuilder(path, model_name(path), most_triangles)
+    builder = ModelBuilder(path, model_name(path), most_triangles, conventions)
     try:
         with np.errstate(all="ignore"):
             _readers()[suffix](builder)
@@ -139,4 +146,5 @@ def read_model(path: Path, most_triangles: int = limits.TRIANGLES) -> Model:
         tuple(builder.files.asked),
         builder.up,
         tuple(builder.files.references),
+        builder.roles(),
     )

@@ -17,7 +17,9 @@ from plants.geometry.transform import flip, transform
 from plants.readers.builder import ModelBuilder, check_indices, clamp_colour
 from plants.readers.images import has_holes, with_opacity
 from plants.readers.panda_loading import Loader
-from plants.readers.rig import TreeNode, socket_nodes
+from plants.readers.panda_solids import collision_mesh
+from plants.readers.rig import socket_nodes
+from plants.readers.roles import TreeNode, is_collider
 
 _STAGE = core.TextureStage
 _COLOUR_MODES = (_STAGE.M_modulate, _STAGE.M_replace, _STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)
@@ -40,7 +42,8 @@ class _Graph:
         self.texture = cache(self._texture)
 
     def read(self, root: Any) -> None:
-        tree: list[TreeNode] = []
+        tree = self.builder.tree
+        solids: dict[int, Geometry] = {}
         # The meshes under one level of an LODNode become one, under the number of that level's top node.
         meshes: dict[int, tuple[str, list[Geometry]]] = {}
         waiting = [(root, -1, np.eye(4), core.RenderState.make_empty(), -1, "")]
@@ -53,18 +56,16 @@ class _Graph:
                 owner, meshes[number] = number, (level_name, [])
             children = list(node.get_children())
             plain = type(node) in (core.PandaNode, core.ModelNode) and not children
-            tree.append(
-                TreeNode(
-                    _name(node),
-                    parent,
-                    world,
-                    "mesh" if node.is_geom_node() else "empty" if plain else "other",
-                )
-            )
+            kind, alias = "mesh" if node.is_geom_node() else "empty" if plain else "other", level_name
+            if node.is_collision_node() and self.builder.conventions:
+                solids[number], alias = collision_mesh(node), f"{_name(node)}-colonly"
+                self.builder.reserve(solids[number].triangle_count)
+            tree.append(TreeNode(_name(node), parent, world, kind, alias))
             if isinstance(node, core.Character):
                 tree += _joints(node, number, world)
             if node.is_geom_node():
-                pieces = meshes.setdefault(number if owner < 0 else owner, (_name(node), []))[1]
+                apart = owner < 0 or (self.builder.conventions and is_collider(_name(node)))
+                pieces = meshes.setdefault(number if apart else owner, (_name(node), []))[1]
                 for index, geom in enumerate(node.get_geoms()):
                     mesh = self._mesh(geom, state.compose(node.get_geom_state(index)))
                     pieces.append(transform(mesh, world[:3, :3], world[:3, 3]))
@@ -80,11 +81,13 @@ class _Graph:
             waiting += [(c, number, world, state, owner, n) for c, n in zip(children, names, strict=False)][
                 ::-1
             ]
-        for name, pieces in meshes.values():
-            self.builder.add_mesh(name, merge(pieces), np.eye(4))
+        for number, (name, pieces) in meshes.items():
+            self.builder.add_mesh(name, merge(pieces), np.eye(4), number)
+        for number, solid in solids.items():
+            self.builder.add_mesh(tree[number].name or "collider", compact(solid), tree[number].world, number)
         # An exposed joint is also a node of the same name.
         bones = {node.name for node in tree if node.kind == "bone"}
-        for socket in socket_nodes(tree):
+        for socket in socket_nodes(tree, self.builder.conventions):
             if socket.kind == "bone" or socket.name not in bones:
                 self.builder.add_socket(
                     socket.name or "bone", socket.world, 1 if socket.kind == "bone" else 2

@@ -2,12 +2,18 @@
 
 import numpy as np
 
+from plants.geometry import normals, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
+from plants.geometry.transform import transform
 from plants.geometry.triangulate import triangulate
 from plants.readers.builder import Y_UP_TO_Z_UP
 
 _END_SHARE = 0.02  # of the height
+_NEAR = 0.02  # of a model's size: within this, two places are one
+_BURIED = 0.19  # of the height: roots may reach this far under an origin; a cone's centre of mass is higher
+_STALK = 0.1  # of a model's size: the widest that a stalk is from its middle
+_CORE = 0.25  # of the width round a plant's axis, and of the height from its bottom: where its foot may be
 
 
 def up_axis_correction(taken: str, wanted: str, scale: float) -> Array:
@@ -24,6 +30,76 @@ def end_centre(mesh: Geometry, top: bool) -> tuple[Array, float]:
     near = positions[np.abs(heights - level) <= _END_SHARE * np.ptp(heights), :2]
     middle = (near.min(axis=0) + near.max(axis=0)) / 2
     return np.array([*middle, level]), float(np.linalg.norm(near - middle, axis=1).max())
+
+
+def stand(mesh: Geometry, full: Geometry, origin: str, flex: float) -> Geometry:
+    """A level of a model on its "base" or its "lowest" point, or as in its "file", with `flex` at its top.
+
+    All levels take their base from the `full` one, so that they agree.
+    """
+    if origin != "file":
+        foot = find_foot(full) if origin == "base" else end_centre(mesh, top=False)[0]
+        mesh = transform(mesh, np.eye(3), -foot)
+    if not flex:
+        return mesh
+    heights = mesh.positions[:, 2]
+    heights = heights.clip(0) if origin == "base" else heights - heights.min()
+    return mesh.with_points(wind=np.float32(flex) * (heights / (heights.max() or 1)) ** 2)
+
+
+def find_foot(mesh: Geometry) -> Array:
+    """Where a plant meets the ground: its socket `base`, its origin if that is meant, or its stem's bottom."""
+    named = np.char.lower(mesh.sockets["name"]) == "base" if mesh.sockets else np.zeros(0, bool)
+    if named.any():
+        return np.asarray(mesh.sockets["position"][named.argmax()], float)
+    if stands_on_origin(mesh):
+        return np.array([0, 0, max(float(mesh.positions[:, 2].min()), 0)])
+    return _stem_bottom(mesh)
+
+
+def stands_on_origin(mesh: Geometry) -> bool:
+    """Whether the origin is where an artist would put a foot, and not in the middle, on a corner or astray."""
+    positions = mesh.positions.astype(float)
+    low, high = positions.min(axis=0), positions.max(axis=0)
+    size, height = (high - low).max(), high[2] - low[2]
+    near = _NEAR * size
+    if low[2] > near or high[2] < 0:
+        return False
+    if -low[2] > _BURIED * height:
+        return bool(np.abs(low + high).max() > 2 * near) and _stalk_ends_at_origin(mesh, size)
+    bottom = positions[positions[:, 2] <= max(low[2], 0) + _STALK * height, :2]
+    # How far inside the outline of the bottom the origin is, along X and along Y.
+    inside = np.minimum(-bottom.min(axis=0), bottom.max(axis=0))
+    on_corner = (np.abs(inside) < 0.05 * np.ptp(bottom, axis=0)).all()
+    return bool(inside.min() > -near and not on_corner)
+
+
+def _stalk_ends_at_origin(mesh: Geometry, size: float) -> bool:
+    radius = float(vectors.lengths(mesh.positions).min())
+    if radius > _STALK * size:
+        return False
+    start = mesh.positions[mesh.faces.indices].astype(float)
+    end, depth = start[mesh.faces.following], -min(_STALK * size, -start[:, 2].min() / 2)
+    crosses = (start[:, 2] > depth) != (end[:, 2] > depth)
+    start, step = start[crosses], (end - start)[crosses]
+    places = start + step * ((depth - start[:, 2]) / step[:, 2])[:, None]
+    return not (np.hypot(*places.T[:2]) < max(2 * radius, _STALK * size / 2)).any()
+
+
+def _stem_bottom(mesh: Geometry) -> Array:
+    """The middle of the lowest points, unless those only hang down at the side of something that stands."""
+    positions, lowest = mesh.positions.astype(float), end_centre(mesh, top=False)[0]
+    extent = np.ptp(positions, axis=0)
+    areas = np.repeat(vectors.lengths(normals.face_vectors(mesh)) / mesh.faces.sizes, mesh.faces.sizes)
+    if not areas.sum() > 0:
+        return lowest
+    axis = np.average(positions[mesh.faces.indices, :2], axis=0, weights=areas)
+    rise = positions[:, 2] - lowest[2]
+    core = (np.hypot(*(positions[:, :2] - axis).T) < _CORE * extent[:2].max()) & (rise < _CORE * extent[2])
+    if not core.any() or rise[core].min() <= _END_SHARE * extent[2]:
+        return lowest
+    stem = positions[core & (rise <= rise[core].min() + _END_SHARE * extent[2])]
+    return np.array([*(stem.min(axis=0) + stem.max(axis=0))[:2] / 2, stem[:, 2].min()])
 
 
 def point_above(mesh: Geometry, below: Array) -> Array:

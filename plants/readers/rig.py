@@ -1,36 +1,53 @@
 """Walking a file's tree of nodes, and leaving its rig behind."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
+from plants.readers.roles import Role, TreeNode, is_marked, meshes_below, tree_roles
 
 
-@dataclass(frozen=True)
-class TreeNode:
-    name: str
-    parent: int  # an earlier node's number, or -1
-    world: Array  # (4, 4), to metres and Z up
-    kind: str  # "mesh", "bone", "empty" or "other"
+def socket_nodes(nodes: list[TreeNode], conventions: bool) -> list[TreeNode]:
+    """The bones and named empties. An armature is neither, nor is a wrapper round the whole model.
 
-
-def socket_nodes(nodes: list[TreeNode]) -> list[TreeNode]:
-    """The bones and named empties. An armature is neither, nor is a wrapper round the whole model."""
-    meshes = [int(node.kind == "mesh") for node in nodes]
-    total = sum(meshes)
-    for number in reversed(range(len(nodes))):
-        if nodes[number].parent >= 0:
-            meshes[nodes[number].parent] += meshes[number]
-    armatures = {node.parent for node in nodes if node.kind == "bone"}
+    By the `conventions`, nor is an empty that only arranges levels, colliders or copies.
+    """
+    roles = tree_roles(nodes) if conventions else [Role("")] * len(nodes)
+    drawn = [node.kind == "mesh" and role.drawn for node, role in zip(nodes, roles, strict=True)]
+    meshes, total = meshes_below(nodes, drawn), sum(drawn)
+    left_out = {node.parent for node in nodes if node.kind == "bone"}
+    if conventions:
+        left_out |= _arranging_nodes(nodes, roles)
 
     def is_empty(number: int, node: TreeNode) -> bool:
-        wrapper = meshes[number] == total and not np.abs(node.world[:3, 3]).max() > 1e-6
-        return node.kind == "empty" and bool(node.name) and number not in armatures and not wrapper
+        wrapper = meshes[number] == total and _is_at_origin(node)
+        return node.kind == "empty" and bool(node.name) and number not in left_out and not wrapper
 
     return [node for number, node in enumerate(nodes) if node.kind == "bone" or is_empty(number, node)]
+
+
+def _is_at_origin(node: TreeNode) -> bool:
+    return not np.abs(node.world[:3, 3]).max() > 1e-6
+
+
+def _arranging_nodes(nodes: list[TreeNode], roles: list[Role]) -> set[int]:
+    finest = min((r.level or 0 for n, r in zip(nodes, roles, strict=True) if n.kind == "mesh"), default=0)
+    children: dict[int, list[int]] = {}
+    for number, node in enumerate(nodes):
+        children.setdefault(node.parent, []).append(number)
+
+    def arranges(number: int, node: TreeNode) -> bool:
+        if node.name.upper().startswith("SOCKET_"):  # Unreal's, which go on with their mesh's name
+            return False
+        under = children.get(number, [])
+        levels = {roles[child].level for child in under} - {None}
+        copies = bool(under) and all(nodes[n].kind == "mesh" and not nodes[n].name for n in under)
+        role = roles[number]
+        unseen = not role.drawn or (role.level or 0) > finest
+        return is_marked(node.label) or unseen or len(levels) > 1 or (copies and _is_at_origin(node))
+
+    return {number for number, node in enumerate(nodes) if node.kind == "empty" and arranges(number, node)}
 
 
 def skin_points(mesh: Geometry, matrices: Array) -> Geometry:

@@ -18,7 +18,7 @@ SHARES = np.array([1, 0.4, 0.15, 0.06, 0.025])
 def next_level(finer: Sequence[Scene], own: Scene | None, report: Callable[[float], None]) -> Scene:
     """The level after those in `finer`. `own` is what the nodes gave for it, baked with the same palette."""
     level, last = len(finer), finer[-1]
-    if own is None or not _same_plants(own.pools, last.pools):
+    if own is None or not same_plants(own.pools, last.pools):
         own = last
 
     def reduced(mesh: Geometry, before: Geometry) -> Geometry:
@@ -37,7 +37,7 @@ def _face_levels(mesh: Geometry) -> Array:
     return mesh.face_data.get("detail", np.zeros(len(mesh.faces), np.int8)).astype(np.intp)
 
 
-def _same_plants(these: Sequence[Pool], those: Sequence[Pool]) -> bool:
+def same_plants(these: Sequence[Pool], those: Sequence[Pool]) -> bool:
     return len(these) == len(those) and all(
         a.variants == b.variants and np.array_equal(a.placements["variant"], b.placements["variant"])
         for a, b in zip(these, those, strict=True)

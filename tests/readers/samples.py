@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 BLENDER = Path(__file__).parents[1] / "fixtures" / "blender"
+INPUTS = BLENDER.parent / "inputs"
 TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 2, 0]]
 SQUARE = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
 # 2 wide, 3 high and 2 deep, Y up, wound outwards.

@@ -11,9 +11,9 @@ from scipy.spatial.distance import cdist
 import plants
 from plants.base import optional
 from plants.readers.model import read_model
-from tests.readers.samples import BLENDER, Gltf, corners, facing, written
+from tests.readers.samples import INPUTS, Gltf, corners, facing, written
 
-LEAVES, INPUTS = BLENDER.parent / "compressed", BLENDER.parent / "inputs"
+LEAVES = INPUTS.parent / "compressed"
 
 
 def changed(name, folder, change):

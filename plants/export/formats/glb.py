@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.encoding.gltf import GltfFile, y_up
+from plants.export.colliders import is_convex
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.model import Model
@@ -25,8 +26,9 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     for piece, visible in model.meshes():
         meshes = [(piece.name, visible, False)]
         if piece.collider:
-            naming = engine.convex if piece.convex else engine.concave
-            meshes.append((naming.format(piece.name), piece.collider(), True))
+            solid = piece.collider()
+            naming = engine.convex if piece.convex and is_convex(solid) else engine.concave
+            meshes.append((naming.format(piece.name), solid, True))
         for name, mesh, is_collider in meshes:
             if not len(mesh.faces):
                 continue

@@ -44,8 +44,8 @@ class Draft:
         parts = {**self.kit.parts, part: replace(old, shapes=shapes)}
         self.kit = replace(self.kit, parts={n: p for n, p in parts.items() if p.shapes or n != part})
 
-    def store(self, part: str, shape: str, levels: Sequence[Geometry]) -> str:
-        """Keep a shape's levels of detail, and return their file's name within the kit."""
+    def store(self, part: str, shape: str, levels: Sequence[Geometry], collider: Geometry) -> str:
+        """Keep a shape's levels of detail and any collider, and return their file's name within the kit."""
         from plants.encoding.gltf import mesh_glb
 
         if max(abs(level.positions).max() for level in levels) > LARGEST:
@@ -56,7 +56,8 @@ class Draft:
         # A file that we did not write may be the artist's only copy.
         file = old.file if old and self._is_ours(old) else self._free_file(part, shape)
         names = ["shape", *(f"shape_LOD{level}" for level in range(1, len(levels)))]
-        self._meshes[local_path(file, self.kit.folder)] = mesh_glb(dict(zip(names, levels, strict=True)))
+        meshes = {**dict(zip(names, levels, strict=True)), "shape_collider": collider}
+        self._meshes[local_path(file, self.kit.folder)] = mesh_glb(meshes)
         return file
 
     def keep(self, file: str, data: bytes) -> None:

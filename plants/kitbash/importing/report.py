@@ -32,6 +32,7 @@ def inspect(file: str | os.PathLike[str]) -> dict[str, Any]:
         ],
         "meshes": list(model.meshes),
         "levels": [sum(model.meshes[name].triangle_count for name in names) for names in model.levels()],
+        "colliders": model.colliders(),
         "textures": list(model.textures),
         "warnings": list(model.warnings),
     }

@@ -19,13 +19,13 @@ from plants.geometry.transform import transform
 from plants.graph.document import Document
 from plants.kitbash import lookup
 from plants.kitbash.importing.draft import LARGEST, Draft, changing
-from plants.kitbash.importing.sockets import moved, sockets_for
-from plants.kitbash.kit import KitPart, ShapeEntry, Socket, read_kit
+from plants.kitbash.importing.sockets import base_position, moved, sockets_for
+from plants.kitbash.kit import BASE, KitPart, ShapeEntry, Socket, read_kit
+from plants.readers.detail import LEVELS
 from plants.readers.model import Model, model_name, read_model
 from plants.readers.pivots import up_axis_correction
 
 _PathLike = str | os.PathLike[str]
-_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Source:
     up_chosen: bool = False  # if not, the file says, and may say otherwise next time
     proposed: tuple[str, ...] = ()  # sockets that are our guess
     edited: tuple[str, ...] = ()  # sockets that the artist has set or removed here, which an import spares
+    respects_origin: bool = False  # if not, its base was proposed at its lowest point, and stays there
 
     @staticmethod
     def of(entry: ShapeEntry) -> "Source":
@@ -55,6 +56,7 @@ class Source:
             bool(data.get("up_chosen")),
             proposed,
             edited,
+            bool(data.get("respects_origin")),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -127,14 +129,18 @@ def reorient(kit: Path, part: str, shape: str, scale: float, up: str) -> None:
         entry = draft.entry(part, shape)
         old = Source.of(entry)
         matrix = up_axis_correction(old.up, up, scale / old.scale)
-        levels = _levels(read_model(draft.kit.path_of(entry)), matrix)
+        model = read_model(draft.kit.path_of(entry), conventions=bool(entry.source))
+        levels, collider = _levels(model, matrix), transform(model.collider(), matrix)
         sockets = moved(entry.sockets, matrix)
         if up != old.up:
-            guesses = {s.name: s for s in sockets_for(levels[0], part)[1] if s.name in old.proposed}
+            proposed = sockets_for(levels[0], part, on_lowest=not old.respects_origin)[1]
+            guesses = {s.name: s for s in proposed if s.name in old.proposed}
             sockets = tuple(s if s.name in old.edited else guesses.get(s.name, s) for s in sockets)
         source = replace(old, scale=scale, up=up, up_chosen=old.up_chosen or up != old.up)
         draft.put(
-            part, shape, ShapeEntry(draft.store(part, shape, levels), _checked(sockets), (), source.to_json())
+            part,
+            shape,
+            ShapeEntry(draft.store(part, shape, levels, collider), _checked(sockets), (), source.to_json()),
         )
         draft.save()
 
@@ -214,7 +220,7 @@ def _checked(sockets: Sequence[Socket]) -> tuple[Socket, ...]:
 
 
 def _levels(model: Model, matrix: Array) -> list[Geometry]:
-    return [transform(model.geometry(names), matrix) for names in model.levels()[:_LEVELS]]
+    return [transform(model.geometry(names), matrix) for names in model.levels()[:LEVELS]]
 
 
 def _import(
@@ -224,20 +230,47 @@ def _import(
     old = Source.of(previous) if previous else Source()
     chosen = up or (old.up if old.up_chosen else None)
     source = replace(old, file=_relative(path, draft), scale=scale or old.scale, up=chosen or model.up)
-    levels = _levels(model, up_axis_correction(model.up, source.up, source.scale))
+    matrix = up_axis_correction(model.up, source.up, source.scale)
+    levels, collider = _levels(model, matrix), transform(model.collider(), matrix)
     own, proposed = sockets_for(levels[0], part)
+    warnings, kept = list(model.warnings), None
+    if previous and old.file == source.file and not old.respects_origin and BASE not in old.edited:
+        kept = _former_base(path, part, matrix, base_position([*proposed, *own]))
+    if kept:
+        proposed = (kept, *(socket for socket in proposed if socket.name != BASE))
+        warnings.append(
+            f"{shape} keeps the base that it was first given, so that its plants stay as they are. "
+            "A new import would put it elsewhere: remove the shape and add it again, or move its base."
+        )
     by_hand = [socket for socket in previous.sockets if socket.name in old.edited] if previous else []
     by_hand = list(moved(by_hand, up_axis_correction(old.up, chosen or old.up, source.scale / old.scale)))
     sockets = [socket for socket in (*proposed, *own) if socket.name not in old.edited] + by_hand
-    source = replace(source, up_chosen=bool(chosen), proposed=tuple(socket.name for socket in proposed))
-    entry = ShapeEntry(draft.store(part, shape, levels), _checked(sockets), (), source.to_json())
+    source = replace(
+        source,
+        up_chosen=bool(chosen),
+        respects_origin=not kept,
+        proposed=tuple(socket.name for socket in proposed),
+    )
+    entry = ShapeEntry(draft.store(part, shape, levels, collider), _checked(sockets), (), source.to_json())
     draft.put(part, shape, entry, _namesake(part))
     return {
         "name": shape,
         "triangles": levels[0].triangle_count,
         "sockets": [socket.name for socket in sockets],
-        "warnings": list(model.warnings),
+        "warnings": warnings,
     }
+
+
+def _former_base(path: Path, part: str, matrix: Array, base: Array) -> Socket | None:
+    """The base that a file had before conventions and origins were respected, unless that is `base` too."""
+    try:
+        mesh = transform(read_model(path, conventions=False).geometry(), matrix)
+    except SporelingError:  # then it has changed since, and there is no such base
+        return None
+    own, proposed = sockets_for(mesh, part, on_lowest=True)
+    former = base_position([*proposed, *own])
+    same = np.abs(former - base).max() <= 1e-6 * np.ptp(mesh.positions, axis=0).max()
+    return None if same else Socket(BASE, tuple(former.tolist()))
 
 
 def _relative(path: Path, draft: Draft) -> str:

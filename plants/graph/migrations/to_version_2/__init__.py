@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from plants.graph.document import Document
 from plants.graph.migrations.to_version_2.attachment import keep_parts_in_place
+from plants.graph.migrations.to_version_2.model_reading import keep_models_as_read
 from plants.graph.migrations.to_version_2.moved_pins import keep_moved_pins
 from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
 from plants.graph.migrations.to_version_2.unrepaired_grounds import keep_grounds_unrepaired
@@ -13,6 +14,7 @@ _CHANGES: tuple[Callable[[Document], Document], ...] = (
     keep_grounds_unrepaired,
     keep_moved_pins,
     keep_parts_in_place,
+    keep_models_as_read,
 )
 
 
