@@ -44,7 +44,11 @@ class Build:
             from plants.scene.levels import OWN_LEVELS, next_level
 
             own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
-            baked = bake(own, self._palette) if own is not None and self._palette.covers(own) else None
+            baked = (
+                bake(own, self._palette, self.scene.origin)
+                if own is not None and self._palette.covers(own)
+                else None
+            )
             report = partial(self.report, f"Level of detail {number}")
             self._levels.append(next_level(self._levels, baked, report))
         return self._levels[detail]

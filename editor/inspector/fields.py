@@ -32,7 +32,7 @@ ENTRY_WIDTH = 80
 def short_text(value: Value) -> str:
     """A value as it would be typed, without the digits that would not fit."""
     if isinstance(value, float | Range):
-        return "..".join(f"{end:.6g}" if abs(end) >= 100 else f"{end:.3g}" for end in ends_of(value))
+        return "..".join(to_text(float(end)) if abs(end) >= 100 else f"{end:.3g}" for end in ends_of(value))
     return to_text(value)
 
 

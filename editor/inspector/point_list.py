@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTabBar, QTableView, QVB
 
 from plants.geometry.tables import Array
 from plants.graph.parsing import typed_number
-from plants.graph.values import Value
+from plants.graph.values import Value, to_text
 
 from ..widgets import theme
 from .fields import Field
@@ -148,7 +148,7 @@ class _PointsModel(QAbstractTableModel):
 
     def data(self, index: _Index, role: int = 0) -> str | None:
         wanted = role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
-        return f"{self.points[index.row()][index.column()]:.6g}" if wanted else None
+        return to_text(float(self.points[index.row()][index.column()])) if wanted else None
 
     def setData(self, index: _Index, value: str, role: int = 0) -> bool:
         if value != self.data(index):

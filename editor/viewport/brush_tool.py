@@ -26,7 +26,8 @@ class BrushTool(Tool):
         self._cursor_hit: Hit | None = None
         self._before: Document | None = None  # during a stroke
         self._picker: Picker = view.picker
-        self._stroke: list[Array] = []
+        self._origin = view.origin  # of that picker's scene
+        self._stroke: list[Array] = []  # in the project's own coordinates
         self._restoring = False
 
     @property
@@ -43,13 +44,15 @@ class BrushTool(Tool):
         return selected if selected in seeds else holding[0] if len(holding) == 1 else None
 
     def hover(self, pixel: QPointF | None) -> None:
-        picker = self._view.picker if self._before is None else self._picker
-        self._cursor_hit = None if pixel is None else picker.ground(*self._view.ray(pixel))
+        if self._before is None or not np.array_equal(self._origin, self._view.origin):
+            self._picker, self._origin = self._view.picker, self._view.origin
+        self._cursor_hit = None if pixel is None else self._picker.ground(*self._view.ray(pixel))
         self._view.update()
 
     def press(self, event: QMouseEvent) -> bool:
         self._view.pause_auto_frame()
         self._before, self._picker, self._stroke = self._project.document, self._view.picker, []
+        self._origin = self._view.origin
         self._restoring = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.drag(event.position())
         return True
@@ -58,11 +61,9 @@ class BrushTool(Tool):
         self.hover(pixel)
         if self._cursor_hit is None or (before := self._before) is None:
             return
-        if (
-            not self._stroke
-            or np.linalg.norm(self._cursor_hit.position - self._stroke[-1]) > _SPACING * self.radius
-        ):
-            self._stroke.append(self._cursor_hit.position)
+        place = self._cursor_hit.position + self._origin
+        if not self._stroke or np.linalg.norm(place - self._stroke[-1]) > _SPACING * self.radius:
+            self._stroke.append(place)
             density = 1.0 if self._restoring else self.density
             self._project.edit(
                 lambda _: seed_edits.paint(before, self.layer, self._stroke, self.radius, density),

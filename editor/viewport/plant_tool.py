@@ -184,7 +184,9 @@ class PlantTool(QObject, Tool):
         dropped, self._drag_offset, self._dropped = self._dropped, None, None
         if dropped is not None:
             before = self._project.document
-            self._edit(partial(seed_edits.move, position=dropped.round(5)), "Move Plant")
+            self._edit(
+                partial(seed_edits.move, position=(dropped + self._view.origin).round(5)), "Move Plant"
+            )
             if self._project.document is before:
                 self._view.change(shift=(0.0, 0.0, 0.0))
 

@@ -28,13 +28,13 @@ class PointsTool(Tool):
         )
 
     def handles(self) -> dict[str, Array]:
-        """The (n, 3) points of each list that can be dragged."""
+        """The (n, 3) points of each list that can be dragged, as the view has them."""
         document = self._project.document
         node = document.by_name.get(self._project.selected)
         if node is None or not _shown_in_place(document, node, self._project.previewed or document.output):
             return {}
         return {
-            name: self._project_to_ground(node, np.array(node.value(name), float))
+            name: self._project_to_ground(node, node.value(name) - self._view.origin)
             for name, setting in node.settings.items()
             if setting.type == "points"
             and 0 < len(node.value(name)) <= _MOST_HANDLES
@@ -74,10 +74,10 @@ class PointsTool(Tool):
         hit = (
             self._view.picker.ground(*ray)
             if node.declaration.scatters
-            else plane_hit(*ray, points[row], normal)
+            else plane_hit(*ray, points[row] - self._view.origin, normal)
         )
         if hit is not None:
-            points[row] = hit.position.round(4)
+            points[row] = (hit.position + self._view.origin).round(4)
             self._project.edit(
                 lambda document: edits.set_value(document, node.name, name, points.tolist()),
                 "Move Point",

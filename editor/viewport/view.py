@@ -97,10 +97,21 @@ class SceneView(QWidget):
         """Its size in the pixels that mouse events use."""
         return max(self.width(), 1), max(self.height(), 1)
 
+    @property
+    def origin(self) -> Array:
+        """What the camera, rays and hits are measured from, in the project's own coordinates."""
+        return self.scene_index.scene.origin
+
     def set_scene(self, scene: Scene | SceneIndex) -> None:
+        before = self.origin
         self.scene_index = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
         self.picker = Picker(self.scene_index)
-        self._shot = replace(self._shot, selected=None, shift=Shot.shift)
+        self._shot = replace(
+            self._shot,
+            camera=self.camera.at(before - self.origin + self.camera.target),
+            selected=None,
+            shift=Shot.shift,
+        )
         if self.auto_frame:
             self.frame_all()
         self._redraw()

@@ -71,7 +71,7 @@ class Job:
         models = {"": Model(name, materials, tiles)} if tiles or not layout.pools else {}
         for piece in self._reporting([piece for pool in layout.pools for piece in layout.variants(pool)]):
             label = piece.name.removeprefix(self.options.engine.prefix)
-            models[f"_{label}"] = Model(f"{name}_{label}", materials, (replace(piece, placements=None),))
+            models[f"_{label}"] = Model(f"{name}_{label}", materials, (piece.unplaced(),))
         return models
 
     @contextmanager

@@ -13,6 +13,7 @@ from plants.geometry import tables, vectors
 from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
 from plants.geometry.pools import wind_phases
+from plants.geometry.precision import measured_from, origin_among, table_from
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
 from plants.scene.scene import Scene, placed_bounds, submesh
@@ -111,7 +112,7 @@ class Layout:
         lows, highs = plant_bounds(fixed.with_points(plant=by_tile), len(numbers))
         solid = self._colliders.scene.fixed if self._colliders else Geometry()
         for number, low, high in zip(numbers.tolist(), lows, highs, strict=True):
-            yield self._piece(
+            yield self._piece_in_place(
                 f"{name}_tile{number}" if len(numbers) > 1 else f"{name}_mesh",
                 [partial(level.tile, number) for level in self._levels],
                 partial(self._colliders.tile, number) if self._colliders and len(solid) else None,
@@ -137,7 +138,10 @@ class Layout:
                     (lows[number], highs[number]),
                     float(vectors.lengths(highs[number] - lows[number]) * table["scale"].mean()),
                 )
-                yield replace(piece, placements=table, convex=True)
+                origin = origin_among(table["position"])
+                yield replace(
+                    piece, placements=table_from(origin, table), convex=True, origin=self._in_world(origin)
+                )
 
     def _chunks(self, name: str, pools: Sequence[int]) -> Iterator[Piece]:
         """The plants of these pools merged, by the square of ground that each is rooted in."""
@@ -154,7 +158,7 @@ class Layout:
         groups = [members for _, members in _groups(cells) if drawn[members].any()]
         for number, members in enumerate(groups):
             rows_by_pool = {pool: rows[members[own]] for pool, own in _groups(owners[members])}
-            yield self._piece(
+            yield self._piece_in_place(
                 f"{name}_chunk{number}" if len(groups) > 1 else f"{name}_plants",
                 [partial(level.chunk, rows_by_pool) for level in self._levels],
                 partial(self._colliders.chunk, rows_by_pool)
@@ -178,6 +182,22 @@ class Layout:
         across = np.ceil(extent / max(size, 1e-6) - 1e-6).clip(1, 2**20).astype(np.int64)
         place = np.minimum(((roots - low) / extent * across).astype(np.int64), across - 1)
         return np.asarray((place[:, 2] * across[1] + place[:, 1]) * across[0] + place[:, 0])
+
+    def _in_world(self, place: Array) -> tuple[float, ...]:
+        return tuple((self._scene.origin + place).tolist())
+
+    def _piece_in_place(
+        self, name: str, levels: list[Mesh], collider: Mesh | None, bounds: tuple[Array, Array], size: float
+    ) -> Piece:
+        """One that is drawn once. Far from the rest of the scene, it has an origin of its own."""
+        origin = origin_among(np.array(bounds))
+
+        def near(mesh: Mesh) -> Mesh:
+            return lambda: measured_from(origin, mesh())
+
+        box = (bounds[0] - origin, bounds[1] - origin) if origin.any() else bounds
+        piece = self._piece(name, [*map(near, levels)], collider and near(collider), box, size)
+        return replace(piece, origin=self._in_world(origin))
 
     def _piece(
         self, name: str, levels: list[Mesh], collider: Mesh | None, bounds: tuple[Array, Array], size: float

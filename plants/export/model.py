@@ -26,6 +26,12 @@ class Piece:
     collider: Mesh | None = None  # triangles with only positions
     convex: bool = False  # whether the collider is one convex hull
     placements: Table | None = None  # where its copies stand; None if it is drawn once, where it is
+    # Where in the world its centre, and its meshes or else its placements, are measured from. Zero unless far.
+    origin: tuple[float, ...] = (0.0, 0.0, 0.0)
+
+    def unplaced(self) -> Piece:
+        """A variant by itself, at zero."""
+        return replace(self, placements=None, origin=Piece.origin)
 
     def ranges(self) -> list[tuple[float, float]]:
         """The far and near distance of each level. The last never ends."""
@@ -60,7 +66,9 @@ class Model:
         """Without its colliders, and its colliders as ordinary meshes."""
         visible = (replace(piece, collider=None) for piece in self.pieces)
         solid = (
-            Piece(f"{piece.name}_collider", (piece.collider,), placements=piece.placements)
+            Piece(
+                f"{piece.name}_collider", (piece.collider,), placements=piece.placements, origin=piece.origin
+            )
             for piece in self.pieces
             if piece.collider
         )

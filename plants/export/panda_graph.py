@@ -33,8 +33,18 @@ def model_node(model: Model, state_for: StateFor = render_state) -> core.NodePat
     nodes = []
     for piece in model.pieces:
         node = _piece_node(piece, states)
-        nodes.append(node if piece.placements is None else _copies(node, piece.placements))
+        node = node if piece.placements is None else _copies(node, piece.placements)
+        nodes.append(_at_origin(node, piece) if any(piece.origin) else node)
     return core.NodePath(_parent(core.ModelRoot(model.name), nodes, 256))
+
+
+def _at_origin(node: core.PandaNode, piece: Piece) -> core.PandaNode:
+    """Under a node whose transform flattening leaves alone, since adding it to the vertices would round them."""
+    origin = core.ModelNode(f"{piece.name}_origin")
+    origin.set_preserve_transform(core.ModelNode.PT_local)
+    origin.set_transform(core.TransformState.make_pos(piece.origin))
+    origin.add_child(node)
+    return origin
 
 
 def _parent(top: core.PandaNode, nodes: Sequence[core.PandaNode], most: int) -> core.PandaNode:

@@ -41,12 +41,14 @@ def placements(scene: Scene) -> Iterator[Placement]:
     for species, pool in zip(species_names(scene), scene.pools, strict=True):
         table = pool.placements
         if tables.rows(table):
-            numbers = transforms(table).T.tolist()
+            numbers = transforms(table, scene.origin).T.tolist()
             yield from map(
                 Placement, table["id"].tolist(), repeat(species), table["variant"].tolist(), *numbers
             )
 
 
-def transforms(table: tables.Table) -> Array:
-    """(n, 8) float64 rows of x, y, z, qx, qy, qz, qw and scale."""
-    return np.column_stack([table["position"], vectors.to_quaternions(table["rotation"]), table["scale"]])
+def transforms(table: tables.Table, origin: Array | float = 0.0) -> Array:
+    """(n, 8) float64 rows of x, y, z, qx, qy, qz, qw and scale, for a table measured from `origin`."""
+    return np.column_stack(
+        [table["position"] + origin, vectors.to_quaternions(table["rotation"]), table["scale"]]
+    )

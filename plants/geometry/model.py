@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.geometry.material import Material
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array, Table, offsets_of, rows, runs
 
 
@@ -96,7 +97,7 @@ class Geometry:
     @staticmethod
     def of(positions: ArrayLike, faces: ArrayLike | Chains | None = None, **columns: Array) -> Geometry:
         """Geometry from (n, 3) positions, polygons and further point columns."""
-        points = {"position": np.array(positions, np.float32).reshape(-1, 3), **columns}
+        points = {"position": stored_positions(np.array(positions)).reshape(-1, 3), **columns}
         if faces is None:
             return Geometry(points)
         return Geometry(points, faces if isinstance(faces, Chains) else Chains.of(faces))

@@ -13,6 +13,7 @@ from plants.geometry.tables import Array
 KINDS = ("perlin", "opensimplex")
 
 _PRIMES = np.array([0x8DA6B343, 0xD8163841, 0xCB1AB31F], np.uint32)[:, None]
+_COARSE = 2**20  # beyond this, float32 has too few places in a feature
 _SIDE = 16  # samples along each edge of the OpenSimplex lattice
 _STEPS = 2  # of those samples in one unit
 
@@ -27,9 +28,10 @@ def noise(
     """
     result = np.empty((len(positions), channels), np.float32)
     words = np.broadcast_to(np.asarray(seeds).astype(np.uint32), len(positions))
+    kept = np.float64 if np.abs(positions).max(initial=0) > _COARSE else np.float32
 
     def work(block: slice) -> None:
-        points = np.ascontiguousarray(positions[block].T, np.float32)
+        points = np.ascontiguousarray(positions[block].T, kept)
         result[block] = noise_rows(points, words[block], octaves, kind, channels).T
 
     in_blocks(len(positions), work, 8192)
@@ -37,7 +39,7 @@ def noise(
 
 
 def noise_rows(points: Array, seeds: Array, octaves: int, kind: str, channels: int) -> Array:
-    """`noise` for one block: (3, n) float32 points and (n,) uint32 seeds give (channels, n)."""
+    """`noise` for one block: (3, n) points and (n,) uint32 seeds give (channels, n)."""
     field = _perlin if kind == "perlin" else _opensimplex
     total = field(points, seeds, channels)
     for octave in range(1, octaves):

@@ -5,6 +5,7 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.blocks import in_blocks
 from plants.geometry.model import Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 
 
@@ -41,7 +42,7 @@ def face_centres(geometry: Geometry) -> Array:
     if not len(faces):
         return np.zeros((0, 3), np.float32)
     total = np.add.reduceat(geometry.positions[faces.indices], faces.offsets[:-1])
-    return np.asarray(total / faces.sizes[:, None], np.float32)
+    return stored_positions(total / faces.sizes[:, None])
 
 
 def _shared(geometry: Geometry, groups: Array, count: int) -> Array:

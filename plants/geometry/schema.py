@@ -60,7 +60,12 @@ def is_hidden(name: str) -> bool:
 
 
 PLANT = Column("Its row of the scope; in prototypes, the variant.", "whole", baked=True)
-POSITION = Column("In metres.", shape=(3,), writable=True, baked=True)
+POSITION = Column(
+    "In metres. Points have float32, or float64 where they are far: see `precision`.",
+    shape=(3,),
+    writable=True,
+    baked=True,
+)
 ROTATION = Column("Its X, Y and Z as columns.", shape=(3, 3), missing=np.eye(3))
 SCALE = Column("The same along every axis.", missing=1)
 

@@ -9,6 +9,7 @@ from plants.geometry import normals, tables, vectors
 from plants.geometry.blocks import in_blocks
 from plants.geometry.combine import socket_plants
 from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import is_far, stored_positions
 from plants.geometry.tables import Array
 
 
@@ -48,14 +49,15 @@ def _affine(geometry: Geometry, matrices: Array, offsets: Array) -> Geometry:
 
 def _multiplied(values: Array, owners: Array, matrices: Array, offsets: Array | None = None) -> Array:
     """Positions when there are offsets; otherwise directions, which stay of length 1 (or 0)."""
-    result = np.empty(values.shape, np.float32)
-    columns = np.ascontiguousarray(matrices.reshape(-1, 9).T, np.float32)
-    shifts = None if offsets is None else np.ascontiguousarray(offsets.T, np.float32)
+    far = offsets is not None and (values.dtype == np.float64 or is_far(offsets))
+    result = np.empty(values.shape, np.float64 if far else np.float32)
+    columns = np.ascontiguousarray(matrices.reshape(-1, 9).T, result.dtype)
+    shifts = None if offsets is None else np.ascontiguousarray(offsets.T, result.dtype)
 
     def work(block: slice) -> None:
         index = owners[block].astype(np.intp)
         matrix = np.take(columns, index, axis=1).reshape(3, 3, -1)
-        moved = np.einsum("ijn,jn->in", matrix, np.ascontiguousarray(values[block].T, np.float32))
+        moved = np.einsum("ijn,jn->in", matrix, np.ascontiguousarray(values[block].T, result.dtype))
         if shifts is None:
             moved /= np.maximum(np.sqrt(np.einsum("in,in->n", moved, moved)), 1e-20)
         else:
@@ -63,7 +65,7 @@ def _multiplied(values: Array, owners: Array, matrices: Array, offsets: Array | 
         result[block] = moved.T
 
     in_blocks(len(values), work)
-    return result
+    return stored_positions(result)
 
 
 def _moved_sockets(sockets: tables.Table, matrices: Array, offsets: Array) -> tables.Table:
@@ -95,7 +97,7 @@ def flip(geometry: Geometry, chosen: Array | None = None) -> Geometry:
 
 def deform(geometry: Geometry, positions: Array) -> Geometry:
     """With its points at new (n, 3) positions. Stored normals turn as the surface under them does."""
-    result = geometry.with_points(position=positions.astype(np.float32, copy=False))
+    result = geometry.with_points(position=stored_positions(positions))
     if "normal" in geometry.corner_data:
         before, after = normals.corner_normals(geometry), normals.corner_normals(result)
         return result.with_corners(normal=_turned(geometry.corner_data["normal"], before, after))

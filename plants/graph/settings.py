@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
+from plants.base import limits
 from plants.graph.values import Value
 
 SettingType: TypeAlias = Literal[
@@ -60,6 +61,10 @@ class Options(TypedDict, total=False):
     check: Callable[[Value], Value]
 
 
+def _anywhere(options: Options) -> Options:
+    return {"low": -limits.COORDINATE, "high": limits.COORDINATE, **options}
+
+
 def _declare(setting: Setting) -> Any:
     return field(metadata={"setting": setting})
 
@@ -84,6 +89,12 @@ def integer(default: int | str, help: str, **options: Unpack[Options]) -> Any:
 def vector(default: Sequence[float | str], help: str, **options: Unpack[Options]) -> Any:
     """A `tuple[float, float, float]` field, or with `varies=True` a `Varying` that gives (n, 3)."""
     return _declare(Setting("vector", tuple(default), help, **options))
+
+
+def place(help: str, **options: Unpack[Options]) -> Any:
+    """A `vector` in metres, zero by default, that may be as far off as map coordinates are."""
+    options.setdefault("unit", "m")
+    return vector((0, 0, 0), help, **_anywhere(options))
 
 
 def toggle(default: bool, help: str, **options: Unpack[Options]) -> Any:
@@ -111,7 +122,7 @@ def file(extensions: Sequence[str], help: str, **options: Unpack[Options]) -> An
 
 def points(default: Sequence[Sequence[float]], help: str, **options: Unpack[Options]) -> Any:
     """A `tuple[tuple[float, float, float], ...]` field."""
-    return _declare(Setting("points", default, help, **options))
+    return _declare(Setting("points", default, help, **_anywhere(options)))
 
 
 def names(default: Sequence[str], help: str, **options: Unpack[Options]) -> Any:

@@ -51,9 +51,11 @@ def to_text(value: Value) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return (
+            f"{value:.6g}" if abs(value) < 1000 else f"{round(value, 3):.13g}"
+        )  # map coordinates, to the millimetre
     if isinstance(value, Range):
-        return f"{value.low:.6g}..{value.high:.6g}"
+        return f"{to_text(float(value.low))}..{to_text(float(value.high))}"
     if isinstance(value, tuple):
         return ("; " if value and isinstance(value[0], tuple) else ", ").join(map(to_text, value))
     return str(value)

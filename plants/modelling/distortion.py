@@ -9,6 +9,7 @@ from plants.geometry.blocks import ALONE, in_blocks
 from plants.geometry.combine import socket_plants
 from plants.geometry.model import Geometry
 from plants.geometry.noise import noise_rows
+from plants.geometry.precision import is_far
 from plants.geometry.tables import Array
 from plants.geometry.transform import deform, plant_bounds
 
@@ -66,7 +67,7 @@ def distort(geometry: Geometry, distortion: Distortion) -> Geometry:
 
 
 def _distort_positions(positions: Array, plants: Array, columns: Array, distortion: Distortion) -> Array:
-    result = np.empty(positions.shape, np.float32)
+    result = np.empty(positions.shape, np.float64 if is_far(positions) else np.float32)
     seeds = distortion.seeds.astype(np.uint32)
 
     def work(block: slice) -> None:
@@ -76,7 +77,7 @@ def _distort_positions(positions: Array, plants: Array, columns: Array, distorti
             *rows[:2],
             *rows[5:],
         )
-        points = np.array(positions[block].T, np.float32, order="C")
+        points = np.array(positions[block].T, result.dtype, order="C")
         if distortion.amount.any():
             if distortion.anchored:
                 foot = np.clip(points[2] * per_foot, 0, 1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from plants.geometry import tables
 from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.modelling.attributes import promote_to_corners
 from plants.modelling.chains import component_labels, distinct_pairs, renumber
@@ -30,7 +31,7 @@ def fuse(geometry: Geometry, distance: float, reserve: Callable[[float, str], No
     if len(geometry.faces):
         geometry = promote_to_corners(geometry, "uv", "colour", "normal")
     points = tables.take(geometry.points, first)
-    points["position"] = (sums / np.bincount(number)[:, None]).astype(np.float32)
+    points["position"] = stored_positions(sums / np.bincount(number)[:, None])
     return replace(renumber(geometry, number), points=points)
 
 

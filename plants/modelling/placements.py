@@ -14,7 +14,11 @@ def move_placements(geometry: Geometry, rotation: Array, scale: Array, offset: A
     for pool in geometry.pools:
         old = pool.placements
         moved = {
-            "position": (old["position"] * scale) @ rotation.T + offset,
+            **{
+                name: (old[name] * scale) @ rotation.T + offset
+                for name in ("position", "site")
+                if name in old
+            },
             "rotation": rotation @ old["rotation"],
             "scale": old["scale"] * np.abs(scale).mean(),
         }

@@ -6,6 +6,7 @@ import numpy as np
 
 from plants.geometry import tables, vectors
 from plants.geometry.model import Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.modelling import lines
 from plants.modelling.attributes import inherited_columns
@@ -58,7 +59,7 @@ def sweep(
     share = along[1][row].astype(np.float32)
     return skin(
         rings,
-        {**points, "position": positions.astype(np.float32), "along": share, "_ring": 1 + share},
+        {**points, "position": stored_positions(positions), "along": share, "_ring": 1 + share},
         uv,
         closed=lines.is_closed(sections.lines)[section],
         looped=lines.is_closed(paths.lines)[path],

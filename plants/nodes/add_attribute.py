@@ -80,9 +80,9 @@ class AddAttribute(Node):
                 np.abs(np.rint(values)).astype(np.int32) if self.name == "tile" else values.astype(np.float32)
             )
             return geometry.with_faces(**{self.name: column})
-        column = at_points(setting, geometry).astype(np.float32)
         if self.name == "position":
-            return deform(geometry, column)
+            return deform(geometry, at_points(setting, geometry))
+        column = at_points(setting, geometry).astype(np.float32)
         if self.name == "normal":
             column = vectors.unit(column, 0)
         elif self.name in ("colour", "wind"):

@@ -25,7 +25,7 @@ class Transform(Node):
     keeps_pools = True
     relocates = True
 
-    translate: Varying = s.vector((0, 0, 0), "How far it moves.", soft=(-2, 2), unit="m", varies=True)
+    translate: Varying = s.place("How far it moves.", soft=(-2, 2), varies=True)
     rotate: Varying = s.vector(
         (0, 0, 0), "How far it turns about X, then Y, then Z.", soft=(-180, 180), unit="°", varies=True
     )
@@ -33,9 +33,7 @@ class Transform(Node):
     size: Varying = s.number(
         1, "Multiplies its size along all three.", low=0, soft=(0, 3), varies=True, randomise="0.8..1.25"
     )
-    pivot: Varying = s.vector(
-        (0, 0, 0), "The point that it scales and turns about.", soft=(-2, 2), unit="m", varies=True
-    )
+    pivot: Varying = s.place("The point that it scales and turns about.", soft=(-2, 2), varies=True)
 
     def run(self, context: Context) -> Geometry:
         source, pivots = context.input(), self.pivot.per_plant()

@@ -129,12 +129,8 @@ class RegionSettings:
         "The shape to fill, seen from above. A tile is a square whose spacing holds across its seams.",
         group="Region",
     )
-    centre: tuple[float, float, float] = settings.vector(
-        (0, 0, 0),
-        "The middle of the region. Z is the height of level ground.",
-        soft=(-15, 15),
-        unit="m",
-        group="Region",
+    centre: tuple[float, float, float] = settings.place(
+        "The middle of the region. Z is the height of level ground.", soft=(-15, 15), group="Region"
     )
     width: float = settings.number(
         2,

@@ -10,6 +10,7 @@ from plants.geometry.combine import compact, take_faces
 from plants.geometry.hashing import digest
 from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import measured_from, origin_among
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
@@ -55,13 +56,18 @@ def _standalone_material(material: Material) -> Material:
     return replace(material, colour=(1, 1, 1), opacity=1.0, texture=baked, separate=True, state=state)
 
 
-def bake(geometry: Geometry, palette: Palette | None = None) -> Scene:
+def bake(geometry: Geometry, palette: Palette | None = None, origin: Array | None = None) -> Scene:
+    """The scene is measured from `origin`. By default that is near its plants or, with none, its points."""
+    if origin is None:
+        roots = [pool.placements["position"] for pool in geometry.pools if tables.rows(pool.placements)]
+        origin = origin_among(np.concatenate(roots) if roots else geometry.positions)
+    geometry = measured_from(origin, geometry)
     palette = palette or Palette(geometry)
     fixed, backdrop = _bake_mesh(geometry, palette), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
         fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
     pools = tuple(replace(pool, prototypes=_bake_mesh(pool.prototypes, palette)) for pool in geometry.pools)
-    return Scene(palette.materials, fixed, pools, backdrop, _loose_geometry(geometry))
+    return Scene(palette.materials, fixed, pools, backdrop, _loose_geometry(geometry), origin)
 
 
 def _loose_geometry(geometry: Geometry) -> Geometry:

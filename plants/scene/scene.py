@@ -24,6 +24,8 @@ class Scene:
     pools: tuple[Pool, ...] = ()  # with baked prototypes
     backdrop: Geometry = field(default_factory=Geometry)  # baked; shown, but not exported
     loose: Geometry = field(default_factory=Geometry)  # lines and points on no face; shown, but not exported
+    # (3,) where its zero is in the project's own coordinates, which it leaves only if they are far.
+    origin: Array = field(default_factory=lambda: np.zeros(3))
 
     @cached_property
     def triangle_count(self) -> int:

@@ -5,6 +5,7 @@ import numpy as np
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.scene.islands import Islands, find_islands
@@ -37,7 +38,7 @@ def thin_leaves(mesh: Geometry, leafy: Array, targets: Array) -> Geometry:
     growth = (share**-0.4 - 1)[found.of_points, None]  # leaves overlap, so less than the area is enough
     low, high = (corner[mesh.plants] for corner in plant_bounds(mesh, len(targets)))
     grown = (mesh.positions + (mesh.positions - centres) * growth).clip(low, high)
-    return compact(take_faces(mesh.with_points(position=grown.astype(np.float32)), stays[found.of_faces]))
+    return compact(take_faces(mesh.with_points(position=stored_positions(grown)), stays[found.of_faces]))
 
 
 def _sizes(mesh: Geometry, owners: Array, count: int) -> Array:

@@ -24,7 +24,7 @@ def _table(scene: Scene) -> bytes:
     for species, pool in zip(species_names(scene), scene.pools, strict=True):
         table = pool.placements
         if tables.rows(table):
-            columns = [table["id"], table["variant"], *transforms(table).T]
+            columns = [table["id"], table["variant"], *transforms(table, scene.origin).T]
             write_rows(stream, f"{{0}},{species},{{1}},{numbers}\n", columns)
     return stream.getvalue()
 

@@ -37,17 +37,27 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
         stream.write(f'<Texture> "{name}" {{ "{file}" {listed} }}\n'.encode())
     stream.write(f'<Group> "{model.name}" {{\n'.encode())
     for number, piece in enumerate(model.pieces):
-        if piece.placements is None:
-            _write_piece(stream, piece, materials, f"pool{number}")
-            continue
-        # A <Ref> needs its target to come first, and to be drawn: so the first copy holds the meshes.
-        stream.write(f'<Group> "{piece.name}_copies" {{\n'.encode())
-        first, rest = (tables.take(piece.placements, rows) for rows in _first_and_rest(piece.placements))
-        _write_instances(stream, first, "\n")
-        _write_piece(stream, piece, materials, f"pool{number}")
-        stream.write(b"}\n")
-        _write_instances(stream, rest, f' <Ref> {{{{ "{piece.name}" }}}} }}}}\n')
-        stream.write(b"}\n")
+        if any(piece.origin):
+            # Without <DCS>, the loader would add the origin to every vertex, and round them.
+            place = " ".join(f"{axis:.1f}" for axis in piece.origin)
+            head = f'<Instance> "{piece.name}_origin" {{ <DCS> {{ 1 }} <Transform> {{ <Translate> {{ {place} }} }}\n'
+            stream.write(head.encode())
+        (_write_piece if piece.placements is None else _write_copies)(
+            stream, piece, materials, f"pool{number}"
+        )
+        stream.write(b"}\n" * any(piece.origin))
+    stream.write(b"}\n")
+
+
+def _write_copies(stream: BinaryIO, piece: Piece, materials: list[str], pool: str) -> None:
+    assert piece.placements is not None
+    # A <Ref> needs its target to come first, and to be drawn: so the first copy holds the meshes.
+    stream.write(f'<Group> "{piece.name}_copies" {{\n'.encode())
+    first, rest = (tables.take(piece.placements, rows) for rows in _first_and_rest(piece.placements))
+    _write_instances(stream, first, "\n")
+    _write_piece(stream, piece, materials, pool)
+    stream.write(b"}\n")
+    _write_instances(stream, rest, f' <Ref> {{{{ "{piece.name}" }}}} }}}}\n')
     stream.write(b"}\n")
 
 

@@ -41,6 +41,9 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
                 label = {"name": name} if is_collider else {}
                 copies = _copies(file, {**label, "mesh": node["mesh"]}, piece.placements)
                 node = {"name": f"{piece.name}_colliders" if label else name, "children": copies}
+            if any(piece.origin):
+                x, y, z = piece.origin
+                node["translation"] = [x, z, 0.0 - y]
             children.append(file.add("nodes", node))
     root = {"name": model.name, "children": children} if children else {"name": model.name}
     file.write(stream, [file.add("nodes", root)])

@@ -49,7 +49,7 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
         mesh = _with_backs(fronts)
         if len(mesh.faces):
             stream.write(f"o {piece.name}\n".encode())
-            _write_mesh(stream, mesh, materials, first)
+            _write_mesh(stream, mesh, materials, first, piece.origin)
             first += len(mesh)
 
 
@@ -74,9 +74,12 @@ def _with_backs(mesh: Geometry) -> Geometry:
     return merge([mesh, backs.with_points(position=behind, normal=-backs.points["normal"])])
 
 
-def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], first: int) -> None:
+def _write_mesh(
+    stream: BinaryIO, mesh: Geometry, materials: list[str], first: int, origin: tuple[float, ...]
+) -> None:
+    x, y, z = (mesh.positions + np.array(origin) if any(origin) else mesh.positions).T
     style = f".{decimals_for(mesh.positions)}f"
-    write_rows(stream, f"v {{0:{style}}} {{1:{style}}} {{2:{style}}}\n", list(y_up(mesh.positions).T))
+    write_rows(stream, f"v {{0:{style}}} {{1:{style}}} {{2:{style}}}\n", [x, z, -y])
     if not materials:
         write_rows(stream, "f {0} {1} {2}\n", list(mesh.triangles.T + np.int64(first)))
         return

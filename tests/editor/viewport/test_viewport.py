@@ -289,6 +289,37 @@ def test_the_brush_thins_only_under_its_stroke_and_shift_brings_plants_back(open
     assert hand.project.document == document
 
 
+def test_far_from_the_origin_the_tools_store_the_projects_own_coordinates(opened):
+    far = np.array([612_300.0, 5_432_100.0, 0])
+    trail = [far + np.array([x, -4, 0]) for x in (-2, 2)]
+    source = plants.Project().add(
+        "Seed", count=12, radius=5, min_separation=2, centre=far, keep_out_path=trail
+    )
+    hand = opened(source.add("Box").connect("Box", "Seed"))
+    assert np.array_equal(hand.view.origin, far)
+    plant, pixel = hand.choose()
+    hand.drag(pixel, pixel + QPoint(20, 8))
+    seen = hand.places()[plant]
+    (edit,) = hand.project.document.node("Seed").value("edits")
+    assert np.abs(seen).max() < 10 and np.abs(edit["position"] - far - seen)[:2].max() < 1e-4
+    hand.project.select("Seed")
+    hand.drag(hand.pixel((2, -4, 0)), hand.pixel((3, -3, 0)))
+    path = hand.project.document.node("Seed").value("keep_out_path")
+    assert np.abs(path - far - [(-2, -4, 0), (3, -3, 0)])[:, :2].max() < 0.3
+    hand.generated()
+    hand.key("B")
+    QApplication.processEvents()
+    hand.drag(hand.pixel((-3, 0, 0)), hand.pixel((3, 0, 0)))
+    (stroke,) = hand.project.document.node("Seed").value("strokes")
+    assert np.abs(stroke["points"][0] - far - (-3, 0, 0))[:2].max() < 0.3
+    looked_at = hand.view.origin + hand.view.camera.target
+    hand.project.edit(lambda document: edits.set_value(document, "Seed", "centre", far + 500), "Move")
+    hand.generated()
+    assert (hand.view.origin != far).all() and np.allclose(
+        hand.view.origin + hand.view.camera.target, looked_at, rtol=0
+    )
+
+
 def test_dragging_a_point_of_a_flat_curve_keeps_it_flat(opened):
     hand = opened(plants.Project().add("Curve", points=[(0, 0, 0), (0.5, 0, 0.5), (0, 0, 1)]))
     hand.drag(hand.pixel((0.5, 0, 0.5)), hand.pixel((0.2, 0, 0.7)))
