@@ -13,6 +13,7 @@ from plants.geometry.colour import to_linear, to_srgb
 from plants.geometry.combine import compact
 from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices, clamp_colour
 from plants.readers.images import has_holes, with_opacity
@@ -151,7 +152,7 @@ def _mesh(mesh: Any, materials: list[Material]) -> Geometry:
     indices = np.fromiter(mesh.vertex_position.indices, np.int64)[corners]
     check_indices(indices, len(mesh.vertex_position.values), "a face")
     geometry = Geometry(
-        {"position": _rows(mesh.vertex_position.values, 3).astype(np.float32)},
+        {"position": stored_positions(_rows(mesh.vertex_position.values, 3))},
         Chains.sized(indices, sizes[real]),
         face_data={"material": numbers[real].clip(0, len(materials) - 1).astype(np.int32)},
         corner_data=corner_data,

@@ -9,6 +9,7 @@ from plants.geometry import tables
 from plants.geometry.colour import to_linear
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder
 from plants.readers.obj_lines import Lines
@@ -76,7 +77,7 @@ def _columns(values: Array, counts: Array, width: int, first: int = 0) -> Array:
 
 def _points(lines: Lines) -> dict[str, Array]:
     values, counts = lines.numbers("v", 3)
-    points = {"position": _columns(values, counts, 3).astype(np.float32)}
+    points = {"position": stored_positions(_columns(values, counts, 3))}
     if (painted := counts >= 6).any():  # a fourth number alone is a weight
         colours = np.where(painted[:, None], _columns(values, counts, 3, 3), 0)
         points["colour"] = np.where(

@@ -10,11 +10,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from panda3d import core, egg
 from PIL import Image
 
 from plants.base.errors import SporelingError, quoted
 from plants.base.reading import decode, read_bytes
+from plants.geometry.precision import origin_among
+from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder
 from plants.readers.from_panda import BAM_START, decompress
 from plants.readers.sidecars import base_name
@@ -38,6 +41,7 @@ class Loader:
         self._builder = builder
         self._sources: dict[str, tuple[str, Path | None]] = {}
         self._references = 0
+        self.origin = np.zeros(3)  # what the loaded graph is measured from
         core.load_prc_file_data("", _SETTINGS)
         self._log = core.StringStream()
         core.Notify.ptr().set_ostream_ptr(self._log, False)
@@ -57,7 +61,12 @@ class Loader:
         self._builder.up = "z"
         if data.startswith(BAM_START):
             return self._bam(data)
-        root = egg.load_egg_data(self._egg(data, (self._builder.path,)))
+        parsed = self._egg(data, (self._builder.path,))
+        # An egg's numbers are doubles until it is loaded, so a far one is brought near first.
+        self.origin = origin_among(_vertex_samples(parsed))
+        if self.origin.any():
+            parsed.transform(core.LMatrix4d.translate_mat(*-self.origin))
+        root = egg.load_egg_data(parsed)
         if root is None:
             raise self._load_error()
         return root
@@ -148,6 +157,20 @@ def _absolute(name: str) -> Any:
     path = core.Filename(name)
     path.make_absolute(_FOLDER)
     return path
+
+
+def _vertex_samples(root: Any) -> Array:
+    """(n, 3) places in the world: one vertex of each pool."""
+    found, waiting = [], [root]
+    while waiting:
+        for child in waiting.pop().get_children():
+            if isinstance(child, egg.EggGroupNode):
+                waiting.append(child)
+            elif isinstance(child, egg.EggVertexPool) and len(child):
+                vertex = child.get_vertex(child.get_highest_index())
+                if vertex is not None and vertex.get_num_dimensions() >= 3:
+                    found.append(tuple(child.get_vertex_frame().xform_point(vertex.get_pos3())))
+    return np.nan_to_num(np.reshape(found, (-1, 3)), posinf=0, neginf=0)
 
 
 def _descendants(root: Any) -> Iterator[tuple[Any, Any]]:

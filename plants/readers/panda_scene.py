@@ -46,7 +46,9 @@ class _Graph:
         solids: dict[int, Geometry] = {}
         # The meshes under one level of an LODNode become one, under the number of that level's top node.
         meshes: dict[int, tuple[str, list[Geometry]]] = {}
-        waiting = [(root, -1, np.eye(4), core.RenderState.make_empty(), -1, "")]
+        start = np.eye(4)
+        start[:3, 3] = self.loader.origin if self.loader else 0
+        waiting = [(root, -1, start, core.RenderState.make_empty(), -1, "")]
         while waiting:
             node, parent, above, inherited, owner, level_name = waiting.pop()
             number, world = len(tree), above @ _matrix(node.get_transform().get_mat())
