@@ -26,6 +26,7 @@ from ..widgets import theme
 from ..widgets.form_dialog import FormDialog
 from ..widgets.progress import run_with_progress
 from .chosen import Chosen
+from .vertex_colour_box import vertex_colour_box
 
 _FAR = 3.0  # times larger or smaller than a Part's other shapes
 _NEW, _NONE = ":new", ":none"
@@ -44,6 +45,7 @@ class AddDialog(FormDialog):
         self.part = self.add("Part", QLineEdit(placeholderText="cap, stem, leaf…"))
         self.kit = self.add("Keep it in", QComboBox())
         self.kit_name = self.add("Kit name", QLineEdit())
+        self.vertex_colours = self.add("Vertex colours", vertex_colour_box())
         self.alone = self.add("", QCheckBox("Untick the Part's other shapes"))
         self.fit = self.add("", QCheckBox("Resize it if it is far from their size"))
         self.fit.setChecked(True)
@@ -59,8 +61,10 @@ class AddDialog(FormDialog):
         like = (
             partial(shape_edits.usual_size, self._document, node) if node and self.fit.isChecked() else None
         )
+        # Left on Auto, a file that was added before keeps its choice.
+        colours = self.vertex_colours.currentData() if self.vertex_colours.currentIndex() else None
         results = run_with_progress(
-            self, "Importing", partial(_added, self._files, kit, part, like), can_cancel=True
+            self, "Importing", partial(_added, self._files, kit, part, colours, like), can_cancel=True
         )
         shapes = [Chosen(kit, part, result["name"]) for result in results]
         notes = [result.get("note", "") for result in results]
@@ -153,7 +157,12 @@ class AddDialog(FormDialog):
 
 
 def _added(
-    files: Sequence[Path], kit: Path, part: str, usual_size: Callable[[], float] | None, progress: Progress
+    files: Sequence[Path],
+    kit: Path,
+    part: str,
+    colours: str | None,
+    usual_size: Callable[[], float] | None,
+    progress: Progress,
 ) -> list[dict[str, Any]]:
     """What `add_to_kit` returns, with a `note` for each shape if they are to be of the usual size."""
 
@@ -161,7 +170,7 @@ def _added(
         progress(f"Reading {files[done].name}…" if done < total else "Saving the kit…", done / total)
 
     usual = usual_size() if usual_size else 0
-    results = importing.add_to_kit(files, kit, part, progress=tell)
+    results = importing.add_to_kit(files, kit, part, progress=tell, vertex_colours=colours)
     for result in results if usual else ():
         result["note"] = _resized(Chosen(kit, part, result["name"]), usual)
     return results

@@ -58,6 +58,7 @@ class ShapeEditor(QWidget):
         self.sockets.remove.clicked.connect(self._remove_socket)
         self.form.scale.entered.connect(self._reorient)
         self.form.up.activated.connect(self._reorient)
+        self.form.vertex_colours.activated.connect(self._choose_vertex_colours)
         self.form.reimport.clicked.connect(self._reimport)
         self.form.replace.clicked.connect(self._replace)
         self.form.remove.clicked.connect(self._remove)
@@ -159,15 +160,18 @@ class ShapeEditor(QWidget):
     def _reimport(self) -> None:
         self._import(None)
 
+    def _choose_vertex_colours(self) -> None:
+        self._import(None, self.form.vertex_colours.currentData())
+
     def _replace(self) -> None:
         if files := ask_for_models(self, several=False):
             self._import(files[0])
 
-    def _import(self, file: Path | None) -> None:
+    def _import(self, file: Path | None, vertex_colours: str | None = None) -> None:
         warnings: list[str] = []
 
         def again(kit: Path, part: str, shape: str) -> None:
-            warnings.extend(shapes.reimport(kit, part, shape, file)["warnings"])
+            warnings.extend(shapes.reimport(kit, part, shape, file, vertex_colours)["warnings"])
 
         if self._change(again):
             self.said.emit("\n".join(warnings[:4]) or "Imported again.", "warning" if warnings else "muted")

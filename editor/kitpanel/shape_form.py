@@ -12,6 +12,7 @@ from ..viewport.overlay import length_text
 from ..widgets import theme
 from .chosen import Chosen
 from .reference import reference_for
+from .vertex_colour_box import vertex_colour_box
 
 
 class ShapeForm(QWidget):
@@ -26,6 +27,7 @@ class ShapeForm(QWidget):
         self.up.addItem("Z is up in the file", "z")
         self.scale.setToolTip("Multiplies the size in the file: 0.01 for centimetres.")
         self.up.setToolTip("Change this if the shape lies on its side.")
+        self.vertex_colours = vertex_colour_box()
         self.reimport = QPushButton(theme.icon("refresh"), "Re-import")
         self.replace = QPushButton("Replace…")
         self.replace.setToolTip("Import another model file in this shape's place.")
@@ -39,6 +41,7 @@ class ShapeForm(QWidget):
         form.setContentsMargins(0, 4, 0, 0)
         form.addRow("Scale", self.scale)
         form.addRow("Up axis", self.up)
+        form.addRow("Vertex colours", self.vertex_colours)
         form.addRow(buttons)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -60,6 +63,8 @@ class ShapeForm(QWidget):
         self._controls.setVisible(editable)
         self.scale.show_text(f"{source.scale:.6g}")
         self.up.setCurrentIndex(self.up.findData(source.up))
+        self.vertex_colours.setCurrentIndex(self.vertex_colours.findData(source.vertex_colours or "auto"))
+        self.vertex_colours.setEnabled(bool(source.file))
         self.reimport.setEnabled(bool(source.file))
         self.reimport.setToolTip(
             theme.tip(f"Read {base_name(source.file)} again. Sockets set here are kept.")

@@ -53,13 +53,19 @@ def kit() -> None:
     "--up", type=click.Choice(["y", "z"], case_sensitive=False),
     help="The files' up axis, if they come in on their sides.",
 )  # fmt: skip
-def add(files: tuple[Path, ...], folder: Path, part: str, scale: float | None, up: str | None) -> None:
+@click.option(
+    "--vertex-colours", "--vertex-colors", "colours", type=click.Choice(["auto", "tint", "ignore"]),
+    help="Whether the files' vertex colours tint them. Auto leaves out those that may be wind data.",
+)  # fmt: skip
+def add(
+    files: tuple[Path, ...], folder: Path, part: str, scale: float | None, up: str | None, colours: str | None
+) -> None:
     """Import model files as shapes of a part.
 
     Bones and named empties become sockets. Adding a file again updates its shape. A project finds
     the kits that are in its own folder.
     """
-    for shape in plants.add_to_kit(files, folder, part, scale, up):
+    for shape in plants.add_to_kit(files, folder, part, scale, up, vertex_colours=colours):
         name, sockets = f"{folder.resolve().name}/{shape['name']}", ", ".join(shape["sockets"])
         click.echo(f"Added the {part.strip()} {name}: {shape['triangles']:,} triangles; sockets {sockets}.")
         warn(shape["warnings"])

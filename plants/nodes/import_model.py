@@ -10,6 +10,7 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
+from plants.readers import vertex_colours as colours
 from plants.readers.cache import cached_model, model_stamps
 from plants.readers.detail import mesh_at
 from plants.readers.model import Model, model_suffixes
@@ -43,10 +44,12 @@ class ImportModel(Node):
         "Recognise levels, billboards and collision meshes as engines mark them. If not, only the ending "
         "_LOD1 counts, and all else is drawn.",
     )
+    vertex_colours: str = settings.choice(colours.CHOICES, colours.HELP)
 
     def run(self, context: Context) -> Geometry:
         if isinstance(self.file, Supplied):
             mesh, full, taken = self.file.geometry, self.file.geometry, "z"
+            mesh = colours.without_colours(mesh) if self.vertex_colours == "ignore" else mesh
         elif self.file:
             model = self._read(Path(self.file), context)
             mesh, taken = mesh_at(model, context.scope.detail), model.up
@@ -60,7 +63,7 @@ class ImportModel(Node):
         return stand(mesh, full, self.origin, self.flex) if len(mesh) else mesh
 
     def _read(self, path: Path, context: Context) -> Model:
-        model = cached_model(path, context.document.triangle_limit, self.conventions)
+        model = cached_model(path, context.document.triangle_limit, self.conventions, self.vertex_colours)
         for warning in model.warnings:
             context.warn(warning)
         for name in self.meshes:
@@ -81,7 +84,7 @@ class ImportModel(Node):
         if setting != "meshes" or not isinstance(file, str) or not file:
             return None
         try:
-            return tuple(cached_model(Path(file), document.triangle_limit, node.value("conventions")).meshes)
+            return tuple(cached_model(Path(file), document.triangle_limit, *_reading(node)).meshes)
         except SporelingError:
             return None
 
@@ -90,7 +93,7 @@ class ImportModel(Node):
         file = node.value("file")
         if not (isinstance(file, str) and file):
             return None
-        stamps = model_stamps(Path(file), document.triangle_limit, node.value("conventions"))
+        stamps = model_stamps(Path(file), document.triangle_limit, *_reading(node))
         return stamps, _is_ground(node, document)
 
 
@@ -103,6 +106,10 @@ def ground_meshes(path: Path, document: Document) -> list[str]:
 def _left_out_cards(model: Model, ticked: tuple[str, ...]) -> list[str]:
     """Nothing, once the artist has made a choice of their own."""
     return [name for name in model.levels()[0] if name not in ticked] if {*ticked} == {*model.solid()} else []
+
+
+def _reading(node: NodeData) -> tuple[bool, str]:
+    return node.value("conventions"), node.value("vertex_colours")
 
 
 def _is_ground(node: NodeData, document: Document) -> bool:

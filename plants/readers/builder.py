@@ -23,11 +23,19 @@ _MOST_WARNINGS = 50
 
 
 class ModelBuilder:
-    def __init__(self, path: Path, name: str, most_triangles: int, conventions: bool = True) -> None:
+    def __init__(
+        self,
+        path: Path,
+        name: str,
+        most_triangles: int,
+        conventions: bool = True,
+        vertex_colours: str = "auto",
+    ) -> None:
         self.path = path
         self.name = name
         self.most_triangles = most_triangles
         self.conventions = conventions  # see `read_model`
+        self.vertex_colours = vertex_colours
         self.up = "y"
         self.tree: list[TreeNode] = []
         self.meshes: dict[str, Geometry] = {}

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 from plants.base.errors import SporelingError
 from plants.base.reading import stamp
@@ -19,38 +20,42 @@ class _Entry:
     size: int
 
 
-_entries: dict[tuple[Path, int, bool], _Entry] = {}
+_Request: TypeAlias = tuple[Path, int, bool, str]  # the arguments of `read_model`
+_entries: dict[_Request, _Entry] = {}
 _lock = threading.Lock()
 
 
-def cached_model(path: Path, most_triangles: int, conventions: bool = True) -> Model:
+def cached_model(
+    path: Path, most_triangles: int, conventions: bool = True, vertex_colours: str = "auto"
+) -> Model:
     """`read_model`, unless neither the file nor any that it needs has changed."""
-    outcome = _entry(path, most_triangles, conventions).outcome
+    outcome = _entry((path, most_triangles, conventions, vertex_colours)).outcome
     if isinstance(outcome, str):
         raise SporelingError(outcome)
     return outcome
 
 
-def model_stamps(path: Path, most_triangles: int, conventions: bool) -> object:
+def model_stamps(path: Path, most_triangles: int, conventions: bool, vertex_colours: str) -> object:
     """A value that changes when the model or any of its files does."""
-    return list(_entry(path, most_triangles, conventions).stamps.values())
+    return list(_entry((path, most_triangles, conventions, vertex_colours)).stamps.values())
 
 
-def _entry(path: Path, most_triangles: int, conventions: bool) -> _Entry:
+def _entry(request: _Request) -> _Entry:
     with _lock:
-        entry = _entries.pop((path, most_triangles, conventions), None)
+        entry = _entries.pop(request, None)
         if entry is None or any(stamp(file) != old for file, old in entry.stamps.items()):
-            entry = _read(path, most_triangles, conventions)
+            entry = _read(request)
         while len(_entries) >= _MOST_MODELS or sum(other.size for other in _entries.values()) > _MOST_BYTES:
             del _entries[next(iter(_entries))]
-        _entries[path, most_triangles, conventions] = entry
+        _entries[request] = entry
         return entry
 
 
-def _read(path: Path, most_triangles: int, conventions: bool) -> _Entry:
+def _read(request: _Request) -> _Entry:
+    path = request[0]
     before = {path: stamp(path)}
     try:
-        model = read_model(path, most_triangles, conventions)
+        model = read_model(*request)
     except SporelingError as error:
         # The folder changes when a missing buffer is put there.
         return _Entry(str(error), {**before, path.parent: stamp(path.parent)}, 0)

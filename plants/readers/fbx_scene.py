@@ -1,6 +1,5 @@
 """The scene of an FBX file, through ufbx. Runs in a process of its own."""
 
-import ctypes
 from itertools import chain
 from typing import Any
 
@@ -9,41 +8,42 @@ import ufbx
 
 from plants.base.errors import SporelingError
 from plants.geometry import tables
-from plants.geometry.colour import to_linear, to_srgb
+from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact
-from plants.geometry.material import PLAIN, Material, RenderState, Texture
+from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
-from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices, clamp_colour
-from plants.readers.images import has_holes, with_opacity
+from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
+from plants.readers.fbx_elements import keep_alive
+from plants.readers.fbx_materials import read_material
 from plants.readers.rig import socket_nodes
 from plants.readers.roles import TreeNode
-from plants.readers.sidecars import base_name
+from plants.readers.uv_mapping import MappedMaterial, transform_uvs
+from plants.readers.vertex_colours import select_tint
 
 _KINDS = {ufbx.ElementType.MESH: "mesh", ufbx.ElementType.BONE: "bone", ufbx.ElementType.EMPTY: "empty"}
 _BLENDER = (ufbx.Exporter.BLENDER_BINARY, ufbx.Exporter.BLENDER_ASCII)
-
-
-def _keep_alive(element: Any) -> Any:
-    """ufbx 0.0.5 hands out nodes, meshes and the like with too few references, and would free them in use."""
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(element))
-    return element
 
 
 def collect(builder: ModelBuilder, data: bytes) -> None:
     scene = _load(data)
     builder.check_objects(len(scene.nodes))
     space = _axis_conversion(builder, scene.settings)
-    nodes = sorted(map(_keep_alive, scene.nodes), key=lambda node: int(node.node_depth))[1:]
-    holders = [(node, mesh) for node in nodes if (mesh := _keep_alive(node.mesh)) and mesh.num_triangles]
+    nodes = sorted(map(keep_alive, scene.nodes), key=lambda node: int(node.node_depth))[1:]
+    holders = [(node, mesh) for node in nodes if (mesh := keep_alive(node.mesh)) and mesh.num_triangles]
     builder.reserve(sum(max(mesh.num_triangles, mesh.num_vertices // 3) for _, mesh in holders))
     from_blender = scene.metadata.exporter in _BLENDER
-    materials = [_material(builder, _keep_alive(material), from_blender) for material in scene.materials]
+    materials = [read_material(builder, keep_alive(material), from_blender) for material in scene.materials]
     rows = {node.typed_id: row for row, node in enumerate(nodes)}
     for node, mesh in holders:
-        geometry = _mesh(mesh, [materials[_keep_alive(material).typed_id] for material in node.materials])
-        builder.add_mesh(_name(node), geometry, space @ _matrix(node.geometry_to_world), rows[node.typed_id])
+        geometry = _mesh(mesh, [materials[keep_alive(material).typed_id] for material in node.materials])
+        builder.add_mesh(
+            _name(node),
+            select_tint(builder, geometry),
+            space @ _matrix(node.geometry_to_world),
+            rows[node.typed_id],
+        )
     tree = builder.tree = _tree(nodes, space, _rest_pose(holders))
     arrow = 2 if builder.up == "z" or (from_blender and not _has_applied_axes(tree)) else 1
     for socket in socket_nodes(tree, builder.conventions):
@@ -60,9 +60,9 @@ def _rest_pose(holders: list[tuple[Any, Any]]) -> dict[int, Array]:
     """Where each bone stood when the mesh was bound to it. The file may be posed, but its meshes are not."""
     rest = {}
     for node, mesh in holders:
-        for skin in map(_keep_alive, mesh.skin_deformers):
-            for cluster in map(_keep_alive, skin.clusters):
-                if (bone := _keep_alive(cluster.bone_node)) and np.linalg.det(
+        for skin in map(keep_alive, mesh.skin_deformers):
+            for cluster in map(keep_alive, skin.clusters):
+                if (bone := keep_alive(cluster.bone_node)) and np.linalg.det(
                     _matrix(cluster.geometry_to_bone)
                 ):
                     to_mesh = np.linalg.inv(_matrix(cluster.geometry_to_bone))
@@ -74,10 +74,10 @@ def _tree(nodes: list[Any], space: Array, rest: dict[int, Array]) -> list[TreeNo
     places = {node.typed_id: place for place, node in enumerate(nodes)}
     tree = []
     for node in nodes:
-        parent = _keep_alive(node.parent).typed_id
+        parent = keep_alive(node.parent).typed_id
         if parent in rest and node.typed_id not in rest:
             rest[node.typed_id] = rest[parent] @ _matrix(node.node_to_parent)
-        kind = _KINDS.get(node.attrib_type, "other") if _keep_alive(node.attrib) else "empty"
+        kind = _KINDS.get(node.attrib_type, "other") if keep_alive(node.attrib) else "empty"
         world = space @ rest.get(node.typed_id, _matrix(node.node_to_world))
         tree.append(TreeNode(node.name, places.get(parent, -1), world, kind, _name(node)))
     return tree
@@ -85,7 +85,7 @@ def _tree(nodes: list[Any], space: Array, rest: dict[int, Array]) -> list[TreeNo
 
 def _load(data: bytes) -> Any:
     try:
-        return _keep_alive(
+        return keep_alive(
             ufbx.load_memory(
                 data,
                 file_format=ufbx.FileFormat.FBX,
@@ -118,11 +118,11 @@ def _matrix(columns: Any) -> Array:
 
 
 def _name(node: Any) -> str:
-    parent = _keep_alive(node.parent)
+    parent = keep_alive(node.parent)
     if parent.attrib_type != ufbx.ElementType.LOD_GROUP:
         return str(node.name)
     return (
-        f"{parent.name}_LOD{[_keep_alive(child).typed_id for child in parent.children].index(node.typed_id)}"
+        f"{parent.name}_LOD{[keep_alive(child).typed_id for child in parent.children].index(node.typed_id)}"
     )
 
 
@@ -130,7 +130,7 @@ def _rows(values: Any, width: int, dtype: type = float) -> Array:
     return np.fromiter(chain.from_iterable(values), dtype, len(values) * width).reshape(-1, width)
 
 
-def _mesh(mesh: Any, materials: list[Material]) -> Geometry:
+def _mesh(mesh: Any, surfaces: list[MappedMaterial]) -> Geometry:
     starts, sizes = _rows(mesh.faces, 2, np.int64).T
     real = sizes > 2
     corners = tables.runs(starts[real], sizes[real])
@@ -143,48 +143,25 @@ def _mesh(mesh: Any, materials: list[Material]) -> Geometry:
     corner_data = {}
     if mesh.vertex_normal.exists:
         corner_data["normal"] = at_corners(mesh.vertex_normal, 3)
-    if mesh.vertex_uv.exists:
-        corner_data["uv"] = at_corners(mesh.vertex_uv, 2)
     if mesh.vertex_color.exists:
         corner_data["colour"] = to_linear(at_corners(mesh.vertex_color, 4)[:, :3])
-    materials = materials or [Material() if "colour" in corner_data else PLAIN]
+    surfaces = surfaces or [MappedMaterial(Material() if "colour" in corner_data else PLAIN)]
     numbers = np.fromiter(mesh.face_material, np.int64) if len(mesh.face_material) else 0 * sizes
+    numbers = numbers[real].clip(0, len(surfaces) - 1).astype(np.int32)
+    if mesh.vertex_uv.exists:
+        uv, owners = at_corners(mesh.vertex_uv, 2), np.repeat(numbers, sizes[real])
+        for uv_set in list(mesh.uv_sets)[1:]:
+            wanted = np.array([bool(uv_set.name) and surface.uv_set == uv_set.name for surface in surfaces])
+            if wanted.any():
+                uv = np.where(wanted[owners, None], at_corners(uv_set.vertex_uv, 2), uv)
+        corner_data["uv"] = transform_uvs(surfaces, owners, uv)
     indices = np.fromiter(mesh.vertex_position.indices, np.int64)[corners]
     check_indices(indices, len(mesh.vertex_position.values), "a face")
     geometry = Geometry(
         {"position": stored_positions(_rows(mesh.vertex_position.values, 3))},
         Chains.sized(indices, sizes[real]),
-        face_data={"material": numbers[real].clip(0, len(materials) - 1).astype(np.int32)},
+        face_data={"material": numbers},
         corner_data=corner_data,
-        materials=tuple(materials),
+        materials=tuple(surface.material for surface in surfaces),
     )
     return compact(geometry)
-
-
-def _material(builder: ModelBuilder, material: Any, from_blender: bool) -> Material:
-    base, fbx = material.pbr.base_color, material.fbx
-    painted = _texture(builder, base) or _texture(builder, fbx.diffuse_color)
-    masks = (material.pbr.opacity, fbx.transparency_color, fbx.transparency_factor)
-    texture = with_opacity(painted, next(filter(None, (_texture(builder, mask) for mask in masks)), None))
-    roughness = material.pbr.roughness
-    colour = clamp_colour(to_srgb(base.value_vec4)) if base.has_value else PLAIN.colour
-    return Material(
-        material.name or "material",
-        (1.0, 1.0, 1.0) if painted else colour,
-        texture,
-        separate=texture is not None,
-        state=RenderState(True, "mask") if has_holes(texture) else RenderState(),
-        # Other programs write a shininess that would make everything a mirror.
-        roughness=clamp_colour([roughness.value_vec4.x] * 3)[0] if from_blender else PLAIN.roughness,
-    )
-
-
-def _texture(builder: ModelBuilder, slot: Any) -> Texture | None:
-    texture = _keep_alive(slot.texture)
-    if texture is None or not len(texture.file_textures):
-        return None
-    image = _keep_alive(texture.file_textures[0])
-    names = [name for name in (image.relative_filename, image.absolute_filename, image.filename) if name]
-    if image.content:
-        return builder.images.load_encoded(image.content, base_name(names[0]) if names else image.name)
-    return builder.images.load_named(next(filter(builder.files.find, names), names[0])) if names else None

@@ -13,12 +13,15 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
 from plants.geometry.vectors import from_quaternions
+from plants.readers.alpha import vertex_opacity
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
 from plants.readers.gltf_compression import check_decoders, extension
 from plants.readers.gltf_data import FAN, STRIP, TRIANGLES, Gltf, normalise_integers
-from plants.readers.gltf_materials import MappedMaterial, read_material
+from plants.readers.gltf_materials import read_material, upright_uv, uses_alpha, uv_attribute
 from plants.readers.rig import skin_points, socket_nodes
 from plants.readers.roles import TreeNode, is_marked
+from plants.readers.uv_mapping import MappedMaterial
+from plants.readers.vertex_colours import select_tint
 
 SUFFIXES = (".glb", ".gltf")
 
@@ -49,7 +52,7 @@ class _Scene:
         builder.check_objects(len(self.nodes))
         self.parents: dict[int, int] = self._parents()
         self.worlds = self._world_matrices()
-        self.surface = cache(lambda index: read_material(self.gltf, builder, index))
+        self.surface = cache(lambda index, opacity: read_material(self.gltf, builder, index, opacity))
         self.rigid = cache(lambda index: self._mesh({"mesh": index}))
         self.cost = cache(self._triangle_cost)
 
@@ -182,23 +185,31 @@ class _Scene:
         gltf, attributes = self.gltf, primitive["attributes"]
         positions = gltf.accessor(attributes["POSITION"], 3)
         count = len(positions)
-        if primitive.get("material") is not None:
-            surface = self.surface(primitive["material"])
-        else:
-            surface = MappedMaterial(Material() if "COLOR_0" in attributes else PLAIN)
-        columns = {}
+        surface, columns = self._paint(primitive, count)
         if "NORMAL" in attributes:
             columns["normal"] = self._column(attributes["NORMAL"], count, 3).astype(np.float32)
-        if surface.uv_set in attributes:
-            columns["uv"] = surface.uv(self._column(attributes[surface.uv_set], count, 2).astype(np.float32))
-        if "COLOR_0" in attributes:
-            columns["colour"] = normalise_integers(self._column(attributes["COLOR_0"], count, 3, 4))[
-                :, :3
-            ].copy()
         corners = gltf.accessor(primitive["indices"], 1)[:, 0] if "indices" in primitive else np.arange(count)
         check_indices(corners, count, "a face")
         triangles = _triangles(corners, primitive.get("mode", TRIANGLES))
-        return Geometry.of(positions, triangles, **columns).with_material(surface.material)
+        mesh = Geometry.of(positions, triangles, **columns).with_material(surface.material)
+        return select_tint(self.builder, mesh, [True])
+
+    def _paint(self, primitive: dict[str, Any], count: int) -> tuple[MappedMaterial, dict[str, Array]]:
+        """A primitive's material, and its columns of UVs and colours."""
+        attributes, index = primitive["attributes"], primitive.get("material")
+        columns, opacity = {}, 1.0
+        if "COLOR_0" in attributes:
+            colours = normalise_integers(self._column(attributes["COLOR_0"], count, 3, 4))
+            columns["colour"] = colours[:, :3].copy()
+            if self.builder.vertex_colours != "ignore" and index is not None and uses_alpha(self.gltf, index):
+                opacity = vertex_opacity(self.builder, colours[:, 3:].reshape(-1))
+        if index is not None:
+            surface = self.surface(index, opacity)
+        else:
+            surface = MappedMaterial(Material() if "colour" in columns else PLAIN)
+        if name := uv_attribute(self.builder, surface, attributes):
+            columns["uv"] = upright_uv(surface, self._column(attributes[name], count, 2).astype(np.float32))
+        return surface, columns
 
     def _column(self, index: Any, count: int, *widths: int) -> Array:
         if self.gltf.count(index) != count:

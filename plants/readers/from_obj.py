@@ -13,8 +13,10 @@ from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder
 from plants.readers.obj_lines import Lines
-from plants.readers.obj_materials import MappedMaterial, MaterialLibrary
+from plants.readers.obj_materials import MaterialLibrary
 from plants.readers.roles import is_marked
+from plants.readers.uv_mapping import MappedMaterial, transform_uvs
+from plants.readers.vertex_colours import select_tint
 
 SUFFIXES = (".obj",)
 
@@ -54,9 +56,7 @@ def read(builder: ModelBuilder) -> None:
     unpainted = MappedMaterial(Material() if "colour" in points else PLAIN)
     surfaces = [library.surface(name) or unpainted for name in names]
     if "uv" in corner_data:
-        scale, offset = np.moveaxis(np.array([(s.scale, s.offset) for s in surfaces], np.float32), 1, 0)
-        owners = np.repeat(numbers, sizes)
-        corner_data["uv"] = corner_data["uv"] * scale[owners] + offset[owners]
+        corner_data["uv"] = transform_uvs(surfaces, np.repeat(numbers, sizes), corner_data["uv"])
     materials = tuple(surface.material for surface in surfaces)
     whole = Geometry(points, faces, Chains(), {"material": numbers}, corner_data, materials)
     objects, groups = (_statement_values(lines, word, face_lines) for word in "og")
@@ -65,7 +65,7 @@ def read(builder: ModelBuilder) -> None:
     if builder.conventions and any(map(is_marked, objects[0] if by_group else groups[0])):
         names, owners = _paired_names(*((objects, groups) if by_group else (groups, objects)))
     for name, mesh in _split_objects(builder, whole, names, owners):
-        builder.add_mesh(name, mesh, Y_UP_TO_Z_UP)
+        builder.add_mesh(name, select_tint(builder, mesh), Y_UP_TO_Z_UP)
 
 
 def _columns(values: Array, counts: Array, width: int, first: int = 0) -> Array:

@@ -16,6 +16,10 @@ from plants.geometry.tables import Array
 from plants.readers.sidecars import SidecarFiles, base_name
 
 MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
+_UNREAD = {
+    b"\xabKTX": "KTX and KTX2 (Basis Universal)",
+    b"ftypavif": "AVIF",
+}  # by what their first bytes hold
 
 
 class Images:
@@ -73,6 +77,9 @@ class Images:
     def _decode(self, data: bytes | memoryview) -> Array:
         from PIL import Image
 
+        for start, kind in _UNREAD.items():
+            if start in bytes(data[:12]):
+                raise SporelingError(f"{kind} images are not read. Save it as a PNG, a JPEG or a WebP.")
         with open_image(data, "it") as image:
             if self._pixels + image.width * image.height > MOST_PIXELS:
                 raise SporelingError(f"the textures are over the limit of {MOST_PIXELS:,} pixels in all.")
@@ -95,21 +102,3 @@ def _read_texture(path: Path, _stamp: object) -> tuple[Texture | None, tuple[str
     except SporelingError as error:
         return None, (str(error),)
     return texture, tuple(warnings)
-
-
-def has_holes(texture: Texture | None) -> bool:
-    """Whether a cut-out would hide any of it."""
-    return texture is not None and bool(texture.pixels[..., 3].min() < 128)
-
-
-def with_opacity(texture: Texture | None, mask: Texture | None) -> Texture | None:
-    """A texture, or plain white, with its alpha from a second image: that one's alpha, or else its grey."""
-    if mask is None or mask == texture:
-        return texture
-    from PIL import Image
-
-    alpha = mask.pixels[..., 3] if mask.pixels[..., 3].min() < 255 else mask.pixels[..., 1]
-    pixels = texture.pixels.copy() if texture else np.full(mask.pixels.shape, 255, np.uint8)
-    pixels[..., 3] = np.asarray(Image.fromarray(alpha).resize((pixels.shape[1], pixels.shape[0])))
-    pixels.flags.writeable = False
-    return Texture(f"{texture.key if texture else 'white'}+{mask.key}", pixels, (texture or mask).name)

@@ -112,13 +112,15 @@ def model_name(path: Path) -> str:
     return path.name[: len(path.name) - len(model_suffix(path))] or "model"
 
 
-def read_model(path: Path, most_triangles: int = limits.TRIANGLES, conventions: bool = True) -> Model:
+def read_model(
+    path: Path, most_triangles: int = limits.TRIANGLES, conventions: bool = True, vertex_colours: str = "auto"
+) -> Model:
     """Without the `conventions` of engines, every mesh is drawn but for those whose names end as `_LOD1` does."""
     suffix = model_suffix(path)
     if not suffix:
         known = ", ".join(model_suffixes())
         raise SporelingError(f"Cannot read {path}: it is not a kind of model that Sporeling reads ({known}).")
-    builder = ModelBuilder(path, model_name(path), most_triangles, conventions)
+    builder = ModelBuilder(path, model_name(path), most_triangles, conventions, vertex_colours)
     try:
         with np.errstate(all="ignore"):
             _readers()[suffix](builder)

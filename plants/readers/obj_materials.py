@@ -3,32 +3,34 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from plants.base import limits
 from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
-from plants.geometry.material import PLAIN, Material, RenderState, Texture
+from plants.geometry.material import CLAMPED, PLAIN, Material, Texture
+from plants.readers.alpha import with_implied_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
-from plants.readers.images import has_holes, with_opacity
 from plants.readers.sidecars import base_name
+from plants.readers.uv_mapping import MappedMaterial, UvTransform
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(
     rf"-(?:(s|o|t|mm|bm|boost|texres)((?: +{_NUMBER}){{1,3}})"
-    r"|(?:blendu|blendv|cc|clamp|imfchan|type|colorspace) +\w+) +"
+    r"|(blendu|blendv|cc|clamp|imfchan|type|colorspace) +(\w+)) +"
 )
+_CHANNELS = {"r": 0, "g": 1, "b": 2, "l": 1}  # `m`, the matte, is the default
 
 
 @dataclass(frozen=True)
-class MappedMaterial:
-    """A material, and how its texture is laid on."""
+class _Map:
+    """A line such as `map_Kd`."""
 
-    material: Material
-    scale: tuple[float, ...] = (1.0, 1.0)
-    offset: tuple[float, ...] = (0.0, 0.0)
+    texture: Texture | None = None
+    transform: UvTransform = UvTransform()
+    channel: int | None = None
 
 
 class MaterialLibrary:
@@ -46,24 +48,27 @@ class MaterialLibrary:
                 self._builder.warn(f"the material {quoted(name)} is in no MTL file, so it is plain grey.")
             return None
         folder, lines = self._entries[name]
-        texture, options = self._map(lines.get("map_kd"), folder)
-        texture = with_opacity(texture, self._map(lines.get("map_d"), folder)[0])
+        painted, mask = (self._map(lines.get(word), folder) for word in ("map_kd", "map_d"))
         colour = (_numbers(lines.get("kd", "")) * 3)[:3]
         shine = min(max([*_numbers(lines.get("ns", "")), 40][0], 0), 1000)
         material = Material(
             name,
             # As in Blender, Kd is linear, and a texture takes its place.
-            (1, 1, 1)
-            if texture and "map_kd" in lines
-            else clamp_colour(to_srgb(colour))
-            if colour
-            else PLAIN.colour,
-            texture,
-            separate=texture is not None,
-            state=RenderState(True, "mask") if has_holes(texture) else RenderState(),
+            (1, 1, 1) if painted.texture else clamp_colour(to_srgb(colour)) if colour else PLAIN.colour,
+            painted.texture,
             roughness=1 - math.sqrt(shine / 1000),
         )
-        return MappedMaterial(material, (*options.get("s", ()), 1, 1)[:2], (*options.get("o", ()), 0, 0)[:2])
+        if painted.texture and mask.texture and mask.transform not in (painted.transform, UvTransform()):
+            self._builder.warn(
+                f"the opacity map of {quoted(name)} is laid on as its colour is. Give both the same -s and -o."
+            )
+        opacities = [
+            *_numbers(lines.get("d", "")),
+            *(1 - clear for clear in _numbers(lines.get("tr", ""))),
+            1,
+        ]
+        material = with_implied_alpha(self._builder, material, mask.texture, opacities[0], mask.channel)
+        return MappedMaterial(material, transform=(painted if painted.texture else mask).transform)
 
     def _include(self, text: str) -> None:
         find = self._builder.files.find
@@ -93,13 +98,18 @@ class MaterialLibrary:
             elif rest:
                 lines[word.lower()] = rest.strip()
 
-    def _map(self, text: str | None, folder: Path) -> tuple[Texture | None, dict[str, list[float]]]:
+    def _map(self, text: str | None, folder: Path) -> _Map:
         if not text:
-            return None, {}
+            return _Map()
         options, at = {}, 0
         while match := _OPTION.match(text, at):
-            options[match[1]], at = _numbers(match[2] or ""), match.end()
-        return self._builder.images.load_named(re.split(r" # ", text[at:])[0], folder), options
+            options[match[1] or match[3]], at = (match[2] or match[4]).lower(), match.end()
+        texture = self._builder.images.load_named(re.split(r" # ", text[at:])[0], folder)
+        if texture and options.get("clamp") in ("on", "1", "true"):
+            texture = replace(texture, sampler=CLAMPED)
+        scale, offset = (_numbers(options.get(key, "")) for key in "so")
+        transform = UvTransform((*scale, 1, 1)[:2], 0.0, (*offset, 0, 0)[:2])
+        return _Map(texture, transform, _CHANNELS.get(options.get("imfchan", "")))
 
 
 def _numbers(text: str) -> list[float]:

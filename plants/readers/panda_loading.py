@@ -153,6 +153,13 @@ class Loader:
         return SporelingError(f"it is truncated or corrupt ({cause[:200].rstrip('.')}). Export it again.")
 
 
+def name_of(named: Any) -> str:
+    try:
+        return str(named.get_name())
+    except UnicodeDecodeError as error:
+        return bytes(error.object).decode("cp1252", errors="replace")
+
+
 def _absolute(name: str) -> Any:
     path = core.Filename(name)
     path.make_absolute(_FOLDER)

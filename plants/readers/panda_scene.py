@@ -1,28 +1,22 @@
 """The scene graph of an egg or a bam. Runs in a process of its own."""
 
-from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 from panda3d import core
 
-from plants.base.errors import quoted
 from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact, merge
-from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform
-from plants.readers.builder import ModelBuilder, check_indices, clamp_colour
-from plants.readers.images import has_holes, with_opacity
-from plants.readers.panda_loading import Loader
+from plants.readers.builder import ModelBuilder, check_indices
+from plants.readers.panda_loading import Loader, name_of
+from plants.readers.panda_materials import Materials, colour_stage
 from plants.readers.panda_solids import collision_mesh
 from plants.readers.rig import socket_nodes
 from plants.readers.roles import TreeNode, is_collider
-
-_STAGE = core.TextureStage
-_COLOUR_MODES = (_STAGE.M_modulate, _STAGE.M_replace, _STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)
+from plants.readers.vertex_colours import select_tint
 
 
 def collect(builder: ModelBuilder, data: bytes) -> None:
@@ -38,8 +32,7 @@ def collect_node(builder: ModelBuilder, node: Any) -> None:
 class _Graph:
     def __init__(self, builder: ModelBuilder, loader: Loader | None) -> None:
         self.builder = builder
-        self.loader = loader
-        self.texture = cache(self._texture)
+        self.materials = Materials(builder, loader)
 
     def read(self, root: Any) -> None:
         tree = self.builder.tree
@@ -60,14 +53,14 @@ class _Graph:
             plain = type(node) in (core.PandaNode, core.ModelNode) and not children
             kind, alias = "mesh" if node.is_geom_node() else "empty" if plain else "other", level_name
             if node.is_collision_node() and self.builder.conventions:
-                solids[number], alias = collision_mesh(node), f"{_name(node)}-colonly"
+                solids[number], alias = collision_mesh(node), f"{name_of(node)}-colonly"
                 self.builder.reserve(solids[number].triangle_count)
-            tree.append(TreeNode(_name(node), parent, world, kind, alias))
+            tree.append(TreeNode(name_of(node), parent, world, kind, alias))
             if isinstance(node, core.Character):
                 tree += _joints(node, number, world)
             if node.is_geom_node():
-                apart = owner < 0 or (self.builder.conventions and is_collider(_name(node)))
-                pieces = meshes.setdefault(number if apart else owner, (_name(node), []))[1]
+                apart = owner < 0 or (self.builder.conventions and is_collider(name_of(node)))
+                pieces = meshes.setdefault(number if apart else owner, (name_of(node), []))[1]
                 for index, geom in enumerate(node.get_geoms()):
                     mesh = self._mesh(geom, state.compose(node.get_geom_state(index)))
                     pieces.append(transform(mesh, world[:3, :3], world[:3, 3]))
@@ -77,7 +70,7 @@ class _Graph:
                     children[i]
                     for i in sorted(range(min(node.get_num_switches(), len(children))), key=node.get_out)
                 ]
-                names = [f"{_name(node) or self.builder.name}_LOD{level}" for level in range(len(children))]
+                names = [f"{name_of(node) or self.builder.name}_LOD{level}" for level in range(len(children))]
             elif isinstance(node, core.SelectiveChildNode):
                 children = children[:1]
             waiting += [(c, number, world, state, owner, n) for c, n in zip(children, names, strict=False)][
@@ -105,54 +98,27 @@ class _Graph:
         )
         vertices = geom.get_animated_vertex_data(True)
         check_indices(triangles.reshape(-1), vertices.get_num_rows(), "a face")
-        textures = state.get_attrib(core.TextureAttrib)
-        stages = [s for s in textures.get_on_stages() if s.get_mode() in _COLOUR_MODES] if textures else []
-        uv_name = stages[0].get_texcoord_name() if stages else core.InternalName.get_texcoord()
+        stage = colour_stage(state)
+        uv_name = stage.get_texcoord_name() if stage else core.InternalName.get_texcoord()
         columns = {}
         if vertices.has_column("normal"):
             columns["normal"] = _column(vertices, "normal", 3)
         if vertices.has_column(uv_name):
             columns["uv"] = _column(vertices, uv_name, 2)
-            if stages and (placement := state.get_attrib(core.TexMatrixAttrib)):
-                matrix = _matrix(placement.get_mat(stages[0]))
+            if stage and (placement := state.get_attrib(core.TexMatrixAttrib)):
+                matrix = _matrix(placement.get_mat(stage))
                 columns["uv"] = (columns["uv"] @ matrix[:2, :2].T + matrix[:2, 3]).astype(np.float32)
-        texture = self.texture(textures.get_on_texture(stages[0])) if stages else None
-        material, painted = _material(state, texture, vertices.has_column("color"))
-        if painted:
-            columns["colour"] = to_linear(_column(vertices, "color", 4)[:, :3])
+        colours = _column(vertices, "color", 4) if vertices.has_column("color") else None
+        if colours is not None:
+            columns["colour"] = to_linear(colours[:, :3])
+        material, painted = self.materials.read(
+            state, None if colours is None else colours[triangles, 3].ravel()
+        )
         mesh = compact(Geometry.of(_column(vertices, "vertex", 3), triangles, **columns))
         culling = state.get_attrib(core.CullFaceAttrib)
         mode = culling.get_effective_mode() if culling else None
         mesh = flip(mesh) if mode == core.CullFaceAttrib.M_cull_counter_clockwise else mesh
-        return mesh.with_material(
-            replace(
-                material, state=replace(material.state, two_sided=mode == core.CullFaceAttrib.M_cull_none)
-            )
-        )
-
-    def _texture(self, texture: Any) -> Texture | None:
-        images = self.builder.images
-        if self.loader and (source := self.loader.source(texture.get_fullpath())):
-            mask = self.loader.source(texture.get_alpha_fullpath())
-            return with_opacity(images.load_named(*source), images.load_named(*mask) if mask else None)
-        name = texture.get_name() or "texture"
-        stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
-        if not len(stored) or texture.get_z_size() != 1 or texture.get_component_width() > 2:
-            self.builder.warn(f"the texture {quoted(name)} is of a kind that is not read.")
-            return None
-        width = texture.get_component_width()
-        stored = np.frombuffer(stored, np.uint8)[width - 1 :: width]
-        stored = stored.reshape(texture.get_y_size(), texture.get_x_size(), -1)
-        pixels = np.full((*stored.shape[:2], 4), 255, np.uint8)
-        pixels[..., : stored.shape[2]] = stored[::-1]
-        return images.load_pixels(pixels, name)
-
-
-def _name(node: Any) -> str:
-    try:
-        return str(node.get_name())
-    except UnicodeDecodeError as error:
-        return bytes(error.object).decode("cp1252", errors="replace")
+        return select_tint(self.builder, mesh.with_material(material), [painted])
 
 
 def _matrix(matrix: Any) -> Array:
@@ -168,7 +134,7 @@ def _joints(character: Any, number: int, world: Array) -> list[TreeNode]:
         if isinstance(part, core.CharacterJoint):
             net = core.LMatrix4()
             part.get_net_transform(net)
-            found.append(TreeNode(_name(part), number, world @ _matrix(net), "bone"))
+            found.append(TreeNode(name_of(part), number, world @ _matrix(net), "bone"))
     return found
 
 
@@ -186,28 +152,3 @@ def _column(vertices: Any, name: Any, width: int) -> Array:
     converted = vertices.convert_to(core.GeomVertexFormat.register_format(array))
     data = np.frombuffer(converted.get_array(0).get_handle().get_data(), np.float32)
     return data.reshape(vertices.get_num_rows(), -1)[:, :width].copy()
-
-
-def _material(state: Any, texture: Texture | None, has_colours: bool) -> tuple[Material, bool]:
-    """The material, and whether vertex colours show on it."""
-    colours, lit = state.get_attrib(core.ColorAttrib), state.get_attrib(core.MaterialAttrib)
-    source = lit.get_material() if lit else None
-    painted = has_colours and (not colours or colours.get_color_type() == core.ColorAttrib.T_vertex)
-    colour = np.ones(3) if texture or painted else np.array(PLAIN.colour)
-    if source and (source.has_base_color() or source.has_diffuse()):
-        colour, painted = np.array(source.get_base_color())[:3], False
-    elif colours and colours.get_color_type() == core.ColorAttrib.T_flat:
-        colour = np.array(colours.get_color())[:3]
-    if scale := state.get_attrib(core.ColorScaleAttrib):
-        colour = colour * np.array(scale.get_scale())[:3]
-    blending = state.get_attrib(core.TransparencyAttrib)
-    clear = state.has_attrib(core.AlphaTestAttrib) or bool(blending and blending.get_mode())
-    name = (source and _name(source)) or (texture.name if texture else "plain")
-    material = Material(
-        name,
-        clamp_colour(colour),
-        texture,
-        texture is not None,
-        state=RenderState(alpha_mode="mask" if clear and has_holes(texture) else "opaque"),
-    )
-    return material, painted

@@ -24,6 +24,7 @@ from plants.kitbash.kit import BASE, KitPart, ShapeEntry, Socket, read_kit
 from plants.readers.detail import LEVELS
 from plants.readers.model import Model, model_name, read_model
 from plants.readers.pivots import up_axis_correction
+from plants.readers.vertex_colours import CHOICES
 
 _PathLike = str | os.PathLike[str]
 
@@ -39,6 +40,7 @@ class Source:
     proposed: tuple[str, ...] = ()  # sockets that are our guess
     edited: tuple[str, ...] = ()  # sockets that the artist has set or removed here, which an import spares
     respects_origin: bool = False  # if not, its base was proposed at its lowest point, and stays there
+    vertex_colours: str = ""  # the choice, if the artist made one
 
     @staticmethod
     def of(entry: ShapeEntry) -> "Source":
@@ -57,6 +59,7 @@ class Source:
             proposed,
             edited,
             bool(data.get("respects_origin")),
+            colours if (colours := data.get("vertex_colours")) in CHOICES else "",
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -76,13 +79,15 @@ def add_to_kit(
     up: str | None = None,
     *,
     progress: Callable[[int, int], object] | None = None,
+    vertex_colours: str | None = None,
 ) -> list[dict[str, Any]]:
     """Import model files as shapes of one part of the kit in a folder, which is made if need be.
 
     `scale` multiplies their size, and `up` is "y" or "z" where the file is wrong about it. A file that
     was added before is imported again. If any file fails, nothing changes. Returns, for each,
     its shape's `name`, `triangles`, `sockets` (their names) and `warnings`. `progress` is told how many
-    files have been read, and of how many, before anything is written.
+    files have been read, and of how many, before anything is written. `vertex_colours` is "tint" or "ignore"
+    to use the files' vertex colours or not, or "auto" to leave out only those that may be data.
     """
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
     if not paths:
@@ -94,14 +99,14 @@ def add_to_kit(
     with changing(Path(kit)) as draft:
         for path in paths:
             tell(len(added), len(paths))
-            model, place = read_model(path), Path(os.path.normpath(path.absolute()))
+            place = Path(os.path.normpath(path.absolute()))
             known = (
                 name
                 for name, e in draft.shapes(part).items()
                 if same_file(Source.of(e).path(draft.kit.folder), place)
             )
             shape = next(known, None) or draft.free_name(part, model_name(path))
-            added.append(_import(draft, part, shape, place, model, scale, up))
+            added.append(_import(draft, part, shape, place, scale, up, vertex_colours))
         if folders.newest_revision(draft.kit.name):
             added[0]["warnings"].append(
                 f"A kit named {draft.kit.name} hides the built-in one. Give its folder another name to use both."
@@ -111,13 +116,15 @@ def add_to_kit(
     return added
 
 
-def reimport(kit: Path, part: str, shape: str, file: Path | None = None) -> dict[str, Any]:
+def reimport(
+    kit: Path, part: str, shape: str, file: Path | None = None, vertex_colours: str | None = None
+) -> dict[str, Any]:
     """Read a shape's model file again, or another in its place. Sockets that were set by hand stay."""
     with changing(kit) as draft:
         path = file or Source.of(draft.entry(part, shape)).path(draft.kit.folder)
         if path is None:
             raise SporelingError(f"The shape {quoted(shape)} has no model file to import again. Choose one.")
-        added = _import(draft, part, shape, path.absolute(), read_model(path), None, None)
+        added = _import(draft, part, shape, path.absolute(), None, None, vertex_colours)
         draft.save()
     return added
 
@@ -224,10 +231,14 @@ def _levels(model: Model, matrix: Array) -> list[Geometry]:
 
 
 def _import(
-    draft: Draft, part: str, shape: str, path: Path, model: Model, scale: float | None, up: str | None
+    draft: Draft, part: str, shape: str, path: Path, scale: float | None, up: str | None, colours: str | None
 ) -> dict[str, Any]:
     previous = draft.shapes(part).get(shape)
     old = Source.of(previous) if previous else Source()
+    if colours not in (None, *CHOICES):
+        raise unknown("use of vertex colours", colours, CHOICES)
+    old = replace(old, vertex_colours=colours or old.vertex_colours)
+    model = read_model(path, vertex_colours=old.vertex_colours or "auto")
     chosen = up or (old.up if old.up_chosen else None)
     source = replace(old, file=_relative(path, draft), scale=scale or old.scale, up=chosen or model.up)
     matrix = up_axis_correction(model.up, source.up, source.scale)

@@ -8,6 +8,7 @@ from plants.graph.migrations.to_version_2.model_reading import keep_models_as_re
 from plants.graph.migrations.to_version_2.moved_pins import keep_moved_pins
 from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
 from plants.graph.migrations.to_version_2.unrepaired_grounds import keep_grounds_unrepaired
+from plants.graph.migrations.to_version_2.vertex_colours import keep_read_vertex_colours
 
 _CHANGES: tuple[Callable[[Document], Document], ...] = (
     keep_shown_grounds,
@@ -15,6 +16,7 @@ _CHANGES: tuple[Callable[[Document], Document], ...] = (
     keep_moved_pins,
     keep_parts_in_place,
     keep_models_as_read,
+    keep_read_vertex_colours,
 )
 
 

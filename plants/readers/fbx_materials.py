@@ -1,0 +1,75 @@
+"""The materials of an FBX file, through ufbx. Runs in a process of its own."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import ufbx
+
+from plants.geometry.colour import to_srgb
+from plants.geometry.material import PLAIN, Material, Sampler, Texture, Wrap
+from plants.readers.alpha import with_implied_alpha
+from plants.readers.builder import ModelBuilder, clamp_colour
+from plants.readers.fbx_elements import keep_alive
+from plants.readers.sidecars import base_name
+from plants.readers.uv_mapping import MappedMaterial, UvTransform
+
+
+def read_material(builder: ModelBuilder, source: Any, from_blender: bool) -> MappedMaterial:
+    base, fbx = source.pbr.base_color, source.fbx
+    painted, painted_file = _first_texture(builder, base, fbx.diffuse_color)
+    mask, mask_file = _first_texture(
+        builder, source.pbr.opacity, fbx.transparency_color, fbx.transparency_factor
+    )
+    colour = clamp_colour(to_srgb(base.value_vec4)) if base.has_value else PLAIN.colour
+    material = Material(
+        source.name or "material",
+        (1.0, 1.0, 1.0) if painted else colour,
+        painted,
+        # Other programs write a shininess that would make everything a mirror.
+        roughness=clamp_colour([source.pbr.roughness.value_vec4.x] * 3)[0]
+        if from_blender
+        else PLAIN.roughness,
+    )
+    material = with_implied_alpha(builder, material, mask, 1.0 if mask else _opacity(source))
+    if (file := painted_file or mask_file) is None:
+        return MappedMaterial(material)
+    return MappedMaterial(material, file.uv_set, _uv_transform(file.uv_transform, from_blender))
+
+
+def _opacity(source: Any) -> float:
+    if source.pbr.opacity.has_value:
+        return float(source.pbr.opacity.value_vec4.x)
+    # Maya keeps transparency in the colour, with a factor of 1, and 3ds Max the other way round.
+    colour, factor = source.fbx.transparency_color.value_vec4, source.fbx.transparency_factor.value_vec4
+    return float(1 - factor.x * (colour.x + colour.y + colour.z) / 3)
+
+
+def _uv_transform(stored: Any, from_blender: bool) -> UvTransform:
+    scale, offset = tuple(stored.scale)[:2], tuple(stored.translation)[:2]
+    angle = 2 * math.atan2(stored.rotation.z, stored.rotation.w)
+    if from_blender:  # it writes the inverse of the repeats, and radians where degrees belong
+        scale, angle = tuple(1 / (side or 1) for side in scale), -math.degrees(angle)
+    return UvTransform(scale, angle, offset)
+
+
+def _first_texture(builder: ModelBuilder, *slots: Any) -> tuple[Texture | None, Any]:
+    """The first image that these slots have, and the file's own record of it."""
+    for slot in slots:
+        texture = keep_alive(slot.texture)
+        if texture is not None and len(texture.file_textures):
+            file = keep_alive(texture.file_textures[0])
+            if image := _image(builder, file):
+                return replace(image, sampler=Sampler(_wrap(file.wrap_u), _wrap(file.wrap_v))), file
+    return None, None
+
+
+def _wrap(mode: Any) -> Wrap:
+    return "clamp" if mode == ufbx.WrapMode.CLAMP else "repeat"
+
+
+def _image(builder: ModelBuilder, file: Any) -> Texture | None:
+    names = [name for name in (file.relative_filename, file.absolute_filename, file.filename) if name]
+    if file.content:
+        return builder.images.load_encoded(file.content, base_name(names[0]) if names else file.name)
+    return builder.images.load_named(next(filter(builder.files.find, names), names[0])) if names else None
