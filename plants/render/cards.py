@@ -20,8 +20,9 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.render import thread
 from plants.render.device import Target, rasteriser_device
-from plants.render.fixed_function import draw_unlit, fixed_function_states
+from plants.render.fixed_function import draw_unlit
 from plants.render.host import call_clear_of_game
+from plants.render.rasteriser_textures import rasteriser_states
 from plants.scene import atlas
 from plants.scene.scene import Scene
 from plants.scene.texels import bleed
@@ -42,7 +43,7 @@ def crossed_cards(scene: Scene) -> Scene:
     species = {n: _Impostors(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not species:
         return scene
-    pictures = call_clear_of_game(_capture, species, scene.materials)
+    pictures = call_clear_of_game(_capture, species, scene)
     packed = atlas.pack(tuple(dict.fromkeys(tile for tiles in pictures.values() for tile in tiles)))
     assert packed.material.texture is not None
     material = replace(packed.material, name="cards", texture=replace(packed.material.texture, name="cards"))
@@ -54,9 +55,9 @@ def crossed_cards(scene: Scene) -> Scene:
     return replace(scene, materials=materials, pools=tuple(pools))
 
 
-def _capture(species: "dict[int, _Impostors]", materials: tuple[Material, ...]) -> dict[int, list[Material]]:
+def _capture(species: "dict[int, _Impostors]", scene: Scene) -> dict[int, list[Material]]:
     def draw() -> dict[int, list[Material]]:
-        states = fixed_function_states(materials)
+        states = rasteriser_states(scene)
         return {number: each.pictures(states) for number, each in species.items()}
 
     return thread.submit(draw).result()

@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 from panda3d import core
-from PIL import Image
 
 from plants.encoding import panda_mesh
 from plants.encoding.panda_mesh import collect_unused_states
 from plants.geometry import pools, tables
-from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.device import Device, Target
 from plants.render.markers import marker_scene
+from plants.render.rasteriser_textures import rasteriser_states
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import BACKGROUND, Shot
 
@@ -45,8 +44,8 @@ class FixedFunctionCanvas:
                     )
                 )
         content = core.NodePath("content")
-        for group, materials in ((meshes, scene.materials), ([extra.fixed], extra.materials)):
-            states = fixed_function_states(materials)
+        for group, source in ((meshes, scene), ([extra.fixed], extra)):
+            states = rasteriser_states(source)
             for mesh in filter(len, group):
                 content.attach_new_node(panda_mesh.geom_node("mesh", _light_vertices(mesh, shot), states))
         if shot.wireframe:
@@ -76,23 +75,6 @@ def draw_unlit(
     pixels = target.pixels()
     pixels[..., 3] = 255
     return pixels
-
-
-def fixed_function_states(materials: Sequence[Material]) -> list[core.RenderState]:
-    """Panda's rasteriser takes only textures whose sides are powers of two."""
-    states = []
-    for material in materials:
-        assert material.texture is not None
-        pixels = material.texture.pixels
-        height, width = (min(1 << (side - 1).bit_length(), 2048) for side in pixels.shape[:2])
-        if (height, width) != pixels.shape[:2]:
-            way = Image.Resampling.NEAREST if material.texture.sampler.nearest else Image.Resampling.BICUBIC
-            # Band by band, since Pillow blackens what is transparent.
-            bands = Image.fromarray(pixels).split()
-            pixels = np.dstack([np.asarray(band.resize((width, height), way)) for band in bands])
-        texture = replace(material.texture, pixels=pixels)
-        states.append(panda_mesh.render_state(replace(material, texture=texture)))
-    return states
 
 
 def _light_vertices(mesh: Geometry, shot: Shot) -> Geometry:

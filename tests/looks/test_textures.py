@@ -66,11 +66,26 @@ def test_a_palette_without_mipmaps_gets_none(tmp_path):
     assert Gltf(tmp_path / "out.glb").json["samplers"][0]["minFilter"] == 9729
 
 
+def card_runs(mesh):
+    """Down the middle of a plant's first baked picture: the length of each run of holes and of leaf, in turn."""
+    column = crossed_cards(planted(mesh, [(0, 0, 0)])).materials[-1].texture.pixels[8:120, 60, 3] > 127
+    return np.diff([0, *np.flatnonzero(np.diff(column)) + 1, len(column)]) / len(column)
+
+
 def test_no_texels_stray_to_the_top_of_a_clamped_cards_picture():
-    scene = planted(read_model(INPUTS / "clamped.gltf").geometry(), [(0, 0, 0)])
-    pixels = crossed_cards(scene).materials[-1].texture.pixels
-    # The leaf fills the lower 37.5% of the first picture, which is 128 texels high with its margins.
-    assert pixels[90:120, 20:100, 3].all() and not pixels[:70, :128, 3].any()
+    assert_allclose(card_runs(read_model(INPUTS / "clamped.gltf").geometry()), (0.625, 0.375), atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("wrap", "reach", "runs"),
+    [(10497, 1, (0.75, 0.25)), (CLAMP, 2, (0.875, 0.125)), (MIRROR, 2, (0.02, 0.125, 0.735, 0.125))],
+)
+def test_cards_follow_the_sampler(tmp_path, wrap, reach, runs):
+    image = png(*[[(*GREEN, 0)]] * 48, *[[(*GREEN, 255)]] * 16)
+    card = gltf_card(image, sampler={"wrapT": wrap}, alphaMode="MASK")
+    card.attribute("TEXCOORD_0", [(0, 1), (1, 1), (1, 1 - reach), (0, 1 - reach)])
+    mesh = read_model(written(tmp_path / "a.glb", card.binary())).geometry()
+    assert_allclose(card_runs(mesh), runs, atol=0.02)
 
 
 @pytest.mark.parametrize(("wrap", "reds"), [(10497, "r-r-"), (CLAMP, "r---"), (MIRROR, "r--r")])
