@@ -16,10 +16,9 @@ from plants.geometry.tables import Array
 from plants.scene.scene import Scene
 
 _LONGEST = 2048  # texels
-_MARGIN = (
-    0.1  # of a clamped image, beyond the UVs in use, so that filtering and mipmaps stay clear of the far edge
-)
+_MARGIN = 0.1  # of an image, beyond the UVs in use, so that filtering and mipmaps stay clear of the far edge
 _FARTHEST = 16  # images' widths, to which a clamped edge is drawn out
+_MOST_TILES = 3  # that are laid out one by one
 _SLACK = 1e-3  # by which UVs may pass an edge without meaning to repeat
 
 
@@ -66,13 +65,17 @@ def _state(material: Material, uv_bounds: Array | None) -> core.RenderState:
 
 def _laid_out(side: int, wrap: Wrap, low: float, high: float) -> tuple[Array, int]:
     """Which of `side` texels to put at each place along one axis, and the place at which the image starts."""
-    texels = np.arange(side)
-    if wrap != "clamp" and (low < -_SLACK or high > 1 + _SLACK):
-        return (texels if wrap == "repeat" else np.concatenate([texels, texels[::-1]])), 0
-    before, after = (int(np.ceil(min(reach + _MARGIN, _FARTHEST) * side)) for reach in (-low, high - 1))
-    length = _power_of_two(before + side + after)
-    before += (length - before - side - after) // 2
-    return (np.arange(length) - before).clip(0, side - 1), before
+    period = np.concatenate([np.arange(side), np.arange(side)[::-1]]) if wrap == "mirror" else np.arange(side)
+    if wrap != "clamp" and high - low > _MOST_TILES:
+        return period, 0
+    if wrap == "clamp":
+        low, high = max(low, -_FARTHEST), min(high, _FARTHEST)
+    first, end = int(np.floor((low + _SLACK) * side)), int(np.ceil((high - _SLACK) * side))
+    length = _power_of_two(int(end - first + 2 * _MARGIN * side) + 2)
+    start = first - (length - (end - first)) // 2
+    # Past the UVs in use the last texel goes on, or a leaf's foot would show as a line above its tip.
+    places = np.arange(start, start + length).clip(first, end - 1)
+    return places.clip(0, side - 1) if wrap == "clamp" else period[places % len(period)], -start
 
 
 def _resized(pixels: Array, longest: int, nearest: bool) -> Array:

@@ -183,7 +183,7 @@ def test_leaf_colour_lies_under_the_holes_so_that_mipmaps_stay_green(tmp_path, s
 def test_a_material_nodes_image_is_bled_with_the_nearest_colour_only_as_a_cut_out(tmp_path):
     red, blue, hole = (255, 0, 0, 255), (0, 0, 255, 255), (0, 0, 0, 0)
     image = written(tmp_path / "a.png", png([red, hole, hole, blue]))
-    project = plants.Project().add("Material", image=image).add("Grid", into="Material")
+    project = plants.Project().add("Material", image=image).add("Grid").connect("Grid", "Material")
     assert not exported(project, tmp_path / "a.glb").pixels[0, 1:3, :3].any()
     pixels = exported(project.set("Material.cutout", True), tmp_path / "a.glb").pixels
     assert pixels[0].tolist() == [[*red], [255, 0, 0, 0], [0, 0, 255, 0], [*blue]]

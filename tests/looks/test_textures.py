@@ -67,8 +67,8 @@ def test_a_palette_without_mipmaps_gets_none(tmp_path):
 
 
 def card_runs(mesh):
-    """Down the middle of a plant's first baked picture: the length of each run of holes and of leaf, in turn."""
-    column = crossed_cards(planted(mesh, [(0, 0, 0)])).materials[-1].texture.pixels[8:120, 60, 3] > 127
+    """Down a plant's first baked picture: the length of each run of holes and of leaf, in turn."""
+    column = crossed_cards(planted(mesh, [(0, 0, 0)])).materials[-1].texture.pixels[8:120, 90, 3] > 127
     return np.diff([0, *np.flatnonzero(np.diff(column)) + 1, len(column)]) / len(column)
 
 

@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QDialogButtonBox
 import plants
 from editor.kitpanel.add_dialog import AddDialog
 from editor.kitpanel.chosen import Chosen
+from editor.kitpanel.shape_form import ShapeForm
 from editor.widgets.progress import ProgressDialog
 from plants.base import folders
 from plants.kitbash.importing import shapes
+from tests.looks.cards import INPUTS
 from tests.readers.samples import BLENDER, PYRAMID, written
 
 LEFT = Qt.MouseButton.LeftButton
@@ -98,6 +100,22 @@ def test_a_model_dropped_on_a_blank_project_becomes_a_patch(artist):
     assert artist.project.scene.triangle_count == 48 * artist.value("Seed.count")
     artist.project.undo()
     assert artist.project.document.nodes == ()
+
+
+def test_vertex_colours_are_chosen_on_import_and_changed_in_the_panel(artist, sporeling_home):
+    def is_tinted():
+        artist.settle()
+        return artist.project.scene.pools[0].prototypes.points["colour"][:, 1].max() < 0.5
+
+    artist.open(plants.Project())
+    dialog = drop(artist, INPUTS / "windmask.fbx")
+    dialog.vertex_colours.setCurrentText("Tint")
+    accept(artist, dialog)
+    (box,) = [form.vertex_colours for form in artist.window.kits.findChildren(ShapeForm)]
+    assert is_tinted() and box.currentText() == "Tint"
+    artist.qtbot.keyClick(box, Qt.Key.Key_Down)
+    artist.qtbot.waitUntil(lambda: not is_tinted())
+    assert box.currentText() == "Ignore"
 
 
 def test_a_broken_model_leaves_the_dialog_open_and_no_kit(artist, tmp_path, sporeling_home):
