@@ -224,7 +224,7 @@ def test_the_view_can_be_painted_while_a_heavy_shape_opens(artist, kit, monkeypa
 @pytest.mark.parametrize("cancel", [False, True])
 def test_a_heavy_model_is_imported_while_the_editor_answers(artist, tmp_path, monkeypatch, cancel):
     seen, read = threading.Event(), shapes.read_model
-    monkeypatch.setattr(shapes, "read_model", lambda path: seen.wait(20) and read(path))
+    monkeypatch.setattr(shapes, "read_model", lambda path, **more: seen.wait(20) and read(path, **more))
     artist.open(plants.Project())
     dialog = drop(artist, written(tmp_path / "spire.obj", PYRAMID))
 
