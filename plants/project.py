@@ -16,6 +16,7 @@ from plants.editing.model_project import scattered_model
 from plants.graph import edits, kit_use, randomise, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
+from plants.graph.settings import LARGEST, Setting, SettingType
 from plants.graph.values import to_json
 from plants.readers.model import model_suffix, model_suffixes
 
@@ -47,14 +48,41 @@ class Project:
         return tuple(kit_use.outdated(self._document))
 
     def get(self, path: str) -> Any:
-        """The setting `Node.setting`, as a project file writes it: ranges and formulas are text."""
+        """The setting `Node.setting`, as a project file writes it: ranges, formulas and links are text."""
         node, setting = self._document.locate(path)
-        return to_json(node.value(setting))
+        return node.links.get(setting) or to_json(node.value(setting))
 
     def set(self, path: str, value: Any) -> Project:
-        """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula."""
+        """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula.
+
+        Any setting may name another of its type, such as `"Controls.accent"`, and then follows it.
+        """
         node, setting = self._document.locate(path)
         return Project(part_edits.set_value(self._document, node.name, setting, value))
+
+    def with_control(
+        self,
+        path: str,
+        default: Any,
+        type: SettingType = "number",
+        *,
+        low: float = -LARGEST,
+        high: float = LARGEST,
+        choices: Sequence[str] = (),
+        unit: str = "",
+        help: str = "",
+    ) -> Project:
+        """With a setting of your own, such as `Controls.accent`. The Controls node is added if it is missing."""
+        node, _, name = path.rpartition(".")
+        if not node:
+            raise SporelingError(
+                f"{quoted(path)} does not name a control. Write NODE.NAME, as in Controls.size."
+            )
+        if not all(isinstance(end, int | float) for end in (low, high)) or isinstance(choices, str):
+            raise SporelingError(f"{path}: low and high must be numbers, and choices a list of words.")
+        document = self._document if node in self.nodes else edits.add(self._document, "Controls", node)
+        setting = Setting(type, default, str(help), low, high, unit=str(unit), choices=tuple(choices))
+        return Project(edits.set_control(document, node, name, setting))
 
     def lock(self, path: str, locked: bool = True) -> Project:
         """With `Node.setting` spared by `randomised`."""

@@ -25,6 +25,7 @@ from ..widgets.thumbnails import Builder
 from . import fields
 from .checklist import NamesField
 from .control_dialog import ControlDialog
+from .link_field import LinkField, add_link_actions
 from .point_list import PointsField
 from .range_editor import RangeEditor
 from .ranges import describe_range, first_range
@@ -45,7 +46,11 @@ def formula_words(document: Document) -> list[str]:
         f"{word}.{name}"
         for word, node in document.by_word.items()
         for name, setting in node.settings.items()
-        if setting.type in ("number", "integer", "vector", "toggle") and not setting.hidden
+        if not setting.hidden
+        and (
+            setting.type in ("number", "integer", "vector", "toggle")
+            or (setting.choices and name in node.controls)
+        )
     )
     functions = (f"{name}(" for name in expressions.FUNCTION_NAMES)
     return [*settings, *(f"@{name}" for name in _ATTRIBUTES), *functions]
@@ -71,11 +76,13 @@ class Row(QWidget):
         self.lock = theme.tool_button(UNLOCKED, "Lock: Randomise will leave it alone")
         self.dice = theme.tool_button("dice-5-outline", "Randomise range")
         self.more = theme.tool_button("dots-vertical", "Reset, range, formula and more")
+        self.link = LinkField()
         self.refusal = theme.label(tone="error", wrap=True)
         self._lay_out()
         self.field.edited.connect(partial(self._set, set_value, "Change", False))
         self.field.dragged.connect(partial(self._set, set_value, "Change", True))
         self.field.released.connect(project.end_gesture)
+        self.link.edited.connect(partial(self._set, set_value, "Change", False))
         self.lock.clicked.connect(self._toggle_lock)
         self.dice.toggled.connect(self._show_range)
         self.more.clicked.connect(
@@ -95,7 +102,7 @@ class Row(QWidget):
         shown = to_text(default) if 0 < len(to_text(default)) < 24 and default != ("*",) else "Default"
         reset = menu.addAction(theme.icon("restore"), f"Reset to {theme.escape_mnemonics(shown)}")
         reset.triggered.connect(lambda: self._set(set_value, "Reset", False, default))
-        reset.setEnabled(value != default)
+        reset.setEnabled(value != default or self.name in self.node.links)
         if isinstance(self.field, fields.NumberField):
             if isinstance(value, Range):
                 middle = (value.low + value.high) / 2
@@ -104,9 +111,10 @@ class Row(QWidget):
                 )
             else:
                 menu.addAction(
-                    "RandomRange from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
+                    "Vary from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
                 )
             menu.addAction(theme.icon("function-variant"), "Type a Formula", self.field.begin_formula)
+        add_link_actions(menu, self.project.document, self.node, self.name, partial(self._set, set_value))
         path = f"{expressions.word_for(self.node.name)}.{self.name}"
         menu.addAction(
             f"Copy “{theme.escape_mnemonics(path)}”", lambda: QGuiApplication.clipboard().setText(path)
@@ -142,7 +150,9 @@ class Row(QWidget):
         line, below = QHBoxLayout(), self.setting.type == "points"
         line.setSpacing(0)
         line.addWidget(self.label)
-        line.addWidget(QWidget() if below else self.field, 1)
+        self._filler = QWidget() if below else self.field
+        line.addWidget(self._filler, 1)
+        line.addWidget(self.link, 1)
         line.addSpacing(3)
         for button in (self.lock, self.dice, self.more):
             button.setProperty("quiet", True)
@@ -200,10 +210,15 @@ class Row(QWidget):
             return ()
 
     def _state(self) -> tuple[object, ...]:
-        return (self.node.value(self.name), self.node.ranges.get(self.name), self.name in self.node.locked)
+        node, name = self.node, self.name
+        return (node.value(name), node.ranges.get(name), node.links.get(name), name in node.locked)
 
     def _show(self) -> None:
         self.field.show_value(self.node.value(self.name))
+        path = self.node.links.get(self.name, "")
+        self.link.show_link(path, self.setting, self.node.value(self.name))
+        for widget in (self.field, self._filler):
+            widget.setHidden(bool(path))
         self.lock.setChecked(self.name in self.node.locked)
         self.refusal.hide()
         vary = self.node.ranges.get(self.name)
@@ -220,7 +235,8 @@ class Row(QWidget):
 
     def _update_emphasis(self, hovered: bool) -> None:
         """Only what has an effect stands out, until the pointer comes."""
-        locked, ranged = self.name in self.node.locked, self.name in self.node.ranges
+        locked = self.name in self.node.locked
+        ranged = self.name in self.node.ranges and self.name not in self.node.links
         idle = theme.MUTED if hovered else theme.LINE
         open_lock = theme.icon(UNLOCKED, theme.FAINT if ranged and not hovered else idle)
         self.lock.setIcon(theme.icon(*LOCKED) if locked else open_lock)

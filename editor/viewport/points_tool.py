@@ -1,12 +1,15 @@
 """Handles on the point lists of the selected node."""
 
+from contextlib import suppress
+
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QMouseEvent
 
+from plants.base.errors import SporelingError
 from plants.geometry import vectors
 from plants.geometry.tables import Array
-from plants.graph import edits
+from plants.graph import edits, links
 from plants.graph.document import Document, NodeData
 from plants.render.picking import plane_hit
 
@@ -78,6 +81,8 @@ class PointsTool(Tool):
         )
         if hit is not None:
             points[row] = (hit.position + self._view.origin).round(4)
+            with suppress(SporelingError):  # a list that follows another is changed there
+                node, name = links.source_of(self._project.document.by_word, node, name)
             self._project.edit(
                 lambda document: edits.set_value(document, node.name, name, points.tolist()),
                 "Move Point",

@@ -42,7 +42,10 @@ def layout_rolled(document: Document, seed: int) -> Document:
 
 def look_of(document: Document) -> object:
     """All that decides its patch: not its locks, ranges or labels."""
-    nodes = [(n.name, n.kind, n.salt, n.values, n.inputs, n.bypassed, n.controls) for n in document.nodes]
+    nodes = [
+        (n.name, n.kind, n.salt, n.values, n.links, n.inputs, n.keys, n.bypassed, n.controls)
+        for n in document.nodes
+    ]
     return document.seed, document.output, document.held_kits, nodes
 
 

@@ -53,7 +53,9 @@ def add_node(document: Document, kind: str, place: Place | None) -> Document:
         ways = [add_beside]
     elif declaration.inputs and not declaration.grows:
         waiting = chosen.inputs and not selected.children and not chosen.grows
-        ways.insert(1 if waiting or chosen.scatters else 0, wrap_node)
+        # Under a Seed it would start a new species, unless it can work on those that are there.
+        is_species = chosen.scatters and not declaration.keeps_pools
+        ways.insert(1 if waiting or is_species else 0, wrap_node)
     for way in ways:
         try:
             return way(document, kind, place)

@@ -10,6 +10,7 @@ from plants.base import limits
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.graph.expressions import word_for
 from plants.graph.kinds import Node, kind_named
+from plants.graph.links import update_links
 from plants.graph.random_range import RandomRange
 from plants.graph.settings import Setting
 from plants.graph.values import Value
@@ -23,6 +24,7 @@ class NodeData:
     values: Mapping[str, Value] = field(default_factory=dict)  # only those that differ from the default
     inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # node names, by input
     ranges: Mapping[str, RandomRange] = field(default_factory=dict)  # what Randomise may redraw
+    links: Mapping[str, str] = field(default_factory=dict)  # the `Node.setting` that a setting follows
     locked: frozenset[str] = frozenset()
     bypassed: bool = False
     controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
@@ -72,6 +74,12 @@ class Document:
     triangle_limit: int = limits.TRIANGLES
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from
     file_name: str = field(default="", compare=False)  # and under what name
+
+    def __post_init__(self) -> None:
+        if any(node.links for node in self.nodes):
+            words = {word_for(node.name): node for node in self.nodes}
+            nodes = tuple(update_links(words, node)[0] if node.links else node for node in self.nodes)
+            object.__setattr__(self, "nodes", nodes)
 
     @cached_property
     def by_name(self) -> Mapping[str, NodeData]:

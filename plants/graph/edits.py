@@ -9,12 +9,12 @@ from typing import Any
 
 from plants.base.errors import NodeError, SporelingError, quoted, unknown
 from plants.geometry.hashing import hashed
-from plants.graph import expressions, weights, wire_keys, wiring
+from plants.graph import expressions, links, weights, wire_keys, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
 from plants.graph.parsing import check_length, parse
 from plants.graph.random_range import RandomRange, parse_random_range
-from plants.graph.settings import Setting
+from plants.graph.settings import CONTROL_TYPES, LARGEST, Setting
 from plants.graph.values import Expression, Value
 
 
@@ -42,13 +42,21 @@ def with_value(node: NodeData, setting: str, raw: Any) -> NodeData:
     values = {**node.values, setting: value}
     if value == declared.default:
         del values[setting]
-    return replace(node, values=values)
+    return replace(node, values=values, links={k: path for k, path in node.links.items() if k != setting})
 
 
 def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
-    """With a setting changed. `raw` may be typed text. A name that is not on offer is refused."""
+    """With a setting changed. `raw` may be typed text, or another setting to follow.
+
+    A name that is not on offer is refused.
+    """
     old = document.node(name)
-    node = with_value(old, setting, raw)
+    if path := links.link_in(raw, old.setting(setting), document.by_word):
+        linked = update(document, name, links={**old.links, setting: path})
+        with about(name, setting):
+            links.linked_value(linked.by_word, linked.node(name), setting)
+        return linked
+    node = with_value(old, setting, _axes_of(document, raw) if old.setting(setting).type == "vector" else raw)
     kind = node.setting(setting).type
     if kind in ("names", "text"):
         items, before = (n.value(setting) if kind == "names" else [n.value(setting)] for n in (node, old))
@@ -57,7 +65,16 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
         for item in added:
             if options is not None and item not in options:
                 raise NodeError(name, str(unknown(re.sub("(?<=sh)es$|s$", "", setting), item, options)))
-    return update(document, name, values=node.values)
+    return update(document, name, values=node.values, links=node.links)
+
+
+def _axes_of(document: Document, raw: Any) -> Any:
+    """A formula for each axis, if `raw` names a whole vector."""
+    word, _, name = (
+        raw.strip().removeprefix("=").strip().partition(".") if isinstance(raw, str) else ("",) * 3
+    )
+    source = document.by_word[word].settings.get(name) if word in document.by_word else None
+    return [f"{word}.{name}.{axis}" for axis in "xyz"] if source and source.type == "vector" else raw
 
 
 def splice_records(document: Document, name: str, setting: str, rows: slice, raw: Any) -> Document:
@@ -88,6 +105,20 @@ def set_locked(document: Document, name: str, setting: str, locked: bool) -> Doc
     return update(document, name, locked=node.locked | {setting} if locked else node.locked - {setting})
 
 
+def _check_control(setting: Setting) -> None:
+    if setting.type not in CONTROL_TYPES:
+        raise unknown("type of control", setting.type, CONTROL_TYPES)
+    if not -LARGEST <= setting.low <= setting.high <= LARGEST:
+        raise SporelingError(f"it needs a low under its high, both within ±{LARGEST:,.0f}.")
+    if (setting.type == "choice") != bool(setting.choices):
+        raise SporelingError("a choice needs a list of choices, and no other type takes one.")
+    if not all(isinstance(choice, str) and choice.strip() for choice in setting.choices):
+        raise SporelingError("each of its choices must be a word.")
+    for choice in setting.choices:
+        if parse(setting, choice) != choice or setting.choices.count(choice) > 1:
+            raise SporelingError(f"it has the choice {quoted(choice)} twice, or nearly so.")
+
+
 def set_control(document: Document, name: str, control: str, setting: Setting | None) -> Document:
     """With a setting of the user's own added to a Controls node, redeclared, or with None removed."""
     node = document.node(name)
@@ -101,13 +132,13 @@ def set_control(document: Document, name: str, control: str, setting: Setting | 
     controls.pop(control, None)
     if setting is not None:
         with about(name, control):
+            _check_control(setting)
             controls = {**node.controls, control: replace(setting, default=parse(setting, setting.default))}
-    values, ranges = (
-        {k: v for k, v in table.items() if k != control} for table in (node.values, node.ranges)
-    )
-    return update(
-        document, name, controls=controls, values=values, ranges=ranges, locked=node.locked - {control}
-    )
+    rest = {
+        field: {key: value for key, value in getattr(node, field).items() if key != control}
+        for field in ("values", "ranges", "links")
+    }
+    return update(document, name, controls=controls, locked=node.locked - {control}, **rest)
 
 
 def free_name(taken: Iterable[str], wanted: str) -> str:
@@ -243,6 +274,7 @@ def renamed_node(node: NodeData, names: Mapping[str, str]) -> NodeData:
         name=names.get(node.name, node.name),
         values={key: _respelled(value, names) for key, value in node.values.items()},
         ranges={key: _respelled(vary, names) for key, vary in node.ranges.items()},
+        links={key: _respelled(Expression(path), names).text for key, path in node.links.items()},
         controls={key: replace(s, default=_respelled(s.default, names)) for key, s in node.controls.items()},
         inputs={slot: tuple(names.get(n, n) for n in sources) for slot, sources in node.inputs.items()},
         keys=tuple(names.get(name, name) for name in node.keys),
@@ -250,7 +282,7 @@ def renamed_node(node: NodeData, names: Mapping[str, str]) -> NodeData:
 
 
 def rename(document: Document, old: str, new: str) -> Document:
-    """With the node renamed, in wires, formulas and weights too."""
+    """With the node renamed, in wires, formulas, links and weights too."""
     names = {document.node(old).name: new.strip()}
     nodes = tuple(renamed_node(node, names) for node in document.nodes)
     return wiring.checked(replace(document, nodes=nodes, output=names.get(document.output, document.output)))

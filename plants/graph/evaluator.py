@@ -11,11 +11,11 @@ from plants.base.errors import NodeError, SporelingError
 from plants.geometry.combine import PlantIndex, merge, relabel, repeat
 from plants.geometry.model import Geometry
 from plants.graph import anchoring
-from plants.graph.cache import Cache, Memo, Result
+from plants.graph.cache import Cache, Memo, Note, Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node
-from plants.graph.recipes import Recipes
+from plants.graph.recipes import Recipes, broken_links
 from plants.graph.scope import Scope
 from plants.graph.varying import Varying
 
@@ -65,7 +65,7 @@ class Evaluator:
         if (cached := self._cache.get(key)) is not None:
             return cached
         self.report(name, 0.0)
-        context = Context(self, node, scope)
+        context = Context(self, node, scope, [Note(name, text) for text in broken_links(self.document, node)])
         try:
             geometry = self._geometry(context)
         except NodeError:

@@ -9,6 +9,7 @@ from plants.geometry.hashing import digest
 from plants.graph import expressions
 from plants.graph.document import Document, NodeData
 from plants.graph.grounds import ground_entries
+from plants.graph.links import update_links
 from plants.graph.values import Expression, Range
 
 
@@ -30,6 +31,11 @@ class _Reach(NamedTuple):
     values: list[object]
     is_random: bool
     attributes: frozenset[str]
+
+
+def broken_links(document: Document, node: NodeData) -> list[str]:
+    """A warning for each."""
+    return update_links(document.by_word, node)[1] if node.links else []
 
 
 class Recipes:
@@ -57,6 +63,7 @@ class Recipes:
             {name: reach.values for name, reach in reached.items()},
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],
             node.keys,
+            broken_links(self._document, node),
             node.declaration.stamps(node, self._document),
             self.grounds.get(node.name),
         )
@@ -83,7 +90,7 @@ class Recipes:
         while pending:
             holder, key = pending.pop()
             value, setting = holder.value(key), holder.setting(key)
-            values.append((holder.salt, setting.type, setting.low, setting.high, value))
+            values.append((holder.salt, setting.type, setting.low, setting.high, setting.choices, value))
             for part in value if setting.type == "vector" else (value,):
                 is_random |= isinstance(part, Range)
                 if isinstance(part, Expression):

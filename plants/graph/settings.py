@@ -10,6 +10,15 @@ from plants.graph.values import Value
 SettingType: TypeAlias = Literal[
     "number", "integer", "vector", "toggle", "text", "choice", "colour", "file", "points", "names", "records"
 ]
+CONTROL_TYPES: tuple[SettingType, ...] = (
+    "number",
+    "integer",
+    "vector",
+    "toggle",
+    "colour",
+    "choice",
+    "points",
+)
 LARGEST = 1e6
 
 

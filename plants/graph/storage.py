@@ -4,18 +4,18 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from plants.base import limits
-from plants.base.errors import NodeError, SporelingError, quoted, unknown
+from plants.base.errors import NodeError, SporelingError, quoted
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
-from plants.graph import edits, kit_use, migrations, wiring
+from plants.graph import edits, kit_use, links, migrations, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
-from plants.graph.settings import LARGEST, Setting, SettingType
+from plants.graph.settings import Setting
 from plants.graph.values import Supplied, to_json
 
 FORMAT = "sporeling-project"
@@ -30,12 +30,17 @@ _PROJECT = {
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
-    "randomise": dict, "locked": list, "bypassed": bool, "keys": list, "place": list,
+    "links": dict, "randomise": dict, "locked": list, "bypassed": bool, "keys": list, "place": list,
 }  # fmt: skip
-_CONTROL = {"type": str, "default": object, "low": _NUMBER, "high": _NUMBER, "unit": str, "help": str}
-CONTROL_TYPES = tuple(
-    kind for kind in get_args(SettingType) if kind in ("number", "integer", "vector", "toggle")
-)
+_CONTROL = {
+    "type": str,
+    "default": object,
+    "low": _NUMBER,
+    "high": _NUMBER,
+    "unit": str,
+    "help": str,
+    "choices": list,
+}
 
 
 def load(path: Path) -> Document:
@@ -89,7 +94,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             )
         values[name] = _relative(value, folder) if node.setting(name).type == "file" else to_json(value)
     controls = {
-        name: {key: to_json(getattr(setting, key)) for key in _CONTROL if getattr(setting, key) != ""}
+        name: {key: to_json(getattr(setting, key)) for key in _control_keys(setting)}
         for name, setting in node.controls.items()
     }
     return _filled(
@@ -101,6 +106,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             "keys": list(node.keys),
             "controls": controls,
             "settings": values,
+            "links": {name: node.links[name] for name in node.settings if name in node.links},
             "randomise": {
                 name: random_range_to_json(node.ranges[name]) for name in node.settings if name in node.ranges
             },
@@ -109,6 +115,15 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             "place": node.place and list(node.place),
         }
     )
+
+
+def _control_keys(setting: Setting) -> list[str]:
+    unused = ("low", "high") if setting.type in ("colour", "choice") else ()
+    return [
+        key
+        for key in _CONTROL
+        if key not in unused and (key == "default" or getattr(setting, key) not in ("", ()))
+    ]
 
 
 def _words(items: Any, what: str) -> tuple[str, ...]:
@@ -165,7 +180,18 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
     for control, entry in data.get("controls", {}).items():
         alone = edits.set_control(alone, name, control, _control(entry, f"the control {name}.{control}"))
     node = alone.nodes[0]
+    followed = {}
+    for setting, raw in data.get("links", {}).items():
+        followed[setting] = links.link_in(f"={raw}".replace("==", "="), node.setting(setting), {}) or ""
+        if not followed[setting]:
+            raise NodeError(
+                name,
+                f"{setting} cannot be linked to {quoted(raw)}. Write Node.setting; numbers take formulas.",
+            )
     for setting, raw in data.get("settings", {}).items():
+        if node.setting(setting).type != "text" and (path := links.link_in(raw, node.setting(setting), {})):
+            followed[setting] = path
+            continue
         if node.setting(setting).type == "file" and isinstance(raw, str) and raw:
             with edits.about(name, setting):
                 raw = local_path(raw, folder)
@@ -186,6 +212,7 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
     return replace(
         node,
         inputs={slot: sources for slot, sources in inputs.items() if sources},
+        links=followed,
         ranges=ranges,
         locked=frozenset(locked),
         keys=_words(data.get("keys", []), f"keys in {name}"),
@@ -195,9 +222,4 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
 
 def _control(entry: Any, what: str) -> Setting:
     entry = {"type": "number", "help": "", **fields(entry, _CONTROL, what, "default")}
-    if entry["type"] not in CONTROL_TYPES:
-        raise unknown(f"type of {what}:", entry["type"], CONTROL_TYPES)
-    setting = Setting(**entry)
-    if not -LARGEST <= setting.low <= setting.high <= LARGEST:
-        raise SporelingError(f"{what} needs a low under its high, both within ±{LARGEST:,.0f}.")
-    return setting
+    return Setting(**{**entry, "choices": tuple(entry.get("choices", ()))})

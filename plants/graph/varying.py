@@ -130,7 +130,9 @@ class _Rows:
             if node not in document.by_word:
                 raise unknown("node", node, document.by_word)
             source = replace(self.owner, node=document.by_word[node], name=name)
-            if source.node.setting(name).type not in ("number", "integer", "vector", "toggle"):
+            if (declared := source.node.setting(name)).type == "choice" and name in source.node.controls:
+                return np.array([declared.choices.index(source.stored)], float)
+            if declared.type not in ("number", "integer", "vector", "toggle"):
                 raise SporelingError(f"{node}.{name} is not a number.")
             plants = {**scope.sites, "id": scope.plant_ids, "plant": np.arange(len(scope))}
             self.known[node, name] = source._values(plants, self.known, self.trail)

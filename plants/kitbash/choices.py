@@ -16,7 +16,7 @@ from plants.graph.document import NodeData
 from plants.graph.scope import Scope
 from plants.kitbash import lookup
 from plants.kitbash.kit import KitPart
-from plants.kitbash.part_settings import ShapeSettings
+from plants.kitbash.part_settings import PartSettings, ShapeSettings
 from plants.kitbash.shape import Shape, from_geometry, load_shape
 
 _NETWORK_VARIANTS = 8  # how many shapes are built from a network that differs each time
@@ -99,9 +99,9 @@ class _NetworkChoice(Choice):
         return shapes, numbers
 
 
-def network_choice(part: ShapeSettings, context: Context, follows_kit: bool) -> Choice:
-    """The shapes of the `shape` input. With `follows_kit`, they go and fit as the kit's part would."""
-    offers = lookup.ticked(context.document, part.kit, part.part, ("*",))[0] if follows_kit else {}
+def network_choice(part: PartSettings, context: Context) -> Choice:
+    """The shapes of the `shape` input. Unless `on` says otherwise, they go and fit as the kit's part would."""
+    offers = lookup.ticked(context.document, part.kit, part.part, ("*",))[0] if part.on == "auto" else {}
     placement = next((replace(offer.part, layout="none") for offer in offers.values()), KitPart())
     recipes, shapes, origins = context.evaluator.recipes, {}, []
     for source, key in zip(

@@ -43,9 +43,6 @@ class ShapeSettings:
     part: str = s.text("stem", "Which of the kit's parts it is.", group="Shape")
     shapes: tuple[str, ...] = s.names(["*"], "The shapes that each plant picks from.", group="Shape")
     chance: Varying = _share(1, "How likely it is to appear.", "Shape")
-    follow_sweep: bool = s.toggle(
-        True, "Where its shape input is a Sweep or a Wire, what grows on it follows that path.", group="Shape"
-    )
 
 
 @setting_group
@@ -80,9 +77,6 @@ class ColourSettings:
 
 @setting_group
 class PlacementSettings:
-    attached: bool = s.toggle(
-        True, "Off builds it as a plant of its own, and sets that on its parent's tip.", group="Placement"
-    )
     on: str = s.choice(
         ("auto", *PLACES), "Where on its parent it grows. Auto follows the kit.", group="Placement"
     )
@@ -124,6 +118,14 @@ class PlacementSettings:
         1, "Swells or shrinks the middle ones, as on a fern's frond.", "Placement"
     )
     end_scale: Varying = _factor(1, "The size of the last beside that of the first.", "Placement")
+    attached: bool = s.toggle(
+        True, "Off builds it as a plant of its own, and sets that on its parent's tip.", group="Placement"
+    )
+    follow_sweep: bool = s.toggle(
+        True,
+        "Where its shape input is a Sweep or a Wire, what grows on it follows that path.",
+        group="Placement",
+    )
 
 
 @setting_group

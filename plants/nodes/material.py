@@ -15,7 +15,7 @@ from plants.graph.elements import MESH, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import surfacing
-from plants.readers.images import cached_texture
+from plants.readers.images import SUFFIXES, cached_texture
 from plants.texturing import tiling_patterns
 
 _MOST_COLOURS = 6
@@ -49,11 +49,7 @@ class Material(Node):
         "#5c4632", "The pattern's marks, or the ramp's second colour.",
         randomise=_EARTHS, when=("paint", ("ramp", *tiling_patterns.PATTERNS)),
     )  # fmt: skip
-    image: str = s.file(
-        (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff"),
-        "A texture.",
-        when=("paint", ("plain",)),
-    )
+    image: str = s.file(SUFFIXES, "A texture.", when=("paint", ("plain",)))
     tiling: float = s.number(
         1, "How many times the image or pattern repeats across the UVs.",
         low=1e-4, high=1e4, soft=(0.1, 16), when=("paint", ("plain", *tiling_patterns.PATTERNS)),

@@ -43,7 +43,7 @@ class Part(PartSettings, Node):
     def run(self, context: Context) -> Geometry:
         parent = cast(PlacedPart | None, context.scope.attachment)
         if context.sources("shape"):
-            choice = choices.network_choice(self, context, follows_kit=self.on == "auto")
+            choice = choices.network_choice(self, context)
         else:
             choice = choices.kit_choice(self, context)
         own = place_elements(self, context, choice, parent) if choice.shapes else None

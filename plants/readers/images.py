@@ -15,6 +15,7 @@ from plants.geometry.material import Texture
 from plants.geometry.tables import Array
 from plants.readers.sidecars import SidecarFiles, base_name
 
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff")
 MOST_PIXELS = 4 * limits.IMAGE_PIXELS  # of all the textures of one model
 _UNREAD = {
     b"\xabKTX": "KTX and KTX2 (Basis Universal)",

@@ -21,6 +21,7 @@ SITUATIONS = {
     "Transform": [n("Transform", LUMP, size=2, named="It")],
     "Copy to Points": [n("Copy to Points", n("Box", size="0.1..0.2"), points=LUMP, named="It")],
     "Material": [n("Material", LUMP, named="It"), n("Material", LUMP, paint="planks", named="It")],
+    "Palette": [n("Palette", n("Material", LUMP, paint="ramp", colour="#123456"), named="It")],
     "Voxelise": [n("Voxelise", n("Material", LUMP, paint="ramp"), resolution=5, named="It")],
     "Voxel Terrain": [n("Voxel Terrain", width=24, depth=24, height=10, hill_size=16, trees=1, named="It")],
     "Fuse": [n("Fuse", n("Line", end=(0, 0, 0.1)), named="It")],

@@ -101,7 +101,7 @@ def test_a_range_has_two_handles(artist):
     assert value.low == 0 and value.high == pytest.approx(180, abs=20)
     choose(row, "Same for")
     assert artist.value("Seed.rotation") == value.high / 2
-    choose(row, "RandomRange")
+    choose(row, "Vary")
     assert artist.value("Seed.rotation").low < value.high / 2 < artist.value("Seed.rotation").high
 
 
