@@ -32,6 +32,7 @@ def collect_node(builder: ModelBuilder, node: Any) -> None:
 class _Graph:
     def __init__(self, builder: ModelBuilder, loader: Loader | None) -> None:
         self.builder = builder
+        self.loader = loader
         self.materials = Materials(builder, loader)
 
     def read(self, root: Any) -> None:
