@@ -24,22 +24,29 @@ class Build:
         progress: Progress | None = None,
         node: str | None = None,
         recipes: Recipes | None = None,  # the document's, if they have just been worked out
+        finest: int = 0,  # the level of `geometry` and `scene`: 0 or `HERO`
     ) -> None:
-        self.document = document
+        self.document, self.finest = document, finest
         self.evaluator = Evaluator(document, cache, progress, recipes)
         self._node = node
-        result = self.evaluator.evaluate(node)
+        result = self.evaluator.evaluate(node, finest)
         self.geometry: Geometry = result.geometry
         self.notes: tuple[Note, ...] = result.notes
-        self._palette = Palette(self.geometry)
+        # All levels share one atlas, so a hero's also holds the smaller tiles of the usual levels.
+        self._usual = self.evaluator.evaluate(node).geometry if finest else self.geometry
+        self._palette = Palette(self.geometry, self._usual)
         self.scene: Scene = bake(self.geometry, self._palette)
-        self._levels = [self.scene]
+        self._levels = [] if finest else [self.scene]
 
     def report(self, step: str, share: float) -> None:
         self.evaluator.report(step, share)
 
     def level(self, detail: int) -> Scene:
-        """The same plants in the same places with the same materials, in less detail. 0 is `scene`."""
+        """The same plants in the same places with the same materials, in less detail. `finest` is `scene`."""
+        if detail <= self.finest:
+            return self.scene
+        if not self._levels:
+            self._levels.append(bake(self._usual, self._palette))
         while (number := len(self._levels)) <= detail:
             from plants.scene.levels import OWN_LEVELS, next_level
 

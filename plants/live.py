@@ -12,6 +12,7 @@ from direct.showbase.DirectObject import DirectObject
 from direct.task.TaskManagerGlobal import taskMgr
 from panda3d.core import NodePath
 
+from plants.base.detail import level_named
 from plants.base.errors import SporelingError
 from plants.build import Build
 from plants.encoding.panda_mesh import render_state
@@ -32,11 +33,12 @@ class Live(NodePath):  # type: ignore[misc]
     """A NodePath that shows a project, a template or a project file. Parent it into a scene like any other.
 
     All the changes made in one frame cause one rebuild, just before that frame is drawn. Only the nodes
-    that they reach run again, and while nothing changes no code runs at all.
+    that they reach run again, and while nothing changes no code runs at all. `detail` is as for `generate`.
     """
 
-    def __init__(self, source: Project | PathLike) -> None:
+    def __init__(self, source: Project | PathLike, *, detail: str = "usual") -> None:
         super().__init__("live")
+        self._finest = level_named(detail)
         self.warnings: list[str] = []
         self.error: SporelingError | None = None  # why the last change is not shown, if it is not
         self._project = as_project(source)
@@ -101,7 +103,7 @@ class Live(NodePath):  # type: ignore[misc]
         document = self._project._document
         if self._build is None or document is not self._build.document:
             try:
-                build = Build(document, self._cache)
+                build = Build(document, self._cache, finest=self._finest)
             except SporelingError as error:
                 self.error = error
                 raise

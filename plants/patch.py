@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 from warnings import warn
 
+from plants.base.detail import level_named
 from plants.base.errors import SporelingError, quoted
 from plants.base.writing import Staging, staged
 from plants.build import Build
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
     from panda3d.core import NodePath
 
 
+class Builder(Protocol):
+    def __call__(self, document: Document, *, finest: int) -> Build: ...
+
+
 @dataclass(frozen=True)
 class Report:
     """What an export wrote. The counts are of its finest level, as drawn."""
@@ -44,9 +49,14 @@ class Patch:
     """Made by `generate`."""
 
     def __init__(
-        self, document: Document, cache: Cache | None = None, progress: Progress | None = None
+        self,
+        document: Document,
+        cache: Cache | None = None,
+        progress: Progress | None = None,
+        detail: str = "usual",
     ) -> None:
-        self._build = Build(document, cache, progress)
+        self._build = Build(document, cache, progress, finest=level_named(detail))
+        self._detail = detail
 
     def __repr__(self) -> str:
         return f"<Patch: {self._build.scene.plant_count:,} plants, {self.triangles:,} triangles>"
@@ -74,26 +84,33 @@ class Patch:
 
         The options are those of `sporeling generate`, such as `layout="instanced"` or `lods=3`.
         """
-        return _export(self._build.document, paths, Options.of(options), self._rebuilt)
+        return _export(self._build.document, paths, self._options(options), self._rebuilt)
 
     def to_panda(self, **options: Any) -> NodePath:
         """A new Panda3D model, the same as a .bam with these options would load."""
         from plants.export.panda_graph import model_node
 
-        job = job_for(self._build.document, Options.of(options), Staging(), self._rebuilt)
+        job = job_for(self._build.document, self._options(options), Staging(), self._rebuilt)
         model = job.model("patch")
         for warning in job.warnings:
             if warning.startswith(Job.OWN):
                 warn(warning, stacklevel=2)
         return model_node(model)
 
-    def _rebuilt(self, document: Document) -> Build:
-        return self._build if document is self._build.document else Build(document)
+    def _options(self, given: dict[str, Any]) -> Options:
+        return Options.of(given if given.get("detail") is not None else given | {"detail": self._detail})
+
+    def _rebuilt(self, document: Document, finest: int) -> Build:
+        is_same = document is self._build.document and finest == self._build.finest
+        return self._build if is_same else Build(document, finest=finest)
 
 
-def generate(project: Project | PathLike) -> Patch:
-    """Build a project, or whatever `load` takes. The same project gives the same patch in any process."""
-    return Patch(as_project(project)._document)
+def generate(project: Project | PathLike, *, detail: str = "usual") -> Patch:
+    """Build a project, or whatever `load` takes. The same project gives the same patch in any process.
+
+    `detail="hero"` gives the same plants in enough detail for a close-up, and its exports follow that.
+    """
+    return Patch(as_project(project)._document, detail=detail)
 
 
 def generate_files(project: Project | PathLike, *paths: PathLike, **options: Any) -> Report:
@@ -101,9 +118,7 @@ def generate_files(project: Project | PathLike, *paths: PathLike, **options: Any
     return _export(as_project(project)._document, paths, Options.of(options), Build)
 
 
-def _export(
-    document: Document, paths: Sequence[PathLike], options: Options, build: Callable[[Document], Build]
-) -> Report:
+def _export(document: Document, paths: Sequence[PathLike], options: Options, build: Builder) -> Report:
     if not paths:
         raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
     targets = {path.absolute(): path for path in (target_path(typed, options) for typed in paths)}
@@ -138,16 +153,14 @@ def target_path(typed: PathLike, options: Options) -> Path:
     return path
 
 
-def job_for(
-    document: Document, options: Options, staging: Staging, build: Callable[[Document], Build]
-) -> Job:
+def job_for(document: Document, options: Options, staging: Staging, build: Builder) -> Job:
     """Build the document, with a pool of variants if the layout needs one."""
     unpooled = [name for name in seeds(document) if document.node(name).value("variants") == 0]
     unpooled = unpooled if options.needs_pool else []
     pooled = document
     for name in unpooled:
         pooled = edits.set_value(pooled, name, "variants", POOL)
-    built = build(pooled)
+    built = build(pooled, finest=options.finest)
     job = Job(document, built, options, staging)
     job.warnings[:0] = map(str, built.notes)
     if unpooled:

@@ -21,16 +21,20 @@ _COLUMNS = (
         "Layout": ("layout", "chunk_size", "gpu_instancing"),
         "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
     },
-    {"Levels of detail": ("lods", "cards", "lod_distance"), "Triangle budget": ("budget", "fit_budget")},
+    {
+        "Levels of detail": ("detail", "lods", "cards", "lod_distance"),
+        "Triangle budget": ("budget", "fit_budget"),
+    },
 )
 _TITLES = {
     "preset": "Engine",
     "layout": "Plants",
     "chunk_size": "Chunk size",
     "gpu_instancing": "GPU instancing extension",
+    "detail": "First level",
     "lods": "Levels",
     "cards": "Crossed cards as the last level",
-    "lod_distance": "Full detail to",
+    "lod_distance": "First level to",
     "budget": "Triangles",
     "fit_budget": "Lower the detail to fit",
     "wind": "Wind in the second UV set",
@@ -46,7 +50,8 @@ _MENUS: dict[str, dict[Any, str]] = {
         "instanced": "Instanced",
         "variants": "A file for each variant",
     },
-    "lods": {1: "1: full detail", 2: "2: 100 and 40%", 3: "3: 100, 40 and 15%"},
+    "detail": {"usual": "Full detail", "hero": "Hero, for close-ups"},
+    "lods": {1: "1: the first alone", 2: "2: and the next", 3: "3: and the next two"},
 }
 _ZERO = {"chunk_size": "Automatic", "lod_distance": "Automatic", "budget": "No budget"}
 

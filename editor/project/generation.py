@@ -22,6 +22,7 @@ from plants.scene.scene import Scene
 from ..system.reply import reply_to
 
 # During a drag, work this young is let finish: cancelling at every step would show nothing until it ends.
+CARDS = 99  # the level of detail that stands for crossed cards
 _GRACE = 0.3  # seconds
 _PROGRESS_INTERVAL = 0.1
 
@@ -55,9 +56,9 @@ def generated(
     key = (recipes[node].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
-    build = Build(document, cache, progress, node, recipes)
-    scene = build.cards() if detail < 0 else build.level(detail)
-    scene = shade_contacts(scene) if shading and detail >= 0 else scene
+    build = Build(document, cache, progress, node, recipes, min(detail, 0))
+    scene = build.cards() if detail == CARDS else build.level(detail)
+    scene = shade_contacts(scene) if shading and detail != CARDS else scene
     seconds = time.perf_counter() - start
     return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
 

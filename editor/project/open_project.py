@@ -50,7 +50,7 @@ class OpenProject(QObject):
         self.error: SporelingError | None = None  # why the newest document has no picture
         self.selected = document.output  # a node's name, or ""
         self.previewed = ""  # the node that the viewport shows, or "" for the output
-        self.detail = 0  # the level that the viewport shows, or -1 for crossed cards
+        self.detail = 0  # the level that the viewport shows, which may be `HERO` or `CARDS`
         self._name = name or document.title or "Untitled"
         self._history = History(document)
         self._saved: Document | None = document

@@ -7,9 +7,11 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QImage
 from PySide6.QtWidgets import QMenu, QSlider, QToolBar, QToolButton, QVBoxLayout, QWidget
 
+from plants.base.detail import HERO
 from plants.editing import seed_edits
 from plants.render.scene_index import draw_calls
 
+from ..project.generation import CARDS
 from ..project.open_project import OpenProject
 from ..widgets import theme
 from ..widgets.commands import Command, add_actions
@@ -18,8 +20,7 @@ from .plant_tool import PlantTool
 from .points_tool import PointsTool
 from .view import SceneView
 
-CARDS = -1  # the level of detail that stands for crossed cards
-_LEVELS = {0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
+_LEVELS = {HERO: "Hero Detail", 0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
 _SIDES = {"Front": (0, 0), "Side": (90, 0), "Top": (0, 89), "Below": (25, -30)}
 
 

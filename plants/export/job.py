@@ -115,22 +115,22 @@ class Job:
         return set(map(file_identity, files_read(self.document)))
 
     def _fitted_detail(self) -> int:
-        budget, detail = self.options.budget, 0
-        full = self.build.level(0).triangle_count
+        budget, detail = self.options.budget, self.options.finest
+        full = self.build.level(detail).triangle_count
         while (
             self.options.fit_budget and detail < _LOWEST and self.build.level(detail).triangle_count > budget
         ):
             detail += 1
         count = self.build.level(detail).triangle_count
         if budget and count > budget:
-            way = "Lower the count." if detail else "Lower the count, or fit the detail to the budget."
+            lowered = detail != self.options.finest
+            way = "Lower the count." if lowered else "Lower the count, or fit the detail to the budget."
             self.warn(
-                f"{count:,} triangles{' at the lowest detail' * bool(detail)} are over the budget of {budget:,}. {way}"
+                f"{count:,} triangles{' at the lowest detail' * lowered} are over the budget of {budget:,}. {way}"
             )
-        elif detail:
-            self.warn(
-                f"used level of detail {detail} to fit the budget: {count:,} triangles in place of {full:,}."
-            )
+        elif detail != self.options.finest:
+            level = f"level of detail {detail}" if detail else "the usual detail"
+            self.warn(f"used {level} to fit the budget: {count:,} triangles in place of {full:,}.")
         return detail
 
     def _level(self, level: int) -> Scene:
@@ -144,9 +144,10 @@ class Job:
     @cached_property
     def _levels(self) -> list[Scene]:
         levels = [self.scene, *map(self._level, range(1, self.options.lods))]
-        full = self.scene.triangle_count
-        for number, level in enumerate(levels):
-            if full > _FEW and level.triangle_count > 2 * 0.4**number * full:
+        usual = min(max(-self._detail, 0), len(levels) - 1)  # the first level after a hero
+        full = levels[usual].triangle_count
+        for number, level in enumerate(levels[usual:], usual):
+            if full > _FEW and level.triangle_count > 2 * 0.4 ** (number - usual) * full:
                 share = f"{level.triangle_count / full:.0%} of the triangles"
                 self.warn(f"level {number} still has {share}, since fewer would not keep the shape.")
         if self.options.cards:

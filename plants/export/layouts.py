@@ -205,7 +205,7 @@ class Layout:
         low, high = bounds
         # Engines measure to the centre, but it is the nearest plant that must look right.
         margin = max(float(vectors.lengths(high - low)) - size, 0) / 2 if size else 0.0
-        first = self._options.lod_distance or _FULL_DETAIL * size
+        first = self._options.lod_distance or _FULL_DETAIL * _FARTHER**self._options.finest * size
         switches = tuple(round(margin + first * _FARTHER**level, 4) for level in range(len(levels) - 1))
         centre = tuple(((low + high) / 2).tolist())
         return Piece(self._options.engine.prefix + name, tuple(levels), switches, centre, collider)

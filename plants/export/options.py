@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
+from plants.base.detail import DETAILS
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.graph import settings
 from plants.graph.parsing import parse
@@ -58,6 +59,11 @@ class Options:
         "In a .glb, place variants by EXT_mesh_gpu_instancing, which is smaller but which not all engines read.",
         when=("layout", ("auto", "instanced")),
     )
+    detail: str = settings.choice(
+        list(DETAILS),
+        "hero: the same plants for close-ups, with 5 to 20 times the triangles and finer maps. "
+        "Any further levels are the usual ones.",
+    )
     lods: int = settings.integer(
         1, "How many levels of detail, at about 100, 40 and 15% of the triangles.", low=1, high=3
     )
@@ -97,6 +103,11 @@ class Options:
     @property
     def engine(self) -> Preset:
         return PRESETS[self.preset]
+
+    @property
+    def finest(self) -> int:
+        """The number of the first level of detail."""
+        return DETAILS[self.detail]
 
     @property
     def needs_pool(self) -> bool:

@@ -31,7 +31,7 @@ def place_elements(
         anchors, counts, context.node.salt, part.arrangement, part.whorl, part.jitter.over(anchors)
     )
     table |= {name: getattr(part, name).over(table) for name in INHERITED}
-    kept = 1 - part.thinning * _THINNED[min(context.scope.detail, len(_THINNED) - 1)]
+    kept = 1 - part.thinning * _THINNED[min(max(context.scope.detail, 0), len(_THINNED) - 1)]
     table["cover"] = np.where(table["count"] > 2, 1 / kept, 1)
     table = tables.take(
         table, _are_present(part, table, parent is None) & (table["rank"] * table["cover"] < 1)

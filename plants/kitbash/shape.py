@@ -135,7 +135,7 @@ def load_shape(offer: Offer, detail: int) -> Shape:
     if known is None or known[0] != version:
         # A mesh file that an import did not write is older than the conventions, or was put there by hand.
         model = _model(path, version, bool(offer.entry.source))
-        level = min(detail, len(model.levels()) - 1, LEVELS - 1)
+        level = min(max(detail, 0), len(model.levels()) - 1, LEVELS - 1)
         mesh = mesh_at(model, detail)
         full = replace(mesh_at(model, 0) if detail else mesh, sockets=socket_table(offer.entry.sockets))
         shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))

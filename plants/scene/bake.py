@@ -22,8 +22,8 @@ from plants.scene.texels import baked_pixels
 class Palette:
     """The scene's materials, and where each of the source's went."""
 
-    def __init__(self, geometry: Geometry) -> None:
-        used = _all_materials(geometry)
+    def __init__(self, *geometries: Geometry) -> None:
+        used = list(dict.fromkeys(m for geometry in geometries for m in _all_materials(geometry)))
         apart = [material for material in used if _stands_alone(material)]
         shared = tuple(material for material in used if material not in apart)
         packed = atlas.pack(shared) if shared else None
