@@ -54,8 +54,8 @@ class Scope:
 
     @property
     def level(self) -> int:
-        """`detail` for a node that knows nothing of collision."""
-        return min(self.detail, COLLISION - 1)
+        """`detail` for a node that has neither a collision mesh nor hero detail."""
+        return min(max(self.detail, 0), COLLISION - 1)
 
     def at_detail(self, detail: int) -> Scope:
         if detail == self.detail:
