@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from numpy.typing import ArrayLike
+
 from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.writing import write_file
@@ -131,10 +133,14 @@ class Project:
         """With the newest revision of every built-in kit. Its plants may change."""
         return Project(kit_use.updated(self._document))
 
-    def with_ground(self, file: PathLike, size: float | None = None, height: float | None = None) -> Project:
+    def with_ground(
+        self, file: PathLike | ArrayLike, size: float | None = None, height: float | None = None
+    ) -> Project:
         """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.
 
-        `size` is its longer side in metres, and `height` that of white in a heightmap.
+        `size` is its longer side in metres, and `height` that of white in a heightmap. A file in metres
+        keeps its own heights unless `height` is given. A 2-D array is read as an image of its type would be,
+        top row first; a project that holds one cannot be saved.
         """
         return Project(ground_edits.with_ground(self._document, file, size, height))
 

@@ -29,7 +29,7 @@ def is_model(path: Path) -> bool:
 
 
 def is_image(path: Path) -> bool:
-    return path.suffix.lower() in rasters.EXTENSIONS
+    return rasters.is_raster(path)
 
 
 def _patterns(*suffixes: str) -> str:

@@ -23,8 +23,8 @@ from ..system import preferences
 from ..widgets import popups, theme
 from ..widgets.commands import finish_typing
 from . import files
+from .ground_dialog import ask_about_heightmap, import_ground
 from .menus import Menus
-from .project_dialogs import HeightmapSize, import_ground
 from .project_tab import ProjectTab
 from .workspace import Workspace
 
@@ -136,7 +136,7 @@ class Window(QMainWindow):
 
     def import_ground(self, tab: ProjectTab, path: Path | None) -> None:
         if path is not None and files.is_image(path):
-            HeightmapSize(tab.project, path, self).open()
+            ask_about_heightmap(tab.project, path, self)
         elif path is not None:
             import_ground(tab.project, self, path)
 

@@ -1,21 +1,18 @@
-"""Dialogs about a project as a whole: its settings, saving it as a template, and importing its ground."""
+"""Dialogs about a project as a whole: its settings, and saving it as a template."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
-from plants.editing.ground_edits import with_ground
 from plants.graph import storage
 from plants.project import Project, template_files
 
 from ..project.open_project import OpenProject
 from ..widgets import popups, theme
 from ..widgets.form_dialog import FormDialog, number_in
-from ..widgets.progress import run_with_progress
 
 
 class ProjectSettings(FormDialog):
@@ -66,31 +63,3 @@ class SaveTemplate(FormDialog):
             replace(document, title=title, description=self.description.text().strip(), export=export)
         ).save(path)
         self._project.message.emit(f"Saved the template {name}. It is on the start page.")
-
-
-class HeightmapSize(FormDialog):
-    def __init__(self, project: OpenProject, path: Path, parent: QWidget) -> None:
-        about = f"{path.name} is a heightmap: black is the lowest ground, and white the highest."
-        super().__init__("Import Ground", parent, about, "Import")
-        self._project, self._path = project, path
-        self.width_entry = self.add("Size (m)", QLineEdit("10"))
-        self.height_entry = self.add("Height (m)", QLineEdit("1"))
-
-    def submit(self) -> None:
-        size, height = number_in(self.width_entry, "Size"), number_in(self.height_entry, "Height")
-        import_ground(self._project, self, self._path, size, height)
-
-
-def import_ground(
-    project: OpenProject, parent: QWidget, path: Path, size: float | None = None, height: float | None = None
-) -> None:
-    """Put the ground under every top-level Seed, and show its settings."""
-    document = project.document
-    grounded = run_with_progress(
-        parent, "Importing the ground", lambda _: with_ground(document, path, size, height)
-    )
-    project.apply(grounded, "Import ground")
-    project.select(project.document.nodes[-1].name)
-    scaled = (controls := document.by_name.get("Controls")) and "size" in controls.controls
-    way = "raise Size in Controls" if scaled else "set a Seed's region to “ground” and raise its count"
-    project.message.emit(f"To cover all of the ground, {way}.")

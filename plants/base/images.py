@@ -17,17 +17,19 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "DDS", "SGI", "PSD", "P
 
 
 @contextmanager
-def open_image(data: bytes | memoryview, name: str) -> Iterator["Image"]:
+def open_image(
+    data: bytes | memoryview, name: str, most_pixels: int = limits.IMAGE_PIXELS
+) -> Iterator["Image"]:
     """The image, not yet decoded. A failure to decode it in the block is a message that starts with `name`."""
     from PIL import Image
 
-    too_large = f"{name} is over the limit of {limits.IMAGE_PIXELS:,} pixels. Scale it down."
+    too_large = f"{name} is over the limit of {most_pixels:,} pixels. Scale it down."
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             Image.open(io.BytesIO(data), formats=_FORMATS) as image,
         ):
-            if image.width * image.height > limits.IMAGE_PIXELS:
+            if image.width * image.height > most_pixels:
                 raise SporelingError(too_large)
             yield image
     except Image.DecompressionBombError as error:

@@ -14,6 +14,8 @@ LIST_ITEMS = 100_000
 PROJECT_BYTES = 32 * 2**20
 MODEL_BYTES = 1024 * 2**20
 IMAGE_PIXELS = 8192 * 8192
+RASTER_PIXELS = 8193 * 8193  # of a heightmap or a mask: terrain tools write a power of two, plus one
+RASTER_BYTES = 1025 * 2**20  # decoded, which is enough for four floats in each of those pixels
 
 
 def check_triangles(count: float, limit: int = TRIANGLES, what: str = "triangles") -> None:

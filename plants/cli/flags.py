@@ -25,8 +25,18 @@ def project_flags(command: _Command) -> _Command:
             help="Change a setting, after any randomising. A range is written 0.8..1.2.",
         ),
         click.option("--ground", metavar="FILE", help="Scatter on this model or heightmap."),
-        click.option("--ground-size", type=float, metavar="METRES", help="The ground's width."),
-        click.option("--ground-height", type=float, metavar="METRES", help="The ground's height."),
+        click.option(
+            "--ground-size",
+            type=float,
+            metavar="METRES",
+            help="The ground's longer side. A GeoTIFF has its own.",
+        ),
+        click.option(
+            "--ground-height",
+            type=float,
+            metavar="METRES",
+            help="The height of white. A file in metres has its own.",
+        ),
         click.option("--triangle-limit", type=int, metavar="N", help="Store up to this many triangles."),
         click.option(
             "--update-kits", is_flag=True, help="Use the newest built-in kits, not those it was saved with."

@@ -1,11 +1,14 @@
 """Putting a model or a heightmap under a project's plants."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from plants.base.errors import SporelingError
 from plants.editing.seed_edits import seeds
@@ -13,6 +16,9 @@ from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator
+from plants.graph.scope import Scope
+from plants.graph.values import SuppliedHeights, Value
+from plants.nodes.heightmap import Heightmap
 from plants.nodes.import_model import ground_meshes
 from plants.readers import rasters
 from plants.scatter.records import Record
@@ -20,16 +26,39 @@ from plants.scatter.surface import Surface
 
 
 def with_ground(
-    document: Document, path: str | os.PathLike[str], size: float | None = None, height: float | None = None
+    document: Document,
+    source: str | os.PathLike[str] | ArrayLike,
+    size: float | None = None,
+    height: float | None = None,
+    settings: Mapping[str, Value] | None = None,
 ) -> Document:
-    """With a model or a heightmap as the ground of every top-level Seed, shown but not exported.
+    """With a model, a heightmap or an array of heights as the ground of every top-level Seed, shown but not exported.
 
     The new node is the last of `nodes`. `size` is the ground's longer side in metres, and `height` that of
-    white in a heightmap. A Seed that grows on another's plants keeps them as its ground.
+    white in a heightmap, which also takes further `settings`. A Seed that grows on another's plants keeps
+    them as its ground.
     """
     names = [name for name in seeds(document) if not _grows_on_plants(document, name)]
     if not names:
         raise SporelingError("The project has no Seed to put on a ground. Add one first.")
+    document, surface = _without_grounds(document, names), None
+    if not isinstance(source, str | os.PathLike):
+        array = SuppliedHeights(rasters.heights_from_array(source))
+        document = _with_heightmap(document, array, size, height, settings or {})
+    elif rasters.is_raster(Path(source)):
+        document = _with_heightmap(document, Path(source), size, height, settings or {})
+    else:
+        document, surface = _with_model(document, Path(source), size, height)
+    ground = document.nodes[-1].name
+    for name in names:
+        document = edits.set_value(edits.connect(document, ground, name, "ground"), name, "show_ground", True)
+        document = edits.set_value(document, name, "export_ground", False)
+        document = edits.set_value(document, name, "repair_ground", True)
+    # A heightmap is centred on the origin already.
+    return document if surface is None else _with_centred_seeds(document, names, surface)
+
+
+def _without_grounds(document: Document, names: Sequence[str]) -> Document:
     old = {source for name in names for source in document.node(name).inputs.get("ground", ())}
     for name in names:
         for source in old:
@@ -37,13 +66,7 @@ def with_ground(
     for source in sorted(old):
         if source in document.by_name and not document.parents(source):
             document = edits.remove(document, edits.branch(document, source))
-    document, surface = _with_ground_node(document, Path(path), size, height)
-    ground = document.nodes[-1].name
-    for name in names:
-        document = edits.set_value(edits.connect(document, ground, name, "ground"), name, "show_ground", True)
-        document = edits.set_value(document, name, "export_ground", False)
-        document = edits.set_value(document, name, "repair_ground", True)
-    return _with_centred_seeds(document, names, surface)
+    return document
 
 
 def _grows_on_plants(document: Document, name: str) -> bool:
@@ -51,25 +74,49 @@ def _grows_on_plants(document: Document, name: str) -> bool:
     return any(node.declaration.scatters for source in sources for node in document.below(source))
 
 
-def _with_ground_node(
+def _with_node(document: Document, kind: str, values: Mapping[str, Value]) -> Document:
+    name = edits.free_name(document.by_name, "Ground")
+    document = edits.update(edits.add(document, kind, name), name, ranges={})
+    for setting, value in values.items():
+        if value is not None:
+            document = edits.set_value(document, name, setting, value)
+    return document
+
+
+def _with_heightmap(
+    document: Document,
+    file: Path | SuppliedHeights,
+    size: float | None,
+    height: float | None,
+    settings: Mapping[str, Value],
+) -> Document:
+    document = _with_node(document, "Heightmap", {"file": file, "size": size, "height": height, **settings})
+    node = document.nodes[-1]
+    heightmap = cast(Heightmap, Evaluator(document).resolve(node, Scope.root(document.seed)))
+    # A file that needs a setting is refused only when it is used, so that the setting can be set first.
+    with suppress(rasters.AmbiguousRasterError):
+        heights = heightmap.read()
+        # A number that was given counts, even if it is the one that the node would take as left alone.
+        if size is not None and "size" not in node.values and heights.pixel_size:
+            document = edits.set_value(document, node.name, "own_size", False)
+        if height is not None and heightmap.values == "auto" and heights.meaning == "metres":
+            document = edits.set_value(document, node.name, "values", "stretched")
+    return document
+
+
+def _with_model(
     document: Document, path: Path, size: float | None, height: float | None
 ) -> tuple[Document, Surface]:
-    name, picture = edits.free_name(document.by_name, "Ground"), path.suffix.lower() in rasters.EXTENSIONS
-    document = edits.add(document, "Heightmap" if picture else "Import Model", name)
-    document = edits.set_value(edits.update(document, name, ranges={}), name, "file", path)
-    if height is not None and not picture:
+    if height is not None:
         raise SporelingError(
             f"{path.name} is a model, which has its own heights. Only a heightmap takes a height."
         )
-    for setting, value in (("size", size), ("height", height)) if picture else ():
-        if value is not None:
-            document = edits.set_value(document, name, setting, value)
-    if not picture:
-        document = edits.set_value(document, name, "meshes", ground_meshes(path, document))
+    document = _with_node(document, "Import Model", {"file": path, "meshes": ground_meshes(path, document)})
+    name = document.nodes[-1].name
     surface = Surface.of(Evaluator(document).evaluate(name).geometry)
     if not len(surface):
         raise SporelingError(f"{path} has no faces to grow on.")
-    if size is not None and not picture:
+    if size is not None:
         if not 0 < size < np.inf:
             raise SporelingError(f"The ground's size must be over 0 metres, not {size:g}.")
         low, high = surface.bounds

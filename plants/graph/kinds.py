@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from inspect import get_annotations
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, TypeVar, dataclass_transform
 
 from plants.base.errors import unknown
+from plants.geometry.heightfield import Heightfield
 from plants.geometry.model import Geometry
 from plants.graph.parsing import parse
 from plants.graph.settings import Setting
@@ -70,6 +71,10 @@ class Node:
 
     def run(self, context: Context) -> Geometry:
         raise NotImplementedError
+
+    def heightfields(self, below: Sequence[Heightfield]) -> Sequence[Heightfield]:
+        """For a terrain, or a node that relocates those `below`: what it gives, as heights, if it can say."""
+        return ()
 
     @classmethod
     def attaches(cls, node: NodeData) -> bool:

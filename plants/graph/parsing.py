@@ -16,7 +16,7 @@ from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry.colour import to_hex
 from plants.graph import expressions
 from plants.graph.settings import Setting
-from plants.graph.values import Expression, Range, Supplied, Value
+from plants.graph.values import Expression, Range, Supplied, SuppliedHeights, Value
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE)
 _TRUTH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
@@ -134,7 +134,7 @@ def _colour(_: Setting, raw: Any) -> str:
 
 
 def _file(setting: Setting, raw: Any) -> Value:
-    if isinstance(raw, Supplied):
+    if isinstance(raw, Supplied | SuppliedHeights):
         return raw
     path = _text(setting, os.fspath(raw) if isinstance(raw, os.PathLike) else raw).strip()
     return os.path.normpath(Path(os.path.expanduser(path)).absolute()) if path else ""  # noqa: PTH111

@@ -16,7 +16,7 @@ from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
 from plants.graph.settings import Setting
-from plants.graph.values import Supplied, to_json
+from plants.graph.values import Supplied, SuppliedHeights, to_json
 
 FORMAT = "sporeling-project"
 VERSION = migrations.NEWEST
@@ -88,6 +88,12 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
 def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
     values = {name: node.values[name] for name in node.settings if name in node.values}
     for name, value in values.items():
+        if isinstance(value, SuppliedHeights):
+            raise NodeError(
+                node.name,
+                f"{name}: an array handed in from code cannot be saved. Write it to a file, as "
+                "`array.astype('<f4').tofile('ground.r32')` does, and use that as the ground.",
+            )
         if isinstance(value, Supplied):
             raise NodeError(
                 node.name, f"{name}: a mesh handed in from code cannot be saved. Use a model file."

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, TypeAlias
 
 from plants.geometry.model import Geometry
+from plants.readers.rasters import Heights
 
 Value: TypeAlias = Any  # what a document stores: `Setting.type` says which kind
 
@@ -37,6 +38,14 @@ class Supplied:
     """A mesh that a game hands in where a model file would be. It cannot be saved."""
 
     geometry: Geometry = field(compare=False, repr=False)
+    token: int = field(default_factory=lambda: next(_tokens))
+
+
+@dataclass(frozen=True)
+class SuppliedHeights:
+    """An array that a program hands in where a heightmap's file would be. It cannot be saved."""
+
+    heights: Heights = field(compare=False, repr=False)
     token: int = field(default_factory=lambda: next(_tokens))
 
 

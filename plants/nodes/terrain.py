@@ -1,29 +1,25 @@
-"""Heightmap and Noise Terrain."""
+"""Noise Terrain, and what it shares with Heightmap."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from plants.base.errors import SporelingError
 from plants.geometry import vectors
 from plants.geometry.colour import from_hex
 from plants.geometry.combine import merge
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.noise import noise
-from plants.geometry.tables import Array
 from plants.graph import settings
 from plants.graph.context import Context
 from plants.graph.kinds import Node, node
 from plants.modelling import heightfields
-from plants.readers import rasters
 from plants.texturing import soil
 
 
 @dataclass(frozen=True)
-class _Terrain(Node):
-    """What the two kinds share."""
+class Terrain(Node):
+    """A mesh on a grid, painted as soil."""
 
     gives = "mesh"
     is_terrain = True
@@ -54,34 +50,18 @@ class _Terrain(Node):
         group="Colour",
     )
 
-    def _finished(self, plan: Array, half: Array, heights: Array, seed: int) -> Geometry:
+    def _finished(self, top: Geometry, shape: tuple[int, ...], seed: int) -> Geometry:
+        """`shape` is the rows and columns of the grid that the top was made on."""
         paint = soil.material(self.colour, self.cover_colour, self.cover, self.patches, seed)
-        top = heightfields.top_mesh(plan, half, heights).with_material(paint)
+        top = top.with_material(paint)
         if not self.depth:
             return top
         earth = Material("earth", from_hex(self.colour), roughness=1.0)
-        return merge([top, heightfields.skirt_mesh(top, heights.shape, self.depth).with_material(earth)])
-
-
-@node("Heightmap", "Grounds")
-class Heightmap(_Terrain):
-    """Terrain from an 8- or 16-bit image, centred on the origin. Black is at 0, and the top is towards +Y."""
-
-    file: str = settings.file(rasters.EXTENSIONS, "The image.")
-
-    def run(self, context: Context) -> Geometry:
-        if not isinstance(self.file, str) or not self.file:
-            raise SporelingError("choose an image as its file.")
-        greys = rasters.read_greys(Path(self.file))
-        context.reserve(2 * min(self.resolution**2, greys.size))
-        spans = np.maximum(np.array(greys.shape[::-1]) - 1, 1)
-        heights = heightfields.resample_heights(greys, self.resolution)[::-1] * self.height
-        plan = heightfields.grid(heights.shape[1], heights.shape[0])
-        return self._finished(plan, spans / spans.max() * self.size / 2, heights, context.node.salt)
+        return merge([top, heightfields.skirt_mesh(top, shape, self.depth).with_material(earth)])
 
 
 @node("Noise Terrain", "Grounds")
-class NoiseTerrain(_Terrain):
+class NoiseTerrain(Terrain):
     """Rolling ground that passes through the origin."""
 
     individual = True
@@ -107,4 +87,5 @@ class NoiseTerrain(_Terrain):
             out = vectors.lengths(plan) if self.outline == "round" else np.abs(plan).max(axis=2)
             fall = np.clip(1 - (1 - out) * self.size / 2 / min(self.bank, self.size / 2), 0, 1) ** 2
             heights += (heights.min() - 0.1 * self.height - heights) * fall
-        return self._finished(plan, np.full(2, self.size / 2), heights, seed)
+        top = heightfields.top_mesh(plan, np.full(2, self.size / 2), heights)
+        return self._finished(top, heights.shape, seed)

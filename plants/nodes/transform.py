@@ -1,9 +1,13 @@
 """Transform."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from plants.geometry import vectors
+from plants.geometry.heightfield import Heightfield
 from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
 from plants.graph import settings as s
 from plants.graph.context import Context
@@ -36,13 +40,25 @@ class Transform(Node):
     pivot: Varying = s.place("The point that it scales and turns about.", soft=(-2, 2), varies=True)
 
     def run(self, context: Context) -> Geometry:
-        source, pivots = context.input(), self.pivot.per_plant()
-        rotations = vectors.from_euler(self.rotate.per_plant())
-        scales = self.scale.per_plant() * self.size.per_plant()[:, None]
-        matrices = rotations * scales[:, None]
-        offsets = self.translate.per_plant() + pivots - vectors.apply(matrices, pivots)
+        source, (rotations, scales, matrices, offsets) = context.input(), self._moves()
         if source.pools:
             if np.ptp(scales[0]) or scales[0, 0] <= 0:
                 source = context.realise(source)
             source = move_placements(source, rotations[0], scales[0], offsets[0])
         return transform_plants(source, matrices, offsets)
+
+    def heightfields(self, below: Sequence[Heightfield]) -> Sequence[Heightfield]:
+        *_, matrices, offsets = self._moves()
+        return [moved for field in below if (moved := field.moved(matrices[0], offsets[0]))]
+
+    def _moves(self) -> tuple[Array, Array, Array, Array]:
+        """For each plant: its rotation, its scales, the matrix that does both, and its offset."""
+        rotations, pivots = vectors.from_euler(self.rotate.per_plant()), self.pivot.per_plant()
+        scales = self.scale.per_plant() * self.size.per_plant()[:, None]
+        matrices = rotations * scales[:, None]
+        return (
+            rotations,
+            scales,
+            matrices,
+            self.translate.per_plant() + pivots - vectors.apply(matrices, pivots),
+        )

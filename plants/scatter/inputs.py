@@ -20,6 +20,8 @@ from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
 from plants.scatter import records
 from plants.scatter.errors import NoRoomError
+from plants.scatter.ground import GroundSurface
+from plants.scatter.height_inputs import height_surface
 from plants.scatter.surface import Surface
 
 
@@ -28,10 +30,13 @@ def input_geometries(context: Context, slot: str) -> list[Geometry]:
     return [_own_geometry(context, _unthinned_result(context, source)) for source in context.sources(slot)]
 
 
-def ground_surface(context: Context) -> Surface | None:
+def ground_surface(context: Context) -> GroundSurface | None:
     """What is wired into `ground`, if anything is."""
     for source in context.sources("ground"):
-        if not len(surface := _surface_of(context, _unthinned_result(context, source))):
+        result = _unthinned_result(context, source)
+        if (heights := _heights_of(context, source)) is not None:
+            return heights
+        if not len(surface := _surface_of(context, result)):
             raise NoRoomError(f"its ground, {source.name}, has no faces to grow on.")
         return surface
     return None
@@ -69,6 +74,25 @@ def _surface_of(context: Context, result: Result) -> Surface:
     return result.memo.get(("surface", repair, repair and outward), surface)
 
 
+def _heights_of(context: Context, source: NodeData) -> GroundSurface | None:
+    """Kept only for this evaluation, since the cache would not count the memory of its images."""
+    scope = _input_scope(context)
+    surface, warning = context.evaluator.memo.get(
+        ("heights", source.name, scope.key),
+        partial(
+            height_surface, context, source, scope, lambda node: _unthinned_result(context, node).geometry
+        ),
+    )
+    if warning:
+        context.warn(warning)
+    return surface
+
+
+def _input_scope(context: Context) -> Scope:
+    columns = dict(context.scope.sites)
+    return Scope.of(columns.pop("id"), 0, **columns)
+
+
 def _unthinned_result(context: Context, source: NodeData) -> Result:
     evaluator = context.evaluator
     if _holds_thinned(context.document, source):
@@ -77,8 +101,7 @@ def _unthinned_result(context: Context, source: NodeData) -> Result:
 
 
 def _result(context: Context, evaluator: Evaluator, source: NodeData) -> Result:
-    columns = dict(context.scope.sites)
-    scope = Scope.of(columns.pop("id"), 0, **columns)
+    scope = _input_scope(context)
     # A ground too large for the cache would otherwise be built again for every layer.
     result = evaluator.memo.get(
         ("input", source.name, scope.key), partial(evaluator.result, source.name, scope)

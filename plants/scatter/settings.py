@@ -6,6 +6,7 @@ from plants.graph.kinds import setting_group
 from plants.graph.varying import Varying
 from plants.graph.weights import checked_weights
 from plants.readers import rasters
+from plants.readers.rasters import from_raw, masks
 from plants.scatter import records
 from plants.scatter.records import Record
 
@@ -254,7 +255,24 @@ class DensitySettings:
         group="Density",
     )
     mask: str = settings.file(
-        rasters.EXTENSIONS, "An image laid over the region. Plants grow where it is bright.", group="Density"
+        rasters.EXTENSIONS, "An image laid over the region. Plants grow where it is bright.", group="Mask"
+    )
+    mask_channel: str = settings.choice(
+        masks.CHANNELS,
+        "What to read. Auto is its brightness, less what is transparent, unless alpha is a layer of a splat map. "
+        "Classic always hides what is transparent, as release 1 did.",
+        group="Mask",
+    )
+    mask_invert: bool = settings.toggle(False, "Plants grow where it is dark instead.", group="Mask")
+    mask_flip: bool = settings.toggle(
+        False, "Its first row is towards -Y, as in Unity's raw files.", group="Mask"
+    )
+    mask_raw_width: int = settings.integer(
+        0, "The pixels in a row of a raw file. 0 is for a square one.", low=0, soft=(0, 4097), group="Mask"
+    )
+    mask_raw_type: str = settings.choice(from_raw.TYPES, "A raw file's type of number.", group="Mask")
+    mask_raw_byte_order: str = settings.choice(
+        from_raw.BYTE_ORDERS, "A raw file's byte order: little is Windows', and big is Mac's.", group="Mask"
     )
 
 

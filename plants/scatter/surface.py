@@ -104,6 +104,10 @@ class Surface:
         """(n, 3) places that stand for all of it, and their normals."""
         return self.centres, self.normals
 
+    def near_slopes(self, low: float, high: float) -> Surface:
+        """So that its `facets` miss no ground that slopes between these degrees. A mesh's never do."""
+        return self
+
     def narrowed(self, wanted: Array) -> Surface:
         """Without the `facets` that are not wanted, if that is worth the work."""
         return self if self.mostly(wanted) else self.only(wanted)

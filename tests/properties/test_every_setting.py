@@ -4,6 +4,7 @@ Seed's settings need grounds, layers and masks, and tests/scatter/test_seed.py h
 """
 
 import pytest
+import tifffile
 
 from plants.graph import edits
 from plants.graph.cache import Cache
@@ -11,6 +12,7 @@ from plants.graph.evaluator import Evaluator
 from plants.graph.kinds import KINDS
 from tests.modelling.measures import n, project_of
 from tests.properties.networks import fingerprint, write_files
+from tests.readers.rasters import geo_tags, hills
 
 LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), translate=(0.1, 0.2, 0.3))
 CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
@@ -60,6 +62,8 @@ SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("settings")
     write_files(folder / "other", 2)
+    tifffile.imwrite(folder / "map.tif", hills(4, 400).astype("f4"), extratags=geo_tags((0.05, 0.05)))
+    (hills(8, 16) * 65535).astype("u2").tofile(folder / "bare.r16")
     return write_files(folder)
 
 
@@ -70,6 +74,9 @@ def situations(kind, folder):
     small = {"resolution": 6} if "resolution" in declaration.settings else {}
     for tree in SITUATIONS.get(kind, [n(kind, named="It", **inputs, **files, **small)]):
         yield project_of(tree)._document
+    if kind == "Heightmap":
+        yield project_of(n(kind, named="It", file=folder / "map.tif"))._document
+        yield project_of(n(kind, named="It", file=folder / "bare.r16", raw_width=16))._document
 
 
 def file_for(setting, folder):
@@ -89,6 +96,8 @@ def other_values(document, name, folder):
     node = document.node("It")
     setting, value = node.setting(name), node.value(name)
     low, high = setting.slider
+    if name == "raw_width":  # it must divide the file
+        return [8]
     if setting.is_numeric or setting.type == "vector":
         numbers = [low + (high - low) * share for share in (0.23, 0.8, 0.05, 0, 1)]
         return [round(x) if setting.type == "integer" else x for x in numbers] + [

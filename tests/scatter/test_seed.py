@@ -98,6 +98,9 @@ CHANGES = {
     "align": (1, {}), "sink": (0.1, {}), "min_slope": (10, {}), "max_slope": (15, {}), "min_height": (0, {}),
     "max_height": (0, {}), "up": ("outward", {"max_slope": 180}), "export_ground": (True, {}),
     "patchiness": (0.8, {}), "patch_size": (2, {"patchiness": 0.8}), "mask": ("mask.png", {}),
+    "mask_channel": ("alpha", {"mask": "clear.png"}), "mask_invert": (True, {"mask": "mask.png"}),
+    "mask_flip": (True, {"mask": "mask.png"}), "mask_raw_width": (2, {"mask": "mask.r16"}),
+    "mask_raw_type": ("int16", {"mask": "mask.r16"}), "mask_raw_byte_order": ("big", {"mask": "mask.r16"}),
     "avoid_distance": (0.5, {"keep_out_path": "0, 0, 0"}), "gather_distance": (1, {}),
     "keep_out_area": ("0, 0, 0; 2, 0, 0; 0, 2, 0", {}), "keep_out_path": ("0, 0, 0; 2, 0, 0", {}),
     "keep_out_width": (2, {"keep_out_path": "0, 0, 0"}), "edits": ([{"plant": 0, "roll": 1}], {}),
@@ -110,6 +113,8 @@ CHANGES = {
 def test_every_setting_changes_the_patch(boxes, sow, setting, way, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Image.linear_gradient("L").save("mask.png")
+    Image.linear_gradient("L").convert("LA").save("clear.png")
+    np.arange(0, 65535, 4321).astype("<u2").tofile("mask.r16")
     value, needs = CHANGES[setting]
     project = (
         boxes(**{"count": 60, "radius": 2, **way, **needs})

@@ -32,7 +32,8 @@ def by_image(greys: Array, region: Region, name: str) -> Rule:
     brightest = float(greys.max())
     return Rule(
         density,
-        f"the mask {name} is empty: it is black over the whole region. Paint white where plants grow.",
+        f"the mask {name} is empty: it is black over the whole region. Paint white where plants grow, "
+        "or change mask_channel or mask_invert.",
     )
 
 

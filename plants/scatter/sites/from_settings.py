@@ -58,13 +58,21 @@ def density_rules(settings: DensitySettings, region: Region, edge: float, seed: 
         raise SporelingError("mask takes an image file, not a mesh.")
     rules = []
     if settings.mask:
-        mask = Path(settings.mask)
-        rules.append(density.by_image(rasters.read_greys(mask, mask=True), region, mask.name))
+        rules.append(_mask_rule(settings, region))
     if edge:
         rules.append(density.by_edge(region, edge))
     if settings.patchiness:
         rules.append(density.by_noise(settings.patchiness, settings.patch_size, seed))
     return rules
+
+
+def _mask_rule(settings: DensitySettings, region: Region) -> Rule:
+    path = Path(settings.mask)
+    raw = rasters.RawLayout(
+        settings.mask_raw_width, settings.mask_raw_type, settings.mask_raw_byte_order, "mask_"
+    )
+    greys = rasters.read_mask(path, settings.mask_channel, settings.mask_invert, raw)
+    return density.by_image(greys[::-1] if settings.mask_flip else greys, region, path.name)
 
 
 def avoidance_of(settings: ClearanceSettings, context: Context) -> tuple[Distance, float] | None:

@@ -54,6 +54,7 @@ class Habitat:
                 f"the region misses the ground, which runs from ({low}) to ({high}). "
                 "Move centre onto it, or set region to ground."
             )
+        surface = surface if self.ground.outward else surface.near_slopes(*self.slopes)
         slopes = self._slopes(*surface.facets)
         if not (usable := self._usable(slopes)).any():
             raise NoRoomError(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from plants.graph.document import Document
 from plants.graph.migrations.to_version_2.attachment import keep_parts_in_place
+from plants.graph.migrations.to_version_2.classic_rasters import keep_classic_rasters
 from plants.graph.migrations.to_version_2.model_reading import keep_models_as_read
 from plants.graph.migrations.to_version_2.moved_pins import keep_moved_pins
 from plants.graph.migrations.to_version_2.shown_grounds import keep_shown_grounds
@@ -17,6 +18,7 @@ _CHANGES: tuple[Callable[[Document], Document], ...] = (
     keep_parts_in_place,
     keep_models_as_read,
     keep_read_vertex_colours,
+    keep_classic_rasters,
 )
 
 

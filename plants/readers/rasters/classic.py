@@ -1,4 +1,4 @@
-"""Images read as numbers: heightmaps and masks."""
+"""Images as release 1 read them, which the projects that it saved still ask for."""
 
 from pathlib import Path
 

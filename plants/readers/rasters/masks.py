@@ -1,0 +1,68 @@
+"""A raster as a mask: how much may grow at each pixel."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from plants.geometry.tables import Array
+from plants.readers.rasters import channels, classic, files
+from plants.readers.rasters.bands import Bands, strips
+from plants.readers.rasters.from_raw import RawLayout
+
+CHANNELS = (*channels.CHANNELS, "classic")
+
+_ROUNDING = 0.02  # of white, by which the layers of a splat map may add up to more
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    values: Array  # (rows, columns) float32 from 0 to 1, top row first
+
+
+def read_mask(
+    path: Path, channel: str = "auto", invert: bool = False, layout: RawLayout | None = None
+) -> Array:
+    """(rows, columns) float32 from 0 to 1, top row first. Cells with no data are 0, inverted or not."""
+    raw = layout or RawLayout()
+
+    def read() -> Mask:
+        if channel == "classic" and path.suffix.lower() in classic.EXTENSIONS:
+            values = classic.read_greys(path, mask=True)
+        else:
+            values = _shares(files.read_bands(path, raw), channel, path.name)
+        if invert:
+            np.subtract(1, values, out=values)
+        np.fmax(values, 0, out=values)
+        values.flags.writeable = False
+        return Mask(values)
+
+    return files.cached(path, ("mask", channel, invert, raw), read).values
+
+
+def _shares(bands: Bands, channel: str, name: str) -> Array:
+    automatic = channel in ("auto", "classic")
+    hides = automatic and _is_cut_out(bands)
+    planes = channels.planes_of(bands, "brightness" if automatic else channel, name, "mask_channel")
+    values = channels.mixed(planes, bands.no_data)
+    low, high = channels.value_range(values)
+    # Maps of classes hold 0 and 1 in any type, and floats and signed numbers have no white of their own.
+    stretched = high <= 1 or bands.colours[0].dtype.kind != "u"
+    values /= np.fmax(high, 1) if stretched else channels.white_of(bands, low, high)
+    if hides and bands.alpha is not None:
+        for rows in strips(*values.shape):
+            values[rows] *= bands.alpha[rows] / np.float32(bands.white)
+    return np.asarray(np.clip(values, 0, 1, out=values))
+
+
+def _is_cut_out(bands: Bands) -> bool:
+    """Whether alpha hides colour. In a splat map it is one more layer, which takes its share from the others."""
+    if bands.alpha is None:
+        return False
+    alpha, colours = channels.glance(bands.alpha) / bands.white, list(map(channels.glance, bands.colours))
+    if not bands.alpha.any():  # a blank canvas, or a splat map that does not use its fourth layer
+        return not np.ptp(colours)
+    total = np.sum(colours, axis=0) / bands.white
+    shared = np.mean(total + alpha <= 1 + _ROUNDING) > 0.99 and np.any(total * (alpha < _ROUNDING))
+    # Paint that covers little of a clear canvas also adds up to 1 almost everywhere, but is opaque.
+    return not shared or bool(np.any((alpha > 1 - _ROUNDING) & (total > 0.5)))
