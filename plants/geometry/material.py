@@ -1,7 +1,7 @@
 """How a surface looks."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Sampler:
     wrap_v: Wrap = "repeat"
     nearest: bool = False  # square texels, as in pixel art
     mipmaps: bool = True
+    max_lod: int | None = None  # the smallest mip to use, in formats that can say so
 
     def texel_indices(self, uv: Array, height: int, width: int) -> tuple[Array, Array]:
         """The row from the top, and the column, that each of (n, 2) UVs falls on."""
@@ -64,8 +65,29 @@ class RenderState:
 
 
 @dataclass(frozen=True)
+class Maps:
+    """A material's images besides its colour, on the same UVs and at any size. They hold final values.
+
+    Where one is missing, or is left out, the material's own plain value stands in.
+    """
+
+    normal: Texture | None = None  # linear, in tangent space, with green towards rising V
+    orm: Texture | None = None  # linear: occlusion, roughness, metalness, and translucency in alpha
+    emission: Texture | None = None  # sRGB, times `emission_strength`
+
+    def load(self) -> "Maps":
+        return self
+
+
+class MapSource(Protocol):
+    """Maps, or a recipe that makes them only when they are wanted. It must hash and pickle."""
+
+    def load(self) -> Maps: ...
+
+
+@dataclass(frozen=True)
 class Material:
-    """A colour times a texture. UV (0, 0) is the texture's bottom left."""
+    """A colour times a texture, and maps. UV (0, 0) is the texture's bottom left."""
 
     name: str = "plain"
     colour: tuple[float, float, float] = (1.0, 1.0, 1.0)  # sRGB, 0 to 1
@@ -76,6 +98,16 @@ class Material:
     state: RenderState = RenderState()
     roughness: float = 0.8
     opacity: float = 1.0  # multiplies the texture's alpha. Baking works it in, as it does the colour
+    metalness: float = 0.0
+    translucency: float = 0.0  # the share of light that comes through from behind
+    emission: tuple[float, float, float] = (0.0, 0.0, 0.0)  # sRGB
+    emission_strength: float = 0.0  # multiplies that in linear light. At 0 nothing glows
+    map_source: MapSource = Maps()
+
+    @property
+    def maps(self) -> Maps:
+        """The first look at a painted material's takes time, so a draft does without."""
+        return self.map_source.load()
 
     @property
     def cutout(self) -> bool:
