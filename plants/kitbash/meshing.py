@@ -73,6 +73,12 @@ def _paint(part: PartSettings, shape: Shape, detail: int) -> Paint:
     paint = Paint(shape.layout, **settings)
     if detail != HERO:
         return paint
+    if (
+        paint.pattern == shape.relief
+    ):  # painted gills would cross the real ones, so they only vary their colour
+        paint = replace(
+            paint, pattern="streaks", pattern_count=90, pattern_strength=paint.pattern_strength / 2
+        )
     # Leaves and warts are many and small. Caps, stems and logs are what fills a close-up.
     is_small = shape.layout == "leaf" or shape.part.on == "upper" or shape.measures[1] < _SMALL
     return replace(paint, size=paint.size * (2 if is_small else 4))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from plants.base.detail import HERO
 from plants.base.reading import stamp
 from plants.geometry import tables, vectors
 from plants.geometry.combine import compact
@@ -15,6 +16,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.kitbash import profiles
+from plants.kitbash.hero_meshes import read_hero
 from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
 from plants.kitbash.lookup import Offer
 from plants.kitbash.spine import Spine, measure_spine
@@ -32,6 +34,7 @@ class Shape:
     joint: float = 0.0  # the radius of its base
     lathe: Lathe | None = None
     spine: Spine | None = None  # where it is swept, and its children are to follow that
+    relief: str = ""  # the pattern that its mesh has as real shapes, and so needs no paint for
 
     @cached_property
     def measures(self) -> tuple[float, float, float, float, float]:
@@ -138,9 +141,12 @@ def load_shape(offer: Offer, detail: int) -> Shape:
         level = min(max(detail, 0), len(model.levels()) - 1, LEVELS - 1)
         mesh = mesh_at(model, detail)
         full = replace(mesh_at(model, 0) if detail else mesh, sockets=socket_table(offer.entry.sockets))
-        shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))
         lathes = offer.entry.lathes
-        shape = replace(shape, part=offer.part, lathe=lathes[min(level, len(lathes) - 1)] if lathes else None)
+        lathe, relief = lathes[min(level, len(lathes) - 1)] if lathes else None, ""
+        if detail == HERO and (hero := read_hero(offer.kit.folder, path)):
+            mesh, level, lathe, relief = hero.mesh, HERO, hero.lathe or lathe, hero.relief
+        shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))
+        shape = replace(shape, part=offer.part, lathe=lathe, relief=relief)
         if len(_shapes) > 2048:
             _shapes.clear()
         known = _shapes[key] = (version, offer, shape)
