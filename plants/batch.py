@@ -2,42 +2,47 @@
 
 from __future__ import annotations
 
-import io
 import json
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_json
 from plants.base.version import VERSION
-from plants.base.writing import safe_name, staged, write_file
+from plants.base.writing import Staging, safe_name, staged
 from plants.build import Build
 from plants.export.formats import checked_suffix
+from plants.export.manifest import (
+    MANIFEST,
+    THUMBNAIL,
+    Roll,
+    add_to_manifest,
+    note_path,
+    roll_stem,
+    write_sheets,
+)
 from plants.export.options import Options
 from plants.geometry.blocks import cores
 from plants.geometry.hashing import digest
 from plants.graph.randomise import checked_seed
 from plants.graph.recipes import Recipes
-from plants.patch import job_for, write
+from plants.patch import Report, job_for, write
 from plants.project import PathLike, Project, as_project
 
-Roll: TypeAlias = dict[str, Any]
-
 MOST_SEEDS = 100_000
-_THUMBNAIL = (176, 132)
-_SHEET = 400  # pictures
-_NOTES = ".sporeling"  # a folder of thumbnails and records of what is done; engines skip it for its dot
 _DIED = "Its process stopped. It may have run out of memory: try fewer workers."
 
 
 @dataclass(frozen=True)
 class BatchReport:
-    rolls: list[Roll]  # as in the manifest: a `seed`, with what `generate --json` prints or with an `error`
+    rolls: list[
+        Roll
+    ]  # as in the manifest: a `name` and `seed`, with what `generate --json` prints or with an `error`
     skipped: int  # how many of them an earlier run had done
     manifest: Path
     sheets: list[Path]
@@ -71,11 +76,11 @@ class _Order:
         nodes = Recipes(document)[document.output].whole if document.output else ""
         return digest(VERSION, nodes, seed, self.options, self.suffixes)
 
-    def stem(self, seed: int) -> str:
-        return f"{self.name}_{seed:04}"
-
     def note(self, seed: int, suffix: str) -> Path:
-        return self.folder / _NOTES / (self.stem(seed) + suffix)
+        return note_path(self.folder, self.name, seed, suffix)
+
+    def failure(self, seed: int, cause: str) -> Roll:
+        return {"name": self.name, "seed": seed, "error": cause}
 
 
 def generate_batch(
@@ -109,8 +114,8 @@ def generate_batch(
     order = _Order(project, randomise, pairs, chosen, suffixes, Path(folder).absolute(), name)
     order.rolled(wanted[0])  # a mistyped setting is one error, not one for each seed
     rolls = {seed: roll for seed in wanted if (roll := _finished(order, seed))}
-    missing, manifest = [seed for seed in wanted if seed not in rolls], Path(folder) / "manifest.json"
-    save = partial(_write_manifest, manifest, order, wanted, rolls)
+    missing, manifest = [seed for seed in wanted if seed not in rolls], Path(folder) / MANIFEST
+    save = partial(_write_manifest, order, wanted, rolls)
     save()
     count = min(workers or cores(), len(missing))
     work = partial(_export, order)
@@ -120,12 +125,12 @@ def generate_batch(
         with closing(results):
             tell(len(rolls), len(wanted))
             for seed, result in results:
-                rolls[seed] = result or {"seed": seed, "error": _DIED}
+                rolls[seed] = result or order.failure(seed, _DIED)
                 tell(len(rolls), len(wanted))
     finally:
         save()
     ordered = [rolls[seed] for seed in wanted]
-    return BatchReport(ordered, len(wanted) - len(missing), manifest, _sheets(order, ordered, Path(folder)))
+    return BatchReport(ordered, len(wanted) - len(missing), manifest, write_sheets(Path(folder)))
 
 
 def parse_seeds(text: str) -> list[int]:
@@ -157,60 +162,57 @@ def _export(order: _Order, seed: int) -> Roll:
     """One roll's files, its thumbnail, and last of all the record that says it is done."""
     from plants.render.pictures import picture
 
+    roll: Roll = {"name": order.name, "seed": seed}
+
+    @contextmanager
+    def noting(staging: Staging, report: Report, recipe: str) -> Iterator[None]:
+        roll.update(asdict(report), files=[file.name for file in report.files])
+        del roll["removed"]  # which says nothing of the roll itself
+        staging.write(order.note(seed, ".json"), json.dumps({"recipe": recipe, "roll": roll}).encode())
+        yield
+
     try:
         with staged() as staging:
             job = job_for(order.rolled(seed)._document, order.options, staging, Build)
-            report = write(job, [order.folder / (order.stem(seed) + suffix) for suffix in order.suffixes])
-            roll = {"seed": seed, **asdict(report), "files": [file.name for file in report.files]}
+            stem = roll_stem(order.name, seed)
+            report = write(job, [order.folder / (stem + suffix) for suffix in order.suffixes])
             with staging.open(order.note(seed, ".png")) as stream:
-                picture(job.scene, _THUMBNAIL).save(stream, "PNG")
-            record = {"recipe": order.recipe(seed), "roll": roll}
-            staging.write(order.note(seed, ".json"), json.dumps(record).encode())
+                picture(job.scene, THUMBNAIL).save(stream, "PNG")
+            staging.around_commit(order.folder, noting(staging, report, order.recipe(seed)))
     except SporelingError as error:
-        return {"seed": seed, "error": str(error)}
+        return order.failure(seed, str(error))
     except Exception as error:
-        return {"seed": seed, "error": f"{type(error).__name__}: {error}"}
+        return order.failure(seed, f"{type(error).__name__}: {error}")
     return roll
+
+
+def _noted(order: _Order, seed: int) -> tuple[str, Roll] | None:
+    """The recipe and the roll that were last written under this name and seed."""
+    with suppress(SporelingError, LookupError, TypeError):
+        record = read_json(order.note(seed, ".json"))
+        roll = {**record["roll"], "name": order.name}
+        if roll["seed"] == seed and all(isinstance(name, str) for name in roll["files"]):
+            return record["recipe"], roll
+    return None
 
 
 def _finished(order: _Order, seed: int) -> Roll | None:
     """What an earlier run recorded, if it was asked for the same and its files are all still there."""
-    with suppress(SporelingError, OSError, LookupError, TypeError, ValueError):
-        record = read_json(order.note(seed, ".json"))
-        roll: Roll = record["roll"]
+    if noted := _noted(order, seed):
+        recipe, roll = noted
         files = [order.note(seed, ".png"), *(order.folder / Path(name).name for name in roll["files"])]
-        if record["recipe"] == order.recipe(seed) and roll["seed"] == seed and all(map(Path.is_file, files)):
-            return roll
+        with suppress(SporelingError, OSError):
+            if recipe == order.recipe(seed) and all(map(Path.is_file, files)):
+                return roll
     return None
 
 
-def _write_manifest(path: Path, order: _Order, wanted: list[int], rolls: Mapping[int, Roll]) -> None:
-    manifest = {
-        "sporeling": VERSION,
-        "name": order.name,
-        "complete": all(seed in rolls and "error" not in rolls[seed] for seed in wanted),
-        "options": asdict(order.options),
-        "rolls": [rolls[seed] for seed in wanted if seed in rolls],
-    }
-    write_file(path, json.dumps(manifest, indent=1).encode() + b"\n")
+def _write_manifest(order: _Order, wanted: list[int], rolls: Mapping[int, Roll]) -> None:
+    def on_disk(roll: Roll) -> Roll:
+        """Another batch of the same name may have written over it since."""
+        noted = None if "error" in roll else _noted(order, roll["seed"])
+        return noted[1] if noted and set(noted[1]["files"]) & set(roll["files"]) else roll
 
-
-def _sheets(order: _Order, rolls: list[Roll], folder: Path) -> list[Path]:
-    from PIL import Image
-
-    from plants.render.pictures import contact_sheet
-
-    def thumbnail(roll: Roll) -> Image.Image:
-        if "error" not in roll:
-            with suppress(OSError), Image.open(order.note(roll["seed"], ".png"), formats=["PNG"]) as image:
-                return image.convert("RGB")
-        return Image.new("RGB", _THUMBNAIL, (70, 38, 36))
-
-    paths = []
-    for number, start in enumerate(range(0, len(rolls), _SHEET)):
-        page, stream = rolls[start : start + _SHEET], io.BytesIO()
-        labels = [f"seed {roll['seed']}" + ": failed" * ("error" in roll) for roll in page]
-        contact_sheet([thumbnail(roll) for roll in page], labels).save(stream, "PNG")
-        paths.append(folder / f"contact-sheet{f'-{number + 1}' if number else ''}.png")
-        write_file(paths[-1], stream.getvalue())
-    return paths
+    complete = all(seed in rolls and "error" not in rolls[seed] for seed in wanted)
+    summary = {"complete": complete, "options": asdict(order.options)}
+    add_to_manifest(order.folder, order.name, summary, lambda: map(on_disk, rolls.values()))

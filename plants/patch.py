@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -43,6 +43,7 @@ class Report:
     triangles: int
     warnings: list[str]
     files: list[Path]
+    removed: list[Path] = field(default_factory=list)  # left from an earlier export to the same paths
 
 
 class Patch:
@@ -127,9 +128,10 @@ def _export(document: Document, paths: Sequence[PathLike], options: Options, bui
 
 
 def write(job: Job, targets: Sequence[Path]) -> Report:
-    """Stage the files. The caller owns the job's staging, and commits it."""
+    """Stage the files. The caller owns the job's staging, and commits it, which completes the report."""
     for target in targets:
-        format_named(target.suffix).write(job, target)
+        with job.writing(target):
+            format_named(target.suffix).write(job, target)
     if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
     switches = len(job.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
@@ -137,9 +139,8 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
         job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")
     scene = job.scene
     requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
-    return Report(
-        requested, scene.plant_count, scene.vertex_count, scene.triangle_count, job.warnings, job.files
-    )
+    counts = (requested, scene.plant_count, scene.vertex_count, scene.triangle_count)
+    return Report(*counts, job.warnings, job.files, job.stale_files.removed)
 
 
 def target_path(typed: PathLike, options: Options) -> Path:

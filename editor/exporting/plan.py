@@ -19,6 +19,7 @@ from plants.build import Build
 from plants.export.formats import SUFFIXES
 from plants.export.job import Job
 from plants.export.options import SETTINGS, Options, checked
+from plants.export.stale_files import removal_note
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
@@ -90,6 +91,8 @@ class Plan:
         triangles = sum(report.triangles for report in reports)
         warnings = [line for report in reports for line in report.warnings if line.startswith(Job.OWN)]
         summary = f"Exported {first.name}{more}: {triangles:,} triangles, in {first.parent}."
+        if removed := sum(len(report.removed) for report in reports):
+            summary += f" {removal_note(removed)}"
         return Result(summary, list(dict.fromkeys(warnings)))
 
     @property

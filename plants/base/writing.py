@@ -25,6 +25,11 @@ class Staging:
         self._folders: set[Path] = set()
         self._steps: list[AbstractContextManager[None]] = []
 
+    @property
+    def files(self) -> list[Path]:
+        """All that is to be written or removed."""
+        return list(self._changes)
+
     def namesake(self, path: Path) -> Path | None:
         """The staged file that some disk would take this path for."""
         return self._spellings.get(fold_case(str(real_path(path))))

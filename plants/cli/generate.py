@@ -12,6 +12,7 @@ from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program, warn
 from plants.export.formats import SUFFIXES
 from plants.export.options import as_word
+from plants.export.stale_files import removal_note
 
 _LISTED = 6  # files
 
@@ -53,12 +54,17 @@ def generate(
     report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
     files = [str(file) for file in report.files]
     if as_json:
-        click.echo(json.dumps({**asdict(report), "files": files}))
+        printed = {**asdict(report), "files": files, "removed": list(map(str, report.removed))}
+        if not report.removed:
+            del printed["removed"]
+        click.echo(json.dumps(printed))
         return
     warn(report.warnings)
     more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
     placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
     click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")
+    if report.removed:
+        click.echo(removal_note(len(report.removed)))
 
 
 def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:

@@ -19,6 +19,8 @@ from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
+from plants.export.records import file_digest
+from plants.export.stale_files import StaleFiles
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
@@ -39,7 +41,10 @@ class Job:
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
         self.files: list[Path] = []
+        self.stale_files = StaleFiles(staging, self._is_source, self.warn)
         self._shared: set[Path] = set()
+        self._digests: dict[Path, str] = {}
+        self._used: list[Path] = []  # by the target that is being written
         self._detail = self._fitted_detail()
 
     def warn(self, text: str) -> None:
@@ -75,6 +80,13 @@ class Job:
         return models
 
     @contextmanager
+    def writing(self, target: Path) -> Iterator[None]:
+        """The files opened or shared inside the block supersede those of the last export to `target`."""
+        self._used = []
+        yield
+        self.stale_files.supersede(target, {path: self._digests[path] for path in self._used})
+
+    @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
         """A stream for one of the export's files."""
         if other := self._staging.namesake(path):
@@ -92,10 +104,14 @@ class Job:
         self.files.append(path)
         with self._staging.open(path) as stream:
             yield stream
+        self._digests[path] = file_digest(self._staging.draft(path))
+        self._used.append(path)
 
     def share(self, path: Path, contents: Callable[[], bytes]) -> None:
         """Write a file that several models need, unless one of them already has."""
-        if path not in self._shared:
+        if path in self._shared:
+            self._used.append(path)
+        else:
             self._shared.add(path)
             with self.open(path) as stream:
                 stream.write(contents())
@@ -109,6 +125,9 @@ class Job:
             assert material.texture is not None
             self.share(target.with_name(file), partial(texture_png, material.texture))
         return files
+
+    def _is_source(self, path: Path) -> bool:
+        return is_shape_file(path) or file_identity(path) in self._sources
 
     @cached_property
     def _sources(self) -> set[Hashable]:

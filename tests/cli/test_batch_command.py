@@ -9,6 +9,7 @@ import plants
 from plants.base.processes import in_processes
 from plants.batch import generate_batch, parse_seeds
 from plants.cli import program
+from tests.disks import finish, started
 
 
 def contents(folder):
@@ -86,3 +87,50 @@ def test_a_mistake_is_one_error_before_any_work(boxes, mistake, tmp_path):
     with pytest.raises(plants.SporelingError):
         generate_batch(boxes, [1, 2], tmp_path / "out", **mistake)
     assert not (tmp_path / "out").exists()
+
+
+def listed(folder):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    return [(roll["name"], roll["seed"], *roll["files"]) for roll in manifest["rolls"]]
+
+
+def test_two_batches_at_once_are_both_in_the_manifest_and_on_the_sheet(tmp_path):
+    code = (
+        "os.replace = lambda *paths, real=os.replace: (time.sleep(0.02), real(*paths))\n"
+        "box, run = plants.Project().add('Box'), plants.generate_batch; wait()\n"
+        "run(box, [1], arguments[0], name=arguments[1], workers=1)"
+    )
+    finish(*(started(code, tmp_path / "both", name) for name in "ab"))
+    assert listed(tmp_path / "both") == [("a", 1, "a_0001.glb"), ("b", 1, "b_0001.glb")]
+    batches = json.loads((tmp_path / "both/manifest.json").read_text())["batches"]
+    assert {name: batch["complete"] for name, batch in batches.items()} == {"a": True, "b": True}
+    two = generate_batch(plants.Project().add("Box"), [1, 2], tmp_path / "one", workers=1)
+    assert Image.open(tmp_path / "both/contact-sheet.png").size == Image.open(two.sheets[0]).size
+
+
+def test_later_batches_add_to_the_manifest_and_clear_up_after_earlier_ones(boxes, tmp_path, monkeypatch):
+    monkeypatch.setattr("plants.export.manifest._SHEET", 2)
+    generate_batch(boxes, [1, 2, 3], tmp_path, workers=1, lods=2)
+    for file in tmp_path.glob("patch_0003*"):
+        file.unlink()
+    generate_batch(boxes, [1], tmp_path, workers=1)
+    generate_batch(boxes, [1], tmp_path, workers=1, formats=["csv"])
+    assert listed(tmp_path) == [
+        ("patch", 1, "patch_0001.glb"),
+        ("patch", 1, "patch_0001.csv"),
+        ("patch", 2, "patch_0002.glb", "patch_0002_lod1.glb"),
+    ]
+    files = {file for _, _, *files in listed(tmp_path) for file in files}
+    assert set(contents(tmp_path)) == {*files, "manifest.json", "contact-sheet.png"}
+
+
+def test_release_1s_manifest_is_added_to_and_another_programs_is_refused(boxes, tmp_path):
+    (tmp_path / "old_0007.glb").touch()
+    old = {"sporeling": "1.0.0", "name": "old", "rolls": [{"seed": 7, "files": ["old_0007.glb"]}, 3, {}]}
+    (tmp_path / "manifest.json").write_text(json.dumps(old))
+    generate_batch(boxes, [1], tmp_path, workers=1)
+    assert listed(tmp_path) == [("old", 7, "old_0007.glb"), ("patch", 1, "patch_0001.glb")]
+    (tmp_path / "manifest.json").write_text('{"dependencies": {}}')
+    with pytest.raises(plants.SporelingError, match="another program's"):
+        generate_batch(boxes, [1], tmp_path, workers=1)
+    assert (tmp_path / "manifest.json").read_text() == '{"dependencies": {}}'

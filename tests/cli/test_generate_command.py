@@ -57,7 +57,7 @@ def test_export_options_are_flags(tmp_path):
     assert (
         run("porcini --preset unity --layout merged --lods 2 --no-wind --chunk-size 2,5 -o a").exit_code == 0
     )
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.glb", "a_lod1.glb"]
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["a.glb", "a_lod1.glb"]
 
 
 @pytest.mark.parametrize(

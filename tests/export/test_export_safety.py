@@ -106,9 +106,8 @@ def test_typed_names_stay_plain_text_inside_the_folder(layout, tmp_path):
         project = project.connect(f"{name} box", name).connect(name, "Seed")
     folder = tmp_path / "in" / "here"
     report = plants.generate_files(project, *(folder / f"{{it's}} #1{s}" for s in SUFFIXES), layout=layout)
-    assert (
-        {path for path in tmp_path.rglob("*") if path.is_file()} == set(report.files) == set(folder.iterdir())
-    )
+    inside = {path for path in tmp_path.rglob("*") if path.is_file()}
+    assert inside == set(folder.iterdir()) == {*report.files, *folder.glob(".*.sporeling")}
     species = {row["species"] for row in table(folder / "{it's} #1.csv")}
     assert len({name.lower() for name in species}) == 6 and all(name[0].isalnum() for name in species)
     assert any("гриб_茸" in name for name in species)
