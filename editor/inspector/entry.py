@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from ..widgets import theme
@@ -30,18 +30,29 @@ class Entry(QLineEdit):
         self._words = words
         self._completer: QCompleter | None = None
         self._shown = ""
+        self._focused_by_click = False
         self.setMinimumWidth(40)
         self.setTextMargins(0, 0, self.fontMetrics().horizontalAdvance(unit) + 2 if unit else 0, 0)
         self.editingFinished.connect(self._finish)
         self.textEdited.connect(self._offer)
 
-    def show_text(self, text: str) -> None:
-        self._shown = text
-        self.setText(text)
-        self.setCursorPosition(0)
+    @property
+    def is_typing(self) -> bool:
+        """Whether it holds text that has not been entered yet."""
+        return self.text() != self._shown
+
+    def show_text(self, text: str, from_end: bool = False) -> None:
+        """Being shown the same value again disturbs neither the typing nor the selection."""
+        if text != self._shown:
+            self._shown = text
+            self._revert(from_end)
+
+    def _revert(self, from_end: bool = False) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(len(self._shown) if from_end else 0)
 
     def _finish(self) -> None:
-        if self.text() != self._shown:
+        if self.is_typing:
             self._shown = self.text()
             self.entered.emit(self.text())
 
@@ -49,7 +60,7 @@ class Entry(QLineEdit):
         # A line edit claims keys such as Ctrl+Z and Ctrl+E, which the window's menus need more.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             command = event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.key() <= Qt.Key.Key_Z
-            typing = self.text() != self._shown and event.matches(QKeySequence.StandardKey.Undo)
+            typing = self.is_typing and event.matches(QKeySequence.StandardKey.Undo)
             if command and not typing and not any(map(event.matches, _EDITING)):
                 event.ignore()
                 return False
@@ -59,15 +70,21 @@ class Entry(QLineEdit):
         popup = self._completer and self._completer.popup()
         if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
             event.ignore()  # the list of words takes it
-        elif event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
-            self.show_text(self._shown)
+        elif event.key() == Qt.Key.Key_Escape and self.is_typing:
+            self._revert()
         else:
             super().keyPressEvent(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() == Qt.FocusReason.MouseFocusReason and not self.property("formula"):
-            QTimer.singleShot(0, self, self.selectAll)  # after the click, which would clear it
+        self._focused_by_click = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        # Now, and not by a timer: keys that queued up while the editor was busy come before any timer.
+        if self._focused_by_click and not self.property("formula"):
+            self.selectAll()
+        self._focused_by_click = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

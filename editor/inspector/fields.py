@@ -196,8 +196,7 @@ class FileField(Field):
         self.browse.clicked.connect(self._browse)
 
     def show_value(self, value: Value) -> None:
-        self.entry.show_text(str(value))
-        self.entry.end(False)  # the file's name says more than its drive's
+        self.entry.show_text(str(value), from_end=True)  # the file's name says more than its drive's
         self.entry.setToolTip(theme.tip(str(value)))
 
     def _browse(self) -> None:

@@ -148,9 +148,7 @@ class Inspector(QWidget):
 
     def _sync(self) -> None:
         node = self._project.document.by_name.get(self._project.selected)
-        if self._form is not None and (
-            node is None or _row_signature(node) != _row_signature(self._form.node)
-        ):
+        if self._form is not None and (node is None or not self._has_same_rows(self._form.node, node)):
             # Later, because one of its own widgets may be what made the change.
             old = self._form
             self._form = None
@@ -171,7 +169,8 @@ class Inspector(QWidget):
         self.title.setText(node.name if node.name.startswith(node.kind) else f"{node.name}  ·  {node.kind}")
         self._form.show_node(node, self.search.text())
 
-
-def _row_signature(node: NodeData) -> tuple[object, ...]:
-    """What decides which rows a node has."""
-    return (node.name, node.kind, tuple(node.controls.items()))
+    def _has_same_rows(self, old: NodeData, new: NodeData) -> bool:
+        """A renamed node keeps its rows: the click that ends the renaming may have gone into one."""
+        renamed = old.salt == new.salt and old.name not in self._project.document.by_name
+        same_node = (old.name == new.name or renamed) and old.kind == new.kind
+        return same_node and list(old.controls.items()) == list(new.controls.items())

@@ -10,6 +10,7 @@ from plants.graph.parsing import typed_number
 from plants.graph.values import Value, to_text
 
 from ..widgets import theme
+from ..widgets.cell_editing import TypingDelegate
 from .fields import Field
 
 Points = tuple[tuple[float, ...], ...]
@@ -177,6 +178,7 @@ class PointsField(Field):
         for name in _VIEWS:
             self.views.addTab(name)
         self.table.setModel(self._rows)
+        self.table.setItemDelegate(TypingDelegate(self))
         self.table.setFixedHeight(150)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

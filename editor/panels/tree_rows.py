@@ -8,6 +8,7 @@ from plants.editing.tree_edits import Place
 from plants.graph.document import NodeData
 
 from ..widgets import theme
+from ..widgets.cell_editing import TypingDelegate
 from .node_icons import node_icon
 
 NAME, STATUS, EYE = range(3)
@@ -46,6 +47,7 @@ class NodeRows(QTreeWidget):
     def __init__(self) -> None:
         super().__init__(columnCount=3)
         self.ensurePolished()  # before any row is measured
+        self.setItemDelegate(TypingDelegate(self))
         self.setHeaderHidden(True)
         self.setIndentation(12)
         self.setUniformRowHeights(True)
