@@ -35,6 +35,7 @@ class Rescued:
     document: Document
     name: str
     path: Path | None
+    digest: str  # of what was at `path` when the edits began
     file: Path  # the autosave
 
 
@@ -46,7 +47,8 @@ def _read(file: Path) -> Rescued:
         raise SporelingError(f"{file} is not an autosave.")
     document = storage.from_json(data.get("project"), file.parent)
     document = replace(document, folder=Path(data["folder"]) if data["folder"] else None)
-    return Rescued(document, data["name"], Path(data["path"]) if data["path"] else None, file)
+    path = Path(data["path"]) if data["path"] else None
+    return Rescued(document, data["name"], path, str(data.get("digest", "")), file)
 
 
 class Leftovers:
@@ -135,6 +137,7 @@ class Autosave(QObject):
         data = {
             "name": project.name,
             "path": str(project.path or ""),
+            "digest": project.digest,
             "folder": str(document.folder or ""),
             "project": storage.document_to_json(document, None),
         }

@@ -7,6 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from plants.base.errors import SporelingError
+from plants.base.identity import same_file
+from plants.base.locking import locked
+from plants.base.reading import file_digest
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.kit_use import relocated
@@ -15,6 +18,9 @@ from plants.scene.scene import Scene
 
 from .generation import Generation, Outcome
 from .history import History
+from .project_file import ConflictError, OnDisk, read_project_file
+
+_PATIENCE = 5.0  # seconds that saving may hold the window up, while its folder is locked
 
 
 class _Stopped(SporelingError):
@@ -30,7 +36,7 @@ def _bare(document: Document) -> Document:
 
 class OpenProject(QObject):
     document_changed = Signal()  # after an edit, an undo or a redo
-    saved_changed = Signal()  # `path` or `unsaved`
+    saved_changed = Signal()  # `path`, `unsaved` or `conflict`
     selection_changed = Signal()
     view_changed = Signal()  # `previewed` or `detail`
     generated = Signal()  # there is a new `outcome`
@@ -44,6 +50,8 @@ class OpenProject(QObject):
     ) -> None:
         super().__init__(parent)
         self.path = path
+        self.digest = ""  # of the file that the edits began from, if that is known
+        self.conflict: OnDisk | None = None  # a change to the file that the user must decide about
         self.source = document  # as it was opened, or last saved
         self.cache = Cache()
         self.outcome = Outcome()  # the last good one
@@ -70,7 +78,7 @@ class OpenProject(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.document != self._saved
+        return self.document != self._saved or self.conflict is not None
 
     @property
     def scene(self) -> Scene:
@@ -156,14 +164,44 @@ class OpenProject(QObject):
             self._generation.cancel()
             self._receive(_Stopped("Generation was stopped, so the picture is out of date."))
 
-    def save(self, path: Path) -> None:
+    def check_file(self) -> None:
+        """Follow a change that another program made to the file, or else note it as a `conflict`."""
+        if self.path is None:
+            return
+        before = self.conflict
+        if self.digest and file_digest(self.path) == self.digest:
+            self.conflict = None
+        elif (theirs := read_project_file(self.path)).holds(self._saved):
+            self.digest, self.conflict = theirs.digest, None
+        elif theirs.holds(self.document):
+            self._mark_saved(theirs.digest)
+        elif theirs.document is not None and self.document == self._saved:
+            self._reload(theirs.document, theirs.digest)
+        else:
+            self.conflict = theirs
+        if self.conflict != before:
+            self.saved_changed.emit()
+
+    def take_theirs(self) -> None:
+        """Settle a conflict for the file as it is now. Undo brings the edits back."""
+        self.check_file()
+        if self.conflict is not None and self.conflict.document is not None:
+            self._reload(self.conflict.document, self.conflict.digest)
+
+    def save(self, path: Path, overruling: OnDisk | None = None) -> None:
+        """Raises `ConflictError` if that would lose a change to its own file, other than the one overruled."""
         path = path.absolute()
-        Project(self.document).save(path)
+        with locked(path.parent, _PATIENCE):
+            if same_file(path, self.path):
+                self.check_file()
+                if self.conflict and not (overruling and overruling.digest == self.conflict.digest):
+                    raise ConflictError(self.conflict.news)
+            Project(self.document).save(path)
+            digest = file_digest(path)
         if self.document.folder != path.parent:
             self._history.rewrite(lambda document: relocated(document, path.parent))
-        self.path, self.source, self._saved = path, self.document, self.document
-        self.end_gesture()
-        self.saved_changed.emit()
+        self.path = path
+        self._mark_saved(digest)
 
     def mark_unsaved(self) -> None:
         """For work that is in no file, such as what was recovered after a crash."""
@@ -172,6 +210,17 @@ class OpenProject(QObject):
 
     def close(self) -> None:
         self._generation.close()
+
+    def _reload(self, document: Document, digest: str) -> None:
+        self.apply(document, "Reload")
+        self._mark_saved(digest)
+        self.message.emit(f"Reloaded {self.name}, which changed on disk. Undo brings back what you had.")
+
+    def _mark_saved(self, digest: str) -> None:
+        self.source = self._saved = self.document
+        self.digest, self.conflict = digest, None
+        self.end_gesture()
+        self.saved_changed.emit()
 
     def _travel(self, steps: int) -> None:
         before = self.document

@@ -1,10 +1,12 @@
-"""Noticing when a kit, model or image that a project reads is changed on disk."""
+"""Noticing when a project's file, or a kit, model or image that it reads, is changed on disk."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from plants.base.reading import stamp
 from plants.dependencies import files_read
 
 from .open_project import OpenProject
@@ -60,3 +62,24 @@ class Watcher(QObject):
             self._files.removePaths(list(watched - wanted))
         if wanted - watched:
             self._files.addPaths(list(wanted - watched))
+
+
+class OwnFileWatcher(QObject):
+    """It polls, since a watch would end with a checkout that removes the folder, and misses network drives."""
+
+    def __init__(self, project: OpenProject, is_occupied: Callable[[], bool], parent: QObject) -> None:
+        """While `is_occupied`, the project is not changed under the user's hands."""
+        super().__init__(parent)
+        self._project, self._is_occupied = project, is_occupied
+        self._seen: object = None
+        self._checked: object = None
+        self._timer = QTimer(self, interval=_SETTLING)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    def _poll(self) -> None:
+        if (path := self._project.path) is not None:
+            before, self._seen = self._seen, (path, stamp(path))
+            if before == self._seen != self._checked and not self._is_occupied():
+                self._checked = self._seen
+                self._project.check_file()

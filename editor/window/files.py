@@ -1,7 +1,9 @@
 """Opening and saving projects, with the questions that go with that."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 import plants
 from plants.base.errors import SporelingError
 from plants.base.identity import same_file
+from plants.base.reading import file_digest
 from plants.base.writing import safe_name
 from plants.graph.storage import SUFFIX
 from plants.project import template_files
@@ -16,6 +19,7 @@ from plants.readers import rasters
 from plants.readers.model import model_suffix, model_suffixes
 
 from ..project.open_project import OpenProject
+from ..project.project_file import ConflictError, OnDisk
 from ..system import preferences
 from ..widgets import popups
 from ..widgets.progress import run_with_progress
@@ -39,6 +43,7 @@ def _patterns(*suffixes: str) -> str:
 def opened(source: str | Path, parent: QWidget | None = None) -> OpenProject:
     """A template by name, a project file, or a new project that scatters a model file."""
     path = Path(source)
+    digest = "" if is_model(path) else file_digest(path)  # before reading, or a change meanwhile is missed
     if parent is not None and is_model(path):
         document = run_with_progress(parent, "Reading the model", lambda _: plants.load(source))._document
     else:
@@ -47,6 +52,7 @@ def opened(source: str | Path, parent: QWidget | None = None) -> OpenProject:
         project = OpenProject(document, name=document.title or path.stem)
     else:
         project = OpenProject(document, path.absolute())
+        project.digest = digest
         preferences.note_recent(path.absolute())
     controls = (node.name for node in document.nodes if node.controls)
     project.select(next(controls, document.output))
@@ -73,6 +79,8 @@ def _file_name(project: OpenProject) -> str:
 
 def _ask_where(project: OpenProject, parent: QWidget) -> Path | None:
     start = project.path or preferences.usual_folder() / _file_name(project)
+    if project.conflict:
+        start = start.with_stem(f"{start.stem}-mine")
     name = QFileDialog.getSaveFileName(parent, "Save As", str(start), PROJECTS)[0]
     if not name or name.lower().endswith(SUFFIX):
         return Path(name) if name else None
@@ -85,10 +93,39 @@ def _ask_where(project: OpenProject, parent: QWidget) -> Path | None:
 def save(project: OpenProject, parent: QWidget, ask: bool = False) -> bool:
     """Returns whether it was saved."""
     path = _ask_where(project, parent) if ask or project.path is None else project.path
-    if path is None:
-        return False
+    return path is not None and _save_to(project, parent, path)
+
+
+def conflict_choices(project: OpenProject, parent: QWidget) -> dict[str, Callable[[], bool]]:
+    """The ways to settle the present conflict, the safest first. Each returns whether it did."""
+    conflict, path = project.conflict, project.path
+    assert conflict is not None and path is not None
+
+    def take_theirs() -> bool:
+        project.take_theirs()
+        return not project.unsaved
+
+    return {
+        "Save as a Copy…": partial(save, project, parent, ask=True),
+        "Keep Mine": partial(_save_to, project, parent, path, conflict),
+        **({"Take Theirs": take_theirs} if conflict.document is not None else {}),
+    }
+
+
+def conflict_text(conflict: OnDisk) -> str:
+    keeping = "saves over it" if conflict.digest else "saves it again"
+    taking = "; Take Theirs can be undone" if conflict.document is not None else ""
+    return f"{conflict.news}\nKeep Mine {keeping}{taking}."
+
+
+def _save_to(project: OpenProject, parent: QWidget, path: Path, overruling: OnDisk | None = None) -> bool:
     try:
-        project.save(path)
+        project.save(path, overruling)
+    except ConflictError:
+        assert project.conflict is not None
+        choices = conflict_choices(project, parent)
+        answer = popups.ask(parent, conflict_text(project.conflict), list(choices))
+        return answer is not None and choices[answer]()
     except SporelingError as error:
         popups.tell(parent, f"{error}\n\nThe project is still open. Try Save As, in another folder.")
         return False

@@ -267,7 +267,9 @@ class Window(QMainWindow):
     def _recover(self) -> None:
         self.notice.hide()
         for rescued in self._leftovers.projects:
-            self.add(OpenProject(rescued.document, rescued.path, rescued.name)).project.mark_unsaved()
+            project = self.add(OpenProject(rescued.document, rescued.path, rescued.name)).project
+            project.digest = rescued.digest
+            project.mark_unsaved()
         if self.autosave.flush():
             self._leftovers.discard()
 

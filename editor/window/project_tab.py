@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError
 from plants.base.heap import trim_heap
@@ -12,21 +12,33 @@ from plants.editing import rolling
 from plants.graph import kit_use
 from plants.graph.document import Document
 
+from ..inspector.entry import Entry
 from ..panels.gallery import PICTURE
 from ..panels.notice import Notice
 from ..panels.rolls import RollStrip
 from ..panels.status import Status
 from ..panels.variations import Variations
 from ..project.open_project import OpenProject
-from ..project.watcher import Watcher
+from ..project.watcher import OwnFileWatcher, Watcher
 from ..system import preferences
 from ..viewport import Viewport
 from ..widgets.tiles import crop_to_fill
+from . import files
 from .project_dialogs import ProjectSettings
 
 _MOST_NOTES = 3
 _TIDYING = 2000  # milliseconds
 _READING = 60  # milliseconds to read one character of a passing message
+
+
+def _is_occupied() -> bool:
+    """Whether the user is in the middle of an edit that the document does not hold yet."""
+    entry = QApplication.focusWidget()
+    return (
+        (isinstance(entry, Entry) and entry.is_typing)
+        or QApplication.activeModalWidget() is not None
+        or QApplication.mouseButtons() != Qt.MouseButton.NoButton
+    )
 
 
 class ProjectTab(QWidget):
@@ -41,9 +53,11 @@ class ProjectTab(QWidget):
         self.rolls = RollStrip(project, self.viewport.snapshot)
         self.status = Status(project)
         self.problems, self.passing, self.previewing = Notice(), Notice(), Notice()
-        self.old_kits = Notice()
+        self.old_kits, self.conflict = Notice(), Notice()
+        self._conflict_shown: object = None
         self._keeps_old_kits = False
         self._watcher = Watcher(project, self)
+        self._own_file = OwnFileWatcher(project, _is_occupied, self)
         self._fading = QTimer(self, singleShot=True)
         self._fading.timeout.connect(self.passing.hide)
         self._tidying = QTimer(self, singleShot=True, interval=_TIDYING)
@@ -56,10 +70,11 @@ class ProjectTab(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.viewport, 0, 0)
         layout.addLayout(notices, 0, 0)
-        for notice in (self.passing, self.old_kits, self.previewing, self.problems):
+        for notice in (self.passing, self.old_kits, self.previewing, self.problems, self.conflict):
             notices.addWidget(notice, 0, Qt.AlignmentFlag.AlignBottom)
         self.viewport.drawn.connect(self._drawn)
         project.message.connect(self.show_message)
+        project.saved_changed.connect(self._show_conflict)
         project.problems_changed.connect(self._show_problems)
         project.document_changed.connect(self._show_view)
         project.view_changed.connect(self._show_view)
@@ -125,6 +140,15 @@ class ProjectTab(QWidget):
             )
         else:
             self.previewing.hide()
+
+    def _show_conflict(self) -> None:
+        conflict = self.project.conflict
+        if conflict is None:
+            self.conflict.hide()
+        elif conflict != self._conflict_shown:
+            choices = files.conflict_choices(self.project, self)
+            self.conflict.show_message(files.conflict_text(conflict), "warning", choices)
+        self._conflict_shown = conflict
 
     def _offer_update(self) -> None:
         names = kit_use.outdated(self.project.document)

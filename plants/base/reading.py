@@ -1,6 +1,7 @@
 """Reading files as people really save them."""
 
 import codecs
+import hashlib
 import json
 import os
 import re
@@ -30,6 +31,15 @@ def stamp(path: Path) -> tuple[int, int]:
     except (OSError, ValueError):
         return (0, -1)
     return (status.st_mtime_ns ^ status.st_ino, status.st_size)
+
+
+def file_digest(path: Path) -> str:
+    """The SHA-256 of its bytes, or empty if it cannot be read."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()
+    return ""
 
 
 def read_bytes(path: Path, limit: int = limits.MODEL_BYTES) -> bytes:

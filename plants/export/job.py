@@ -11,6 +11,7 @@ from typing import BinaryIO
 from plants.base.errors import SporelingError
 from plants.base.identity import file_identity
 from plants.base.limits import check_triangles
+from plants.base.reading import file_digest
 from plants.base.writing import Staging
 from plants.build import Build
 from plants.dependencies import files_read
@@ -19,7 +20,6 @@ from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
-from plants.export.records import file_digest
 from plants.export.stale_files import StaleFiles
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles

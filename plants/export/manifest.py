@@ -11,10 +11,10 @@ from typing import Any, TypeAlias
 from plants.base import limits
 from plants.base.errors import SporelingError
 from plants.base.locking import locked
-from plants.base.reading import read_json
+from plants.base.reading import file_digest, read_json
 from plants.base.version import VERSION
 from plants.base.writing import safe_name, staged, write_file
-from plants.export.records import NOTES, file_digest
+from plants.export.records import NOTES
 from plants.export.stale_files import StaleFiles
 
 Roll: TypeAlias = dict[str, Any]

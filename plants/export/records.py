@@ -24,13 +24,6 @@ _LONGEST = 200  # bytes of a target's name that leave room for the rest of its r
 _MOST_PERSONAL = 2000  # records in the user's folder, before the older half go
 
 
-def file_digest(path: Path) -> str:
-    """Empty if it cannot be read."""
-    with suppress(OSError), path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-    return ""
-
-
 def read_record(target: Path) -> Record:
     """What the last export to this path wrote. Empty if there was none, or if its record is damaged."""
     return next(filter(None, map(_read, (*_places(target), _personal(target)))), {})

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from plants.base.identity import file_identity, is_inside, same_file
+from plants.base.reading import file_digest
 from plants.base.writing import Staging
 from plants.export import records
-from plants.export.records import Record, file_digest
+from plants.export.records import Record
 
 
 class StaleFiles:
