@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from plants.base.identity import same_file
 from plants.graph.document import Document
 
 from ..project.open_project import OpenProject
+from ..widgets import popups
 from .dialog import ExportDialog
 from .plan import Plan, chosen_places, note_place
 from .running import ExportRun
@@ -20,9 +22,10 @@ def export(project: OpenProject, parent: QWidget) -> None:
 
 def export_again(project: OpenProject, parent: QWidget) -> None:
     """Export as last time. It asks first if this user has never chosen that file."""
+    project.check_file()
     plan = Plan.remembered(project.document)
     if plan.path is not None and str(plan.path) in chosen_places():
-        ExportRun(project, plan, [project.document], parent, quiet=True)
+        _run(project, plan, [project.document], parent, quiet=True)
     else:
         export(project, parent)
 
@@ -44,8 +47,19 @@ def _ask(project: OpenProject, parent: QWidget, starred: Sequence[Document]) -> 
         project.apply(replace(project.document, export=kept.stored()), "Export Settings")
         if not starred:
             note_place(plan.path)
-        ExportRun(project, plan, starred or [project.document], parent, quiet=False)
+        _run(project, plan, starred or [project.document], parent, quiet=False)
 
     dialog.accepted.connect(start)
     dialog.finished.connect(dialog.deleteLater)
     dialog.open()
+
+
+def _run(
+    project: OpenProject, plan: Plan, documents: Sequence[Document], parent: QWidget, quiet: bool
+) -> None:
+    project.check_file()
+    targets = (path for each in plan.targets(len(documents)) for path in each)
+    if project.conflict and not plan.batch and any(same_file(path, project.path) for path in targets):
+        popups.tell(parent, f"{project.conflict.news} Settle that first, as this export would write over it.")
+    else:
+        ExportRun(project, plan, documents, parent, quiet)

@@ -47,6 +47,6 @@ def _trouble(path: Path, error: SporelingError) -> str:
         if not path.exists():
             return f"{path.name} has been deleted or moved."
         if _MERGE_MARK.search(read_text(path, limits.PROJECT_BYTES)):
-            return f"{path.name} holds the marks of a merge conflict. Resolve it, and it is read again."
+            return f"{path.name} holds a merge conflict, and cannot be opened until that is resolved."
     cause = str(error).replace(f"{path}: ", "").replace(str(path), "it")
     return f"{path.name} has changed on disk, and cannot be opened: {cause[:1].lower()}{cause[1:]}"

@@ -115,7 +115,7 @@ def conflict_choices(project: OpenProject, parent: QWidget) -> dict[str, Callabl
 def conflict_text(conflict: OnDisk) -> str:
     keeping = "saves over it" if conflict.digest else "saves it again"
     taking = "; Take Theirs can be undone" if conflict.document is not None else ""
-    return f"{conflict.news}\nKeep Mine {keeping}{taking}."
+    return f"{conflict.news} Keep Mine {keeping}{taking}."
 
 
 def _save_to(project: OpenProject, parent: QWidget, path: Path, overruling: OnDisk | None = None) -> bool:

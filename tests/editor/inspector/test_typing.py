@@ -17,7 +17,7 @@ PROJECT = (
     .connect("Box", "Material")
     .connect("Material", "Seed")
     .add("Part", part="cap")
-    .add("Import")
+    .add("Import Model", "Import")
 )
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 

@@ -16,6 +16,7 @@ from editor.kitpanel.shape_form import ShapeForm
 from editor.widgets.progress import ProgressDialog
 from plants.base import folders
 from plants.kitbash.importing import shapes
+from tests.disks import finish, started
 from tests.looks.cards import INPUTS
 from tests.readers.samples import BLENDER, PYRAMID, written
 
@@ -194,6 +195,20 @@ def test_undo_spares_a_kit_that_was_changed_elsewhere(artist, panel, kit, tmp_pa
     artist.click(panel.undo)
     assert "outside this panel" in panel.line.text()
     assert "other" in (kit / "kit.json").read_text()
+
+
+def test_undo_and_edits_keep_out_of_a_kit_that_is_being_added_to(artist, panel, kit, tmp_path, monkeypatch):
+    artist.click(panel.editor.sockets.add)
+    monkeypatch.setattr("plants.base.locking.PATIENCE", 0.02)
+    monkeypatch.setattr("editor.kitpanel.kit_history._PATIENCE", 0.02)
+    before, model = (kit / "kit.json").read_bytes(), written(tmp_path / "other.obj", PYRAMID)
+    other = started("plants.add_to_kit(*arguments, 'cap', progress=wait)", model, kit)
+    try:
+        for button in (panel.undo, panel.editor.form.remove):
+            artist.click(button)
+            assert "another Sporeling" in panel.line.text() and (kit / "kit.json").read_bytes() == before
+    finally:
+        finish(other)
 
 
 def test_a_kit_is_copied_beside_its_project(artist, panel, kit, tmp_path):

@@ -1,10 +1,12 @@
 """A project whose file another program changes while it is open."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
 import plants
+from editor.exporting.plan import note_place
 from plants.graph import edits
 
 BOXES = plants.Project().add("Box", size=0.1).add("Seed", count=3).connect("Box", "Seed")
@@ -111,6 +113,15 @@ def test_a_file_that_cannot_be_opened_is_neither_loaded_nor_overwritten(artist, 
     pull(file)
     artist.qtbot.waitUntil(lambda: artist.value("Seed.count") == THEIRS)
     assert not artist.window.tab.conflict.isVisible() and not artist.project.unsaved
+
+
+def test_an_export_that_includes_the_project_does_not_write_over_their_change(artist, file):
+    note_place(model := file.with_suffix(".glb"))
+    export = {"path": str(model), "also": [".plant"]}
+    artist.project.apply(replace(artist.project.document, export=export), "Export Settings")
+    pull(file)
+    artist.window.menus.actions["export_again"].trigger()
+    assert "would write over it" in artist.read_message() and count_in(file) == THEIRS
 
 
 def test_a_deleted_file_can_be_saved_again(artist, file):
