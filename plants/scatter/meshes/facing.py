@@ -8,7 +8,7 @@ from plants.scatter.meshes.pieces import Pieces
 from plants.scatter.meshes.rays import VerticalRays
 
 _PROBES = 32  # for each piece, or fewer where that would pass _MOST_PROBES
-_MOST_PROBES = 200_000
+_MOST_PROBES = 20_000
 _NEARLY_ALL = 0.9
 
 
@@ -32,7 +32,10 @@ def backward_pieces(pieces: Pieces, outward: bool) -> Array:
     rays, rise = VerticalRays(pieces.corners), np.where(doubtful[pieces.owners], -rise, rise)
     covered, hanging = _surroundings(pieces, rays, rise, np.flatnonzero(doubtful))
     ceilings = sheets & hanging & (pieces.total(pieces.two_sided) == 0)
-    return np.asarray(doubtful & ~covered & ~ceilings & ~(mounds & _roof_most_ground(pieces, rays, rise)))
+    backward = doubtful & ~covered & ~ceilings
+    if (backward & mounds).any():
+        backward &= ~(mounds & _roof_most_ground(pieces, rays, rise))
+    return np.asarray(backward)
 
 
 def _volumes(pieces: Pieces) -> Array:
