@@ -214,10 +214,22 @@ class GroundSettings:
         group="Ground",
     )
     min_height: float = settings.number(
-        -10_000, "Nothing grows lower.", soft=(-10, 10), unit="m", group="Ground"
+        -10_000,
+        "Nothing grows lower.",
+        low=-limits.COORDINATE,
+        high=limits.COORDINATE,
+        soft=(-10, 10),
+        unit="m",
+        group="Ground",
     )
     max_height: float = settings.number(
-        10_000, "Nothing grows higher.", soft=(-10, 10), unit="m", group="Ground"
+        10_000,
+        "Nothing grows higher.",
+        low=-limits.COORDINATE,
+        high=limits.COORDINATE,
+        soft=(-10, 10),
+        unit="m",
+        group="Ground",
     )
     up: str = settings.choice(
         ("sky", "outward"),
