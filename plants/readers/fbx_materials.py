@@ -40,6 +40,8 @@ def read_material(builder: ModelBuilder, source: Any, from_blender: bool) -> Map
 def _opacity(source: Any) -> float:
     if source.pbr.opacity.has_value:
         return float(source.pbr.opacity.value_vec4.x)
+    if stated := [entry.value_vec4.x for entry in source.props.props if entry.name == "Opacity"]:
+        return float(stated[0])
     # Maya keeps transparency in the colour, with a factor of 1, and 3ds Max the other way round.
     colour, factor = source.fbx.transparency_color.value_vec4, source.fbx.transparency_factor.value_vec4
     return float(1 - factor.x * (colour.x + colour.y + colour.z) / 3)

@@ -87,7 +87,8 @@ class Model:
 
 
 def _is_cut_out(mesh: Geometry) -> bool:
-    return bool(mesh.materials) and all(mesh.materials[n].cutout for n in np.unique(mesh.face_materials))
+    used = [mesh.materials[number] for number in np.unique(mesh.face_materials)] if mesh.materials else []
+    return bool(used) and all(material.uses_alpha and material.texture for material in used)
 
 
 @cache

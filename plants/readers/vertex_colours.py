@@ -35,8 +35,8 @@ def select_tint(builder: ModelBuilder, mesh: Geometry, tinted: Sequence[bool] | 
         return mesh
     if colours[~kept].min() < 0.99:
         builder.warn(
-            "its vertex colours were left out where a material gives the colour. To tint with them, set "
-            "vertex colours to tint; or to ignore, to hear no more of this."
+            "its vertex colours were left out, since a material gives the colour and they may be wind data. "
+            "Set vertex colours to 'tint' to use them, or to 'ignore' to drop them without this warning."
         )
     mesh = (
         without_colours(mesh)

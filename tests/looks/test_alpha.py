@@ -5,9 +5,12 @@ from PIL import Image
 
 import plants
 from plants.build import Build
+from plants.readers.model import read_model
 from plants.render.camera import Camera
 from plants.render.cards import crossed_cards
+from plants.render.picking import Picker
 from plants.render.pictures import picture
+from plants.render.scene_index import SceneIndex
 from tests.export.read_back import load_panda
 from tests.looks.cards import (
     FORMATS,
@@ -28,8 +31,8 @@ def look_of(path):
     return exported(imported(path), path.with_name("out.glb"))
 
 
-def green_share(project, centre):
-    """Of a picture that a square metre fills, the share that is green, by how green it is."""
+def greenness(project, centre):
+    """How much green a picture of a square metre holds."""
     camera = Camera(centre, 3, 0, 0)
     scene = Build(project._document).scene
     pixels = np.asarray(picture(scene, (96, 96), ground=False, camera=camera)).astype(int)
@@ -62,7 +65,7 @@ def test_a_kit_keeps_a_cut_off_and_so_do_its_cards(tmp_path):
 )
 def test_a_picture_shows_as_much_as_the_alpha_leaves(tmp_path, image, material, share):
     whole, part = (
-        green_share(imported(written(tmp_path / name, gltf_card(image, **more).binary())), (0.5, 0, 0.5))
+        greenness(imported(written(tmp_path / name, gltf_card(image, **more).binary())), (0.5, 0, 0.5))
         for name, more in (("whole.glb", {}), ("part.glb", material))
     )
     assert part / whole == pytest.approx(share, abs=0.07)
@@ -146,6 +149,33 @@ def test_fbx_transparency(tmp_path):
     )
     look = look_of(fbx_card(tmp_path, clear))
     assert (look.mode, look.cover) == ("blend", pytest.approx(0.4))
+    assert look_of(fbx_card(tmp_path, clear + '\nP: "Opacity", "double", "Number", "",1')).mode == "opaque"
+
+
+def test_a_low_cut_off_holds_for_picking_voxels_and_lower_levels(tmp_path):
+    card = gltf_card(stripes(100, 0), alphaMode="MASK", alphaCutoff=0.2)
+    path = written(tmp_path / "a.glb", card.binary())
+    picker = Picker(SceneIndex(Build(imported(path)._document).scene))
+    hits = [picker.anything(np.array([x, -1, 0.5]), np.array([0.0, 1, 0])) for x in (0.25, 0.75)]
+    assert [hit is not None for hit in hits] == [True, False]
+    voxels = (
+        plants.Project().add("Voxelise").add("Import Model", "Model", file=path).connect("Model", "Voxelise")
+    )
+    assert Build(voxels._document).scene.fixed.positions[:, 0].max() == pytest.approx(0.5, abs=0.1)
+    plants.generate_files(imported(path), tmp_path / "out.glb", lods=2)
+    assert [exported(imported(level), tmp_path / "b.glb").cover for level in tmp_path.glob("out*.glb")] == [
+        0.5,
+        0.5,
+    ]
+
+
+def test_a_veil_with_holes_is_no_more_a_ground_than_a_cut_out_is(tmp_path):
+    veil = gltf_card(stripes(0, 102, 255), alphaMode="BLEND")
+    water = gltf_card(factor=[0, 0, 1, 0.5], alphaMode="BLEND")
+    assert [read_model(written(tmp_path / "a.glb", f.binary())).solid() for f in (veil, water)] == [
+        [],
+        ["Leaf"],
+    ]
 
 
 @pytest.mark.parametrize(
