@@ -11,7 +11,7 @@ from plants.readers.builder import Y_UP_TO_Z_UP
 
 _END_SHARE = 0.02  # of the height
 _NEAR = 0.02  # of a model's size: within this, two places are one
-_BURIED = 0.19  # of the height: roots may reach this far under an origin; a cone's centre of mass is higher
+_BURIED = 0.23  # of the height: roots may reach this far under an origin; a cone's centre of mass is higher
 _STALK = 0.1  # of a model's size: the widest that a stalk is from its middle
 _CORE = 0.25  # of the width round a plant's axis, and of the height from its bottom: where its foot may be
 
@@ -52,6 +52,8 @@ def find_foot(mesh: Geometry) -> Array:
     named = np.char.lower(mesh.sockets["name"]) == "base" if mesh.sockets else np.zeros(0, bool)
     if named.any():
         return np.asarray(mesh.sockets["position"][named.argmax()], float)
+    if not len(mesh.faces):
+        return end_centre(mesh, top=False)[0]
     if stands_on_origin(mesh):
         return np.array([0, 0, max(float(mesh.positions[:, 2].min()), 0)])
     return _stem_bottom(mesh)
@@ -61,16 +63,18 @@ def stands_on_origin(mesh: Geometry) -> bool:
     """Whether the origin is where an artist would put a foot, and not in the middle, on a corner or astray."""
     positions = mesh.positions.astype(float)
     low, high = positions.min(axis=0), positions.max(axis=0)
-    size, height = (high - low).max(), high[2] - low[2]
+    size = (high - low).max()
     near = _NEAR * size
-    if low[2] > near or high[2] < 0:
+    height = max(high[2] - low[2], near)  # a flat leaf's is only rounding
+    if low[2] > near or high[2] < -near:
         return False
     if -low[2] > _BURIED * height:
-        return bool(np.abs(low + high).max() > 2 * near) and _stalk_ends_at_origin(mesh, size)
+        centred = np.abs(low + high).max() < 2 * near or np.abs(_centroid(mesh)).max() < _STALK * size
+        return not centred and _stalk_ends_at_origin(mesh, size)
     bottom = positions[positions[:, 2] <= max(low[2], 0) + _STALK * height, :2]
     # How far inside the outline of the bottom the origin is, along X and along Y.
     inside = np.minimum(-bottom.min(axis=0), bottom.max(axis=0))
-    on_corner = (np.abs(inside) < 0.05 * np.ptp(bottom, axis=0)).all()
+    on_corner = (np.abs(inside) < 0.05 * np.ptp(bottom, axis=0) + 1e-6 * size).all()
     return bool(inside.min() > -near and not on_corner)
 
 
@@ -89,17 +93,24 @@ def _stalk_ends_at_origin(mesh: Geometry, size: float) -> bool:
 def _stem_bottom(mesh: Geometry) -> Array:
     """The middle of the lowest points, unless those only hang down at the side of something that stands."""
     positions, lowest = mesh.positions.astype(float), end_centre(mesh, top=False)[0]
-    extent = np.ptp(positions, axis=0)
-    areas = np.repeat(vectors.lengths(normals.face_vectors(mesh)) / mesh.faces.sizes, mesh.faces.sizes)
-    if not areas.sum() > 0:
-        return lowest
-    axis = np.average(positions[mesh.faces.indices, :2], axis=0, weights=areas)
-    rise = positions[:, 2] - lowest[2]
-    core = (np.hypot(*(positions[:, :2] - axis).T) < _CORE * extent[:2].max()) & (rise < _CORE * extent[2])
+    extent, axis = np.ptp(positions, axis=0), _centroid(mesh)[:2]
+    reach, rise = _CORE * extent[:2].max(), positions[:, 2] - lowest[2]
+    if np.hypot(*(lowest[:2] - axis)) > reach:  # as a tilted rock's are
+        underside = point_above(mesh, np.array([*axis, lowest[2] - extent.max()]))
+        if 0 <= underside[2] - lowest[2] < _CORE * extent[2]:
+            return underside
+    core = (np.hypot(*(positions[:, :2] - axis).T) < reach) & (rise < _CORE * extent[2])
     if not core.any() or rise[core].min() <= _END_SHARE * extent[2]:
         return lowest
     stem = positions[core & (rise <= rise[core].min() + _END_SHARE * extent[2])]
     return np.array([*(stem.min(axis=0) + stem.max(axis=0))[:2] / 2, stem[:, 2].min()])
+
+
+def _centroid(mesh: Geometry) -> Array:
+    """The middle of its surface."""
+    sizes, corners = mesh.faces.sizes, mesh.positions[mesh.faces.indices].astype(float)
+    areas = np.repeat(vectors.lengths(normals.face_vectors(mesh)) / sizes, sizes)
+    return np.asarray(np.average(corners, axis=0, weights=areas if areas.sum() > 0 else None))
 
 
 def point_above(mesh: Geometry, below: Array) -> Array:

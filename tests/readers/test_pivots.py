@@ -64,6 +64,12 @@ def test_the_foot(mesh, shift, foot):
     assert_allclose(find_foot(Geometry.of(mesh.vertices + shift, mesh.faces)), foot, atol=1e-5)
 
 
+def test_a_centred_rock_that_is_tilted_rests_on_its_middle_and_not_a_corner():
+    tilt = trimesh.transformations.rotation_matrix(0.1, (1, 1, 0))
+    rock = trimesh.creation.box((2, 2, 1), tilt)
+    assert_allclose(find_foot(Geometry.of(rock.vertices, rock.faces)), [0, 0, -0.5 / np.cos(0.1)], atol=1e-5)
+
+
 def test_a_scattered_plant_stands_on_its_stem_and_not_its_drooping_leaf(tmp_path):
     project = (
         plants.load(DROOP)
