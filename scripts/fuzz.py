@@ -5,12 +5,12 @@ Each case is a valid input with a few seeded faults. It must give finite geometr
 """
 
 import json
+import os
 import random
 import re
 import shutil
 import sys
 import tempfile
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -264,9 +264,14 @@ TARGETS: dict[str, Callable[[Path, random.Random], None]] = {
 }
 
 
+def _processor_seconds() -> float:
+    """With those of the readers that run in processes of their own."""
+    return sum(os.times()[:4])
+
+
 def attempt(target: str, seed: int, folder: Path) -> str:
     """Run one case. Returns "read", "refused", or what went wrong."""
-    start = time.process_time()
+    start = _processor_seconds()
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("error", category=RuntimeWarning, module=r"plants\.")
@@ -278,7 +283,7 @@ def attempt(target: str, seed: int, folder: Path) -> str:
         frames = traceback.extract_tb(error.__traceback__)
         last = [frame for frame in frames if Path(frame.filename).is_relative_to(_ROOT)][-1]
         return f"{type(error).__name__} at {Path(last.filename).name}:{last.lineno}: {str(error)[:90]!a}"
-    return outcome if time.process_time() - start < _SLOW else "too slow"
+    return outcome if _processor_seconds() - start < _SLOW else "too slow"
 
 
 @click.command()
@@ -293,7 +298,7 @@ def main(targets: tuple[str, ...], seconds: float, seed: int, keep: Path) -> Non
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     findings = set()
     for target in targets or TARGETS:
-        tally, end = {"read": 0, "refused": 0, "faulty": 0}, time.process_time() + seconds
+        tally, end = {"read": 0, "refused": 0, "faulty": 0}, _processor_seconds() + seconds
         for case in count(seed):
             with tempfile.TemporaryDirectory() as folder:
                 outcome = attempt(target, case, Path(folder))
@@ -302,7 +307,7 @@ def main(targets: tuple[str, ...], seconds: float, seed: int, keep: Path) -> Non
                     findings.add(place)
                     shutil.copytree(folder, keep / f"{target}-{case}", dirs_exist_ok=True)
                     click.echo(f"{target} --seed {case}: {outcome}")
-            if time.process_time() > end:
+            if _processor_seconds() > end:
                 break
         click.echo(f"{target}: " + ", ".join(f"{number} {name}" for name, number in tally.items()))
     sys.exit(bool(findings))
