@@ -182,6 +182,12 @@ def test_scale_axis_and_reimport_refresh_the_project(artist, panel, kit, tmp_pat
     assert height(artist) == pytest.approx(0.5)
 
 
+def test_a_shapes_collider_is_named_and_not_counted(panel, kit):
+    plants.add_to_kit(INPUTS / "collider.obj", kit, "stem")
+    panel.reload(Chosen(kit, "stem", "collider"))
+    assert "12 triangles, and a collider" in panel.editor.form.figures.text()
+
+
 def test_a_removed_shape_comes_back(artist, panel, kit):
     artist.click(panel.editor.form.remove)
     assert not list(kit.rglob("*.glb"))
