@@ -105,6 +105,8 @@ class Gltf:
             values = self._decoded_accessors[index]
         elif "bufferView" in accessor:
             values = self._strided_rows(accessor, accessor["componentType"], count, width)
+            if width == 3 and accessor["bufferView"] in self._decoded_views and "sparse" not in accessor:
+                self._check_bounds(accessor, values)
         else:
             values = np.zeros((count, width), _dtype(accessor["componentType"]))
         if sparse := accessor.get("sparse"):
@@ -148,13 +150,13 @@ class Gltf:
         return len(accessors) - 1
 
     def _check_bounds(self, accessor: dict[str, Any], positions: Array) -> None:
-        """Draco has no checksum, so damaged data may decode to a wrong shape."""
+        """Neither method has a checksum, so damaged data may decode to a wrong shape."""
         if "min" in accessor and "max" in accessor and len(positions):
             stated = np.array([accessor["min"], accessor["max"]], float)
             found = np.array([positions.min(axis=0), positions.max(axis=0)])
-            if np.abs(found - stated).max() > _BOUNDS_SLACK * np.ptp(stated, axis=0).max():
+            if np.abs(found - stated).max() > _BOUNDS_SLACK * np.ptp(stated, axis=0).max() > 0:
                 self._builder.warn(
-                    "a Draco mesh is not of the size that the file states, and may be damaged. Export it again."
+                    "a compressed mesh is not of the size that the file states, and may be damaged. Export it again."
                 )
 
     def _stored_bytes(self, view: dict[str, Any]) -> memoryview:

@@ -76,11 +76,12 @@ def test_damaged_data_is_refused(tmp_path, name, change, cause):
         read_model(changed(f"leaf_{name}.glb", tmp_path, change))
 
 
-def test_draco_data_that_decodes_to_another_size_is_reported(tmp_path):
+@pytest.mark.parametrize("kind", ["draco", "meshopt"])
+def test_data_that_decodes_to_another_size_is_reported(tmp_path, kind):
     def shrink(root, _):
         root["accessors"][root["meshes"][0]["primitives"][0]["attributes"]["POSITION"]]["max"][1] = 0.5
 
-    assert "may be damaged" in read_model(changed("leaf_draco.glb", tmp_path, shrink)).warnings[0]
+    assert "may be damaged" in read_model(changed(f"leaf_{kind}.glb", tmp_path, shrink)).warnings[0]
 
 
 def test_a_missing_decoder_is_named_unless_the_file_also_holds_plain_data(tmp_path, monkeypatch):
