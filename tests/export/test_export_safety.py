@@ -128,7 +128,7 @@ def test_a_later_export_does_not_repaint_an_earlier_one(troop, tmp_path):
 @pytest.mark.parametrize("target", ["tree.obj", "tree.png", "hills.png", "./art/../tree.obj"])
 def test_the_artists_own_files_are_not_overwritten(target, tmp_path):
     for image in ("tree.png", "hills.png"):
-        written(tmp_path / image, png())
+        written(tmp_path / image, png(*[[(0, 0, 0, 255), (255, 255, 255, 255)]] * 2))
     written(tmp_path / "bark.mtl", "newmtl bark\nmap_Kd tree.png")
     (tmp_path / "art").mkdir()
     project = plants.load(written(tmp_path / "tree.obj", f"mtllib bark.mtl\nusemtl bark\n{PYRAMID}"))
