@@ -74,7 +74,7 @@ class _Order:
         """Changes with anything that changes a roll's files, kits and models on disk included."""
         document = self.rolled(seed)._document
         nodes = Recipes(document)[document.output].whole if document.output else ""
-        return digest(VERSION, nodes, seed, self.options, self.suffixes)
+        return digest(VERSION, nodes, seed, self.options, self.suffixes, document.light)
 
     def note(self, seed: int, suffix: str) -> Path:
         return note_path(self.folder, self.name, seed, suffix)
@@ -177,7 +177,7 @@ def _export(order: _Order, seed: int) -> Roll:
             stem = roll_stem(order.name, seed)
             report = write(job, [order.folder / (stem + suffix) for suffix in order.suffixes])
             with staging.open(order.note(seed, ".png")) as stream:
-                picture(job.scene, THUMBNAIL).save(stream, "PNG")
+                picture(job.scene, THUMBNAIL, light=job.document.light).save(stream, "PNG")
             staging.around_commit(order.folder, noting(staging, report, order.recipe(seed)))
     except SporelingError as error:
         return order.failure(seed, str(error))

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.times_of_day import checked_light
 from plants.base.writing import write_file
 from plants.editing import ground_edits, part_edits, seed_edits
 from plants.editing.model_project import scattered_model
@@ -38,6 +39,11 @@ class Project:
     @property
     def seed(self) -> int:
         return self._document.seed
+
+    @property
+    def light(self) -> str:
+        """The time of day at which it is shown."""
+        return self._document.light
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -103,6 +109,10 @@ class Project:
         """With another limit on the triangles that it may store."""
         with edits.about("project", "triangle limit"):
             return Project(replace(self._document, triangle_limit=parse(storage.TRIANGLE_LIMIT, limit)))
+
+    def with_light(self, light: str) -> Project:
+        """Shown by `"day"`, at `"dusk"` or at `"night"`, in pictures and in the editor. Models do not change."""
+        return Project(replace(self._document, light=checked_light(light)))
 
     def add(self, kind: str, name: str | None = None, /, **settings: Any) -> Project:
         """With a new node, named after its kind by default. The first node added is the output."""

@@ -18,7 +18,7 @@ def main() -> None:
         scene = Build(document).scene
         zoom = _ZOOMS.get(document.category, 1.0) if scene.plant_count > 5 else 1.0
         shipped_picture(name).parent.mkdir(exist_ok=True)
-        image = picture(scene, (PICTURE.width(), PICTURE.height()), zoom=zoom)
+        image = picture(scene, (PICTURE.width(), PICTURE.height()), zoom=zoom, light=document.light)
         image.save(shipped_picture(name), quality=82, optimize=True)
 
 

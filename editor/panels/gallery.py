@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, 
 from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.reading import read_json, stamp
+from plants.base.times_of_day import DAY
 from plants.graph import storage
 from plants.graph.evaluator import Progress
 from plants.project import template_files
@@ -36,13 +37,17 @@ class Entry:
     about: str
 
 
-def _template(name: str, file: Path) -> Entry:
-    # Only its labels are read here. A broken one is still listed, and says what is wrong when opened.
+def _labels(file: Path) -> dict[str, str]:
+    """A project's words about itself. A broken one is still listed, and says what is wrong when opened."""
     try:
         data = read_json(file)
     except SporelingError:
         data = {}
-    labels = {k: v for k, v in data.items() if isinstance(v, str) and v} if isinstance(data, dict) else {}
+    return {k: v for k, v in data.items() if isinstance(v, str) and v} if isinstance(data, dict) else {}
+
+
+def _template(name: str, file: Path) -> Entry:
+    labels = _labels(file)
     heading = (
         labels.get("category", "Other") if file.parent == folders.shipped("templates") else "Your templates"
     )
@@ -120,7 +125,9 @@ class Gallery(QScrollArea):
         for entry, tile in self.tiles.items():
             # A recent project may be a whole level, so its picture is kept from its viewport instead.
             if tile.picture.isNull() and entry.heading != "Recent":
-                self.thumbnails.request(entry, partial(_scene, entry.file), PICTURE)
+                self.thumbnails.request(
+                    entry, partial(_scene, entry.file), PICTURE, light=_labels(entry.file).get("light", DAY)
+                )
 
     def _rebuild(self, found: list[Entry]) -> None:
         for widgets in self._sections.values():

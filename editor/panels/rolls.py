@@ -106,7 +106,8 @@ class RollStrip(QScrollArea):
         self._thumbnails.clear()
         for tile, document in reversed(self.rolls.items()):
             if tile.picture.isNull() and not self._project.busy and not self._project.stopped:
-                self._thumbnails.request(tile, scene_of(document, self._project.cache), self._pixels())
+                build = scene_of(document, self._project.cache)
+                self._thumbnails.request(tile, build, self._pixels(), light=document.light)
 
     def _pixels(self) -> QSize:
         return _PICTURE * self.devicePixelRatioF()

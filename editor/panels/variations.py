@@ -110,7 +110,7 @@ class Variations(QDialog):
         self.back.setEnabled(bool(self._ancestors))
         self.thumbnails.clear()
         if self._bred_from is not document:
-            self.thumbnails.request(self.parent_tile, scene_of(document, cache), size)
+            self.thumbnails.request(self.parent_tile, scene_of(document, cache), size, light=document.light)
         for candidate in self.candidates:
             seed = fresh_seed()
             whole = self.amount >= 1
@@ -122,7 +122,9 @@ class Variations(QDialog):
             candidate.show_picture(QPixmap())
             candidate.placeholder = "sprout-outline"
             candidate.setToolTip("")
-            self.thumbnails.request(candidate, scene_of(candidate.document, cache), size)
+            self.thumbnails.request(
+                candidate, scene_of(candidate.document, cache), size, light=document.light
+            )
         self._show_stars()
 
     def _lay_out(self) -> None:

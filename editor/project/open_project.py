@@ -29,9 +29,8 @@ class _Stopped(SporelingError):
 
 def _bare(document: Document) -> Document:
     """Without what generation never reads."""
-    return replace(
-        document, nodes=tuple(replace(n, locked=frozenset(), ranges={}, place=None) for n in document.nodes)
-    )
+    nodes = tuple(replace(n, locked=frozenset(), ranges={}, place=None) for n in document.nodes)
+    return replace(document, nodes=nodes, light=Document.light)
 
 
 class OpenProject(QObject):

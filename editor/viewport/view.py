@@ -24,7 +24,7 @@ from plants.geometry.tables import Array, Table
 from plants.render.camera import Camera
 from plants.render.picking import Picker, plane_hit
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import BACKGROUND, Shot
+from plants.render.shot import Shot
 from plants.scene.scene import Scene
 
 from ..widgets import theme
@@ -186,7 +186,7 @@ class SceneView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.frame is None or self._problem:
-                painter.fillRect(self.rect(), QColor.fromRgbF(*BACKGROUND))
+                painter.fillRect(self.rect(), QColor.fromRgbF(*self._shot.lighting.background))
                 painter.setPen(QColor(theme.ERROR))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(30, 0, -30, 0), flags, self._problem)

@@ -1,6 +1,7 @@
 """An open project's viewport: the view, its tools, and the strip of buttons above it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
@@ -21,6 +22,7 @@ from .points_tool import PointsTool
 from .view import SceneView
 
 _LEVELS = {HERO: "Hero Detail", 0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
+_LIGHTS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "night": "weather-night"}  # and icons
 _SIDES = {"Front": (0, 0), "Side": (90, 0), "Top": (0, 89), "Below": (25, -30)}
 
 
@@ -44,6 +46,8 @@ class Viewport(QWidget):
         self._levels = self._level_menu()
         self._sides = QMenu("Look &From", self)
         add_actions(self._sides, [self.commands[side] for side in _SIDES])
+        self._lights, one_light = QMenu("Time of Da&y", self), QActionGroup(self)
+        add_actions(self._lights, [one_light.addAction(self.commands[light]) for light in _LIGHTS])
         self._level_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self._size = _slider(5, 200, self.brush.size)
         self._density = _slider(0, 100, 0)
@@ -70,6 +74,7 @@ class Viewport(QWidget):
             *self._group("frame all", "frame selection"),
             self._sides.menuAction(),
             *self._group("alone", "", "wireframe", "sockets", "grid", "wind"),
+            self._lights.menuAction(),
             self._levels.menuAction(),
             *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
         ]
@@ -117,6 +122,12 @@ class Viewport(QWidget):
                 side: Command(side, partial(self._look_from, *angles), str(number + 1))
                 for number, (side, angles) in enumerate(_SIDES.items())
             },
+            **{
+                light: Command(
+                    light.title(), partial(self._set_light, light), str(number + 5), icon, "", True
+                )
+                for number, (light, icon) in enumerate(_LIGHTS.items())
+            },
             "frame all": Command("Frame &All", view.frame_all, ("Home", "A"), "fit-to-screen-outline"),
             "frame selection": Command(
                 "Fra&me Selection", plants.frame_selection, "F", "image-filter-center-focus"
@@ -160,7 +171,7 @@ class Viewport(QWidget):
     def _make_strip(self) -> QToolBar:
         strip = QToolBar(self, iconSize=QSize(18, 18))
         names = ("frame all", "frame selection", "alone", "", "wireframe", "sockets", "grid", "wind")
-        add_actions(strip, self._group(*names))
+        add_actions(strip, self._group(*names, "", *_LIGHTS, ""))
         self._level_button.setMenu(self._levels)
         self._level_button.setToolTip("The level of detail on show")
         strip.addWidget(self._level_button)
@@ -201,6 +212,8 @@ class Viewport(QWidget):
         }
         for name, on in enabled.items():
             commands[name].setEnabled(on)
+        commands[document.light].setChecked(True)
+        self.view.change(light=document.light)
         commands["pin"].setChecked("pin" in (edits or {}))
         commands["alone"].setChecked(plants.is_isolated)
         commands["brush"].setChecked(painting := commands["brush"].isChecked() and enabled["brush"])
@@ -226,6 +239,9 @@ class Viewport(QWidget):
         self.view.change(camera=camera.orbited(azimuth - camera.azimuth, elevation - camera.elevation))
         if self.view.auto_frame:
             self.view.frame_all()
+
+    def _set_light(self, light: str) -> None:
+        self._project.apply(replace(self._project.document, light=light), "Time of Day")
 
     def _escape(self) -> None:
         if self.view.interrupt():

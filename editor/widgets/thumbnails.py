@@ -63,8 +63,8 @@ class Thumbnails(QObject):
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def request(self, key: object, build: Builder, size: QSize, **view: float) -> None:
-        """Ask for a picture of `size` pixels. `view` holds the angles and zoom that `picture` takes."""
+    def request(self, key: object, build: Builder, size: QSize, **view: float | str) -> None:
+        """Ask for a picture of `size` pixels. `view` holds the angles, zoom and light that `picture` takes."""
         self._jobs.add(job := _Job(key))
         _thread.submit(job.work, build, (size.width(), size.height()), view, reply_to(self._receive))
 

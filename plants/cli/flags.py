@@ -7,13 +7,14 @@ import click
 
 import plants
 from plants.base.errors import quoted
+from plants.base.times_of_day import TIMES_OF_DAY
 from plants.export.options import SETTINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def project_flags(command: _Command) -> _Command:
-    """Adds `source`, `settings`, `triangle_limit`, `ground`, `ground_size`, `ground_height` and `update_kits`."""
+    """Adds `source`, `settings`, and the flags that `loaded` takes."""
     flags = (
         click.argument("source"),
         click.option(
@@ -36,6 +37,11 @@ def project_flags(command: _Command) -> _Command:
             type=float,
             metavar="METRES",
             help="The height of white. A file in metres has its own.",
+        ),
+        click.option(
+            "--light",
+            metavar="|".join(TIMES_OF_DAY),
+            help="The time of day in pictures. By default, the project's own.",
         ),
         click.option("--triangle-limit", type=int, metavar="N", help="Store up to this many triangles."),
         click.option(
@@ -61,13 +67,14 @@ def export_flags(command: _Command) -> _Command:
 
 
 def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
-    """The project, with its kits, its limit and its ground. Takes those flags out of `flags`."""
+    """The project, with its kits, its limit, its light and its ground. Takes those flags out of `flags`."""
     limit, ground, size, height = map(flags.pop, ("triangle_limit", "ground", "ground_size", "ground_height"))
     if ground is None and (size is not None or height is not None):
         raise click.UsageError("--ground-size and --ground-height need --ground.")
     project = plants.load(source)
     project = project.with_kits_updated() if flags.pop("update_kits") else project
     project = project if limit is None else project.with_triangle_limit(limit)
+    project = project if (light := flags.pop("light")) is None else project.with_light(light)
     return project if ground is None else project.with_ground(ground, size, height)
 
 

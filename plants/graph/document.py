@@ -8,6 +8,7 @@ from typing import Any
 
 from plants.base import limits
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.times_of_day import DAY
 from plants.graph.expressions import word_for
 from plants.graph.kinds import Node, kind_named
 from plants.graph.links import update_links
@@ -72,6 +73,7 @@ class Document:
     held_kits: Mapping[str, int] = field(default_factory=dict)
     export: Mapping[str, Any] = field(default_factory=dict)  # the last export's options; "path" is a file
     triangle_limit: int = limits.TRIANGLES
+    light: str = DAY  # the time of day in the viewport and in pictures
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from
     file_name: str = field(default="", compare=False)  # and under what name
 

@@ -10,6 +10,7 @@ from plants.base import limits
 from plants.base.errors import NodeError, SporelingError, quoted
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
+from plants.base.times_of_day import DAY, checked_light
 from plants.graph import edits, kit_use, links, migrations, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
@@ -26,7 +27,8 @@ TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOS
 _NUMBER = (int, float)
 _PROJECT = {
     "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
-    "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "nodes": list,
+    "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "light": str,
+    "nodes": list,
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
@@ -81,6 +83,7 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
         "kit_revisions": kit_use.revisions(document),
         "export": export,
         "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
+        "light": document.light if document.light != DAY else None,
     }
     return {**_filled(head), "nodes": [node_to_json(node, folder) for node in document.nodes]}
 
@@ -167,6 +170,7 @@ def from_json(data: Any, folder: Path) -> Document:
         kits=tuple(local_path(kit, folder) for kit in _words(data.get("kits", []), "kits")),
         export=export,
         triangle_limit=triangle_limit,
+        light=checked_light(data.get("light", DAY)),
         folder=folder,
         **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
     )

@@ -1,7 +1,8 @@
-"""Drawing with no GL at all: textures, colours and two lights, but no shadows, wind or instancing."""
+"""Drawing with no GL at all: colours, glows and two lights, but no other maps, shadows, wind or instancing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from panda3d import core
@@ -9,13 +10,17 @@ from panda3d import core
 from plants.encoding import panda_mesh
 from plants.encoding.panda_mesh import collect_unused_states
 from plants.geometry import pools, tables
+from plants.geometry.colour import to_linear, to_srgb
+from plants.geometry.material import Material, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.device import Device, Target
+from plants.render.glow import glows
+from plants.render.lighting import Lighting
 from plants.render.markers import marker_scene
 from plants.render.rasteriser_textures import rasteriser_states
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import BACKGROUND, Shot
+from plants.render.shot import Shot
 
 _TRIANGLES = 2_000_000  # past this, the plants that look smallest are left out
 _DRAFT_TRIANGLES = 100_000
@@ -51,8 +56,20 @@ class FixedFunctionCanvas:
         if shot.wireframe:
             content.set_render_mode_wireframe()
         if shot.ground and index.floor is not None:
-            content.attach_new_node(_floor_disc(index))
-        return draw_unlit(self._target, content, shot.matrix(index), shot.size, BACKGROUND)
+            content.attach_new_node(_floor_disc(index, shot.lighting))
+        pixels = draw_unlit(self._target, content, shot.matrix(index), shot.size, shot.lighting.background)
+        if any(map(glows, scene.materials)) and not shot.wireframe:
+            # The rasteriser can only multiply textures, so glows are a picture of their own, laid on as a screen.
+            content = core.NodePath("glows")
+            states = rasteriser_states(replace(scene, materials=tuple(map(_glow_alone, scene.materials))))
+            for mesh in filter(len, meshes):
+                white = mesh.with_points(colour=np.ones_like(mesh.points["colour"]))
+                content.attach_new_node(panda_mesh.geom_node("mesh", white, states))
+            if shot.ground and index.floor is not None:
+                content.attach_new_node(_floor_disc(index, shot.lighting)).set_color((0, 0, 0, 1), 1)
+            glow = draw_unlit(self._target, content, shot.matrix(index), shot.size, (0, 0, 0))
+            pixels += ((255 - pixels).astype(np.uint16) * glow // 255).astype(np.uint8)
+        return pixels
 
     def clear(self) -> None:
         collect_unused_states()
@@ -85,16 +102,34 @@ def _light_vertices(mesh: Geometry, shot: Shot) -> Geometry:
     thin[mesh.triangles[mesh.face_data["two_sided"]]] = True
     normal = np.where((behind & thin)[:, None], -normal, normal)
     level = 0.3 + 0.1 * normal[:, 2] + 0.62 * np.maximum(normal @ shot.sun[2], 0)
-    return mesh.with_points(colour=mesh.points["colour"] * level[:, None])
+    return mesh.with_points(colour=mesh.points["colour"] * level[:, None] * shot.lighting.exposure)
 
 
-def _floor_disc(index: SceneIndex, sides: int = 48) -> core.GeomNode:
+@lru_cache(maxsize=8)
+def _glow_alone(material: Material) -> Material:
+    """With its emission for a colour, and the same holes."""
+    assert material.texture is not None
+    pixels, image = material.texture.pixels.copy(), material.maps.emission if glows(material) else None
+    colour = np.array([[material.emission]]) * 255 if image is None else image.pixels[..., :3]
+    light = to_linear(colour / 255) * material.emission_strength
+    colour = np.rint(255 * to_srgb(light / light.max(axis=2, keepdims=True).clip(1)))
+    rows, columns = (
+        np.arange(to) * old // to for to, old in zip(pixels.shape[:2], colour.shape, strict=False)
+    )
+    pixels[..., :3] = colour[rows[:, None], columns]
+    return replace(
+        material, texture=Texture(f"{material.texture.key} glow", pixels, sampler=material.texture.sampler)
+    )
+
+
+def _floor_disc(index: SceneIndex, lighting: Lighting, sides: int = 48) -> core.GeomNode:
     """A disc that fades into the background."""
     turn = np.linspace(0, 2 * np.pi, sides, endpoint=False)
     ring = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(sides)]) * index.radius
     centre = np.array([*(index.low + index.high)[:2] / 2, index.floor])
     positions = centre + np.concatenate([ring * 0, ring * 0.7, ring * 2.2])
-    colours = np.repeat([(*_FLOOR, 1), (*_FLOOR, 1), (*BACKGROUND, 1)], sides, axis=0)
+    floor = (*to_srgb(to_linear(_FLOOR) * lighting.exposure), 1)
+    colours = np.repeat([floor, floor, (*lighting.background, 1)], sides, axis=0)
     inner = np.arange(2 * sides)
     beside = inner - inner % sides + (inner + 1) % sides
     triangles = np.column_stack([inner, inner + sides, beside + sides, inner, beside + sides, beside])

@@ -9,6 +9,7 @@ from plants.render.scene_index import SceneIndex, box_corners
 from plants.render.shot import Shot
 
 Focus = tuple[float, float, float, float]  # a sphere's centre and radius
+_WIDEST_BLOT = 32  # pixels
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,18 @@ def shadow_focus(index: SceneIndex, shot: Shot) -> Focus | None:
     return x, y, z, float(radius)
 
 
-def fit_frustum(index: SceneIndex, axes: Array, sphere: Focus | None) -> LightFrustum:
-    """The beam, along the last of three axes, that holds the scene or the part of it in the sphere."""
+def fit_frustum(index: SceneIndex, axes: Array, sphere: Focus | None, margin: float = 0.0) -> LightFrustum:
+    """The beam, along the last of three axes, that holds the scene or the part of it in the sphere.
+
+    It is `margin` metres wider on every side.
+    """
     box = box_corners(index.outer_low, index.outer_high) @ axes.T
     spare = 0.06 * np.ptp(box, axis=0).max() + index.typical_height
     low, high = box.min(axis=0) - spare, box.max(axis=0) + spare
     centre, width = (low + high) / 2, float((high - low)[:2].max())
     if sphere is not None and 2 * sphere[3] < width:
         centre[:2], width = axes[:2] @ sphere[:3], 2 * sphere[3]
+    width += 2 * margin
     depth = float(high[2] - low[2])
     scale = 2 / np.array([width, width, -depth])
     matrix = np.eye(4)
@@ -62,7 +67,7 @@ def sky_map(pixels: Array | None, above: LightFrustum, index: SceneIndex, count:
     heights = (2 * depth - 1 - above.matrix[2, 3]) / above.matrix[2, 2]
     heights = np.maximum(heights, index.outer_low[2] if index.floor is None else index.floor)
     layers = [
-        _gaussian_blur(heights, share * index.typical_height / above.width * count) for share in (0.1, 0.45)
+        gaussian_blur(heights, share * index.typical_height / above.width * count) for share in (0.1, 0.45)
     ]
     return np.dstack([*layers, contact]).astype(np.float32)
 
@@ -70,25 +75,37 @@ def sky_map(pixels: Array | None, above: LightFrustum, index: SceneIndex, count:
 def _contact_shade(above: LightFrustum, index: SceneIndex, count: int) -> Array:
     """(count, count) shade from 0 to 1: a soft blot where each plant meets the ground."""
     feet, radii = index.footprints
-    cells = ((feet[:, :2] * above.matrix[0, 0] + above.matrix[:2, 3]) + 1) / 2 * count - 0.5
-    inside = ((cells >= 0) & (cells < count - 1)).all(axis=1) & (radii > 0)
-    cells, spreads = cells[inside], 1.15 * radii[inside] / above.width * count
-    sizes = np.rint(2 * np.log2(np.clip(spreads, 1, 32)))
-    shade = np.zeros((count, count))
+    feet, spreads = feet[radii > 0], 1.15 * radii[radii > 0]
+    weights = 2 * np.pi * np.minimum(spreads / above.width * count, _WIDEST_BLOT) ** 2
+    return 1 - np.exp(-1.8 * blots(above, feet, spreads, weights[:, None], count)[..., 0])
+
+
+def blots(above: LightFrustum, places: Array, spreads: Array, ink: Array, count: int) -> Array:
+    """(count, count, k) seen from above: (n, k) ink spread round (n, 3) places, by Gaussians of so many metres."""
+    cells = ((places[:, :2] * above.matrix[0, 0] + above.matrix[:2, 3]) + 1) / 2 * count - 0.5
+    inside = ((cells >= 0) & (cells < count - 1)).all(axis=1)
+    cells, ink = cells[inside], ink[inside]
+    sizes = np.rint(2 * np.log2(np.clip(spreads[inside] / above.width * count, 1, _WIDEST_BLOT)))
+    result = np.zeros((count, count, ink.shape[1]))
     for size in np.unique(sizes):
-        (x, y), weights = cells[sizes == size].T, 2 * np.pi * spreads[sizes == size].clip(0, 32) ** 2
-        ink = np.zeros(count * count)
+        (x, y), drops = cells[sizes == size].T, np.zeros((ink.shape[1], count * count))
         for right, up in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            shares = weights * np.abs(1 - right - x % 1) * np.abs(1 - up - y % 1)
-            ink += np.bincount((y.astype(int) + up) * count + x.astype(int) + right, shares, count * count)
-        shade += _gaussian_blur(ink.reshape(count, count), 2 ** (size / 2))
-    return 1 - np.exp(-1.8 * shade)
+            shares = ink[sizes == size].T * np.abs(1 - right - x % 1) * np.abs(1 - up - y % 1)
+            cell = (y.astype(int) + up) * count + x.astype(int) + right
+            drops += [np.bincount(cell, channel, count * count) for channel in shares]
+        result += gaussian_blur(drops.T.reshape(count, count, -1), 2 ** (size / 2))
+    return result
 
 
-def _gaussian_blur(image: Array, spread: float) -> Array:
-    """A square image under a Gaussian of `spread` pixels."""
-    steps = np.arange(len(image))
+def gaussian_blur(image: Array, spread: float) -> Array:
+    """An image, with or without channels, under a Gaussian of `spread` pixels."""
+    down, across = (_blur_matrix(side, spread).astype(image.dtype) for side in image.shape[:2])
+    planes = np.ascontiguousarray(np.atleast_3d(image).transpose(2, 0, 1))
+    return np.asarray(down @ planes @ across.T).transpose(1, 2, 0).reshape(image.shape)
+
+
+def _blur_matrix(side: int, spread: float) -> Array:
+    steps = np.arange(side)
     curve = np.exp(-0.5 * np.minimum(steps / max(spread, 0.7), 6) ** 2)
     blur = curve[np.abs(steps[:, None] - steps)]
-    blur /= blur.sum(axis=1, keepdims=True)
-    return np.asarray(blur @ image @ blur.T)
+    return np.asarray(blur / blur.sum(axis=1, keepdims=True))

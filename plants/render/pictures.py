@@ -3,12 +3,14 @@
 import math
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from plants.base.errors import SporelingError
+from plants.base.times_of_day import DAY, checked_light
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.render import thread
@@ -30,6 +32,7 @@ def picture(
     azimuth: float = AZIMUTH,
     elevation: float = ELEVATION,
     zoom: float = 1.0,
+    light: str = DAY,
     ground: bool = True,
     wireframe: bool = False,
     camera: Camera | None = None,
@@ -37,6 +40,7 @@ def picture(
     """An RGB picture that just holds the scene, or is `zoom` times closer than that.
 
     Angles are in degrees, and a negative elevation looks from below. A `camera` replaces all three.
+    `light` is the time of day.
     """
     width, height = size
     if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
@@ -44,13 +48,15 @@ def picture(
     if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
     start = camera or Camera(azimuth=azimuth, elevation=elevation)
-    return call_clear_of_game(_draw, scene, size, start, None if camera else zoom, ground, wireframe)
+    shot = Shot(
+        start, size, lit_for=start.azimuth, light=checked_light(light), ground=ground, wireframe=wireframe
+    )
+    return call_clear_of_game(_draw, scene, shot, None if camera else zoom)
 
 
-def _draw(
-    scene: Scene, size: tuple[int, int], camera: Camera, zoom: float | None, ground: bool, wireframe: bool
-) -> Image.Image:
+def _draw(scene: Scene, shot: Shot, zoom: float | None) -> Image.Image:
     """With a `zoom`, only the camera's angles count, and it is moved to frame the scene."""
+    size, camera = shot.size, shot.camera
     (width, height), index = size, SceneIndex(scene)
     if zoom is not None:
         camera = camera.framing(index.outline, width / height)
@@ -60,7 +66,7 @@ def _draw(
     # Drawing large and shrinking smooths cut-outs and shadows as well as edges.
     times = 3 if max(size) <= 200 else 2 if max(size) <= 2560 else 1
     large = (width * times, height * times)
-    shot = Shot(camera, large, lit_for=camera.azimuth, ground=ground, wireframe=wireframe)
+    shot = replace(shot, camera=camera, size=large)
 
     abandoned = threading.Event()
 

@@ -1,5 +1,6 @@
 """A scene as buffers for the shaders, of which any choice of plants can be shown."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,9 @@ from plants.geometry.combine import PlantIndex
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
+from plants.render.glow import glows
 from plants.render.markers import marker_scene
+from plants.render.material_textures import textures_of
 from plants.render.scene_index import SceneIndex, wind_phases
 
 # One placed copy: three rows of its matrix, then its plant's number and phase. Whatever is not instanced
@@ -27,6 +30,10 @@ class SceneBuffers:
         self.root = core.NodePath("scene")
         self.scenery = self.root.attach_new_node("scenery")
         extra = marker_scene(scene.loose, index.radius)
+        every = (*scene.materials, *extra.materials)
+        self._textures = dict(zip(every, textures_of(every), strict=True))
+        self._paths: dict[Material, list[core.NodePath]] = {}
+        self._without_maps = {material for material, textures in self._textures.items() if not textures.maps}
         for mesh, materials in (
             (scene.fixed, scene.materials),
             (scene.backdrop, scene.materials),
@@ -35,13 +42,28 @@ class SceneBuffers:
             if len(mesh.faces):
                 data = _vertex_data(mesh, -1, 0)
                 for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
-                    _attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
+                    self._attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
         self._scene_index = index
         self._pools = [
-            (_InstancedPlants if pool.shared else _UniquePlants)(self.root, pool, scene.materials, int(start))
+            (_InstancedPlants if pool.shared else _UniquePlants)(
+                lambda number: self._attach(self.root, scene.materials[number]), pool, int(start)
+            )
             for pool, start in zip(index.pools, index.starts, strict=False)
         ]
         self._shown: Array | None = None
+
+    @property
+    def has_bumps(self) -> bool:
+        """Whether any of the maps at hand is a normal map."""
+        return any(textures.maps and textures.maps.normal for textures in self._textures.values())
+
+    def load_maps(self, glowing_only: bool, wanted: Callable[[], bool]) -> None:
+        for material, paths in self._paths.items():
+            if material in self._without_maps and (glows(material) or not glowing_only):
+                self._textures[material].load_maps(wanted)
+                for path in paths:
+                    path.set_shader_inputs(**self._textures[material].inputs)
+                self._without_maps.remove(material)
 
     def show(self, plants: Array, scenery: bool = True) -> None:
         """Show only these plants, with or without all that is not a plant."""
@@ -51,13 +73,18 @@ class SceneBuffers:
                 pool.show(rows)
             self._shown = plants
 
+    def _attach(self, parent: core.NodePath, material: Material) -> core.NodePath:
+        path = parent.attach_new_node(core.GeomNode(material.name))
+        path.set_shader_inputs(**self._textures[material].inputs)
+        path.set_two_sided(material.state.two_sided)
+        self._paths.setdefault(material, []).append(path)
+        return path
+
 
 class _UniquePlants:
     """Plants that are each their own: one buffer, from which the shown plants' triangles are picked."""
 
-    def __init__(
-        self, parent: core.NodePath, pool: Pool, materials: tuple[Material, ...], start: int
-    ) -> None:
+    def __init__(self, attach: Callable[[int], core.NodePath], pool: Pool, start: int) -> None:
         mesh = pools.placed(pool)
         self._data = _vertex_data(mesh, mesh.plants + start, wind_phases(pool)[mesh.plants])
         self._parts = []
@@ -65,7 +92,7 @@ class _UniquePlants:
             owners = mesh.plants[triangles[:, 0]]
             sizes = np.bincount(owners, minlength=tables.rows(pool.placements))
             ordered = np.take(triangles, np.argsort(owners, kind="stable"), axis=0)
-            self._parts.append((_attach(parent, materials[number]), ordered, tables.offsets_of(sizes), sizes))
+            self._parts.append((attach(number), ordered, tables.offsets_of(sizes), sizes))
 
     def show(self, rows: Array) -> None:
         for path, triangles, starts, sizes in self._parts:
@@ -77,9 +104,7 @@ class _UniquePlants:
 class _InstancedPlants:
     """A pool of variants, each drawn by hardware instancing."""
 
-    def __init__(
-        self, parent: core.NodePath, pool: Pool, materials: tuple[Material, ...], start: int
-    ) -> None:
+    def __init__(self, attach: Callable[[int], core.NodePath], pool: Pool, start: int) -> None:
         table = pool.placements
         count = tables.rows(table)
         matrices = np.dstack([table["rotation"] * table["scale"][:, None, None], table["position"]])
@@ -93,7 +118,7 @@ class _InstancedPlants:
             if len(mesh.faces):
                 data = _vertex_data(mesh, 0, 0)
                 for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
-                    path = _attach(parent, materials[number])
+                    path = attach(number)
                     path.node().add_geom(_geom(data, triangles))
                     self._parts.append((variant, path))
 
@@ -140,25 +165,3 @@ def _vertex_format() -> core.GeomVertexFormat:
 
 def _geom(data: core.GeomVertexData, triangles: Array) -> core.Geom:
     return panda_mesh.geom(data, triangles, _ANYWHERE)
-
-
-def _attach(parent: core.NodePath, material: Material) -> core.NodePath:
-    path = parent.attach_new_node(core.GeomNode(material.name))
-    image, rough_image = _textures(material)
-    path.set_shader_inputs(image=image, rough_image=rough_image, roughness=material.roughness)
-    path.set_shader_input("blended", float(material.state.alpha_mode == "blend"))
-    path.set_two_sided(material.state.two_sided)
-    return path
-
-
-@lru_cache(maxsize=6)
-def _textures(material: Material) -> tuple[core.Texture, core.Texture]:
-    """The image with mipmaps, and for drafts without: software GL is slow to make them and to read them.
-
-    Most edits leave the atlas as it was, so the last few stay on the graphics card.
-    """
-    texture = panda_mesh.texture(material)
-    texture.format = core.Texture.F_srgb_alpha if material.uses_alpha else core.Texture.F_srgb
-    rough = texture.make_copy()
-    rough.minfilter = texture.magfilter
-    return texture, rough

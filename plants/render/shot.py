@@ -6,14 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
+from plants.base.times_of_day import DAY
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.render.camera import AZIMUTH, Camera, axes
+from plants.render.lighting import LIGHTINGS, Lighting
 from plants.render.scene_index import SceneIndex
-
-BACKGROUND = (0.149, 0.196, 0.200)  # sRGB
-_SUN_TO_THE_LEFT = 62.0  # degrees round from the viewer
-_SUN_HEIGHT = 45.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Shot:
     # have soft shadows and every plant, and differ a little, so that their mean is anti-aliased.
     sample: int | None = 0
     lit_for: float = AZIMUTH  # the sun flatters a viewer at this azimuth
+    light: str = DAY  # the time of day
     ground: bool = True
     grid: float = 0.0  # metres between lines on the floor; 0 is none
     wireframe: bool = False
@@ -32,9 +31,13 @@ class Shot:
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)  # of the selected plant, while it is dragged
 
     @property
+    def lighting(self) -> Lighting:
+        return LIGHTINGS[self.light]
+
+    @property
     def sun(self) -> Array:
         """Rows right, up and towards the sun."""
-        return axes(self.lit_for - _SUN_TO_THE_LEFT, _SUN_HEIGHT)
+        return axes(self.lit_for - self.lighting.sun_to_the_left, self.lighting.sun_height)
 
     def matrix(self, index: SceneIndex) -> Array:
         """From the world to clip space."""

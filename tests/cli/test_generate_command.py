@@ -79,3 +79,19 @@ def test_export_options_are_flags(tmp_path):
 def test_bad_input_gets_a_message_and_no_file(line, cause, tmp_path):
     result = run(line)
     assert result.exit_code != 0 and cause in result.stderr and not list(tmp_path.iterdir())
+
+
+def test_a_picture_is_lit_as_its_project_says_unless_the_flag_says_otherwise(tmp_path):
+    plants.Project().add("Box").with_light("night").save("box.plant")
+    run("box.plant -o night.png")
+    run("box.plant --light day -o day.png -o day.plant")
+    night, day = (np.asarray(Image.open(f"{name}.png")).mean() for name in ("night", "day"))
+    assert night < 0.6 * day and "light" not in json.loads((tmp_path / "day.plant").read_text())
+
+
+def test_an_unknown_light_is_refused_in_a_flag_and_in_a_file(tmp_path):
+    assert "Did you mean 'night'?" in run("mushroom --light nite -o a.png").stderr
+    (tmp_path / "a.plant").write_text(
+        '{"format": "sporeling-project", "version": 2, "light": "noon", "nodes": []}'
+    )
+    assert "a.plant: Unknown light 'noon'. Choose from: day, dusk, night." in run("a.plant -o a.png").stderr

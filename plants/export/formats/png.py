@@ -11,7 +11,7 @@ def _write(job: Job, target: Path) -> None:
 
     job.build.report("Drawing", 0.0)
     with job.open(target) as stream:
-        picture(job.scene).save(stream, "PNG")
+        picture(job.scene, light=job.document.light).save(stream, "PNG")
 
 
 FORMAT = Format("Picture", _write)

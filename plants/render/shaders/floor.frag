@@ -20,12 +20,16 @@ float lines(vec2 cells) {
 void main() {
     vec2 aside = (place.xy - floor_disc.xy) / floor_disc.w;
     float cloud = textureLod(grain, aside * 0.45, 0.0).r;
-    vec3 albedo = mix(DARK_MOSS, LIGHT_MOSS, cloud);
+    vec3 albedo = faded(mix(DARK_MOSS, LIGHT_MOSS, cloud));
     vec2 around = openness(place);
-    vec3 light = SUN * sun.z * mix(0.1, 1.0, sunlight(place, vec3(0.0, 0.0, 1.0))) + SKY * around.x;
+    vec3 light = sun_light * sun.z * mix(0.1, 1.0, sunlight(place, vec3(0.0, 0.0, 1.0))) + sky_light * around.x;
+#ifdef GLOW
+    light += spilt_light(place, vec3(0.0, 0.0, 1.0));
+#endif
     vec3 shade = developed(albedo * light * around.y);
     if (details.y > 0.0) {
-        shade += 0.04 * lines(place.xy / details.y) + 0.07 * lines(place.xy / (10.0 * details.y));
+        float ink = 0.04 * lines(place.xy / details.y) + 0.07 * lines(place.xy / (10.0 * details.y));
+        shade += ink * min(0.4 + 1.25 * sky_light.g, 1.0);
     }
     float fade = 1.0 - smoothstep(0.35, 2.3, length(aside));
     // A little noise keeps so slow a gradient from showing bands.

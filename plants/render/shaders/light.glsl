@@ -2,15 +2,17 @@
 
 uniform sampler2D shadow;
 uniform sampler2D sky;  // see sky_map in light.py
+uniform sampler2D spill;  // see spill_map in glow.py
 uniform mat4 to_sun;
 uniform mat4 to_sky;
+uniform mat4 to_spill;
 uniform vec3 sun_box;  // the shadow map's width and depth in metres, and its width in pixels
 uniform vec3 sun;
 uniform vec4 details;  // the sample's number, the grid's step, a typical plant's height
+uniform vec3 sun_light;
+uniform vec3 sky_light;
+uniform float pallor;
 
-const vec3 SUN = vec3(1.00, 0.91, 0.77) * 1.06;
-const vec3 SKY = vec3(0.40, 0.48, 0.60);
-const vec3 BOUNCE = vec3(0.36, 0.31, 0.22);
 const float SUN_SIZE = 0.055;  // how fast a shadow blurs with distance
 
 // 1 inside a light's window, fading to 0 at its edge.
@@ -69,6 +71,20 @@ vec2 openness(vec3 place) {
     vec2 over = max(around.rg - place.z, 0.0) / details.z;
     float known = within(clip);
     return vec2(1.0 / (1.0 + dot(over, vec2(1.0, 2.0)) * known), 1.0 - 0.8 * around.b * known);
+}
+
+vec3 faded(vec3 albedo) {
+    return mix(albedo, vec3(dot(albedo, vec3(0.25, 0.55, 0.2))), pallor);
+}
+
+// The light of the glowing things round a place. It falls on what faces up below them, and down above them.
+vec3 spilt_light(vec3 place, vec3 facing) {
+    vec2 clip = (to_spill * vec4(place, 1.0)).xy;
+    vec4 around = textureLod(spill, clip * 0.5 + 0.5, 0.0);
+    float below = (around.a - place.z) / details.z;
+    float far = max(abs(below) - 1.0, 0.0);
+    float edge = 1.0 - smoothstep(0.75, 1.0, max(abs(clip.x), abs(clip.y)));
+    return around.rgb * edge * (1.1 + 1.0 * facing.z * clamp(4.0 * below, -1.0, 1.0)) / (1.0 + far * far);
 }
 
 // Bright colours roll off without changing hue, and all below the knee stay as they were painted.

@@ -377,3 +377,14 @@ def test_a_draft_that_arrives_after_the_view_is_released_is_not_shown(qtbot, ope
     hand.view.release()
     qtbot.waitUntil(lambda: not frames.busy, timeout=60_000)
     assert shown == []
+
+
+def test_the_time_of_day_is_an_edit_that_is_saved_and_grows_nothing_anew(hand, tmp_path):
+    day, outcome = hand.draft().mean(), hand.project.outcome
+    hand.key("7")
+    assert not hand.project.busy and hand.project.unsaved
+    assert hand.draft().mean() < 0.6 * day and hand.project.outcome is outcome
+    hand.project.save(tmp_path / "cave.plant")
+    assert plants.load(tmp_path / "cave.plant").light == "night"
+    hand.project.undo()
+    assert hand.viewport.commands["day"].isChecked() and hand.draft().mean() == pytest.approx(day, abs=2)
