@@ -10,7 +10,9 @@ from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.recipes import Recipes
-from plants.scene.bake import Palette, bake
+from plants.scene.bake import bake
+from plants.scene.cells import AtlasPlan
+from plants.scene.material_table import MaterialTable
 from plants.scene.scene import Scene
 
 
@@ -25,17 +27,18 @@ class Build:
         node: str | None = None,
         recipes: Recipes | None = None,  # the document's, if they have just been worked out
         finest: int = 0,  # the level of `geometry` and `scene`: 0 or `HERO`
+        plan: AtlasPlan | None = None,
     ) -> None:
-        self.document, self.finest = document, finest
+        self.document, self.finest, self.plan = document, finest, plan or AtlasPlan()
         self.evaluator = Evaluator(document, cache, progress, recipes)
         self._node = node
         result = self.evaluator.evaluate(node, finest)
         self.geometry: Geometry = result.geometry
         self.notes: tuple[Note, ...] = result.notes
-        # All levels share one atlas, so a hero's also holds the smaller tiles of the usual levels.
+        # All levels share their atlases, so a hero's also hold the smaller tiles of the usual levels.
         self._usual = self.evaluator.evaluate(node).geometry if finest else self.geometry
-        self._palette = Palette(self.geometry, self._usual)
-        self.scene: Scene = bake(self.geometry, self._palette)
+        self._materials = MaterialTable(self._usual, self.plan, self.geometry if finest else None)
+        self.scene: Scene = bake(self.geometry, self._materials)
         self._levels = [] if finest else [self.scene]
 
     def report(self, step: str, share: float) -> None:
@@ -46,14 +49,14 @@ class Build:
         if detail <= self.finest:
             return self.scene
         if not self._levels:
-            self._levels.append(bake(self._usual, self._palette))
+            self._levels.append(bake(self._usual, self._materials))
         while (number := len(self._levels)) <= detail:
             from plants.scene.levels import OWN_LEVELS, next_level
 
             own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
             baked = (
-                bake(own, self._palette, self.scene.origin)
-                if own is not None and self._palette.covers(own)
+                bake(own, self._materials, self.scene.origin)
+                if own is not None and self._materials.covers(own)
                 else None
             )
             report = partial(self.report, f"Level of detail {number}")

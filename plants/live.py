@@ -24,6 +24,7 @@ from plants.graph.values import Supplied
 from plants.patch import Patch
 from plants.project import PathLike, Project, as_project
 from plants.readers import in_memory
+from plants.scene.cells import COMPACT
 
 _BEFORE_DRAWING = 49  # ShowBase draws at sort 50, after events, intervals and a game's own tasks
 _KEPT_MATERIALS = 16
@@ -103,7 +104,7 @@ class Live(NodePath):  # type: ignore[misc]
         document = self._project._document
         if self._build is None or document is not self._build.document:
             try:
-                build = Build(document, self._cache, finest=self._finest)
+                build = Build(document, self._cache, finest=self._finest, plan=COMPACT)
             except SporelingError as error:
                 self.error = error
                 raise

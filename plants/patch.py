@@ -24,13 +24,14 @@ from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
 from plants.project import PathLike, Project, as_project
+from plants.scene.cells import AtlasPlan
 
 if TYPE_CHECKING:
     from panda3d.core import NodePath
 
 
 class Builder(Protocol):
-    def __call__(self, document: Document, *, finest: int) -> Build: ...
+    def __call__(self, document: Document, *, finest: int, plan: AtlasPlan) -> Build: ...
 
 
 @dataclass(frozen=True)
@@ -101,9 +102,12 @@ class Patch:
     def _options(self, given: dict[str, Any]) -> Options:
         return Options.of(given if given.get("detail") is not None else given | {"detail": self._detail})
 
-    def _rebuilt(self, document: Document, finest: int) -> Build:
-        is_same = document is self._build.document and finest == self._build.finest
-        return self._build if is_same else Build(document, finest=finest)
+    def _rebuilt(self, document: Document, finest: int, plan: AtlasPlan) -> Build:
+        is_same = document is self._build.document and (finest, plan) == (
+            self._build.finest,
+            self._build.plan,
+        )
+        return self._build if is_same else Build(document, finest=finest, plan=plan)
 
 
 def generate(project: Project | PathLike, *, detail: str = "usual") -> Patch:
@@ -161,7 +165,7 @@ def job_for(document: Document, options: Options, staging: Staging, build: Build
     pooled = document
     for name in unpooled:
         pooled = edits.set_value(pooled, name, "variants", POOL)
-    built = build(pooled, finest=options.finest)
+    built = build(pooled, finest=options.finest, plan=AtlasPlan(options.texture_size))
     job = Job(document, built, options, staging)
     job.warnings[:0] = map(str, built.notes)
     if unpooled:

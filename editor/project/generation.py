@@ -16,6 +16,7 @@ from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
 from plants.graph.recipes import Recipes
+from plants.scene.cells import COMPACT
 from plants.scene.contact import shade_contacts
 from plants.scene.scene import Scene
 
@@ -56,7 +57,7 @@ def generated(
     key = (recipes[node].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
-    build = Build(document, cache, progress, node, recipes, min(detail, 0))
+    build = Build(document, cache, progress, node, recipes, min(detail, 0), COMPACT)
     scene = build.cards() if detail == CARDS else build.level(detail)
     scene = shade_contacts(scene) if shading and detail != CARDS else scene
     seconds = time.perf_counter() - start

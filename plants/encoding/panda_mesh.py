@@ -7,6 +7,7 @@ import numpy as np
 from panda3d import core
 
 from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.mips import cover_mips
 from plants.encoding.panda_samplers import sampler_settings
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material
@@ -109,8 +110,11 @@ def bounding_box(positions: Array) -> core.BoundingBox:
     return core.BoundingBox(tuple(float(a.min()) for a in axes), tuple(float(a.max()) for a in axes))
 
 
-def texture(material: Material) -> core.Texture:
-    """The baked material's image. It has no file name, so a .bam embeds it."""
+def texture(material: Material, mipmaps: bool = True) -> core.Texture:
+    """The baked material's image. It has no file name, so a .bam embeds it.
+
+    A cut-out comes with mips that keep its cover, unless it is for a draft that reads no `mipmaps`.
+    """
     assert material.texture is not None
     pixels = material.texture.pixels
     channels = [2, 1, 0, 3] if material.uses_alpha else [2, 1, 0]
@@ -122,11 +126,18 @@ def texture(material: Material) -> core.Texture:
         core.Texture.F_rgba if material.uses_alpha else core.Texture.F_rgb,
     )
     result.set_ram_image(np.take(pixels[::-1], channels, axis=2).reshape(-1))
+    for number, level in enumerate(cover_mips(material.texture) if material.cutout and mipmaps else (), 1):
+        image = core.CPTA_uchar(core.PTA_uchar(np.take(level[::-1], channels, axis=2).reshape(-1)))
+        result.set_ram_mipmap_image(number, image)
     for setting, value in sampler_settings(material.texture.sampler).items():
         parse = (
             core.SamplerState.string_wrap_mode if "wrap" in setting else core.SamplerState.string_filter_type
         )
         setattr(result, setting, parse(value))
+    if (farthest := material.texture.sampler.max_lod) is not None:
+        sampler = core.SamplerState(result.default_sampler)
+        sampler.max_lod = farthest
+        result.default_sampler = sampler
     # Otherwise Panda drops the pixels once they are drawn, and cannot load them again.
     result.keep_ram_image = True
     return result

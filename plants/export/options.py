@@ -36,6 +36,12 @@ PRESETS = {
 }
 
 
+def _checked_size(size: Any) -> Any:
+    if isinstance(size, int) and size and (size < 64 or size & (size - 1)):
+        raise SporelingError(f"{size} is not a power of two from 64 to 8192, such as 512, 1024 or 2048.")
+    return size
+
+
 @dataclass(frozen=True)
 class Options:
     """Made by `Options.of`, which checks the values and applies the preset."""
@@ -76,6 +82,13 @@ class Options:
     )
     budget: int = settings.integer(0, "Warn above this many triangles. 0 is no budget.", low=0, high=2e9)
     fit_budget: bool = settings.toggle(False, "Lower the detail until the patch fits the budget.")
+    texture_size: int = settings.integer(
+        0,
+        "The side of each atlas in pixels, such as 1024, and the most for other textures. 0 chooses one.",
+        low=0,
+        high=8192,
+        check=_checked_size,
+    )
     wind: bool = settings.toggle(True, "Store wind weight and phase in the second UV set.")
     contact_shading: bool = settings.toggle(
         False, "Darken the vertex colours near the ground and under cover."

@@ -1,5 +1,6 @@
 """How a surface looks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
@@ -49,6 +50,10 @@ class Texture:
     pixels: Array = field(compare=False, repr=False)  # (height, width, 4) uint8 sRGB, top row first
     name: str = field(default="texture", compare=False)
     sampler: Sampler = Sampler()
+    # In an atlas: the top, left, height and width of each tile.
+    tiles: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
+    # If it was painted: what paints it again with so many times the pixels along each side. It must pickle.
+    repaint: "Callable[[int], Texture] | None" = field(default=None, compare=False, repr=False)
 
     def texels(self, uv: Array) -> Array:
         """(n, 4) uint8: the texel at each of (n, 2) UVs."""

@@ -17,6 +17,7 @@ from plants.kitbash.shape import Shape
 from plants.texturing.paint import Paint, paint_tile
 
 _SPRING = "#c9e07a"
+_DRY = 0.85  # roughness
 _SMALL = 0.009  # metres: the radius of a shape that needs no large tile
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
 
@@ -32,7 +33,9 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
     for shape, rows in own.groups():
         if shape.mesh.materials and part.paint == "auto":
             kept = (
-                _sided(m, two_sided or (m.state.two_sided and not part.sky_normals))
+                part.finish(part.roughness, part.two_sided or m.state.two_sided).add_light(
+                    _sided(m, two_sided or (m.state.two_sided and not part.sky_normals))
+                )
                 for m in shape.mesh.materials
             )
             piece = replace(
@@ -89,7 +92,10 @@ def _material(part: PartSettings, paint: Paint, season: float, withered: bool, t
     paint = paint.towards(part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season)))
     paint = paint.towards(part.withered_colour, 0.8 * withered)
     state = RenderState(two_sided, "opaque" if part.outline == "none" else "mask")
-    return Material("paint", texture=paint_tile(paint), state=state, roughness=part.roughness)
+    finish = part.finish(part.roughness, part.two_sided)
+    if withered:  # dry, dull and dark
+        finish = replace(finish, roughness=max(finish.roughness, _DRY), emission_strength=0)
+    return finish.apply(Material("paint", texture=paint_tile(paint), state=state), paint.surface)
 
 
 def _tints(part: PartSettings, elements: Table) -> Array:

@@ -4,6 +4,7 @@ from plants.graph import settings as s
 from plants.graph.kinds import setting_group
 from plants.graph.varying import Varying
 from plants.kitbash.arranging import ARRANGEMENTS
+from plants.kitbash.finish_settings import FinishSettings
 from plants.kitbash.kit import PLACES
 from plants.texturing.paint import OUTLINES, PATTERNS
 
@@ -185,7 +186,7 @@ class SurfaceSettings:
     sky_normals: float = s.share(
         0, "Turns its normals to the sky, to light it softly like grass.", group="Surface"
     )
-    roughness: float = s.share(0.7, "0 is glossy, and 1 is matt. The atlas takes the mean.", group="Surface")
+    roughness: float = s.share(0.7, "0 is glossy, and 1 is matt.", group="Surface")
     thinning: float = s.share(
         0, "At lower levels of detail, leaves some of many out and widens the rest.", group="Surface"
     )
@@ -195,6 +196,6 @@ class SurfaceSettings:
 @setting_group
 class PartSettings(
     ShapeSettings, SizeSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings, HealthSettings,
-    SurfaceSettings,
+    SurfaceSettings, FinishSettings,
 ):  # fmt: skip
     pass

@@ -17,7 +17,7 @@ def shape_preview(document: Document, node: NodeData, shape: str) -> Geometry:
     kept = [
         name
         for name, s in node.settings.items()
-        if s.group in ("Colour", "Surface") or name in ("kit", "part")
+        if s.group in ("Colour", "Surface", "Light") or name in ("kit", "part")
     ]
     values = {name: node.value(name) for name in kept if isinstance(node.value(name), str | int | float)}
     alone = edits.with_value(NodeData(node.name, node.kind, 0, values), "shapes", [shape])

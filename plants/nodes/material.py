@@ -12,11 +12,13 @@ from plants.geometry.tables import Array
 from plants.graph import settings as s
 from plants.graph.context import Context
 from plants.graph.elements import MESH, at_faces, at_points, keeping_pools
-from plants.graph.kinds import Node, node
+from plants.graph.kinds import Node, node, setting_group
 from plants.graph.varying import Varying
+from plants.kitbash.finish_settings import FinishSettings
 from plants.modelling import surfacing
 from plants.readers.images import SUFFIXES, cached_texture
 from plants.texturing import tiling_patterns
+from plants.texturing.finish import ReliefSource
 
 _MOST_COLOURS = 6
 _RAMP = ("paint", ("ramp",))
@@ -28,17 +30,8 @@ def _stop(number: int, default: str) -> Any:
     return s.colour(default, f"The ramp's colour number {number}.", group="Ramp", when=shown)
 
 
-@node("Material", "Meshes")
-class Material(Node):
-    """Colours faces: plainly, with an image, with a painted pattern, or with a ramp of colours over a formula.
-
-    All of these go into the patch's one atlas, but for images and whatever tiles, which keep their own.
-    """
-
-    inputs = MESH
-    batch = True
-    keeps_pools = True
-
+@setting_group
+class _PaintSettings:
     paint: str = s.choice(
         ["plain", "ramp", *tiling_patterns.PATTERNS], "What to paint. Plain shows the image, if any."
     )
@@ -81,19 +74,30 @@ class Material(Node):
     colour_4: str = _stop(4, "#3f6b38")
     colour_5: str = _stop(5, "#8d857c")
     colour_6: str = _stop(6, "#f4f4f0")
-    roughness: float = s.share(
-        0.8, "0 is glossy and 1 is matt. The atlas takes the mean of its materials.", group="Surface"
-    )
+    roughness: float = s.share(0.8, "0 is glossy and 1 is matt.", group="Surface")
     two_sided: bool = s.toggle(False, "Shows the backs of faces too, as for a leaf.", group="Surface")
     cutout: bool = s.toggle(False, "Leaves holes where the image is transparent.", group="Surface")
 
+
+@node("Material", "Meshes")
+class Material(_PaintSettings, FinishSettings, Node):
+    """Colours faces: plainly, with an image, with a painted pattern, or with a ramp of colours over a formula.
+
+    All of these share an atlas, but for images and whatever tiles, which keep their own.
+    """
+
+    inputs = MESH
+    batch = True
+    keeps_pools = True
+
     def run(self, context: Context) -> Geometry:
         look = self._look(context)
+        look = self.finish(self.roughness, self.two_sided).apply(look, self._surface(look))
         return keeping_pools(self, context, lambda own, mesh: own._painted(mesh, look))
 
     def _look(self, context: Context) -> material.Material:
         state = material.RenderState(self.two_sided, "mask" if self.cutout else "opaque")
-        look = material.Material(context.node.name, state=state, roughness=self.roughness)
+        look = material.Material(context.node.name, state=state)
         if self.paint == "ramp":
             stops = (self.colour, self.colour_2, self.colour_3, self.colour_4, self.colour_5, self.colour_6)
             return replace(
@@ -113,6 +117,13 @@ class Material(Node):
         for warning in warnings:
             context.warn(warning)
         return replace(look, texture=texture, separate=texture is not None)
+
+    def _surface(self, look: material.Material) -> ReliefSource | None:
+        if self.paint == "plain":
+            return tiling_patterns.ImageSurface(look.texture) if look.texture else None
+        if self.paint != "ramp":
+            return tiling_patterns.PatternSurface(self.paint)
+        return tiling_patterns.RampSurface(self.speckle) if self.speckle or self.emission_strength else None
 
     def _painted(self, mesh: Geometry, look: material.Material) -> Geometry:
         chosen = at_faces(self.where, mesh) != 0

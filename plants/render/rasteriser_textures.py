@@ -11,6 +11,7 @@ from panda3d import core
 from PIL import Image
 
 from plants.encoding import panda_mesh
+from plants.geometry.hashing import digest
 from plants.geometry.material import Material, Wrap
 from plants.geometry.tables import Array
 from plants.scene.scene import Scene
@@ -53,6 +54,8 @@ def _state(material: Material, uv_bounds: Array | None) -> core.RenderState:
         pixels = pixels[::-1]
     texture = replace(
         texture,
+        key=digest(texture.key, uv_bounds, "rasteriser"),
+        tiles=(),
         pixels=_resized(pixels, _LONGEST, sampler.nearest),
         sampler=replace(sampler, wrap_u="repeat", wrap_v="repeat"),
     )

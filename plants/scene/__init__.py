@@ -1,1 +1,1 @@
-"""Geometry made ready to draw or export: triangles, normals and one atlas."""
+"""Geometry made ready to draw or export: triangles, normals and atlases."""

@@ -7,67 +7,27 @@ import numpy as np
 from plants.geometry import normals, schema, tables, vectors
 from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
-from plants.geometry.hashing import digest
-from plants.geometry.material import PLAIN, Material, RenderState, Texture
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import measured_from, origin_among
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
-from plants.scene import atlas
+from plants.scene.material_table import MaterialTable, materials_of
 from plants.scene.scene import Scene
-from plants.scene.texels import baked_pixels
 
 
-class Palette:
-    """The scene's materials, and where each of the source's went."""
-
-    def __init__(self, *geometries: Geometry) -> None:
-        used = list(dict.fromkeys(m for geometry in geometries for m in _all_materials(geometry)))
-        apart = [material for material in used if _stands_alone(material)]
-        shared = tuple(material for material in used if material not in apart)
-        packed = atlas.pack(shared) if shared else None
-        self.uv_rects = packed.uv_rects if packed else {}
-        self.materials = (*([packed.material] if packed else []), *map(_standalone_material, apart))
-        self.numbers = {material: number + bool(packed) for number, material in enumerate(apart)}
-
-    def covers(self, geometry: Geometry) -> bool:
-        return all(m in self.uv_rects or m in self.numbers for m in _all_materials(geometry))
-
-
-def _all_materials(geometry: Geometry) -> list[Material]:
-    pieces = [geometry, *(pool.prototypes for pool in geometry.pools)]
-    return list(dict.fromkeys(material for piece in pieces for material in _materials(piece)))
-
-
-def _materials(geometry: Geometry) -> tuple[Material, ...]:
-    return geometry.materials or ((PLAIN,) if len(geometry.faces) else ())
-
-
-def _stands_alone(material: Material) -> bool:
-    return (material.separate and material.texture is not None) or material.state.alpha_mode == "blend"
-
-
-def _standalone_material(material: Material) -> Material:
-    baked = Texture(digest(material), baked_pixels(material), material.name)
-    if material.texture:
-        baked = replace(baked, name=material.texture.name, sampler=material.texture.sampler)
-    state = RenderState(material.state.two_sided, material.state.alpha_mode)
-    return replace(material, colour=(1, 1, 1), opacity=1.0, texture=baked, separate=True, state=state)
-
-
-def bake(geometry: Geometry, palette: Palette | None = None, origin: Array | None = None) -> Scene:
+def bake(geometry: Geometry, table: MaterialTable | None = None, origin: Array | None = None) -> Scene:
     """The scene is measured from `origin`. By default that is near its plants or, with none, its points."""
     if origin is None:
         roots = [pool.placements["position"] for pool in geometry.pools if tables.rows(pool.placements)]
         origin = origin_among(np.concatenate(roots) if roots else geometry.positions)
     geometry = measured_from(origin, geometry)
-    palette = palette or Palette(geometry)
-    fixed, backdrop = _bake_mesh(geometry, palette), Geometry()
+    table = table or MaterialTable(geometry)
+    fixed, backdrop = _bake_mesh(geometry, table), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
         fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
-    pools = tuple(replace(pool, prototypes=_bake_mesh(pool.prototypes, palette)) for pool in geometry.pools)
-    return Scene(palette.materials, fixed, pools, backdrop, _loose_geometry(geometry), origin)
+    pools = tuple(replace(pool, prototypes=_bake_mesh(pool.prototypes, table)) for pool in geometry.pools)
+    return Scene(table.materials, fixed, pools, backdrop, _loose_geometry(geometry), origin)
 
 
 def _loose_geometry(geometry: Geometry) -> Geometry:
@@ -79,7 +39,7 @@ def _loose_geometry(geometry: Geometry) -> Geometry:
     return Geometry({"position": geometry.positions[keep]}, lines=lines)
 
 
-def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
+def _bake_mesh(source: Geometry, table: MaterialTable) -> Geometry:
     if not len(source.faces):
         return Geometry()
     mesh = Geometry(
@@ -89,7 +49,7 @@ def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
         corner_data=schema.CORNERS.baked(source.corner_data),
         sockets=source.sockets,
     )
-    materials = _materials(source)
+    materials = materials_of(source)
     mesh = normals.with_normals(compact(mesh))
     mesh = replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth"))
     mesh, owners = _split_by_material(triangulate(split_seams(mesh)))
@@ -97,15 +57,15 @@ def _bake_mesh(source: Geometry, palette: Palette) -> Geometry:
     uv = mesh.points["uv"] if "uv" in mesh.points else np.full((count, 2), 0.5, np.float32)
     if "tangent" in mesh.points:
         mesh = mesh.with_points(tangent=_tangents(mesh, uv))
-    uv_rects = np.array([palette.uv_rects.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
-    packed = np.array([material in palette.uv_rects for material in materials])
+    uv_rects = np.array([table.uv_rects.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
+    packed = np.array([material in table.uv_rects for material in materials])
     colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
-    numbers = np.array([palette.numbers.get(material, 0) for material in materials], np.int32)
+    numbers = np.array([table.numbers.get(material, 0) for material in materials], np.int32)
     two_sided = np.array([material.state.two_sided for material in materials])
     own = mesh.face_materials
     mesh = mesh.with_points(uv=_remap_uvs(uv, owners, uv_rects, packed), colour=colour)
     mesh = mesh.with_faces(material=_gather(numbers, own), two_sided=_gather(two_sided, own))
-    return replace(mesh, materials=palette.materials)
+    return replace(mesh, materials=table.materials)
 
 
 def _gather(values: Array, index: Array) -> Array:

@@ -16,7 +16,7 @@ SHARES = np.array([1, 0.4, 0.15, 0.06, 0.025])
 
 
 def next_level(finer: Sequence[Scene], own: Scene | None, report: Callable[[float], None]) -> Scene:
-    """The level after those in `finer`. `own` is what the nodes gave for it, baked with the same palette."""
+    """The level after those in `finer`. `own` is what the nodes gave for it, baked with the same material table."""
     level, last = len(finer), finer[-1]
     if own is None or not same_plants(own.pools, last.pools):
         own = last

@@ -19,7 +19,7 @@ from plants.geometry.transform import plant_bounds
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    materials: tuple[Material, ...] = ()  # each has a texture, and the atlas comes first
+    materials: tuple[Material, ...] = ()  # each has a texture, and the atlases come first
     fixed: Geometry = field(default_factory=Geometry)  # baked; all that is not a scattered plant
     pools: tuple[Pool, ...] = ()  # with baked prototypes
     backdrop: Geometry = field(default_factory=Geometry)  # baked; shown, but not exported

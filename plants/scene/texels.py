@@ -1,5 +1,6 @@
 """A material's look worked into its pixels, so that every format and shader can show it."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,9 +17,7 @@ _bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
 def baked_pixels(material: Material) -> Array:
     """(height, width, 4) uint8: the texture times the colour and the opacity. A mask is to be cut at a half."""
     pixels = material.texture.pixels if material.texture else np.full((_SWATCH, _SWATCH, 4), 255, np.uint8)
-    if (
-        material.texture and material.separate and material.uses_alpha
-    ):  # painted tiles come with colour all over
+    if material.texture and material.uses_alpha:
         known, least = _bled.setdefault(material.texture, {}), material.least_alpha
         if least not in known:
             known[least] = bleed(pixels, pixels[..., 3] < least)
@@ -29,6 +28,26 @@ def baked_pixels(material: Material) -> Array:
     if (alphas != np.arange(256))[lowest:].any():
         pixels = np.dstack([pixels[..., :3], alphas[pixels[..., 3]]])
     return pixels
+
+
+def resize_pixels(pixels: Array, rows: int, columns: int) -> Array:
+    """(rows, columns, 4) uint8. Alpha is only another channel, so colour under the holes is kept."""
+    from PIL import Image
+
+    if pixels.shape[:2] == (rows, columns):
+        return pixels
+    image = Image.frombuffer("CMYK", pixels.shape[1::-1], np.ascontiguousarray(pixels))
+    return np.asarray(image.resize((int(columns), int(rows)), Image.Resampling.BICUBIC, reducing_gap=2))
+
+
+def shrink_texture(texture: Texture, longest: int) -> Texture:
+    """With no side longer than so many pixels."""
+    if (share := longest / max(texture.pixels.shape[:2])) >= 1:
+        return texture
+    rows, columns = (max(round(side * share), 1) for side in texture.pixels.shape[:2])
+    return replace(
+        texture, key=f"{texture.key} {longest}", pixels=resize_pixels(texture.pixels, rows, columns)
+    )
 
 
 def bleed(pixels: Array, holes: Array) -> Array:

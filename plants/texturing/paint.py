@@ -1,15 +1,17 @@
 """Painting a part's tile of the atlas from its settings."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from plants.geometry.colour import from_hex, to_hex
 from plants.geometry.hashing import digest
 from plants.geometry.material import Texture
+from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
 from plants.texturing import outlines, part_patterns
+from plants.texturing.finish import Relief
 
 PATTERNS = ("none", *part_patterns.PATTERNS)
 OUTLINES = ("none", *outlines.OUTLINES)
@@ -31,6 +33,31 @@ class Paint:
     outline: str
     size: int = part_patterns.TILE_SIZE  # the tile's height in pixels, with its margins
 
+    @property
+    def surface(self) -> "Paint":
+        """Without what only its colours depend on, so that a change of colour paints no map again."""
+        colours = dict.fromkeys(("colour", "base_colour", "tip_colour", "pattern_colour"), "")
+        return replace(self, base_reach=0, tip_reach=0, **colours)  # type: ignore[arg-type]
+
+    def relief(self, enlarged: int) -> Relief:
+        size = self.size * enlarged
+        along, fibres = (_values(mask) for mask in part_patterns.grain_masks(self.layout, size))
+        markings, shade = np.zeros_like(along), np.float32(0)
+        rise, dullness, opacity = part_patterns.RELIEFS.get(self.pattern, (0, 0, 0))
+        if self.pattern != "none":
+            markings = _values(
+                part_patterns.pattern_mask(self.layout, self.pattern, self.pattern_count, size)
+            )
+        if self.outline != "none":
+            shade = _values(outlines.cutout_masks(self.layout, self.outline, size)[1])  # type: ignore[assignment]
+        # Faint markings are still felt, as veins are.
+        felt, grain = markings * self.pattern_strength**0.5, (fibres - 0.4) * self.grain
+        height = rise * felt - 0.9 * grain - 0.8 * shade
+        thinness = (1 - opacity * felt) * (1 - 0.5 * shade)
+        return Relief(
+            height, markings, along, dullness * felt + 0.6 * grain, thinness, size / part_patterns.TILE_SIZE
+        )
+
     def towards(self, colour: str, share: float) -> "Paint":
         """With every colour that share of the way to another, keeping its lightness beside the main one."""
         if share <= 0:
@@ -48,6 +75,10 @@ class Paint:
             tip_colour=moved(self.tip_colour),
             pattern_colour=moved(self.pattern_colour),
         )
+
+
+def _values(mask: object) -> Array:
+    return np.asarray(mask, np.float32) / 255
 
 
 @lru_cache(maxsize=96)
@@ -80,4 +111,8 @@ def paint_tile(paint: Paint) -> Texture:
         cover, shade = outlines.cutout_masks(paint.layout, paint.outline, paint.size)
         image.paste(deeper, mask=shade)
         image.putalpha(cover)
-    return Texture(digest(paint), np.asarray(image), "paint")
+    return Texture(digest(paint), np.asarray(image), "paint", repaint=partial(_paint_enlarged, paint))
+
+
+def _paint_enlarged(paint: Paint, factor: int) -> Texture:
+    return paint_tile(replace(paint, size=paint.size * factor))

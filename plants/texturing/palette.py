@@ -4,14 +4,15 @@ It works in Oklab (Ottosson, 2020), where lightness can be held while hue and ch
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.geometry.colour import from_hex, from_oklab, to_hex, to_linear, to_oklab, to_srgb
 from plants.geometry.hashing import digest
-from plants.geometry.material import PLAIN, Material, Texture
+from plants.geometry.material import PLAIN, Maps, MapSource, Material, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, without
 
@@ -22,6 +23,7 @@ _SOFTNESS = (
 )
 _LUT_STEPS = 33
 _GAMUT_STEPS = 8
+_Colour: TypeAlias = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -62,17 +64,45 @@ def _lookup_table(swatches: Swatches) -> Array:
 
 @lru_cache(maxsize=256)
 def recolour_material(material: Material, swatches: Swatches) -> Material:
+    """Its colour, and the light that it gives."""
+    if material.emission_strength:
+        glow = _GlowMaps(material.map_source, swatches)
+        material = replace(material, emission=_pull_one(material.emission, swatches), map_source=glow)
+    if material.texture is None:
+        return replace(material, colour=_pull_one(material.colour, swatches))
+    return replace(
+        material, colour=(1, 1, 1), texture=_recolour_texture(material.texture, material.colour, swatches)
+    )
+
+
+def _pull_one(colour: _Colour, swatches: Swatches) -> _Colour:
+    red, green, blue = swatches.pull([colour])[0].tolist()
+    return red, green, blue
+
+
+@lru_cache(maxsize=64)
+def _recolour_texture(texture: Texture, tint: _Colour, swatches: Swatches, enlarged: int = 1) -> Texture:
     from PIL import Image, ImageFilter
 
-    if (texture := material.texture) is None:
-        red, green, blue = swatches.pull([material.colour])[0].tolist()
-        return replace(material, colour=(red, green, blue))
-    pixels = texture.pixels
-    if material.colour != (1, 1, 1):
-        pixels = np.rint(pixels * np.array([*material.colour, 1], np.float32).clip(0, 1)).astype(np.uint8)
+    source = texture.repaint(enlarged) if texture.repaint and enlarged > 1 else texture
+    pixels = source.pixels
+    if tint != (1, 1, 1):
+        pixels = np.rint(pixels * np.array([*tint, 1], np.float32).clip(0, 1)).astype(np.uint8)
     image = Image.fromarray(pixels).filter(ImageFilter.Color3DLUT(_LUT_STEPS, _lookup_table(swatches)))
-    key = digest(texture.key, material.colour, swatches)
-    return replace(material, colour=(1, 1, 1), texture=replace(texture, key=key, pixels=np.asarray(image)))
+    repaint = texture.repaint and partial(_recolour_texture, texture, tint, swatches)
+    return replace(source, key=digest(source.key, tint, swatches), pixels=np.asarray(image), repaint=repaint)
+
+
+@dataclass(frozen=True)
+class _GlowMaps:
+    source: MapSource
+    swatches: Swatches
+
+    def load(self) -> Maps:
+        maps = self.source.load()
+        return replace(
+            maps, emission=maps.emission and _recolour_texture(maps.emission, (1, 1, 1), self.swatches)
+        )
 
 
 def recolour(mesh: Geometry, swatches: Swatches) -> Geometry:

@@ -208,6 +208,27 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
     "rings": _rings,
 }
 
+# How far each pattern stands out (or, under 0, is cut in), how much duller it is, and how much light it stops.
+RELIEFS = {
+    "streaks": (-0.3, 0.15, 0.3),
+    "lines": (-0.7, 0.1, 0.5),
+    "spots": (0.7, 0.9, 0.7),
+    "scales": (0.8, 0.7, 0.7),
+    "pores": (-0.6, 0.5, 0.0),
+    "net": (0.6, 0.3, 0.6),
+    "pits": (-2.0, 0.5, 0.0),
+    "zones": (0.5, 0.4, 0.3),
+    "mottle": (0.35, 0.3, 0.3),
+    "veins": (-0.7, 0.2, 0.7),
+    "midrib": (-0.7, 0.2, 0.7),
+    "margin": (0.0, 0.0, 0.0),
+    "chevron": (-0.1, 0.2, 0.3),
+    "speckles": (0.3, 0.4, 0.3),
+    "areoles": (0.9, 0.9, 0.0),
+    "bark": (-1.6, 0.5, 0.0),
+    "rings": (-0.5, 0.2, 0.0),
+}
+
 
 def grey_image(mask: Array) -> Image.Image:
     from PIL import Image

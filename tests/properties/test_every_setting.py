@@ -22,7 +22,10 @@ SITUATIONS = {
     "Sweep": [n("Sweep", CURVE, section=n("Circle", segments=3), named="It")],
     "Transform": [n("Transform", LUMP, size=2, named="It")],
     "Copy to Points": [n("Copy to Points", n("Box", size="0.1..0.2"), points=LUMP, named="It")],
-    "Material": [n("Material", LUMP, named="It"), n("Material", LUMP, paint="planks", named="It")],
+    "Material": [
+        n("Material", LUMP, named="It"),
+        n("Material", LUMP, paint="planks", two_sided=True, emission_strength=1, named="It"),
+    ],
     "Palette": [n("Palette", n("Material", LUMP, paint="ramp", colour="#123456"), named="It")],
     "Voxelise": [n("Voxelise", n("Material", LUMP, paint="ramp"), resolution=5, named="It")],
     "Voxel Terrain": [n("Voxel Terrain", width=24, depth=24, height=10, hill_size=16, trees=1, named="It")],
@@ -33,6 +36,7 @@ SITUATIONS = {
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
         n("Part", named="It", shapes=["tapered"], season=0.95),
         n("Part", named="It", shape=n("Material", LUMP)),
+        n("Part", named="It", shapes=["tapered"], two_sided=True, emission_strength=1),
         n("Part", n("Part", part="cap"), named="It", shape=n("Wire", CURVE)),
         n(
             "Part",
