@@ -26,6 +26,7 @@ from plants.base import folders
 from plants.graph.expressions import FUNCTION_NAMES
 from plants.graph.kinds import KINDS
 from plants.graph.settings import Setting
+from scripts import fuzz_rasters
 
 _ROOT = Path(__file__).resolve().parent.parent
 _SLOW = 5.0  # seconds of processor time
@@ -176,6 +177,22 @@ def compressed(folder: Path, chance: random.Random) -> None:
     _use(plants.Project().add("Import Model", file=folder / "model.glb"), folder)
 
 
+def raster(folder: Path, chance: random.Random) -> None:
+    path = fuzz_rasters.write_case(folder, chance)
+    patch = plants.Project().add("Seed", count=5).add("Box", size=0.1).connect("Box", "Seed")
+    if chance.random() < 0.3:
+        channel = chance.choice(KINDS["Seed"].settings["mask_channel"].choices)
+        patch = patch.set("Seed.mask", path).set("Seed.mask_channel", channel)
+        _use(patch.set("Seed.mask_invert", chance.random() < 0.5), folder)
+    else:
+        patch = patch.with_ground(path, chance.choice([None, 50]), chance.choice([None, 5]))
+        patch = patch.set("Ground.depth", chance.choice([0, 1])).set(
+            "Ground.resolution", chance.choice([128, 7])
+        )
+        patch = patch.set("Seed.region", chance.choice(["disc", "ground"])).move_plant("Seed", 0, (1, 2, 3))
+        _use(patch.set("Seed.export_ground", True), folder)
+
+
 def kit(folder: Path, chance: random.Random) -> None:
     source = folders.shipped("kits") / "mushroom"
     data = json.loads((source / "kit.json").read_bytes())
@@ -260,7 +277,7 @@ def expression(folder: Path, chance: random.Random) -> None:
 
 
 TARGETS: dict[str, Callable[[Path, random.Random], None]] = {
-    target.__name__: target for target in (project, kit, obj, gltf, compressed, expression)
+    target.__name__: target for target in (project, kit, obj, gltf, compressed, raster, expression)
 }
 
 

@@ -16,13 +16,15 @@ from ..widgets.progress import run_with_progress
 
 
 def ask_about_heightmap(project: OpenProject, path: Path, parent: QWidget) -> None:
-    try:
-        found: rasters.Heights | str = run_with_progress(
-            parent, "Reading the heightmap", lambda _: rasters.read_heights(path)
-        )
-    except rasters.AmbiguousRasterError as error:
-        found = str(error)
+    found = run_with_progress(parent, "Reading the heightmap", lambda _: _heights_or_doubt(path))
     HeightmapSize(project, path, found, parent).open()
+
+
+def _heights_or_doubt(path: Path) -> rasters.Heights | str:
+    try:
+        return rasters.read_heights(path)
+    except rasters.AmbiguousRasterError as error:
+        return str(error)
 
 
 def _description(path: Path, heights: rasters.Heights) -> str:
@@ -47,9 +49,11 @@ class HeightmapSize(FormDialog):
         self._project, self._path = project, path
         self.width_entry = self.add("Size (m)", QLineEdit("10"))
         self.height_entry = self.add("Height (m)", QLineEdit("1"))
-        if not isinstance(found, str) and found.meaning == "metres":
+        if isinstance(found, str) or found.meaning == "metres":
             self.height_entry.clear()
-            self.height_entry.setPlaceholderText("Its own")
+            self.height_entry.setPlaceholderText(
+                "Its own in metres, or else 1" if isinstance(found, str) else "Its own"
+            )
         if not isinstance(found, str) and (found.pixel_size or found.meaning == "metres"):
             self.width_entry.setText(to_text(float(found.extent.max())))  # or else a metre to a pixel
         self.choices: dict[str, QComboBox] = {}
@@ -59,7 +63,7 @@ class HeightmapSize(FormDialog):
             self._add_choice("Raw type", "raw_type")
             self._add_choice("Byte order", "raw_byte_order")
             self.add("Flip", self.flip)
-        elif not isinstance(found, str) and found.warnings:
+        elif not isinstance(found, str) and found.warnings and not found.pixel_size:
             self._add_choice("Channel", "channel")
 
     def _add_choice(self, label: str, setting: str) -> None:

@@ -21,6 +21,7 @@ from plants.readers.rasters import channels, classic, from_raw
 
 _EXACT = ("sampling", ("exact",))
 _FEWEST_LINES, _MOST_LINES = 257, 1025  # along a side of a mesh whose resolution is left to it
+_VAST_PIXELS, _VAST_LINES = 6000**2, 769  # such an image leaves less memory for drawing its mesh
 _FINE_ENOUGH = 0.1  # metres between those lines
 _FOCUS_PIXELS = 48  # on each side of the focus
 
@@ -153,9 +154,8 @@ class Heightmap(Terrain):
         matrix, offset = np.diag([*(extent / cells), rise]), np.array([*(-extent / 2), -low * rise])
         lines = self.resolution
         if self._is_left("resolution"):  # by its size alone, so that tiles get the same lines, and meet
-            lines = int(
-                np.clip(2 ** np.ceil(np.log2(extent.max() / _FINE_ENOUGH)) + 1, _FEWEST_LINES, _MOST_LINES)
-            )
+            most = _VAST_LINES if values.size > _VAST_PIXELS else _MOST_LINES
+            lines = int(np.clip(2 ** np.ceil(np.log2(extent.max() / _FINE_ENOUGH)) + 1, _FEWEST_LINES, most))
         field = Heightfield(values, heights.span, matrix, offset)
         return replace(field, mesh_step=max(float(cells.max()) / (lines - 1), 1))
 

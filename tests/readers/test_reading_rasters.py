@@ -33,6 +33,12 @@ def shares(path, **options):
     return (heights.values - heights.greys[0]) / (heights.greys[1] - heights.greys[0])
 
 
+def mask_of(*arguments, **options):
+    mask = read_mask(*arguments, **options)
+    assert not mask.warnings
+    return mask.values
+
+
 def layered(grey, count):
     """As grey, grey and alpha, RGB or RGBA."""
     opaque = np.full_like(grey, np.iinfo(grey.dtype).max if grey.dtype.kind in "iu" else 1)
@@ -45,7 +51,7 @@ def test_a_png_keeps_every_bit(write, grey, count):
     path = write("a.png", png(layered(grey, count)))
     assert np.array_equal(read_heights(path).values, grey)
     assert np.allclose(shares(path), HILLS, atol=0.002)
-    assert np.allclose(read_mask(path), HILLS, atol=0.002)
+    assert np.allclose(mask_of(path), HILLS, atol=0.002)
 
 
 @pytest.mark.parametrize(("mode", "bits"), [("1", 1), ("P", 2), ("P", 4), ("P", 8)])
@@ -129,7 +135,31 @@ def test_cells_with_no_data_are_holes(write, kind, marker, declared):
     assert np.array_equal(np.isnan(heights.values), holes)
     assert heights.meaning == "metres"
     assert heights.span == pytest.approx((metres[~holes].min(), metres[~holes].max()))
-    assert not read_mask(path, invert=True)[holes].any()
+    assert not mask_of(path, invert=True)[holes].any()
+
+
+def test_tiles_that_a_sparse_tiff_leaves_out_are_holes(write):
+    tiles = iter([np.ones((16, 16), "f4"), None])
+    tags = geo_tags(no_data="-3.4028234663852886e+38")
+    values = read_heights(
+        write("a.tif", tiles, shape=(16, 32), dtype="f4", tile=(16, 16), extratags=tags)
+    ).values
+    assert (values[:, :16] == 1).all() and np.isnan(values[:, 16:]).all()
+
+
+def test_heights_on_a_map_in_feet_are_converted_or_questioned(write):
+    feet = np.array([[100, 100], [100, 200]], "f4")
+    told = read_heights(write("a.tif", feet, extratags=geo_tags(keys={3076: 9002, 4099: 9002})))
+    assert told.span == pytest.approx((30.48, 60.96)) and not told.warnings
+    untold = read_heights(write("b.tif", feet, extratags=geo_tags(keys={3076: 9002})))
+    assert "If they are feet, set height to 30.48" in untold.warnings[0]
+
+
+def test_a_stencil_in_a_tiff_marks_holes_too(tmp_path):
+    with tifffile.TiffWriter(tmp_path / "a.tif") as file:
+        file.write(DEEP)
+        file.write(HILLS > 0.4, subfiletype=4, photometric="mask", compression="zlib")
+    assert np.array_equal(np.isnan(read_heights(tmp_path / "a.tif").values), HILLS <= 0.4)
 
 
 def test_alpha_makes_holes_only_where_it_hides_nothing(write):
@@ -239,18 +269,23 @@ def test_a_cut_out_hides_its_colour_and_a_splat_map_does_not(write):
     left = np.broadcast_to(np.arange(50) < 20, HILLS.shape).astype(np.uint8) * 255
     full, nothing = np.full_like(left, 255), np.zeros_like(left)
     for number, colour in enumerate(([full, full, full], [full, nothing, nothing])):
-        assert np.array_equal(
-            read_mask(write(f"{number}.png", png(np.dstack([*colour, left])))) > 0, left > 0
-        )
+        assert np.array_equal(mask_of(write(f"{number}.png", png(np.dstack([*colour, left])))) > 0, left > 0)
     splat = write("splat.png", png(np.dstack([~left, nothing, nothing, left])))
-    assert np.array_equal(read_mask(splat) > 0, left == 0)
-    assert np.array_equal(read_mask(splat, "alpha"), left / 255)
-    assert np.array_equal(read_mask(splat, "red", invert=True), left / 255)
+    assert np.array_equal(mask_of(splat) > 0, left == 0)
+    assert np.array_equal(mask_of(splat, "alpha"), left / 255)
+    assert np.array_equal(mask_of(splat, "red", invert=True), left / 255)
+
+
+def test_layers_that_overlap_could_be_either_so_it_asks_for_a_channel(write):
+    y, x = np.mgrid[:8, :8]
+    path = write("a.png", png(np.dstack([x < 4, x > 2, y < 2, y > 4]).astype(np.uint8) * 255))
+    assert "set mask_channel" in read_mask(path).warnings[0]
+    assert np.array_equal(mask_of(path, "green"), x > 2)
 
 
 def test_a_map_of_noughts_and_ones_inverts(write):
     classes = (HILLS > 0.5).astype(np.uint8)
-    assert np.array_equal(read_mask(write("a.tif", classes), invert=True), 1 - classes)
+    assert np.array_equal(mask_of(write("a.tif", classes), invert=True), 1 - classes)
 
 
 def test_a_small_file_that_claims_a_vast_image_is_refused_unread(write):
@@ -280,10 +315,12 @@ def test_a_file_that_was_cut_short_is_refused(write):
 def test_without_the_optional_libraries_it_reads_what_it_can_and_names_the_rest(write, monkeypatch):
     common = write("a.tif", DEEP, compression="lzw", extratags=geo_tags())
     rare = write("b.tif", HILLS, compression="lzw")
+    stencil = write("c.tif", HILLS > 0.5, photometric="miniswhite")
     monkeypatch.setattr(optional, "find_spec", lambda _: None)
     monkeypatch.setitem(sys.modules, "imagecodecs", None)
     assert np.array_equal(read_heights(common).values, DEEP)
     assert read_heights(common).pixel_size == (2, 2)
+    assert np.array_equal(mask_of(stencil), HILLS <= 0.5)
     with pytest.raises(SporelingError, match="pip install imagecodecs"):
         read_heights(rare)
     with pytest.raises(SporelingError, match="pip install OpenEXR"):

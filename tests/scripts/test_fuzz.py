@@ -12,7 +12,7 @@ def outcomes(target, folder, seeds):
         yield fuzz.attempt(target, seed, folder / str(seed))
 
 
-@pytest.mark.parametrize("target", ["kit", "obj", "gltf", "expression"])
+@pytest.mark.parametrize("target", ["kit", "obj", "gltf", "raster", "expression"])
 def test_its_cases_are_read_or_refused(target, tmp_path):
     assert set(outcomes(target, tmp_path, range(25))) - {"too slow"} == {"read", "refused"}
 

@@ -22,8 +22,10 @@ class Bands:
     alpha: Array | None = None
     bits: int = 0  # of whole numbers that use fewer than their type has
     no_data: float | None = None  # the value of cells that were not measured
+    measured: Array | None = None  # or a stencil that is false on them
     to_metres: tuple[float, float] = (1.0, 0.0)  # the factor and the offset that the file gives its numbers
     is_map: bool = False  # whether it has a place on the Earth
+    maybe_feet: bool = False  # whether that is in feet, with no unit given for heights
     pixel_size: tuple[float, float] | None = None  # metres along a row, and from row to row
 
     @staticmethod
@@ -58,6 +60,7 @@ class Bands:
             self,
             colours=tuple(map(turned, self.colours)),
             alpha=None if self.alpha is None else turned(self.alpha),
+            measured=None if self.measured is None else turned(self.measured),
             pixel_size=size[::-1] if size and orientation in (5, 6, 7, 8) else size,
         )
 

@@ -43,9 +43,9 @@ def is_grey(colours: Sequence[Array]) -> bool:
     )
 
 
-def mixed(planes: Sequence[Array], no_data: float | None) -> Array:
+def mixed(planes: Sequence[Array], bands: Bands) -> Array:
     """(rows, columns) float32 of one plane, or of the brightness of three, with NaN where there is no data."""
-    first = planes[0]
+    first, no_data = planes[0], bands.no_data
     # A decoder's own plane of floats is used where it lies, which spares the largest rasters a copy.
     in_place = first.dtype == np.float32 and first.flags.writeable and first.flags.owndata
     values = first if in_place else np.empty(first.shape, np.float32)
@@ -54,6 +54,8 @@ def mixed(planes: Sequence[Array], no_data: float | None) -> Array:
         if len(planes) == 3:
             strip = np.tensordot(_LUMA, [plane[rows] for plane in planes], axes=1)
         missing = ~(np.abs(strip) < _HUGE)
+        if bands.measured is not None:
+            missing |= bands.measured[rows] == 0
         if no_data is not None:
             marker = np.array(no_data).astype(first.dtype) if first.dtype.kind == "f" else no_data
             missing |= np.logical_and.reduce([plane[rows] == marker for plane in planes])

@@ -18,7 +18,7 @@ from plants.readers.rasters.bands import Bands
 EXTENSIONS = (*classic.EXTENSIONS, ".exr", *from_raw.TYPES_BY_EXTENSION)
 
 _MOST_KEPT = 16
-_MOST_BYTES = 320 * 2**20  # the largest heightmap, and some masks
+_MOST_BYTES = 600 * 2**20  # the largest heightmap and the largest mask
 
 
 class _Raster(Protocol):
@@ -68,7 +68,7 @@ def cached(path: Path, options: Hashable, read: Callable[[], _Kept]) -> _Kept:
         then, raster = _kept.pop((path, options), (None, None))
         if raster is None or then != now:
             raster = None
-            _trim(_MOST_BYTES // 4)  # first, since decoding is when memory is shortest
+            _trim(_MOST_BYTES // 2)  # first, since decoding is when memory is shortest
             try:
                 with np.errstate(all="ignore"):
                     raster = read()

@@ -1,7 +1,8 @@
 """OpenEXR, as Blender, Gaea, World Machine and Godot write it."""
 
+import os
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from plants.base.errors import SporelingError
 from plants.base.optional import require
@@ -10,11 +11,16 @@ from plants.readers.rasters.bands import Bands, check_size
 
 SIGNATURE = b"\x76\x2f\x31\x01"
 
+_SEVERAL_PARTS = 0x1000  # among the flags that follow the signature
+_MOST_CHUNK_ROWS = 256
+
 
 def read_exr(path: Path) -> Bands:
     exr = require("OpenEXR", f"{path.name} is an EXR, so it")
     try:
-        _check_parts(exr, exr.File(str(path), header_only=True).parts, path)
+        with path.open("rb") as file:
+            chunks = _whole_chunks(file)
+        _check_parts(exr, exr.File(str(path), header_only=True).parts, chunks, path)
         channels = exr.File(str(path), separate_channels=True).parts[0].channels
         return _first_layer({name: channel.pixels for name, channel in channels.items()}, path)
     except (SporelingError, MemoryError):
@@ -25,7 +31,31 @@ def read_exr(path: Path) -> Bands:
         ) from error
 
 
-def _check_parts(exr: Any, parts: list[Any], path: Path) -> None:
+def _whole_chunks(file: BinaryIO) -> int:
+    """How many blocks of pixels its table lists. It raises if one lies outside the file.
+
+    The library would try to mend the table, which is slow and prints a line for each row.
+    """
+
+    def word() -> bytes:
+        return b"".join(iter(lambda: file.read(1).strip(b"\0"), b""))
+
+    def number(size: int) -> int:
+        return int.from_bytes(file.read(size), "little")
+
+    end, several_parts = os.fstat(file.fileno()).st_size, number(8) >> 32 & _SEVERAL_PARTS
+    while word() or (several_parts and word()):  # an attribute's name; an empty one ends a header
+        word()
+        file.seek(number(4), os.SEEK_CUR)
+    first, count = end, 0
+    while file.tell() < first:
+        if not file.tell() < (start := number(8)) < end:
+            raise ValueError("a block lies outside the file")
+        first, count = min(first, start), count + 1
+    return count
+
+
+def _check_parts(exr: Any, parts: list[Any], chunks: int, path: Path) -> None:
     """The library decodes every channel of every part."""
     decoded = 0
     for part in parts:
@@ -35,6 +65,8 @@ def _check_parts(exr: Any, parts: list[Any], path: Path) -> None:
         pixels = (right - left + 1) * (bottom - top + 1)
         decoded += pixels * 4 * len(part.header["channels"])
         check_size(str(path), pixels, decoded / max(pixels, 1))
+        if part.type() == exr.scanlineimage and bottom - top >= chunks * _MOST_CHUNK_ROWS:
+            raise ValueError("it has too few blocks for its rows")
 
 
 def _first_layer(channels: dict[str, Array], path: Path) -> Bands:

@@ -13,6 +13,7 @@ from plants.readers.rasters.bands import Bands, check_size
 from plants.readers.rasters.from_raw import RawLayout
 
 _EARTHLY = 12_000  # metres; larger numbers are not heights above or below the sea
+_FOOT = 0.3048  # metres
 _TINT = 0.05  # of white; channels that differ by more are not grey
 
 
@@ -57,7 +58,7 @@ def heights_from_array(array: Any) -> Heights:
 
 def _heights_of(bands: Bands, channel: str, name: str, holes: Any = False) -> Heights:
     chosen, warnings = _likeliest_channel(bands, name) if channel == "auto" else (channel, ())
-    values = channels.mixed(channels.planes_of(bands, chosen, name, "channel"), bands.no_data)
+    values = channels.mixed(channels.planes_of(bands, chosen, name, "channel"), bands)
     if channel == "auto" and chosen != "alpha" and bands.alpha is not None:
         holes = _cut_away(values, bands.alpha)
     np.copyto(values, np.nan, where=holes)
@@ -67,6 +68,11 @@ def _heights_of(bands: Bands, channel: str, name: str, holes: Any = False) -> He
     low, high = channels.value_range(values)
     if not np.isfinite([low, high]).all():
         raise SporelingError(f"{name} has no heights: every cell is marked as having no data.")
+    if bands.maybe_feet:
+        warnings += (
+            f"{name} is mapped in feet, but gives no unit for its heights, which are taken as metres. "
+            f"If they are feet, set height to {(high - low) * _FOOT:.6g}.",
+        )
     values.flags.writeable = False
     white = channels.white_of(bands, low, high)
     greys = (-white - 1 if bands.is_whole and low < 0 else 0.0, white)

@@ -1,5 +1,6 @@
 """The pieces of a habitat, each from its own group of settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,13 +53,15 @@ def height_rule(settings: GroundSettings, centre: Array) -> Rule:
     return density.by_height(settings.min_height, settings.max_height, origin)
 
 
-def density_rules(settings: DensitySettings, region: Region, edge: float, seed: int) -> list[Rule]:
+def density_rules(
+    settings: DensitySettings, region: Region, edge: float, seed: int, warn: Callable[[str], None]
+) -> list[Rule]:
     """`edge` is the metres from the region's border over which plants thin out."""
     if not isinstance(settings.mask, str):
         raise SporelingError("mask takes an image file, not a mesh.")
     rules = []
     if settings.mask:
-        rules.append(_mask_rule(settings, region))
+        rules.append(_mask_rule(settings, region, warn))
     if edge:
         rules.append(density.by_edge(region, edge))
     if settings.patchiness:
@@ -66,13 +69,15 @@ def density_rules(settings: DensitySettings, region: Region, edge: float, seed: 
     return rules
 
 
-def _mask_rule(settings: DensitySettings, region: Region) -> Rule:
+def _mask_rule(settings: DensitySettings, region: Region, warn: Callable[[str], None]) -> Rule:
     path = Path(settings.mask)
     raw = rasters.RawLayout(
         settings.mask_raw_width, settings.mask_raw_type, settings.mask_raw_byte_order, "mask_"
     )
-    greys = rasters.read_mask(path, settings.mask_channel, settings.mask_invert, raw)
-    return density.by_image(greys[::-1] if settings.mask_flip else greys, region, path.name)
+    mask = rasters.read_mask(path, settings.mask_channel, settings.mask_invert, raw)
+    for warning in mask.warnings:
+        warn(warning)
+    return density.by_image(mask.values[::-1] if settings.mask_flip else mask.values, region, path.name)
 
 
 def avoidance_of(settings: ClearanceSettings, context: Context) -> tuple[Distance, float] | None:

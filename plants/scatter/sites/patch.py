@@ -70,7 +70,7 @@ def _groundless_layout(settings: PatchSettings) -> Layout:
 def _habitat_of(settings: PatchSettings, key: Array, context: Context) -> Habitat:
     surface, centre = inputs.ground_surface(context), np.array(settings.centre)
     region = from_settings.region_of(settings, settings.radius, surface)
-    rules = from_settings.density_rules(settings, region, _edge(settings), int(key[0]) % 2**32)
+    rules = from_settings.density_rules(settings, region, _edge(settings), int(key[0]) % 2**32, context.warn)
     return Habitat(
         region,
         from_settings.ground_of(settings, surface, centre),

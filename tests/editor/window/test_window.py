@@ -17,6 +17,7 @@ from editor.exporting.dialog import ExportDialog
 from editor.panels import gallery, rolls
 from editor.system import preferences
 from plants.base import folders
+from tests.readers.rasters import INPUTS
 
 BOX = plants.Project().add("Box")
 BOXES = BOX.set("Box.size", 0.02).add("Seed", count=5).connect("Box", "Seed")
@@ -289,6 +290,28 @@ def test_import_ground_lifts_the_plants_onto_a_heightmap(artist, tmp_path):
     artist.settle()
     x, _, z = artist.project.scene.pools[0].placements["position"].T
     assert np.polyfit(x, z, 1)[0] == pytest.approx(0.5, abs=0.03)
+
+
+def test_a_dropped_file_in_metres_keeps_its_heights(artist):
+    artist.open(BOXES)
+    artist.window.take_files([INPUTS / "metres.tif"])
+    artist.type(artist.dialog().width_entry, "1000")
+    artist.settle()
+    x, _, z = artist.project.scene.pools[0].placements["site"].T
+    assert z == pytest.approx(650 + x / 2, abs=1e-3)
+
+
+def test_import_ground_asks_for_the_width_of_a_raw_file_that_is_not_square(artist, tmp_path):
+    artist.open(BOXES)
+    np.tile(np.linspace(0, 65535, 21), 11).astype("<u2").tofile(tmp_path / "ramp.r16")
+    artist.window.take_files([tmp_path / "ramp.r16"])
+    dialog = artist.dialog()
+    artist.type(dialog.raw_width, "20")
+    assert "not rows of 20" in dialog.refusal.text()
+    artist.type(dialog.raw_width, "21")
+    artist.settle()
+    x, _, z = artist.project.scene.pools[0].placements["site"].T
+    assert z == pytest.approx(0.5 + x / 10, abs=1e-3)
 
 
 def test_a_changed_model_or_kit_refreshes_the_picture(artist, tmp_path):
