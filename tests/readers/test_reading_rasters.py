@@ -166,6 +166,8 @@ def test_alpha_makes_holes_only_where_it_hides_nothing(write):
     pixels = layered(DEEP, 2)
     pixels[:9, :, 1] = 0
     assert np.array_equal(read_heights(write("layer.png", png(pixels))).values, DEEP)
+    pixels[:9, :, 0] = 9000
+    assert (read_heights(write("lake.png", png(pixels))).values[:9] == 9000).all()
     pixels[:9] = 0
     assert np.isnan(read_heights(write("border.png", png(pixels))).values).sum() == 9 * 50
 

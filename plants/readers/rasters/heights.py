@@ -60,7 +60,7 @@ def _heights_of(bands: Bands, channel: str, name: str, holes: Any = False) -> He
     chosen, warnings = _likeliest_channel(bands, name) if channel == "auto" else (channel, ())
     values = channels.mixed(channels.planes_of(bands, chosen, name, "channel"), bands)
     if channel == "auto" and chosen != "alpha" and bands.alpha is not None:
-        holes = _cut_away(values, bands.alpha)
+        holes = _cut_away(values, bands.alpha, bands.white)
     np.copyto(values, np.nan, where=holes)
     if bands.to_metres != (1, 0):
         values *= bands.to_metres[0]
@@ -93,13 +93,13 @@ def _likeliest_channel(bands: Bands, name: str) -> tuple[str, tuple[str, ...]]:
     return taken, (f"{name} is not grey, so its {taken} is taken as height. Set channel to the one that is.",)
 
 
-def _cut_away(values: Array, alpha: Array) -> Any:
-    """Transparent pixels that hide nothing, as round a map's border. Any other alpha is just another layer."""
+def _cut_away(values: Array, alpha: Array, white: float) -> Any:
+    """Transparent pixels that are all black or all white, as round a map. Other alpha is only another layer."""
     clear = alpha == 0
     if clear.all() or not clear.any():
         return False
     low, high = (f.reduce(values, None, where=clear, initial=np.nan) for f in (np.fmin, np.fmax))
-    return clear if low == high else False
+    return clear if low == high and low in (0, white) else False
 
 
 def _meaning(bands: Bands, low: float, high: float) -> str:
