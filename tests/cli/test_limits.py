@@ -70,7 +70,7 @@ def giants(tmp_path_factory):
         ("pool.plant", "limit of 20,000,000"),
         ("mushroom --set Seed.count=3000000", "to 2,000,000"),
         ("mushroom --set Seed.radius=" + "1+" * 5000 + "1", "characters"),
-        ("mushroom --ground wide.png", "67,108,864 pixels"),
+        ("mushroom --ground wide.png", "67,125,249 pixels"),
         ("copies.plant", "limit of 20,000,000"),
         ("many.plant", "2,000"),
         ("deep.plant", "64"),
