@@ -15,7 +15,8 @@ from panda3d.core import NodePath
 from plants.base.detail import level_named
 from plants.base.errors import SporelingError
 from plants.build import Build
-from plants.encoding.panda_mesh import render_state
+from plants.encoding.panda_materials import game_state
+from plants.export.options import Options
 from plants.export.panda_graph import scene_node
 from plants.geometry.pools import realise
 from plants.graph import edits
@@ -34,18 +35,22 @@ class Live(NodePath):  # type: ignore[misc]
     """A NodePath that shows a project, a template or a project file. Parent it into a scene like any other.
 
     All the changes made in one frame cause one rebuild, just before that frame is drawn. Only the nodes
-    that they reach run again, and while nothing changes no code runs at all. `detail` is as for `generate`.
+    that they reach run again, and while nothing changes no code runs at all. `detail` is as for `generate`,
+    and `maps` and `simplepbr` are as for an export.
     """
 
-    def __init__(self, source: Project | PathLike, *, detail: str = "usual") -> None:
+    def __init__(
+        self, source: Project | PathLike, *, detail: str = "usual", maps: str = "all", simplepbr: bool = False
+    ) -> None:
         super().__init__("live")
         self._finest = level_named(detail)
+        self._options = Options.of({"maps": maps, "simplepbr": simplepbr})
         self.warnings: list[str] = []
         self.error: SporelingError | None = None  # why the last change is not shown, if it is not
         self._project = as_project(source)
         self._cache = Cache()
         # A texture that is made afresh would be sent to the graphics card again at every rebuild.
-        self._state_for = lru_cache(_KEPT_MATERIALS)(render_state)
+        self._state_for = lru_cache(_KEPT_MATERIALS)(game_state)
         self._listeners: dict[tuple[str, str], DirectObject] = {}
         self._task: Any = None
         self._build: Build | None = None
@@ -108,7 +113,7 @@ class Live(NodePath):  # type: ignore[misc]
             except SporelingError as error:
                 self.error = error
                 raise
-            model = scene_node(build.scene, "patch", self._state_for)
+            model = scene_node(build.scene, "patch", self._options, self._state_for)
             self._model.remove_node()
             model.reparent_to(self)
             self._build, self._model = build, model

@@ -97,7 +97,7 @@ class Patch:
         for warning in job.warnings:
             if warning.startswith(Job.OWN):
                 warn(warning, stacklevel=2)
-        return model_node(model)
+        return model_node(model, job.options.simplepbr)
 
     def _options(self, given: dict[str, Any]) -> Options:
         return Options.of(given if given.get("detail") is not None else given | {"detail": self._detail})
@@ -138,6 +138,8 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
             format_named(target.suffix).write(job, target)
     if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
+    if job.options.simplepbr and all(target.suffix.lower() not in (".bam", ".egg") for target in targets):
+        job.warn("simplepbr has an effect only on .bam and .egg files.")
     switches = len(job.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
     if job.options.lod_distance and not switches:
         job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")

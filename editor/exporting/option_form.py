@@ -23,6 +23,7 @@ _COLUMNS = (
     },
     {
         "Levels of detail": ("detail", "lods", "cards", "lod_distance"),
+        "Materials": ("maps", "simplepbr"),
         "Triangle budget": ("budget", "fit_budget"),
     },
 )
@@ -37,6 +38,8 @@ _TITLES = {
     "lod_distance": "First level to",
     "budget": "Triangles",
     "fit_budget": "Lower the detail to fit",
+    "maps": "Maps",
+    "simplepbr": "For simplepbr in Panda3D",
     "wind": "Wind in the second UV set",
     "contact_shading": "Baked contact shading",
     "colliders": "Colliders for large things",
@@ -51,6 +54,7 @@ _MENUS: dict[str, dict[Any, str]] = {
         "variants": "A file for each variant",
     },
     "detail": {"usual": "Full detail", "hero": "Hero, for close-ups"},
+    "maps": {"all": "All that the format has", "colour": "Colour alone"},
     "lods": {1: "1: the first alone", 2: "2: and the next", 3: "3: and the next two"},
 }
 _ZERO = {"chunk_size": "Automatic", "lod_distance": "Automatic", "budget": "No budget"}
@@ -138,6 +142,7 @@ class OptionForm(QWidget):
         needs = {
             "gpu_instancing": self._suffix == ".glb",
             "lod_distance": files.has_levels and (values["lods"] > 1 or values["cards"]),
+            "simplepbr": self._suffix in (".bam", ".egg"),
             "fit_budget": values["budget"] > 0,
             "wind": self._suffix != ".obj",
             "contact_shading": self._suffix != ".obj",

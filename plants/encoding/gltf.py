@@ -11,11 +11,11 @@ import numpy as np
 
 from plants.base.errors import SporelingError
 from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.gltf_materials import material_json
 from plants.encoding.png import texture_png
 from plants.geometry import normals, tables
-from plants.geometry.colour import to_linear
 from plants.geometry.combine import compact
-from plants.geometry.material import Material, Sampler, Texture
+from plants.geometry.material import Maps, Material, Sampler, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
@@ -54,8 +54,7 @@ class GltfFile:
 
     def require(self, extension: str) -> None:
         for kind in ("extensionsUsed", "extensionsRequired"):
-            if extension not in self._json.get(kind, ()):
-                self._json.setdefault(kind, []).append(extension)
+            self._list(extension, kind)
 
     def accessor(self, values: Array, target: int | None = None, **more: Any) -> int:
         values = np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
@@ -97,6 +96,10 @@ class GltfFile:
             stream.write(struct.pack("<I4s", self._size, b"BIN\0"))
             stream.writelines(self._pieces)
 
+    def _list(self, extension: str, kind: str) -> None:
+        if extension not in self._json.setdefault(kind, []):
+            self._json[kind].append(extension)
+
     def _view(self, data: memoryview, target: int | None = None) -> int:
         view = {"buffer": 0, "byteOffset": self._size, "byteLength": len(data)}
         padding = memoryview(bytes(-len(data) % 4))
@@ -127,19 +130,9 @@ class GltfFile:
 
     def _material(self, material: Material) -> int:
         if material not in self._materials:
-            surface: dict[str, Any] = {"metallicFactor": 0, "roughnessFactor": material.roughness}
-            if (*material.colour, material.opacity) != (1, 1, 1, 1):
-                colour = (round(channel, 6) for channel in to_linear(material.colour).tolist())
-                surface["baseColorFactor"] = [*colour, material.opacity]
-            if material.texture:
-                surface["baseColorTexture"] = {"index": self._texture(material.texture)}
-            item: dict[str, Any] = {"name": material.name, "pbrMetallicRoughness": surface}
-            if material.state.two_sided:
-                item["doubleSided"] = True
-            if material.uses_alpha:
-                item["alphaMode"] = material.state.alpha_mode.upper()
-            if material.cutout and material.state.cutoff != 0.5:
-                item["alphaCutoff"] = material.state.cutoff
+            item = material_json(material, self._texture)
+            for extension in item.get("extensions", ()):
+                self._list(extension, "extensionsUsed")
             self._materials[material] = self.add("materials", item)
         return self._materials[material]
 
@@ -185,6 +178,6 @@ def _plain_mesh(source: Geometry) -> Geometry:
         mesh = normals.with_normals(mesh)
     points = {name: column for name, column in mesh.points.items() if name in kept}
     corners = {name: column for name, column in mesh.corner_data.items() if name in kept}
-    if "uv" not in {**points, **corners} and any(material.texture for material in mesh.materials):
+    if "uv" not in {**points, **corners} and any(m.texture or m.maps != Maps() for m in mesh.materials):
         points["uv"] = np.full((len(mesh), 2), 0.5, np.float32)
     return triangulate(split_seams(replace(mesh, points=points, corner_data=corners)))

@@ -19,6 +19,7 @@ WIND = "wind"  # the name of the second UV set: u is the bend weight, and v the 
 # Panda's fixed pipeline multiplies sRGB values as they are, so vertex colours are stored as sRGB too.
 _STEPS = 4095
 _SRGB_BYTES = np.rint(to_srgb(np.linspace(0, 1, _STEPS + 1)) * 255).astype(np.uint8)
+_LINEAR_BYTES = np.rint(np.linspace(0, 255, _STEPS + 1)).astype(np.uint8)
 _CONTENTS = {
     "vertex": core.Geom.C_point,
     "normal": core.Geom.C_normal,
@@ -29,24 +30,27 @@ _CONTENTS = {
 }
 
 
-def geom_node(name: str, mesh: Geometry, states: Sequence[core.RenderState]) -> core.GeomNode:
+def geom_node(
+    name: str, mesh: Geometry, states: Sequence[core.RenderState], simplepbr: bool = False
+) -> core.GeomNode:
     """One Geom for each material that the baked mesh uses. `states` has one `render_state` a material.
 
     The wind UV set is written where the mesh has `wind`. Its v is the point column `phase`, or 0.
     """
     node = core.GeomNode(name)
     if len(mesh.faces):
-        data, bounds = vertex_data(vertex_columns(mesh)), bounding_box(mesh.positions)
+        data, bounds = vertex_data(vertex_columns(mesh, simplepbr)), bounding_box(mesh.positions)
         for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
             node.add_geom(geom(data, triangles, bounds), states[number])
     return node
 
 
-def vertex_columns(mesh: Geometry) -> dict[str, Array]:
-    """The baked mesh's points, under Panda's names for them."""
+def vertex_columns(mesh: Geometry, simplepbr: bool = False) -> dict[str, Array]:
+    """The baked mesh's points, under Panda's names for them. simplepbr wants linear colours, and signed tangents."""
     points = mesh.points
     colour = np.full((len(mesh), 4), 255, np.uint8)
-    colour[:, :3] = np.take(_SRGB_BYTES, (points["colour"].clip(0, 1) * _STEPS + 0.5).astype(np.int16))
+    levels = _LINEAR_BYTES if simplepbr else _SRGB_BYTES
+    colour[:, :3] = np.take(levels, (points["colour"].clip(0, 1) * _STEPS + 0.5).astype(np.int16))
     columns = {
         "vertex": mesh.positions,
         "normal": points["normal"],
@@ -57,7 +61,8 @@ def vertex_columns(mesh: Geometry) -> dict[str, Array]:
         columns[f"texcoord.{WIND}"] = wind_uv(points)
     if "tangent" in points:
         tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
-        columns |= {"tangent": tangent, "binormal": np.cross(points["normal"], tangent) * sign}
+        columns["tangent"] = points["tangent"] if simplepbr else tangent
+        columns["binormal"] = np.cross(points["normal"], tangent) * sign
     return columns
 
 
@@ -87,7 +92,9 @@ def _vertex_format(layout: tuple[tuple[str, int, bool], ...]) -> core.GeomVertex
         kind, _, suffix = name.partition(".")
         internal = core.InternalName.get_texcoord_name(suffix) if suffix else core.InternalName.make(name)
         number = core.Geom.NT_uint8 if is_bytes else core.Geom.NT_float32
-        array.add_column(internal, width, number, _CONTENTS.get(kind, core.Geom.C_other))
+        # Flattening would take a tangent's sign for a point's w, and add the node's position to it.
+        contents = _CONTENTS.get("" if (kind, width) == ("tangent", 4) else kind, core.Geom.C_other)
+        array.add_column(internal, width, number, contents)
     return core.GeomVertexFormat.register_format(array)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from plants.geometry.material import Texture
 
 
-@lru_cache(maxsize=8)  # every level and variant of a patch carries the same textures
+@lru_cache(maxsize=32)  # every level and variant of a patch carries the same textures
 def texture_png(texture: Texture) -> bytes:
     """A PNG file, with no alpha channel if the texture is opaque."""
     from PIL import Image

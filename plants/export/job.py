@@ -15,12 +15,12 @@ from plants.base.reading import file_digest
 from plants.base.writing import Staging
 from plants.build import Build
 from plants.dependencies import files_read
-from plants.encoding.png import texture_png
 from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
 from plants.export.stale_files import StaleFiles
+from plants.export.surface_maps import with_maps
 from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
@@ -116,16 +116,6 @@ class Job:
             with self.open(path) as stream:
                 stream.write(contents())
 
-    def texture_files(self, model: Model, target: Path) -> list[str]:
-        """Write each material's texture beside the file that was asked for, and return their names."""
-        # With the format in the name, exporting a.egg cannot repaint an older a.obj.
-        start = f"{names.side_stem(target.stem)}_{target.suffix[1:].lower()}"
-        files = [f"{start}_{name}.png" for name in names.distinct(m.name for m in model.materials)]
-        for file, material in zip(files, model.materials, strict=True):
-            assert material.texture is not None
-            self.share(target.with_name(file), partial(texture_png, material.texture))
-        return files
-
     def _is_source(self, path: Path) -> bool:
         return is_shape_file(path) or file_identity(path) in self._sources
 
@@ -172,11 +162,13 @@ class Job:
         if self.options.cards:
             if not any(len(pool.prototypes) for pool in self.scene.pools):
                 self.warn("only scattered plants become cards, and there are none.")
-            cards = self.build.cards(self.scene)
+            cards = self.build.cards(
+                with_maps(self.scene, self.options) if self.options.maps == "colour" else self.scene
+            )
             levels.append(replace(cards, fixed=levels[-1].fixed))
         if not self.scene.triangle_count:
             self.warn("there are no faces, so the model is empty.")
-        return levels
+        return [with_maps(level, self.options) for level in levels]
 
     @cached_property
     def _layout(self) -> Layout:

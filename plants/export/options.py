@@ -89,6 +89,16 @@ class Options:
         high=8192,
         check=_checked_size,
     )
+    maps: str = settings.choice(
+        ["all", "colour"],
+        "all: normal, occlusion, roughness, translucency and emission too, as far as the format has them. "
+        "colour: colour alone, and no tangents, for small targets.",
+    )
+    simplepbr: bool = settings.toggle(
+        False,
+        "In a .bam or .egg, write materials for simplepbr, which lights in linear space. "
+        "Without it they suit Panda3D's fixed pipeline and its shader generator.",
+    )
     wind: bool = settings.toggle(True, "Store wind weight and phase in the second UV set.")
     contact_shading: bool = settings.toggle(
         False, "Darken the vertex colours near the ground and under cover."
@@ -146,6 +156,8 @@ def checked(name: str, raw: Any) -> Any:
     if name not in SETTINGS:
         raise unknown("export option", name, SETTINGS)
     setting = SETTINGS[name]
+    if name == "maps" and isinstance(raw, str) and raw.strip().lower() == "color":
+        raw = "colour"
     try:
         value = parse(setting, raw)
         if not isinstance(value, str | int | float):

@@ -6,33 +6,44 @@ from typing import TypeAlias
 import numpy as np
 from panda3d import core
 
-from plants.encoding.panda_mesh import collect_unused_states, geom_node, render_state
+from plants.encoding.panda_materials import game_state
+from plants.encoding.panda_mesh import collect_unused_states, geom_node
 from plants.export import names
 from plants.export.layouts import Layout
 from plants.export.model import Model, Piece
 from plants.export.options import Options
 from plants.export.placements import transforms
+from plants.export.surface_maps import with_maps
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
+from plants.scene.back_faces import with_backs
 from plants.scene.scene import Scene
 
-StateFor: TypeAlias = Callable[[Material], core.RenderState]
+StateFor: TypeAlias = Callable[[Material, bool], core.RenderState]  # as `game_state`
 
 
-def scene_node(scene: Scene, name: str, state_for: StateFor = render_state) -> core.NodePath:
-    """One level of detail, laid out as an export with no options is."""
-    name = names.mesh_name(name)
-    pieces = Layout([scene], None, Options.of({})).pieces(name)
-    return model_node(Model(name, scene.materials, tuple(pieces)), state_for)
+def scene_node(
+    scene: Scene, name: str, options: Options | None = None, state_for: StateFor = game_state
+) -> core.NodePath:
+    """One level of detail, laid out as an export is."""
+    name, options = names.mesh_name(name), options or Options.of({})
+    scene = with_maps(scene, options)
+    pieces = Layout([scene], None, options).pieces(name)
+    return model_node(Model(name, scene.materials, tuple(pieces)), options.simplepbr, state_for)
 
 
-def model_node(model: Model, state_for: StateFor = render_state) -> core.NodePath:
+def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) -> core.NodePath:
     collect_unused_states()  # those of earlier models
-    states = [state_for(material) for material in model.materials]
+    states = [state_for(material, simplepbr) for material in model.materials]
+
+    def mesh_node(name: str, mesh: Geometry) -> core.GeomNode:
+        # Neither the shader generator nor simplepbr turns a normal round for the back of its face.
+        return geom_node(name, with_backs(mesh), states, simplepbr)
+
     nodes = []
     for piece in model.pieces:
-        node = _piece_node(piece, states)
+        node = _piece_node(piece, mesh_node)
         node = node if piece.placements is None else _copies(node, piece.placements)
         nodes.append(_at_origin(node, piece) if any(piece.origin) else node)
     return core.NodePath(_parent(core.ModelRoot(model.name), nodes, 256))
@@ -60,14 +71,14 @@ def _parent(top: core.PandaNode, nodes: Sequence[core.PandaNode], most: int) -> 
     return top
 
 
-def _piece_node(piece: Piece, states: Sequence[core.RenderState]) -> core.PandaNode:
+def _piece_node(piece: Piece, mesh_node: Callable[[str, Geometry], core.GeomNode]) -> core.PandaNode:
     if len(piece.levels) == 1:
-        node = geom_node(piece.name, piece.levels[0](), states)
+        node = mesh_node(piece.name, piece.levels[0]())
     else:
         node = core.LODNode(piece.name)
         node.center = piece.centre
         for level, (mesh, (far, near)) in enumerate(zip(piece.levels, piece.ranges(), strict=True)):
-            node.add_child(geom_node(f"{piece.name}_lod{level}", mesh(), states))
+            node.add_child(mesh_node(f"{piece.name}_lod{level}", mesh()))
             node.add_switch(far, near)
     if piece.collider is None:
         return node

@@ -115,6 +115,16 @@ class Material:
         return self.map_source.load()
 
     @property
+    def glows(self) -> bool:
+        return self.emission_strength > 0 and (any(self.emission) or self.maps.emission is not None)
+
+    @property
+    def emission_image(self) -> Texture:
+        """The emission map, or else one texel of the plain emission."""
+        texel = np.rint(np.clip([[[*self.emission, 1]]], 0, 1) * 255).astype(np.uint8)
+        return self.maps.emission or Texture(f"plain {texel.tolist()}", texel, "emission")
+
+    @property
     def cutout(self) -> bool:
         return self.state.alpha_mode == "mask"
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.geometry import normals, schema, tables, vectors
+from plants.geometry import normals, schema, tables
 from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import measured_from, origin_among
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
+from plants.geometry.tangents import with_tangents
 from plants.geometry.triangulate import triangulate
 from plants.scene.material_table import MaterialTable, materials_of
 from plants.scene.scene import Scene
@@ -52,11 +53,12 @@ def _bake_mesh(source: Geometry, table: MaterialTable) -> Geometry:
     materials = materials_of(source)
     mesh = normals.with_normals(compact(mesh))
     mesh = replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth"))
-    mesh, owners = _split_by_material(triangulate(split_seams(mesh)))
+    mesh = triangulate(split_seams(mesh))
+    if "tangent" in mesh.points:
+        mesh = with_tangents(mesh)
+    mesh, owners = _split_by_material(mesh)
     count = len(mesh)
     uv = mesh.points["uv"] if "uv" in mesh.points else np.full((count, 2), 0.5, np.float32)
-    if "tangent" in mesh.points:
-        mesh = mesh.with_points(tangent=_tangents(mesh, uv))
     uv_rects = np.array([table.uv_rects.get(material, (0, 0, 1, 1)) for material in materials], np.float32)
     packed = np.array([material in table.uv_rects for material in materials])
     colour = mesh.points["colour"] if "colour" in mesh.points else np.ones((count, 3), np.float32)
@@ -101,19 +103,3 @@ def _remap_uvs(uv: Array, owners: Array, uv_rects: Array, packed: Array) -> Arra
 
     in_blocks(len(uv), work)
     return result
-
-
-def _tangents(mesh: Geometry, uv: Array) -> Array:
-    """(n, 4): the direction in which U grows, and the sign that gives V's from normal × tangent."""
-    corners = mesh.triangles
-    edge, step = (values[corners[:, 1:]] - values[corners[:, :1]] for values in (mesh.positions, uv))
-    side = np.sign(step[:, 0, 0] * step[:, 1, 1] - step[:, 1, 0] * step[:, 0, 1])[:, None]
-    along_u = (edge[:, 0] * step[:, 1, 1:] - edge[:, 1] * step[:, 0, 1:]) * side
-    along_v = (edge[:, 1] * step[:, 0, :1] - edge[:, 0] * step[:, 1, :1]) * side
-    sums = np.zeros((len(mesh), 6), np.float32)
-    np.add.at(sums, corners, np.hstack([along_u, along_v])[:, None])
-    normal = mesh.points["normal"]
-    spare = vectors.unit(np.cross(normal, (0, 1, 0)), (1, 0, 0))
-    tangent = vectors.unit(np.cross(np.cross(normal, sums[:, :3]), normal), spare)
-    sign = np.where(vectors.dot(np.cross(normal, tangent), sums[:, 3:]) < 0, -1, 1)
-    return np.column_stack([tangent, sign]).astype(np.float32)

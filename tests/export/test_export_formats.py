@@ -137,7 +137,7 @@ def leaf(tmp_path):
 
 def test_a_leaf_is_lit_from_both_sides_and_cut_out(leaf, tmp_path):
     plants.generate_files(leaf, *(tmp_path / f"a{suffix}" for suffix in MODELS))
-    for suffix in (".obj", ".egg"):
+    for suffix in (".obj", ".egg", ".bam"):
         model = drawn(tmp_path / f"a{suffix}")
         assert sorted(model.facing[:, 2]) == [-1, 1]
         assert np.allclose(model.normals, model.facing[:, None])
@@ -146,13 +146,13 @@ def test_a_leaf_is_lit_from_both_sides_and_cut_out(leaf, tmp_path):
     assert 1e-5 < front - back < 1e-4  # or a ray tracer would shade both black
     (material,) = Gltf(tmp_path / "a.glb").json["materials"]
     assert material["doubleSided"] and material["alphaMode"] == "MASK"
-    ((_, state, _),) = geoms(load_panda(tmp_path / "a.bam"))
-    assert state.get_attrib(core.CullFaceAttrib).mode == core.CullFaceAttrib.M_cull_none
-    assert state.get_attrib(core.MaterialAttrib).get_material().twoside
     for suffix in (".bam", ".egg"):
         _, state, _ = next(geoms(load_panda(tmp_path / f"a{suffix}")))
         assert state.get_attrib(core.TransparencyAttrib).mode == core.TransparencyAttrib.M_binary
-    assert "map_d a_obj_leaf.png" in (tmp_path / "a.mtl").read_text()
+    assert "map_d a_obj_leaf_opacity.png" in (tmp_path / "a.mtl").read_text()
+    opacity = Image.open(tmp_path / "a_obj_leaf_opacity.png")
+    for values in (opacity.convert("L"), opacity.getchannel("A")):
+        assert np.asarray(values)[:, 0].tolist() == [0, 0, 255, 255]
 
 
 def test_tiles_are_meshes_of_their_own_with_tangents(tmp_path):

@@ -12,12 +12,12 @@ from plants.export.model import Model
 from plants.export.model_files import ModelFiles
 
 
-def _write(stream: BinaryIO, model: Model, _: Job, target: Path) -> None:
+def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     from panda3d import core
 
     from plants.export.panda_graph import model_node
 
-    node = model_node(model)
+    node = model_node(model, job.options.simplepbr)
     # Through a file, because Panda's stream in memory would hold the model three times over.
     with TemporaryDirectory(prefix="sporeling-") as folder:
         scratch = Path(folder) / "model.bam"

@@ -1,5 +1,7 @@
 """Panda3D's text format: Z up, with textures beside it."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -7,6 +9,7 @@ import numpy as np
 
 from plants.encoding.columns import grouped_triangles, wind_uv
 from plants.encoding.panda_samplers import sampler_settings
+from plants.encoding.panda_stages import LEAF_DEPTH_OFFSET, Stage, pbr_values, stages
 from plants.export import names
 from plants.export.formats import Format
 from plants.export.job import Job
@@ -14,27 +17,69 @@ from plants.export.model import Model, Piece
 from plants.export.model_files import ModelFiles
 from plants.export.placements import transforms
 from plants.export.text import decimals_for, write_rows
+from plants.export.texture_files import COLOUR, write_textures
 from plants.geometry import tables, vectors
 from plants.geometry.colour import to_srgb
+from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
+from plants.scene.back_faces import with_backs
+
+
+@dataclass(frozen=True)
+class _Looks:
+    references: list[str]  # what a polygon of each material says, as a template for `write_rows`
+    simplepbr: bool = False
+
+
+def _write_materials(stream: BinaryIO, model: Model, job: Job, target: Path) -> _Looks:
+    simplepbr, references = job.options.simplepbr, []
+    used = [stages(material, simplepbr) for material in model.materials]
+    images = [{role: stage.texture for role, stage in own.items()} for own in used]
+    labels = names.distinct(material.name for material in model.materials)
+    for material, label, own, files in zip(
+        model.materials, labels, used, write_textures(job, model, target, images), strict=True
+    ):
+        said = ""
+        for role, stage in own.items():
+            name = label if role == COLOUR else f"{label}.{role}"
+            settings = _texture_scalars(material, role, stage)
+            stream.write(f'<Texture> "{name}" {{ "{files[role]}" {settings} }}\n'.encode())
+            said += f'<TRef> {{{{ "{name}" }}}} '
+        if simplepbr:
+            roughness, metalness, glow = pbr_values(material)
+            values = {
+                "roughness": roughness,
+                "metallic": metalness,
+                "emitr": glow,
+                "emitg": glow,
+                "emitb": glow,
+            }
+            stream.write(f'<Material> "{label}" {{ {_scalars(values)} }}\n'.encode())
+            said += f'<MRef> {{{{ "{label}" }}}} '
+        if material.state.two_sided:
+            said += f"<Scalar> depth-offset {{{{ {LEAF_DEPTH_OFFSET} }}}} "
+        references.append(said)
+    return _Looks(references, simplepbr)
+
+
+def _texture_scalars(material: Material, role: str, stage: Stage) -> str:
+    values = {key.replace("_", ""): value for key, value in sampler_settings(stage.texture.sampler).items()}
+    values["format"] = stage.format
+    if role != COLOUR:
+        values["envtype"] = stage.mode
+    elif material.uses_alpha:
+        values["alpha"] = "binary" if material.cutout else "dual"
+    return _scalars(values)
+
+
+def _scalars(values: Mapping[str, object]) -> str:
+    return " ".join(f"<Scalar> {key} {{ {value} }}" for key, value in values.items())
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
-    materials = names.distinct(material.name for material in model.materials)
     stream.write(b"<CoordinateSystem> { Z-up }\n")
-    for material, name, file in zip(
-        model.materials, materials, job.texture_files(model, target), strict=True
-    ):
-        assert material.texture is not None
-        scalars = {
-            key.replace("_", ""): value for key, value in sampler_settings(material.texture.sampler).items()
-        }
-        scalars["format"] = "rgba" if material.uses_alpha else "rgb"
-        if material.uses_alpha:
-            scalars["alpha"] = "binary" if material.cutout else "dual"
-        listed = " ".join(f"<Scalar> {key} {{ {value} }}" for key, value in scalars.items())
-        stream.write(f'<Texture> "{name}" {{ "{file}" {listed} }}\n'.encode())
+    materials = _write_materials(stream, model, job, target)
     stream.write(f'<Group> "{model.name}" {{\n'.encode())
     for number, piece in enumerate(model.pieces):
         if any(piece.origin):
@@ -49,7 +94,7 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     stream.write(b"}\n")
 
 
-def _write_copies(stream: BinaryIO, piece: Piece, materials: list[str], pool: str) -> None:
+def _write_copies(stream: BinaryIO, piece: Piece, materials: _Looks, pool: str) -> None:
     assert piece.placements is not None
     # A <Ref> needs its target to come first, and to be drawn: so the first copy holds the meshes.
     stream.write(f'<Group> "{piece.name}_copies" {{\n'.encode())
@@ -76,7 +121,7 @@ def _write_instances(stream: BinaryIO, placements: Table, ending: str) -> None:
     write_rows(stream, template + ending, [rows[:, 7], degrees, *axes.T, *rows[:, :3].T])
 
 
-def _write_piece(stream: BinaryIO, piece: Piece, materials: list[str], pool: str) -> None:
+def _write_piece(stream: BinaryIO, piece: Piece, materials: _Looks, pool: str) -> None:
     stream.write(f'<Group> "{piece.name}" {{\n'.encode())
     if len(piece.levels) == 1:
         _write_mesh(stream, piece.levels[0](), materials, pool)
@@ -89,29 +134,31 @@ def _write_piece(stream: BinaryIO, piece: Piece, materials: list[str], pool: str
             stream.write(b"}\n")
     if piece.collider:
         stream.write(f'<Group> "{piece.name}_collider" {{\n<Collide> {{ Polyset descend }}\n'.encode())
-        _write_mesh(stream, piece.collider(), [], f"{pool}_collider")
+        _write_mesh(stream, piece.collider(), _Looks([]), f"{pool}_collider")
         stream.write(b"}\n")
     stream.write(b"}\n")
 
 
-def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: list[str], pool: str) -> None:
+def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: _Looks, pool: str) -> None:
     if not len(mesh.faces):
         return
+    if materials.simplepbr:  # a <BFace> would keep its front's signed tangents
+        mesh = with_backs(mesh)
     stream.write(f"<VertexPool> {pool} {{\n".encode())
-    _write_vertices(stream, mesh)
+    _write_vertices(stream, mesh, materials.simplepbr)
     stream.write(b"}\n")
     corners = f"<VertexRef> {{{{ {{0}} {{1}} {{2}} <Ref> {{{{ {pool} }}}} }}}} }}}}\n"
-    if not materials:
+    if not materials.references:
         write_rows(stream, "<Polygon> {{ " + corners, list(mesh.triangles.T))
         return
     # Panda's loader gives a <BFace> a back of its own, with its normals reversed.
     kinds = mesh.face_materials * 2 + mesh.face_data["two_sided"]
     for kind, triangles in grouped_triangles(mesh.triangles, kinds):
-        look = f'<TRef> {{{{ "{materials[kind // 2]}" }}}} ' + "<BFace> {{ 1 }} " * (kind % 2)
+        look = materials.references[kind // 2] + "<BFace> {{ 1 }} " * (kind % 2)
         write_rows(stream, "<Polygon> {{ " + look + corners, list(triangles.T))
 
 
-def _write_vertices(stream: BinaryIO, mesh: Geometry) -> None:
+def _write_vertices(stream: BinaryIO, mesh: Geometry, simplepbr: bool) -> None:
     points, columns = mesh.points, [np.arange(len(mesh))]
 
     def fields(values: Array, decimals: int = 5) -> str:
@@ -124,13 +171,15 @@ def _write_vertices(stream: BinaryIO, mesh: Geometry) -> None:
     text = fields(mesh.positions, decimals_for(mesh.positions))
     if "normal" in points:
         uv = fields(points["uv"])
-        if "tangent" in points:
+        if "tangent" in points and simplepbr:  # a <Tangent> has no place for the sign
+            text += entry("<AUX> tangent", fields(points["tangent"]))
+        elif "tangent" in points:
             tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
             uv += entry("<Tangent>", fields(tangent))
             uv += entry("<Binormal>", fields(np.cross(points["normal"], tangent) * sign))
         text += entry("<Normal>", fields(points["normal"])) + entry("<UV>", uv)
-        # Panda's fixed pipeline multiplies sRGB values as they are.
-        text += entry("<RGBA>", fields(to_srgb(points["colour"].clip(0, 1)), 4) + " 1")
+        colour = points["colour"].clip(0, 1)
+        text += entry("<RGBA>", fields(colour if simplepbr else to_srgb(colour), 4) + " 1")
     if "wind" in points:
         text += entry("<UV> wind", fields(wind_uv(points), 4))
     write_rows(stream, "<Vertex> {0} {{ " + text + " }}\n", columns)

@@ -1,6 +1,5 @@
 """Wavefront OBJ: Y up, with a .mtl and textures beside it. It has no place for vertex colours or wind."""
 
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -10,18 +9,17 @@ import numpy as np
 from plants.base.errors import quoted
 from plants.encoding.columns import grouped_triangles
 from plants.encoding.gltf import y_up
-from plants.export import names
+from plants.export import mtl, names
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.model import Model
 from plants.export.model_files import ModelFiles
 from plants.export.text import decimals_for, write_rows
-from plants.geometry import normals, vectors
-from plants.geometry.combine import compact, merge, take_faces
-from plants.geometry.material import Sampler
+from plants.export.texture_files import write_textures
+from plants.geometry import vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
-from plants.geometry.transform import flip
+from plants.scene.back_faces import with_backs
 
 _BLOCK = 8192  # faces
 _GAP = 5e-5  # metres, at most, unless the file is too coarse to hold that
@@ -32,46 +30,33 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     stream.write(b"# Sporeling. Metres, Y up.\n")
     if materials:
         library = f"{names.side_stem(target.stem)}.mtl"
-        job.share(
-            target.with_name(library), partial(_library, model, materials, job.texture_files(model, target))
-        )
+        files = write_textures(job, model, target, [mtl.images(material) for material in model.materials])
+        text = "".join(map(mtl.entry, model.materials, materials, files))
+        job.share(target.with_name(library), text.encode)
         stream.write(f"mtllib {library}\n".encode())
     if job.options.contact_shading:
         job.warn(".obj files have no vertex colours, so they have no contact shading.")
     for material in model.materials:
-        if material.texture and (lost := _beyond_mtl(material.texture.sampler)):
+        if material.texture and (lost := mtl.beyond_mtl(material.texture.sampler)):
             job.warn(
                 f".obj files cannot say that the texture {quoted(material.texture.name)} {lost}. "
                 "Set that in the engine, or export a .glb."
             )
     first = 1
     for piece, fronts in model.meshes():
-        mesh = _with_backs(fronts)
+        mesh = with_backs(fronts, _gap(fronts))
         if len(mesh.faces):
             stream.write(f"o {piece.name}\n".encode())
             _write_mesh(stream, mesh, materials, first, piece.origin)
             first += len(mesh)
 
 
-def _beyond_mtl(sampler: Sampler) -> str:
-    facts = {
-        "is mirrored as it repeats": "mirror" in (sampler.wrap_u, sampler.wrap_v),
-        "is clamped along one axis only": (sampler.wrap_u == "clamp") != (sampler.wrap_v == "clamp"),
-        "has nearest filtering": sampler.nearest,
-    }
-    return " and ".join(fact for fact, holds in facts.items() if holds)
-
-
-def _with_backs(mesh: Geometry) -> Geometry:
-    """With a second, reversed face behind each two-sided one, which OBJ cannot mark."""
-    if "two_sided" not in mesh.face_data or not mesh.face_data["two_sided"].any():
-        return mesh
-    backs = flip(compact(take_faces(mesh, mesh.face_data["two_sided"])))
-    # A ray tracer shades faces that coincide black, so the backs stand off by far less than a leaf is thick.
-    edges = vectors.lengths(np.subtract(*backs.positions[backs.triangles[:, :2].T]))
-    gap = max(min(0.005 * float(np.median(edges)), _GAP), 4 * 10.0 ** -decimals_for(mesh.positions))
-    behind = backs.positions + np.float32(gap) * normals.point_normals(backs)
-    return merge([mesh, backs.with_points(position=behind, normal=-backs.points["normal"])])
+def _gap(mesh: Geometry) -> float:
+    """A ray tracer shades faces that coincide black, so backs stand off by far less than a leaf is thick."""
+    if "two_sided" not in mesh.face_data or not (thin := mesh.face_data["two_sided"]).any():
+        return 0.0
+    edges = vectors.lengths(np.subtract(*mesh.positions[mesh.triangles[thin, :2].T]))
+    return max(min(0.005 * float(np.median(edges)), _GAP), 4 * 10.0 ** -decimals_for(mesh.positions))
 
 
 def _write_mesh(
@@ -108,27 +93,6 @@ def _corners(first: int, count: int) -> Array:
         write_rows(text := BytesIO(), " {0}/{0}/{0}", [numbers])
         texts.append(np.frombuffer(text.getbuffer(), f"S{3 * digits + 3}"))
     return np.concatenate(texts)
-
-
-def _library(model: Model, materials: list[str], textures: list[str]) -> bytes:
-    lines = []
-    for material, name, texture in zip(model.materials, materials, textures, strict=True):
-        shine = 1000 * (1 - material.roughness) ** 2  # as Blender reads it back
-        assert material.texture is not None
-        sampler = material.texture.sampler
-        # The atlas has margins, so it can do without an option that simple readers take for a file's name.
-        clamp = "-clamp on " * (material.separate and sampler.wrap_u == sampler.wrap_v == "clamp")
-        lines += [
-            f"newmtl {name}",
-            "Kd 1 1 1",
-            "Ks 0.1 0.1 0.1",
-            f"Ns {shine:.1f}",
-            "illum 2",
-            f"map_Kd {clamp}{texture}",
-        ]
-        if material.uses_alpha:
-            lines.append(f"map_d {clamp}{texture}")
-    return "\n".join([*lines, ""]).encode()
 
 
 FORMAT = Format(
