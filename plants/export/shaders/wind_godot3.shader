@@ -3,6 +3,11 @@ shader_type spatial;
 render_mode cull_disabled, world_vertex_coords;
 
 uniform sampler2D atlas : hint_albedo;
+// These two may be left empty.
+uniform sampler2D normal_map : hint_normal;
+uniform sampler2D emission_map : hint_black_albedo;
+uniform float emission_strength = 1.0;
+uniform bool cards = false; // on for the cards, whose backs are faces of their own
 uniform vec2 wind = vec2(0.02, 0.0); // the way it blows, in X and Z; its length is how far a tip sways, in metres
 
 void vertex() {
@@ -16,9 +21,11 @@ void vertex() {
 
 void fragment() {
 	vec4 colour = texture(atlas, UV);
-	if (colour.a < 0.5) {
+	if (colour.a < 0.5 || (cards && !FRONT_FACING)) {
 		discard;
 	}
 	ALBEDO = colour.rgb * COLOR.rgb;
+	NORMALMAP = texture(normal_map, UV).rgb;
+	EMISSION = texture(emission_map, UV).rgb * emission_strength;
 	ROUGHNESS = 0.8;
 }

@@ -3,6 +3,12 @@ shader_type spatial;
 render_mode cull_disabled, world_vertex_coords;
 
 uniform sampler2D atlas : source_color, filter_linear_mipmap;
+// These three may be left empty.
+uniform sampler2D normal_map : hint_normal, filter_linear_mipmap;
+uniform sampler2D orm_map : hint_default_transparent, filter_linear_mipmap;
+uniform sampler2D emission_map : source_color, hint_default_black, filter_linear_mipmap;
+uniform float emission_strength = 1.0;
+uniform bool cards = false; // on for the cards, whose backs are faces of their own
 uniform vec2 wind = vec2(0.02, 0.0); // the way it blows, in X and Z; its length is how far a tip sways, in metres
 
 void vertex() {
@@ -16,9 +22,17 @@ void vertex() {
 
 void fragment() {
 	vec4 colour = texture(atlas, UV);
-	if (colour.a < 0.5) {
+	if (colour.a < 0.5 || (cards && !FRONT_FACING)) {
 		discard;
 	}
 	ALBEDO = colour.rgb * COLOR.rgb;
-	ROUGHNESS = 0.8;
+	NORMAL_MAP = texture(normal_map, UV).rgb;
+	EMISSION = texture(emission_map, UV).rgb * emission_strength;
+	vec4 orm = texture(orm_map, UV);
+	orm = orm == vec4(0.0) ? vec4(1.0, 0.8, 0.0, 0.0) : orm;
+	AO = orm.r;
+	ROUGHNESS = orm.g;
+	METALLIC = orm.b;
+	// Alpha is translucency. An image that has none reads as 1.
+	BACKLIGHT = vec3(orm.a < 0.99 ? orm.a : 0.0);
 }
