@@ -30,8 +30,8 @@ def rebuilds(monkeypatch):
     """The nodes that ran in each rebuild."""
     runs, build = [], plants.live.Build
 
-    def counted(*arguments):
-        made = build(*arguments)
+    def counted(*arguments, **more):
+        made = build(*arguments, **more)
         runs.append(set(made.evaluator.ran))
         return made
 

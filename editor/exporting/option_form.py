@@ -23,7 +23,7 @@ _COLUMNS = (
     },
     {
         "Levels of detail": ("detail", "lods", "cards", "lod_distance"),
-        "Materials": ("maps", "simplepbr"),
+        "Materials": ("maps", "texture_size", "simplepbr"),
         "Triangle budget": ("budget", "fit_budget"),
     },
 )
@@ -39,6 +39,7 @@ _TITLES = {
     "budget": "Triangles",
     "fit_budget": "Lower the detail to fit",
     "maps": "Maps",
+    "texture_size": "Texture size",
     "simplepbr": "For simplepbr in Panda3D",
     "wind": "Wind in the second UV set",
     "contact_shading": "Baked contact shading",
@@ -57,7 +58,12 @@ _MENUS: dict[str, dict[Any, str]] = {
     "maps": {"all": "All that the format has", "colour": "Colour alone"},
     "lods": {1: "1: the first alone", 2: "2: and the next", 3: "3: and the next two"},
 }
-_ZERO = {"chunk_size": "Automatic", "lod_distance": "Automatic", "budget": "No budget"}
+_ZERO = {
+    "texture_size": "Automatic",
+    "chunk_size": "Automatic",
+    "lod_distance": "Automatic",
+    "budget": "No budget",
+}
 
 
 class OptionForm(QWidget):

@@ -55,7 +55,11 @@ def in_godot(views: Sequence[View], godot: str, renderer: str = "forward_plus") 
     """As `in_panda`, after Godot 4's own import with its default settings."""
     with TemporaryDirectory() as project:
         Path(project, "project.godot").write_text("config_version=5\n")
-        for file in {_HERE / "in_godot.gd", _SHADERS / "wind_godot4.gdshader", *(v.model for v in views)}:
+        for file in {
+            _HERE / "in_godot.gd",
+            _SHADERS / "wind_godot4.gdshader",
+            *(Path(v.model) for v in views),
+        }:
             shutil.copy(file, project)
         _run([godot, "--headless", "--path", project, "--import"])
         flags = ["--audio-driver", "Dummy", "--rendering-method", renderer, "--resolution", "64x64"]

@@ -76,7 +76,9 @@ def test_every_level_has_tangents_that_follow_its_uvs(folder, name):
     assert set(tangent[..., 3].ravel()) == {-1, 1}
     assert np.ptp(tangent[has_area, :, 3], axis=1).max() == 0
     for axis, vectors in enumerate((tangent[..., :3], bitangent)):
-        assert np.mean((vectors[has_area] * along[:, None, axis]).sum(axis=2) > 0) > 0.95  # but for sharp rims
+        assert (
+            np.mean((vectors[has_area] * along[:, None, axis]).sum(axis=2) > 0) > 0.95
+        )  # but for sharp rims
 
 
 @pytest.mark.parametrize("suffix", ["bam", "egg"])
