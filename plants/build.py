@@ -49,7 +49,7 @@ class Build:
         if detail <= self.finest:
             return self.scene
         if not self._levels:
-            self._levels.append(bake(self._usual, self._materials))
+            self._levels.append(bake(self._usual, self._materials, self.scene.origin))
         while (number := len(self._levels)) <= detail:
             from plants.scene.levels import OWN_LEVELS, next_level
 

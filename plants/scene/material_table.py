@@ -31,7 +31,7 @@ class MaterialTable:
         self, geometry: Geometry, plan: AtlasPlan | None = None, hero: Geometry | None = None
     ) -> None:
         plan = plan or AtlasPlan()
-        spans = _tile_spans(hero, _CLOSE_UP, plan) if hero else {}
+        spans = _tile_spans(hero, _CLOSE_UP, plan) if hero is not None else {}
         spans |= _tile_spans(geometry, 1, plan)
         self.uv_rects: dict[Material, tuple[float, float, float, float]] = {}
         self.numbers: dict[Material, int] = {}
