@@ -2,6 +2,7 @@
 
 A released revision is never written again. Output that differs from it becomes the next revision, which shares
 the meshes that are the same. That one is a draft, and each run replaces it, until `--release` records its digest.
+Hero meshes are kept beside the revisions, and may be improved at any time.
 """
 
 import argparse
@@ -19,9 +20,11 @@ from plants.base.writing import staged
 from plants.encoding.gltf import mesh_glb
 from plants.geometry.normals import with_normals
 from plants.geometry.tables import Array
+from plants.kitbash.hero_meshes import ARCHIVE, HeroMesh, dump_heroes, hero_key, read_hero
 from plants.kitbash.kit import Kit, ShapeEntry, dump_kit, read_kit
 from plants.readers.model import read_model
 from scripts import kit_sources
+from scripts.hero_sources import make_hero
 from scripts.kit_making.source import LEVELS, KitSource
 
 RELEASED = Path(__file__).parents[1] / "tests" / "fixtures" / "released-kits.txt"
@@ -91,6 +94,18 @@ def revise(source: KitSource, folder: Path, released: int) -> int:
     return revision if is_new else released
 
 
+def heroes_of(source: KitSource, folder: Path, newest: int) -> dict[str, HeroMesh]:
+    """The hero meshes of the newest revision, and those that the archive has for files that only older ones use."""
+    *earlier, kit = (read_kit(folder, revision) for revision in range(1, newest + 1))
+    retired = {path for old in earlier for path in old.files[1:]}.difference(kit.files)
+    heroes = {hero_key(path): hero for path in retired if (hero := read_hero(folder, path))}
+    for name, part in source.parts.items():
+        for shape, maker in part.makers.items():
+            if hero := make_hero(maker):
+                heroes[hero_key(kit.path_of(kit.parts[name].shapes[shape]))] = hero
+    return heroes
+
+
 def _entry(kit: Kit, part: str, shape: str) -> ShapeEntry | None:
     return kit.parts[part].shapes.get(shape) if part in kit.parts else None
 
@@ -145,6 +160,8 @@ def main(arguments: list[str] | None = None) -> None:
         folder, records = folders.shipped("kits") / name, RELEASED.read_text("utf-8").splitlines()
         released = sum(line.startswith(f"{name} ") for line in records)
         newest = revise(source_of(name), folder, released)
+        if heroes := heroes_of(source_of(name), folder, newest):
+            (folder / ARCHIVE).write_bytes(dump_heroes(heroes))
         if newest > released and options.release:
             records.append(record_of(read_kit(folder, newest)))
             RELEASED.write_text("\n".join(records) + "\n", "utf-8", newline="\n")

@@ -7,6 +7,7 @@ from PIL.Image import Image
 
 import plants
 from plants.base import folders
+from plants.base.detail import HERO
 from plants.build import Build
 from plants.render.camera import Camera
 from plants.render.pictures import contact_sheet, picture
@@ -19,6 +20,7 @@ _WIDTH = 1200  # pixels across a sheet
 _SHEETS = {"Plants": (3, 1.15), "Mushrooms": (4, 1.08), "Landscapes": (2, 1.25), "Models": (3, 1.0)}
 _LIVES = ("fern", "daisy", "shrub")
 _STATES = (("age", 0), ("age", 1), ("health", 0), ("season", 0), ("season", 1))
+_HEROES = (("fly-agaric", 2, -22), ("chanterelle", 2, -5), ("bracket-fungus", 1, 20), ("succulent", 2, 35))
 _ROLLS = {"flower": 12, "mushroom": 12}
 
 
@@ -63,6 +65,18 @@ def _lives() -> str:
     return f"![Age, health and season]({_save('controls', images, labels, len(_STATES))})"
 
 
+def hero_picture() -> None:
+    """The picture in docs/exporting.md."""
+    rows: tuple[list[Image], list[Image]] = ([], [])
+    for name, seed, elevation in _HEROES:
+        build = Build(plants.load(name).with_seed(seed).set("Seed.count", 1)._document, finest=HERO)
+        camera = Camera(elevation=elevation).framing(SceneIndex(build.scene).outline, 1.0)
+        for row, level in zip(rows, (0, HERO), strict=True):
+            row.append(picture(build.level(level), (280, 280), camera=camera, ground=False))
+    sheet = contact_sheet([*rows[0], *rows[1]], columns=len(_HEROES))
+    sheet.save(PAGE.parent / "pictures" / "hero.jpg", quality=78, optimize=True)
+
+
 def main() -> None:
     categories: dict[str, dict[str, plants.Project]] = {category: {} for category in _SHEETS}
     for path in sorted(folders.shipped("templates").glob("*.plant")):
@@ -82,6 +96,7 @@ def main() -> None:
         _lives(),
     ]
     PAGE.write_text("\n\n".join(blocks) + "\n", "utf-8", newline="\n")
+    hero_picture()
 
 
 if __name__ == "__main__":

@@ -223,3 +223,10 @@ def test_the_examples_grow_and_follow_their_sliders_in_a_real_showbase():
     assert done.returncode == 0, done.stderr
     growth, rise, rerouted = map(float, done.stdout.split()[-3:])
     assert growth > 1.5 and rise == approx(0.5, abs=1e-3) and rerouted
+
+
+def test_it_can_show_hero_detail():
+    project = plants.load("porcini").set("Seed.count", 1)
+    nodes = plants.Live(project, detail="hero").find_all_matches("**/+GeomNode")
+    drawn = sum(geom.get_primitive(0).get_num_faces() for node in nodes for geom in node.node().get_geoms())
+    assert drawn == plants.generate(project, detail="hero").triangles > 5 * plants.generate(project).triangles

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from plants.base.detail import HERO
 from plants.base.limits import check_triangles
 from plants.geometry import hashing, normals, pools
 from plants.geometry.combine import merge, relabel
@@ -18,6 +19,7 @@ from plants.graph.cache import Note, Result
 from plants.graph.document import Document, NodeData
 from plants.graph.grounds import marked_as_ground
 from plants.graph.scope import Scope
+from plants.graph.topology import reads_topology
 from plants.graph.varying import element_ids
 
 if TYPE_CHECKING:
@@ -67,6 +69,7 @@ class Context:
 
     def source(self, slot: str, source: NodeData, detail: int) -> Geometry:
         """The geometry of one source of an input, for this node's plants."""
+        detail = 0 if detail == HERO and reads_topology(self.node) else detail
         if slot in self.supplies:
             return self.supplies[slot](source, detail)
         return self.build(source, self.scope.at_detail(detail))

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from plants.base.detail import HERO
 from plants.geometry import hashing, tables
 from plants.geometry.combine import repeat
 from plants.geometry.model import Geometry
@@ -95,6 +96,19 @@ def _nothing(setting: Varying) -> Array:
 def in_full_detail(context: Context, slot: str | None = None) -> Geometry:
     """An input that decides where things go, which must not move from one level of detail to the next."""
     return context.input(slot, detail=0)
+
+
+def has_hero_faces(geometry: Geometry) -> bool:
+    """Whether a node below has already refined it for hero detail."""
+    return "detail" in geometry.face_data and bool((geometry.face_data["detail"] == HERO).any())
+
+
+def round_steps(context: Context, steps: int, round_from: int, fine_from: int) -> int:
+    """A number of steps round something, tripled at hero detail.
+
+    Fewer than `round_from` are meant as corners, and `fine_from` are round enough already.
+    """
+    return steps * 3 if context.scope.detail == HERO and round_from <= steps < fine_from else steps
 
 
 def for_each_plant(context: Context, shape: Geometry, sizes: Array, offsets: Array | None = None) -> Geometry:

@@ -70,9 +70,14 @@ class Formula:
         return frozenset(name.removeprefix(_AT) for name in names if name.startswith(_AT))
 
     @cached_property
+    def calls(self) -> frozenset[str]:
+        """The names of the functions that it calls."""
+        called = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+        return frozenset(function.id for function in called if isinstance(function, ast.Name))
+
+    @cached_property
     def is_random(self) -> bool:
-        calls = (node.func for node in ast.walk(self.tree) if isinstance(node, ast.Call))
-        return any(isinstance(call, ast.Name) and call.id not in _FUNCTIONS for call in calls)
+        return not self.calls.issubset(_FUNCTIONS)
 
     def evaluate(self, surroundings: Surroundings) -> Array:
         with np.errstate(all="ignore"):

@@ -50,6 +50,10 @@ class Node:
     individual: ClassVar[bool] = False
     # True if `run` copes with pools in its inputs. If not, it gets them as ordinary faces.
     keeps_pools: ClassVar[bool] = False
+    # True if it builds on each point, edge or face of its input, so that more of them would give another shape.
+    counts_elements: ClassVar[bool] = False
+    # True if it works its settings out for each point or face. Then the same holds if they draw on chance.
+    per_element: ClassVar[bool] = False
     # True if the user may add settings to it.
     extendable: ClassVar[bool] = False
 

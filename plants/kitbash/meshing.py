@@ -76,9 +76,8 @@ def _paint(part: PartSettings, shape: Shape, detail: int) -> Paint:
     paint = Paint(shape.layout, **settings)
     if detail != HERO:
         return paint
-    if (
-        paint.pattern == shape.relief
-    ):  # painted gills would cross the real ones, so they only vary their colour
+    # Painted gills or furrows would cross the real ones, so the paint only varies their colour.
+    if paint.pattern == shape.relief:
         paint = replace(
             paint, pattern="streaks", pattern_count=90, pattern_strength=paint.pattern_strength / 2
         )

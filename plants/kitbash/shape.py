@@ -138,11 +138,11 @@ def load_shape(offer: Offer, detail: int) -> Shape:
     if known is None or known[0] != version:
         # A mesh file that an import did not write is older than the conventions, or was put there by hand.
         model = _model(path, version, bool(offer.entry.source))
-        level = min(max(detail, 0), len(model.levels()) - 1, LEVELS - 1)
+        level = max(min(detail, len(model.levels()) - 1, LEVELS - 1), HERO if model.hero() else 0)
         mesh = mesh_at(model, detail)
         full = replace(mesh_at(model, 0) if detail else mesh, sockets=socket_table(offer.entry.sockets))
         lathes = offer.entry.lathes
-        lathe, relief = lathes[min(level, len(lathes) - 1)] if lathes else None, ""
+        lathe, relief = lathes[min(max(level, 0), len(lathes) - 1)] if lathes else None, ""
         if detail == HERO and (hero := read_hero(offer.kit.folder, path)):
             mesh, level, lathe, relief = hero.mesh, HERO, hero.lathe or lathe, hero.relief
         shape = from_geometry(full, mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8)))

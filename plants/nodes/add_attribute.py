@@ -44,6 +44,7 @@ class AddAttribute(Node):
 
     inputs = GEOMETRY
     batch = True
+    per_element = True
     keeps_pools = True
 
     name: str = s.text("value", "What formulas will call it.", check=_checked)

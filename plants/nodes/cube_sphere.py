@@ -5,7 +5,7 @@ import numpy as np
 from plants.geometry.model import Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
-from plants.graph.elements import for_each_plant
+from plants.graph.elements import for_each_plant, round_steps
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling.primitives import cube_sphere
@@ -42,7 +42,7 @@ class CubeSphere(Node):
     )  # fmt: skip
 
     def run(self, context: Context) -> Geometry:
-        resolution = max(self.resolution, self.tiles)
+        resolution = max(round_steps(context, self.resolution, 3, 16), self.tiles)
         context.reserve(12 * resolution**2 * len(context.scope))
         sizes = self.radius.per_plant()[:, None] * np.full(3, 2)
         return for_each_plant(context, cube_sphere(resolution, self.tiles), sizes)

@@ -21,6 +21,7 @@ class Extrude(Node):
 
     inputs = (Input("mesh", "Faces, or closed lines, which become solids.", ("mesh", "lines"), many=True),)
     gives = "mesh"
+    counts_elements = True
     batch = True
 
     length: Varying = s.number(
@@ -65,6 +66,7 @@ class Greeble(Node):
 
     inputs = MESH
     batch = True
+    counts_elements = True
     individual = True
 
     chance: Varying = s.share(0.6, "How likely each face is to be raised.", varies=True, randomise="0.3..0.9")

@@ -6,7 +6,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.transform import transform
 from plants.graph import settings as s
 from plants.graph.context import Context
-from plants.graph.elements import for_each_plant
+from plants.graph.elements import for_each_plant, round_steps
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
@@ -51,8 +51,9 @@ class Circle(Node):
     plane: str = s.choice(list(_PLANES), "Its plane: xy for a Sweep's section, xz for a Revolve's profile.")
 
     def run(self, context: Context) -> Geometry:
-        context.reserve((self.segments + 1) * len(context.scope), "points")
-        circle = transform(lines.arc(self.segments, self.start, self.arc), np.eye(3)[:, _PLANES[self.plane]])
+        segments = round_steps(context, self.segments, 9, 48)
+        context.reserve((segments + 1) * len(context.scope), "points")
+        circle = transform(lines.arc(segments, self.start, self.arc), np.eye(3)[:, _PLANES[self.plane]])
         return for_each_plant(context, circle, self.radius.per_plant()[:, None] * np.ones(3))
 
 

@@ -88,6 +88,7 @@ class Material(_PaintSettings, FinishSettings, Node):
 
     inputs = MESH
     batch = True
+    per_element = True
     keeps_pools = True
 
     def run(self, context: Context) -> Geometry:

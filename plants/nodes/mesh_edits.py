@@ -2,17 +2,21 @@
 
 import numpy as np
 
+from plants.base.detail import HERO
 from plants.geometry import normals, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.transform import deform, flip
 from plants.graph import settings as s
 from plants.graph.context import Context
-from plants.graph.elements import GEOMETRY, MESH, across_surface, at_faces, keeping_pools
+from plants.graph.elements import GEOMETRY, MESH, across_surface, at_faces, has_hero_faces, keeping_pools
 from plants.graph.kinds import Node, node
 from plants.graph.varying import Varying
 from plants.modelling.attributes import promote_to_corners
+from plants.modelling.chipping import chip_corners
 from plants.modelling.hull import convex_hull
 from plants.modelling.subdivide import subdivide
+
+_SOFTENING = 0.4  # of a worn edge at hero detail: any more, and a stone loses its facets
 
 
 @node("Flip", "Meshes")
@@ -21,6 +25,7 @@ class Flip(Node):
 
     inputs = MESH
     batch = True
+    per_element = True
     keeps_pools = True
 
     where: Varying = s.number(1, "Which faces: those for which this is not 0.", soft=(0, 1), varies=True)
@@ -55,16 +60,32 @@ class Subdivide(Node):
         "0 keeps the shape and its hard edges, 1 is Catmull-Clark rounding, and between is a worn edge.",
         randomise="0.5..1",
     )
+    hero_levels: int = s.integer(
+        2,
+        "How many times more at hero detail, unless smoothness is 0. Worn edges are then chipped too.",
+        low=0, high=4,
+    )  # fmt: skip
 
     def run(self, context: Context) -> Geometry:
         def divided(own: Subdivide, mesh: Geometry) -> Geometry:
-            context.reserve(len(mesh.faces.indices) * 4**own.levels / 2)
+            refines = context.scope.detail == HERO and own.smoothness and not has_hero_faces(mesh)
+            more = own.hero_levels if refines else 0
+            context.reserve(len(mesh.faces.indices) * 4 ** (own.levels + more) / 2)
             for level in range(own.levels):
                 context.progress(level / own.levels)
                 mesh = subdivide(mesh, own.smoothness)
-            return mesh
+            return _refined(mesh, more, is_worn=own.smoothness < 1) if more and len(mesh.faces) else mesh
 
         return keeping_pools(self, context, divided)
+
+
+def _refined(mesh: Geometry, levels: int, is_worn: bool) -> Geometry:
+    fine = mesh
+    for level in range(levels):
+        # Worn faces stay flat, and only the last level softens the edges between them.
+        fine = subdivide(fine, (0 if level < levels - 1 else _SOFTENING) if is_worn else 1)
+    fine = chip_corners(fine) if is_worn else fine
+    return fine.with_faces(detail=np.full(len(fine.faces), HERO, np.int8))
 
 
 @node("Displace", "Meshes")
@@ -76,6 +97,7 @@ class Displace(Node):
 
     inputs = GEOMETRY
     batch = True
+    per_element = True
 
     distance: Varying = s.number(
         "0.1 * noise(@x * 3, @y * 3, @z * 3)",

@@ -31,6 +31,7 @@ class ConnectPoints(Node):
 
     inputs = GEOMETRY
     gives = "lines"
+    counts_elements = True
 
     method: str = s.choice(["in order", "nearest"], "One line through them all, or a web of short ones.")
     closed: bool = s.toggle(False, "Joins the last point back to the first.", when=("method", ("in order",)))

@@ -53,6 +53,7 @@ class Delete(Node):
 
     inputs = GEOMETRY
     batch = True
+    per_element = True
 
     where: Varying = s.number(
         "@height < 0", "What goes: whatever this is not 0 for.", soft=(0, 1), varies=True

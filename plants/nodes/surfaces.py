@@ -6,7 +6,7 @@ from plants.geometry.combine import repeat
 from plants.geometry.model import Chains, Geometry
 from plants.graph import settings as s
 from plants.graph.context import Context
-from plants.graph.elements import AXES, along_lines
+from plants.graph.elements import AXES, along_lines, round_steps
 from plants.graph.kinds import Input, Node, node
 from plants.graph.varying import Varying
 from plants.modelling import lines
@@ -41,8 +41,9 @@ class Revolve(Node):
 
     def run(self, context: Context) -> Geometry:
         profiles = lines.drop_zero_segments(context.input())
-        context.reserve(2 * len(profiles.lines.indices) * self.segments)
-        return revolve(profiles, AXES.index(self.axis), self.segments, self.angle, self.caps)
+        segments = round_steps(context, self.segments, 9, 48)
+        context.reserve(2 * len(profiles.lines.indices) * segments)
+        return revolve(profiles, AXES.index(self.axis), segments, self.angle, self.caps)
 
 
 @node("Sweep", "Lines")
@@ -104,6 +105,7 @@ class Wire(Node):
 
     inputs = (Input("lines", "Lines, or a mesh for its edges.", ("lines", "mesh"), many=True),)
     gives = "mesh"
+    counts_elements = True
     batch = True
 
     radius: Varying = s.number(
@@ -115,8 +117,8 @@ class Wire(Node):
     caps: bool = s.toggle(True, "Shuts the ends.")
 
     def run(self, context: Context) -> Geometry:
-        source = context.input()
-        context.reserve(2 * (len(source.lines.indices) + len(source.faces.indices)) * self.sides)
+        source, sides = context.input(), round_steps(context, self.sides, 5, 16)
+        context.reserve(2 * (len(source.lines.indices) + len(source.faces.indices)) * sides)
         struts = edges(source.faces)[0]
         joined = Chains.sized(
             np.append(source.lines.indices, struts), np.append(source.lines.sizes, np.full(len(struts), 2))
@@ -125,5 +127,5 @@ class Wire(Node):
         radius = along_lines(self.radius, paths) * (
             1 - along_lines(self.taper, paths) * lines.arc_lengths(paths)[1]
         )
-        circles = repeat(lines.arc(self.sides, 0, 360), np.arange(len(context.scope)))
+        circles = repeat(lines.arc(sides, 0, 360), np.arange(len(context.scope)))
         return sweep(paths, circles, radius, caps=self.caps)

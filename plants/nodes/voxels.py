@@ -150,6 +150,7 @@ class Voxelise(Node):
 
     inputs = MESH
     gives = "mesh"
+    counts_elements = True
 
     block_size: float = s.number(
         0, "The width of a block. 0 takes it from resolution.", low=0, high=1000, soft=(0, 0.1), unit="m"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plants.base.detail import COLLISION
+from plants.base.detail import COLLISION, HERO
 from plants.geometry.combine import merge
 from plants.geometry.material import PLAIN
 from plants.geometry.model import Geometry
@@ -20,7 +20,8 @@ def mesh_at(model: Model, detail: int) -> Geometry:
     levels, with_collider = model.levels()[:LEVELS], detail == COLLISION
     # A collider is bent along with the full mesh, whose size decides how far.
     level = 0 if with_collider and model.colliders() else min(max(detail, 0), len(levels) - 1)
-    mesh = bendable(model.geometry(levels[level])) if levels[level] else model.geometry([])
+    level, names = (HERO, model.hero()) if detail == HERO and model.hero() else (level, levels[level])
+    mesh = bendable(model.geometry(names)) if names else model.geometry([])
     if level:
         mesh = mesh.with_faces(detail=np.full(len(mesh.faces), level, np.int8))
     elif mesh.materials and model.roles is not None:

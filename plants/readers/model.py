@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from plants.base import limits
+from plants.base.detail import HERO
 from plants.base.errors import SporelingError, unknown
 from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
@@ -44,6 +45,16 @@ class Model:
     def levels(self) -> list[list[str]]:
         """The names of the meshes to draw at each level of detail, from the finest."""
         return levels_by_suffix(self.meshes) if self.roles is None else levels_by_role(self.roles)
+
+    def hero(self) -> list[str]:
+        """The names of the meshes to draw at hero detail; empty if none is named as a hero's."""
+        roles = self.roles or {}
+        own = [name for name, role in roles.items() if role.level == HERO and not role.collides]
+        families = {roles[name].family for name in own}
+        finest = self.levels()[0] if own else []
+        kept = [name for name in finest if roles[name].family not in families]
+        # Named apart, as `Mushroom` and `Cap_LODhero`, it can only stand for the whole.
+        return own + kept if len(kept) < len(finest) else own
 
     def colliders(self) -> list[str]:
         """The names of the collision meshes. Where each level has its own, those of the finest."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from plants.base.detail import HERO
 from plants.geometry.tables import Array
 
 BILLBOARD = 100  # the level of a billboard that has no number: after any that has
 
 # A word starts after anything but a letter, or where a capital follows a small letter.
 _START = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
-_LEVEL = re.compile(_START + r"(?i:lod)[ _.-]?(\d{1,2})(?![\da-z])")
+_LEVEL = re.compile(_START + r"(?i:lod)[ _.-]?(\d{1,2}|(?i:hero))(?![\da-z])")
 _LEVEL_GROUP = re.compile(_START + r"(?i:lod[ _]?group|lods)(?![a-z])")
 _BILLBOARD = re.compile(_START + r"(?i:billboards?|impost[eo]rs?)(?![a-z])")
 _UNREAL = re.compile(r"(?:.*[:|])?(?:UCX|UBX|USP|UCP|MCDCX)_(.*)", re.IGNORECASE)
@@ -44,7 +45,7 @@ class TreeNode:
 class Role:
     family: str  # in lower case: what it is a level of, or the collider of
     level: int | None = None
-    drawn: bool = True
+    drawn: bool = True  # at the usual levels
     collides: bool = False
 
 
@@ -63,7 +64,7 @@ def tree_roles(nodes: Sequence[TreeNode]) -> list[Role]:
         roles = _inherited_roles(nodes, by_word)
         if any(role.drawn for node, role in zip(nodes, roles, strict=True) if node.kind == "mesh"):
             return _with_billboards(nodes, roles)
-    return [replace(role, drawn=True) for role in roles]
+    return [replace(role, drawn=True, level=None if role.level == HERO else role.level) for role in roles]
 
 
 def meshes_below(nodes: Sequence[TreeNode], counted: Iterable[bool]) -> list[int]:
@@ -89,7 +90,7 @@ def _inherited_roles(nodes: Sequence[TreeNode], by_word: bool) -> list[Role]:
             role = above
         else:
             if above.level is not None and role.level in (None, above.level):
-                role = Role(above.family, above.level)
+                role = Role(above.family, above.level, drawn=above.level != HERO)
             if found := _collision_role(node.label, families, by_word):
                 role = replace(found, level=role.level)
         roles.append(role)
@@ -103,6 +104,8 @@ def _level_role(name: str) -> Role:
     before, after = name[: match.start()].rstrip(_SEPARATORS), name[match.end() :]
     copy = COPY_NUMBER.search(after)
     family = before + (copy[0] if copy else "") if before else after.lstrip(_SEPARATORS)
+    if not match[1].isdigit():
+        return Role(family.casefold(), HERO, drawn=False)
     return Role(family.casefold(), int(match[1]))
 
 

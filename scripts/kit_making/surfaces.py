@@ -44,11 +44,17 @@ def triangles(corners: ArrayLike, uv: ArrayLike) -> Geometry:
 
 
 def sheet(
-    points: Array, u: ArrayLike, v: ArrayLike, closed: bool = False, alternate: bool = True
+    points: Array,
+    u: ArrayLike,
+    v: ArrayLike,
+    closed: bool = False,
+    alternate: bool = True,
+    shade: ArrayLike | None = None,
 ) -> Geometry:
     """A surface through (rows, columns, 3) points, facing where columns × rows does. Equal points become one.
 
     If `closed`, the last column joins the first. Diagonals `alternate` so that a leaf's halves mirror each other.
+    A `shade` from 0 to 1 darkens the vertex colour, where little light would reach.
     """
     rows, columns = points.shape[:2]
     uv = np.stack([np.broadcast_to(np.asarray(w, np.float32), (rows, columns)) for w in (u, v)], axis=-1)
@@ -62,10 +68,17 @@ def sheet(
     odd = (np.arange(a.shape[1]) % 2 == 1)[:, None] & alternate
     faces = np.where(odd, np.stack([a, b, d, b, c, d], -1), np.stack([a, b, c, a, c, d], -1)).reshape(-1, 3)
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-    return Geometry.of(points.reshape(-1, 3)[kept], Chains.of(faces), uv=uv.reshape(-1, 2)[kept])
+    mesh = Geometry.of(points.reshape(-1, 3)[kept], Chains.of(faces), uv=uv.reshape(-1, 2)[kept])
+    if shade is None:
+        return mesh
+    # Light that has bounced in a crevice is warm, where plain grey would look like dirt.
+    grey = np.broadcast_to(np.asarray(shade, float), (rows, columns)).reshape(-1, 1)[kept]
+    return mesh.with_points(colour=(grey.clip(0, 1) ** np.array([0.85, 1, 1.25])).astype(np.float32))
 
 
-def lathe(radius: ArrayLike, z: ArrayLike, along: ArrayLike, sides: int, layout: str) -> Geometry:
+def lathe(
+    radius: ArrayLike, z: ArrayLike, along: ArrayLike, sides: int, layout: str, shade: ArrayLike | None = None
+) -> Geometry:
     """A surface round Z from (rings,) or (rings, sides) radii and heights, facing out where they rise.
 
     A ring of radius 0 is one point. `along` places each ring on the texture, which is a `disc` seen from
@@ -77,7 +90,7 @@ def lathe(radius: ArrayLike, z: ArrayLike, along: ArrayLike, sides: int, layout:
         u, v = np.cos(turns) * along / 2 + 0.5, np.sin(turns) * along / 2 + 0.5
     else:
         u, v = _strip_u(turns), along
-    return sheet(round_z(radius, z, turns), u, v, closed=True, alternate=False)
+    return sheet(round_z(radius, z, turns), u, v, closed=True, alternate=False, shade=shade)
 
 
 def tube(path: Array, radius: Array, sides: int) -> Geometry:

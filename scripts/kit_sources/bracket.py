@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plants.geometry.tables import Array
 from scripts.kit_making.profiles import pairs
 from scripts.kit_making.source import KitSource, Made, part
 from scripts.kit_making.surfaces import sheet
@@ -30,16 +31,22 @@ SHELVES = {
 }
 
 
+def shelf_points(form: Shelf, out: Array, up: Array, turn: Array) -> Array:
+    """(rows, columns, 3) points, for a section's rows at (columns,) angles."""
+    wave = form.ruffle * out**2
+    radius = out * (0.86 + 0.14 * np.cos(turn)) + wave * np.cos(form.lobes * turn + 0.5)
+    z = up + wave * np.sin(form.lobes * turn * 0.8 + 1) - 0.1 * out * (1 - np.cos(turn)) / 2
+    points = np.stack([-radius * np.sin(turn) * form.width, -radius * np.cos(turn), z], axis=-1)
+    return np.asarray(points * REACH)
+
+
 def shelf(form: Shelf, level: int) -> Made:
     """Most of a disc, whose missing part is inside the trunk. The underside takes the rim's colour."""
     whole = pairs(form.section)
     rows = np.array(([0, 1, 2, 3, 4, 5], [0, 2, 3, 5], [0, 3, 5])[level])
     turn = np.linspace(-1.95, 1.95, (17, 10, 6)[level])
     out, up = whole[rows, :1], whole[rows, 1:]
-    wave = form.ruffle * out**2
-    radius = out * (0.86 + 0.14 * np.cos(turn)) + wave * np.cos(form.lobes * turn + 0.5)
-    z = up + wave * np.sin(form.lobes * turn * 0.8 + 1) - 0.1 * out * (1 - np.cos(turn)) / 2
-    points = np.stack([-radius * np.sin(turn) * form.width, -radius * np.cos(turn), z], axis=-1) * REACH
+    points = shelf_points(form, out, up, turn)
     along = np.where(rows[:, None] > 3, 1, out * 0.97) / 2
     return Made(sheet(points, 0.5 + along * np.sin(turn), 0.5 + along * np.cos(turn)))
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from plants.geometry import hashing
 from plants.geometry.combine import merge
-from plants.geometry.noise import noise
 from plants.geometry.normals import flat
-from plants.geometry.tables import Array
 from plants.kitbash.kit import BASE, Lathe, Socket
+from scripts.kit_making.curves import lumps
 from scripts.kit_making.foliage import CROWN, Leaf, Round, leaf, round_body
 from scripts.kit_making.profiles import pairs, profile_rows, simplified
 from scripts.kit_making.source import KitSource, Made, aimed_socket, part
@@ -77,11 +76,6 @@ NUTS = {
 }
 
 
-def _lumps(points: Array, frequency: float, name: str) -> Array:
-    seed = int(hashing.hashed(name)[0] % np.uint64(1000))
-    return noise(points.reshape(-1, 3) * frequency + 0.37, seed).reshape(points.shape[:-1])
-
-
 def trunk(form: Trunk, level: int) -> Made:
     """Bark alone. It turns in at each end, round the wood that an `end` shape puts there."""
     whole = pairs(form.profile)
@@ -91,12 +85,12 @@ def trunk(form: Trunk, level: int) -> Made:
     rows = whole[simplified(whole / (span, 1), (9, 2, 1)[level] if thick else 2 - level)]
     turn, z = angles(sides), rows[:, :1] + np.zeros(sides)
     round_ = round_z(1, z * 1.5, turn)
-    radius = rows[:, 1:] * RADIUS * (1 + 0.11 * _lumps(round_, 1.6, form.profile)) * fullness(sides, 16)
+    radius = rows[:, 1:] * RADIUS * (1 + 0.11 * lumps(round_, 1.6, form.profile)) * fullness(sides, 16)
     if form.roots:
         radius *= 1 + 0.55 * np.exp(-z.clip(0) / 0.045) * (np.cos(form.roots * turn) * 0.6 + 0.4)
     lying = whole[0, 0] < -0.1
     for row in (0, -1) if lying else (-1,):
-        z[row] += form.ragged * 1.6 * _lumps(round_[row], 3.1, "torn")
+        z[row] += form.ragged * 1.6 * lumps(round_[row], 3.1, "torn")
     # The bark's picture is mirrored to and fro, which keeps it sharp on a large shape.
     v = np.abs((rows[:, 0] - rows[0, 0]) / span * (2 if lying else 1) - lying)
     ends = [(-1, 1), *([(0, -1)] if lying else [])]
@@ -133,7 +127,7 @@ def moss(size: tuple[float, float, float], level: int) -> Made:
     turn, out = angles(sides), np.array(reach)[:, None]
     plan = round_z(out, 0, turn)
     wrap, z = plan[..., 0] * size[0] / RADIUS, plan[..., 1] * size[1]
-    rise = size[2] * (1 - out**3) * (1 + 0.8 * _lumps(plan, 2.3, str(size)))
+    rise = size[2] * (1 - out**3) * (1 + 0.8 * lumps(plan, 2.3, str(size)))
     radius = RADIUS * (1.02 + 0.04 * level) + rise
     points = np.stack([radius * np.sin(wrap), RADIUS * 0.85 - radius * np.cos(wrap), z], axis=-1)
     return Made(sheet(points, 0.5 + plan[..., 0] / 2, 0.5 + plan[..., 1] / 2, closed=True))

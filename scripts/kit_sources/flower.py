@@ -76,6 +76,7 @@ BELLS = {
 }
 # Florets, the radius and height of the head in millimetres, and how far the florets splay.
 POMPOMS = {"globe": (42, 11, 11, 0.7), "egg": (42, 10, 13, 0.55), "spire": (38, 8, 36, 0.9)}
+CORE = Round(1, "0 0, .7 .5, .64 1.35, 0 1.75", (5, 6, 5), (2, 2, 1))  # of a pompom, before it is stretched
 # Filaments, their length in millimetres, and how widely they splay.
 STAMENS = {"long": (6, 22, 0.32), "brush": (10, 8, 0.9)}
 
@@ -118,7 +119,7 @@ def pompom(recipe: tuple[int, float, float, float], level: int) -> Made:
     """A head of tiny florets round a core, as on clover. At lower levels, the core swells in their place."""
     count, radius, height, splay = recipe
     size = np.array([radius, radius, height]) / 1000
-    core = round_body(Round(1, "0 0, .7 .5, .64 1.35, 0 1.75", (5, 6, 5), (2, 2, 1)), level).mesh
+    core = round_body(CORE, level).mesh
     slim = (radius / height) ** 0.25
     swollen = size * ((1.3, 1.3, 1.1) if level else (slim, slim, 1))
     u, v = core.points["uv"].T

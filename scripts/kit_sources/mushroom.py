@@ -20,7 +20,7 @@ CAP_RADIUS = 0.05
 _BASE = Socket(BASE, radius=JOINT)
 
 # Radii, in joints, at these shares of the length. The first lies under the ground.
-_HEIGHTS = np.array([-0.05, 0.025, 0.09, 0.18, 0.31, 0.48, 0.66, 0.84, 1])
+HEIGHTS = np.array([-0.05, 0.025, 0.09, 0.18, 0.31, 0.48, 0.66, 0.84, 1])
 STEMS = {
     "straight": "1.0 1.05 1.03 1.0 1.0 1.0 1.0 1.0 1",
     "tapered": "1.5 1.65 1.62 1.54 1.42 1.27 1.12 1.0 1",
@@ -44,12 +44,12 @@ STEMS = {
 def stem(text: str, level: int) -> Made:
     sides, rings = ((10, range(9)), (6, (0, 1, 2, 3, 5, 7, 8)), (4, (0, 3, 6, 8)))[level]
     radii = numbers(text) * JOINT
-    radius, z = radii[list(rings)] * fullness(sides, 10), _HEIGHTS[list(rings)]
+    radius, z = radii[list(rings)] * fullness(sides, 10), HEIGHTS[list(rings)]
     mesh = lathe([0, *radius, 0], np.r_[z[0], z, 1] * LENGTH, np.r_[0, z.clip(0), 1], sides, "strip")
     t = z.clip(0)
     side = np.column_stack([np.interp(t, z, radius), t * LENGTH])
     sockets = [
-        Socket(name, (0, 0, share * LENGTH), radius=float(np.interp(share, _HEIGHTS, radii)))
+        Socket(name, (0, 0, share * LENGTH), radius=float(np.interp(share, HEIGHTS, radii)))
         for name, share in (("top", 1), ("ring", 0.72), ("foot", 0))
     ]
     return Made(mesh, (_BASE, *sockets), Lathe(sides, {"side": profile_rows(side, t)}))
@@ -81,7 +81,7 @@ _ROUND = (20, 14, 7)  # sides of a cap at each level, which gills follow
 _UNDER_RINGS = ([0, 1, 2, 3], [0, 2, 3], [0, 3])
 
 
-def _underside(upper: Array) -> Array:
+def underside(upper: Array) -> Array:
     """From the joint to just inside the rim, with flesh that thins on the way."""
     lip = upper[-1] - (0.08, 0.035)
     rising = upper[: upper[:, 0].argmax() + 1]
@@ -99,7 +99,7 @@ def cap(text: str, level: int) -> Made:
     whole = pairs(text)
     rings, under_rings = list((range(8), (0, 2, 4, 6, 7), (0, 2, 5, 7))[level]), _UNDER_RINGS[level]
     upper, t = whole[rings] * wide * CAP_RADIUS, arc_shares(whole)[rings]
-    under, under_t = _underside(whole)[under_rings] * wide * CAP_RADIUS, _UNDER_T[under_rings]
+    under, under_t = underside(whole)[under_rings] * wide * CAP_RADIUS, _UNDER_T[under_rings]
     under[-1, 1] -= 0.03 * level * CAP_RADIUS  # a coarser skin cuts corners, so its lip needs more room
     # The underside ends in a peg inside the stem, so that no light shows through the joint.
     outline = np.vstack([[0, -0.5 * JOINT], under, upper[::-1]])
@@ -187,24 +187,34 @@ VOLVAS = {
 }
 
 
+def free_edge(section: Array, is_volva: bool) -> tuple[int, Array, Array]:
+    """The row of a section that waves; how much of that each row shares; and each row's V."""
+    # It is the highest of a sack, or the widest of a skirt or a mound.
+    rises = section[-1, 1] < section[:, 1].max()
+    free = int(section[:-1, 1].argmax() if rises else section[:, 0].argmax())
+    distance = np.linalg.norm(section - section[free], axis=1)
+    weight = (1 - distance / distance.max() * 1.4).clip(0) * (section[:, 0] > 1)
+    # A volva is painted from the ground up, and a ring from the stem out.
+    return free, weight, arc_shares(section) ** 0.8 if is_volva else 1 - distance / distance.max()
+
+
+def sleeve_wave(waves: int, sides: int) -> Array:
+    turn = angles(sides)
+    return np.asarray(np.cos(waves * turn) * (2 * waves <= sides) + 0.35 * np.sin(2 * turn + waves))
+
+
 def sleeve(recipe: tuple[str, int, float, float], is_volva: bool, level: int) -> Made:
     text, waves, outward, upward = recipe
     section = pairs(text)
     last, widest = len(section) - 1, int(section[:, 0].argmax())
-    # The edge that waves is the free one: the highest of a sack, or the widest of a skirt or a mound.
-    free = int(section[:-1, 1].argmax()) if section[-1, 1] < section[:, 1].max() else widest
-    distance = np.linalg.norm(section - section[free], axis=1)
-    weight = (1 - distance / distance.max() * 1.4).clip(0) * (section[:, 0] > 1)
+    free, weight, along = free_edge(section, is_volva)
     sides = ((12, 8, 5) if is_volva else (14, 10, 5))[level]
     shallow = sorted({0, widest, free, last})
     rings = (list(range(last + 1)), sorted({*shallow, 1, last - 1} if last > 5 else shallow), shallow)[level]
-    turn = angles(sides)
-    wave = np.cos(waves * turn) * (2 * waves <= sides) + 0.35 * np.sin(2 * turn + waves)
+    wave = sleeve_wave(waves, sides)
     radius = section[:, :1] + weight[:, None] * wave * outward
     radius = np.where(section[:, :1] > 1, np.maximum(radius, 1.06), radius)
     z = section[:, 1:] + weight[:, None] * wave * upward
-    # A volva is painted from the ground up, and a ring from the stem out.
-    along = arc_shares(section) ** 0.8 if is_volva else 1 - distance / distance.max()
     return Made(lathe(radius[rings] * JOINT, z[rings] * JOINT, along[rings], sides, "strip"), (_BASE,))
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.combine import merge
+from plants.geometry.model import Geometry
 from plants.geometry.transform import transform
 from scripts.kit_making.foliage import CROWN, Leaf, Round, Stalk, leaf, round_body, stalk
 from scripts.kit_making.source import KitSource, Made, part
@@ -23,6 +24,8 @@ SPRIGS = {
     "twisted": Leaf(0.21, 0.105, "0 .8, .5 1, 1 .75", "1 0 0", 0, -0.06, 45),
     "broad": Leaf(0.17, 0.115, "0 .8, .5 1, 1 .75", "1 0 0", 0, -0.12, -25),
 }
+BERRY = Round(0.011, "0 0, .95 .55, .95 1.45, 0 2", (4, 3, 3), (2, 1, 1))
+PETAL = Leaf(0.026, 0.022, "0 0, .58 1, 1 .45", "1 0 0", 0)
 BERRIES = {"single": 1, "bunch": 3}
 BLOSSOMS = {"five": 5, "four": 4}
 
@@ -32,16 +35,22 @@ def sprig(form: Leaf, level: int) -> Made:
     return Made(transform(leaf(form, level).mesh, np.eye(3) * (1, 1, 1.2)[level]))
 
 
-def berries(count: int, level: int) -> Made:
-    berry = round_body(Round(0.011, "0 0, .95 .55, .95 1.45, 0 2", (4, 3, 3), (2, 1, 1)), level).mesh
+def bunch(berry: Geometry, count: int, kept: int) -> Geometry:
     turns = vectors.about((0, 0, 1), angles(count)) @ vectors.about((1, 0, 0), 0.9 * (count > 1))
-    return Made(merge(transform(berry, turn, turn[:, 2] * 0.002) for turn in turns[: max(count - level, 1)]))
+    return merge(transform(berry, turn, turn[:, 2] * 0.002) for turn in turns[:kept])
+
+
+def berries(count: int, level: int) -> Made:
+    return Made(bunch(round_body(BERRY, level).mesh, count, max(count - level, 1)))
+
+
+def whorl(petal: Geometry, count: int) -> Geometry:
+    turns = vectors.about((0, 0, 1), angles(count)) @ vectors.about((1, 0, 0), np.radians(68))
+    return merge(transform(petal, turn, turn[:, 2] * 0.0002) for turn in turns)
 
 
 def blossom(count: int, level: int) -> Made:
-    petal = leaf(Leaf(0.026, 0.022, "0 0, .58 1, 1 .45", "1 0 0", 0), level).mesh
-    turns = vectors.about((0, 0, 1), angles(count)) @ vectors.about((1, 0, 0), np.radians(68))
-    return Made(merge(transform(petal, turn, turn[:, 2] * 0.0002) for turn in turns))
+    return Made(whorl(leaf(PETAL, level).mesh, count))
 
 
 KIT = KitSource(

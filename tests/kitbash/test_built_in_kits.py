@@ -40,7 +40,9 @@ def test_every_revision_is_released_and_has_not_changed_since():
 def test_the_files_are_what_the_script_builds(name, tmp_path):
     fresh = build_kits.build(build_kits.source_of(name), tmp_path)
     revisions = [read_kit(KITS / name, n + 1) for n in range(folders.newest_revision(name))]
-    assert set((KITS / name).rglob("*.*")) == {file for kit in revisions for file in kit.files}
+    assert set((KITS / name).rglob("*.*")) - {KITS / name / "hero.npz"} == {
+        file for kit in revisions for file in kit.files
+    }
     kept = revisions[-1]
     shapes = [{key: list(part.shapes) for key, part in kit.parts.items()} for kit in (fresh, kept)]
     assert shapes[0] == shapes[1]

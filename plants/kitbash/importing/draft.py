@@ -44,8 +44,8 @@ class Draft:
         parts = {**self.kit.parts, part: replace(old, shapes=shapes)}
         self.kit = replace(self.kit, parts={n: p for n, p in parts.items() if p.shapes or n != part})
 
-    def store(self, part: str, shape: str, levels: Sequence[Geometry], collider: Geometry) -> str:
-        """Keep a shape's levels of detail and any collider, and return their file's name within the kit."""
+    def store(self, part: str, shape: str, levels: Sequence[Geometry], others: Mapping[str, Geometry]) -> str:
+        """Keep a shape's levels of detail and its other meshes, and return their file's name within the kit."""
         from plants.encoding.gltf import mesh_glb
 
         if max(abs(level.positions).max() for level in levels) > LARGEST:
@@ -56,7 +56,7 @@ class Draft:
         # A file that we did not write may be the artist's only copy.
         file = old.file if old and self._is_ours(old) else self._free_file(part, shape)
         names = ["shape", *(f"shape_LOD{level}" for level in range(1, len(levels)))]
-        meshes = {**dict(zip(names, levels, strict=True)), "shape_collider": collider}
+        meshes = dict(zip(names, levels, strict=True)) | {f"shape_{end}": m for end, m in others.items()}
         self._meshes[local_path(file, self.kit.folder)] = mesh_glb(meshes)
         return file
 

@@ -137,7 +137,7 @@ def reorient(kit: Path, part: str, shape: str, scale: float, up: str) -> None:
         old = Source.of(entry)
         matrix = up_axis_correction(old.up, up, scale / old.scale)
         model = read_model(draft.kit.path_of(entry), conventions=bool(entry.source))
-        levels, collider = _levels(model, matrix), transform(model.collider(), matrix)
+        levels, others = _levels(model, matrix), _other_meshes(model, matrix)
         sockets = moved(entry.sockets, matrix)
         if up != old.up:
             proposed = sockets_for(levels[0], part, on_lowest=not old.respects_origin)[1]
@@ -147,7 +147,7 @@ def reorient(kit: Path, part: str, shape: str, scale: float, up: str) -> None:
         draft.put(
             part,
             shape,
-            ShapeEntry(draft.store(part, shape, levels, collider), _checked(sockets), (), source.to_json()),
+            ShapeEntry(draft.store(part, shape, levels, others), _checked(sockets), (), source.to_json()),
         )
         draft.save()
 
@@ -226,6 +226,12 @@ def _checked(sockets: Sequence[Socket]) -> tuple[Socket, ...]:
     return tuple(sockets)
 
 
+def _other_meshes(model: Model, matrix: Array) -> dict[str, Geometry]:
+    """Its collider and its hero level, by the endings of their names. Either may be empty."""
+    meshes = {"collider": model.collider(), "LODhero": model.geometry(model.hero())}
+    return {ending: transform(mesh, matrix) for ending, mesh in meshes.items()}
+
+
 def _levels(model: Model, matrix: Array) -> list[Geometry]:
     return [transform(model.geometry(names), matrix) for names in model.levels()[:LEVELS]]
 
@@ -242,7 +248,7 @@ def _import(
     chosen = up or (old.up if old.up_chosen else None)
     source = replace(old, file=_relative(path, draft), scale=scale or old.scale, up=chosen or model.up)
     matrix = up_axis_correction(model.up, source.up, source.scale)
-    levels, collider = _levels(model, matrix), transform(model.collider(), matrix)
+    levels, others = _levels(model, matrix), _other_meshes(model, matrix)
     own, proposed = sockets_for(levels[0], part)
     warnings, kept = list(model.warnings), None
     if previous and old.file == source.file and not old.respects_origin and BASE not in old.edited:
@@ -262,7 +268,7 @@ def _import(
         respects_origin=not kept,
         proposed=tuple(socket.name for socket in proposed),
     )
-    entry = ShapeEntry(draft.store(part, shape, levels, collider), _checked(sockets), (), source.to_json())
+    entry = ShapeEntry(draft.store(part, shape, levels, others), _checked(sockets), (), source.to_json())
     draft.put(part, shape, entry, _namesake(part))
     return {
         "name": shape,
