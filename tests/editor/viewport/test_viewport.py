@@ -265,7 +265,7 @@ def test_each_level_of_detail_shows_fewer_triangles(hand):
         action.trigger()
         hand.draft()
         counts.append(hand.view.frame.scene_index.scene.triangle_count)
-    assert len(counts) == 4 and (np.diff(counts) < 0).all()
+    assert len(counts) == 5 and (np.diff(counts) < 0).all()
 
 
 def test_the_brush_thins_only_under_its_stroke_and_shift_brings_plants_back(opened):
