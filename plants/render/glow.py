@@ -33,7 +33,7 @@ class Emitters:
 
     @staticmethod
     def of(index: SceneIndex) -> "Emitters":
-        scene, least = index.scene, 0.25 * index.typical_height
+        scene, least = index.scene, 0.2 * index.typical_height
         positions, powers, spreads = [np.zeros((0, 3))], [np.zeros((0, 3))], [np.zeros(0)]
         for mesh in (scene.fixed, scene.backdrop):
             if len(mesh.faces):
@@ -54,7 +54,7 @@ class Emitters:
             )
             powers.append(sums[:, :3] * scale**2)
             # The glow's mean square distance from the plant's foot: a high or a wide one lights more ground.
-            spreads.append(np.maximum(0.7 * np.sqrt(means[:, 3]) * scale[:, 0], least))
+            spreads.append(np.maximum(0.5 * np.sqrt(means[:, 3]) * scale[:, 0], least))
         lit = np.concatenate(powers).any(axis=1)
         return Emitters(*(np.concatenate(column)[lit] for column in (positions, powers, spreads)))
 
@@ -62,11 +62,11 @@ class Emitters:
         """(count, count, 4): the light that falls on each place seen from above, and the height it comes from."""
         total = self.powers.sum(axis=1, keepdims=True)
         ink = np.hstack([self.powers, total * self.positions[:, 2:]]) / (above.width / count) ** 2
-        near, far = (blots(above, self.positions, self.spreads * wider, ink, count) for wider in (1, 2.2))
-        both = (near + far) / 2
+        near, far = (blots(above, self.positions, self.spreads * wider, ink, count) for wider in (1, 2.4))
+        both = 0.5 * near + 0.25 * far
         light = both[..., :3].sum(axis=2, keepdims=True)
         # However many glow, the ground stays dimmer than they are.
-        return np.dstack([both[..., :3] / (1 + 0.3 * light), both[..., 3:] / (light + 1e-20)])
+        return np.dstack([both[..., :3] / (1 + 0.5 * light), both[..., 3:] / (light + 1e-20)])
 
 
 def _glowing_faces(mesh: Geometry, materials: tuple[Material, ...]) -> tuple[Array, Array, Array]:

@@ -45,7 +45,7 @@ LIGHTINGS = {
     # The sun is low and behind the plants, where it shines through their leaves.
     "dusk": Lighting(
         sun=(1.9, 1.12, 0.5),
-        sun_to_the_left=128,
+        sun_to_the_left=138,
         sun_height=21,
         sky=(0.22, 0.27, 0.44),
         bounce=(0.21, 0.16, 0.14),

@@ -15,6 +15,7 @@ EMISSION_AREAS = ("all", "markings", "between markings", "tip", "base")
 
 _DEPTH = 5.0  # pixels of a usual tile that a height of 1 stands for, at a bump of 1
 _SOFTNESS = 0.8  # and over which an edge in a mask is rounded
+_SWELL = 4.0  # and over which the ground rises beside a furrow
 _HOLLOWS = 5.0  # and within which higher ground shades a hollow
 
 
@@ -123,8 +124,13 @@ def _paint_maps(source: _PaintedMaps, enlarged: int) -> Maps:
     if finish.bump and np.ptp(relief.height):
         softness = _SOFTNESS * relief.scale**0.5
         height = ndimage.gaussian_filter(relief.height.astype(np.float32), softness, mode=mode) * finish.bump
+        # Flat ground between steep edges takes the light as paint does. Plates and blades must swell.
+        width = 2 * int(_SWELL * relief.scale) + 1
+        swell = ndimage.uniform_filter(ndimage.uniform_filter(height, width, mode=mode), width, mode=mode)
         step = np.array([-0.5, 0, 0.5]) * _DEPTH * relief.scale
-        down, across = (ndimage.correlate1d(height, step, axis, mode=mode) for axis in (0, 1))
+        down, across = (
+            ndimage.correlate1d(0.7 * height + 2 * swell, step, axis, mode=mode) for axis in (0, 1)
+        )
         half = 0.5 / np.sqrt(1 + down * down + across * across)
         # A normal leans away from rising ground, and V rises towards the top row.
         normal = texture("normal", 0.5 - across * half, 0.5 + down * half, 0.5 + half, 1)
@@ -142,10 +148,11 @@ def _paint_maps(source: _PaintedMaps, enlarged: int) -> Maps:
 
 def _glow(relief: Relief, area: str) -> Array:
     """The share of the light that each pixel gives. It is never even, or a glowing thing would lose its form."""
+    fade = 1.0 if relief.tiles else 0.12 + 0.88 * np.square(relief.along)  # towards the base
     mask = {
         "all": 1 - 0.6 * np.asarray(relief.markings),
-        "markings": relief.markings,
-        "between markings": 1 - np.asarray(relief.markings),
+        "markings": relief.markings * fade,
+        "between markings": (1 - np.asarray(relief.markings)) * fade,
         "tip": np.power(relief.along, 5),
         "base": np.power(1 - np.asarray(relief.along), 3),
     }[area]

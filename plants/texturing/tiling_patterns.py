@@ -55,11 +55,12 @@ def _cracks(size: int) -> Array:
     places = np.moveaxis((np.indices((size, size)) + 0.5) / size + wander, 0, -1) % 1
     centres = hashing.uniform("plates", np.arange(2 * _PLATES)).reshape(-1, 2)
     distances, plates = map(np.asarray, cKDTree(centres, boxsize=np.ones(2)).query(places, 2))
-    width = 0.022 * smoothstep(-0.45, 0.6, noise("open", 4, 4)) + 1e-4
+    width = 0.022 * smoothstep(-0.75, 0.5, noise("open", 4, 4)) + 1e-4
     crack = smoothstep(1, 0.15, (distances[..., 1] - distances[..., 0]) / width) * smoothstep(
         0.002, 0.008, width
     )
-    face = 0.55 * _speckle(size) + 0.07 * hashing.signed("plates", plates[..., 0]) * (width / 0.022)
+    tones = 0.14 * hashing.signed("plates", plates[..., 0]) * (width / 0.022)
+    face = 0.16 + 0.22 * _speckle(size) + 0.12 * noise("stains", 6, 6) + tones
     return np.asarray(face + (1 - face) * crack)
 
 

@@ -93,13 +93,15 @@ void main() {
     float soaked = (0.07 + 0.3 * translucency * (1.0 - 0.6 * thin)) * open * (1.0 - direct * lit);
     light += sun_light * (passed + deep * soaked * occlusion);
 
-    float wet = smoothstep(0.4, 0.85, gloss);
+    float wet = smoothstep(0.4, 0.8, gloss);
     float edge = 1.0 - abs(dot(facing, view));
     float rim = edge * edge * edge * open * (1.0 - 0.7 * thin) * (facing.z * 0.4 + 0.6);
     vec3 shine = sun_light * highlight(facing, normalize(sun + view), gloss, wet) * lit * direct;
-    // What is wet also mirrors the high sky, which keeps it wet in the shade.
+    // What is wet also mirrors the high sky and a window above the lamp, which keep it wet in the shade.
+    vec3 window = normalize(normalize(lamp + vec3(0.0, 0.0, 0.8)) + view);
+    shine += lamp_light * 1.3 * wet * open * smoothstep(0.965, 0.994, dot(facing, window));
     float skyward = 2.0 * dot(facing, view) * facing.z - view.z;
-    shine += sky_light * wet * open * smoothstep(0.35, 0.75, skyward) * (0.07 + 0.7 * edge * edge);
+    shine += sky_light * wet * open * smoothstep(0.45, 0.7, skyward) * (0.025 + 0.6 * edge * edge * edge);
     shine = shine * mix(vec3(1.0), 3.0 * albedo, metal) + sky_light * rim * (0.06 + 0.45 * albedo);
     vec3 shade = albedo * light * (1.0 - 0.45 * metal) + shine * occlusion;
 #ifdef GLOW
