@@ -8,11 +8,11 @@ from PIL.Image import Image
 import plants
 from plants.base import folders
 from plants.base.detail import HERO
+from plants.base.times_of_day import TIMES_OF_DAY
 from plants.build import Build
 from plants.render.camera import Camera
 from plants.render.pictures import contact_sheet, picture
 from plants.render.scene_index import SceneIndex
-from plants.scene.scene import Scene
 
 PAGE = Path(__file__).parent.parent / "docs" / "gallery.md"
 _WIDTH = 1200  # pixels across a sheet
@@ -21,7 +21,7 @@ _SHEETS = {"Plants": (3, 1.15), "Mushrooms": (4, 1.08), "Landscapes": (2, 1.25),
 _LIVES = ("fern", "daisy", "shrub")
 _STATES = (("age", 0), ("age", 1), ("health", 0), ("season", 0), ("season", 1))
 _HEROES = (("fly-agaric", 2, -22), ("chanterelle", 2, -5), ("bracket-fungus", 1, 20), ("succulent", 2, 35))
-_ROLLS = {"flower": 12, "mushroom": 12}
+_ROLLS = {"flower": 12, "mushroom": 12, "glow-cap": 12}
 
 
 def _save(name: str, images: Sequence[Image], labels: Sequence[str], columns: int) -> str:
@@ -32,15 +32,16 @@ def _save(name: str, images: Sequence[Image], labels: Sequence[str], columns: in
     return place
 
 
-def _patch(scene: Scene, columns: int, zoom: float) -> Image:
+def _patch(build: Build, columns: int, zoom: float) -> Image:
     width = _WIDTH // columns
-    return picture(scene, (width, width * 3 // 4), zoom=zoom if scene.plant_count > 6 else 1.0)
+    zoom = zoom if build.scene.plant_count > 6 else 1.0
+    return picture(build.scene, (width, width * 3 // 4), zoom=zoom, light=build.document.light)
 
 
 def _category(category: str, projects: dict[str, plants.Project]) -> list[str]:
     columns, zoom = _SHEETS.get(category, (3, 1.0))
     builds = {name: Build(project._document) for name, project in projects.items()}
-    images = [_patch(build.scene, columns, zoom) for build in builds.values()]
+    images = [_patch(build, columns, zoom) for build in builds.values()]
     rows = [f"| `{name}` | {build.document.description} |" for name, build in builds.items()]
     place = _save(category.lower(), images, list(builds), columns)
     return [f"## {category}", f"![{category}]({place})", "\n".join(["| template | |", "|---|---|", *rows])]
@@ -48,7 +49,7 @@ def _category(category: str, projects: dict[str, plants.Project]) -> list[str]:
 
 def _rolls(name: str, count: int) -> str:
     seeds = range(1, count + 1)
-    images = [_patch(Build(plants.load(name).randomised(seed)._document).scene, 4, 1.2) for seed in seeds]
+    images = [_patch(Build(plants.load(name).randomised(seed)._document), 4, 1.2) for seed in seeds]
     return f"![Rolls of {name}]({_save(f'{name}-rolls', images, [f'{name} {seed}' for seed in seeds], 4)})"
 
 
@@ -77,6 +78,12 @@ def hero_picture() -> None:
     sheet.save(PAGE.parent / "pictures" / "hero.jpg", quality=78, optimize=True)
 
 
+def _lights() -> str:
+    scene, width = Build(plants.load("forest-floor")._document).scene, _WIDTH // len(TIMES_OF_DAY)
+    images = [picture(scene, (width, width * 3 // 4), zoom=2, light=light) for light in TIMES_OF_DAY]
+    return f"![Day, dusk and night]({_save('lights', images, TIMES_OF_DAY, len(images))})"
+
+
 def main() -> None:
     categories: dict[str, dict[str, plants.Project]] = {category: {} for category in _SHEETS}
     for path in sorted(folders.shipped("templates").glob("*.plant")):
@@ -87,13 +94,16 @@ def main() -> None:
         "Every built-in template, as it opens. `python -m scripts.gallery` writes this page and its pictures.",
         *(block for category, projects in categories.items() for block in _category(category, projects)),
         "## Rolls",
-        "Each roll of `flower` and `mushroom` is a new species. To get one of these, give its seed:",
+        "Each roll of `flower`, `mushroom` and `glow-cap` is a new species. To get one of these, give its seed:",
         "```sh\nsporeling generate flower --randomise --seed 3 -o flowers.glb\n```",
         *(_rolls(name, count) for name, count in _ROLLS.items()),
         "## Age, health and season",
         "Every plant and mushroom has these three controls, from 0 to 1. Each changes its form and its colour.",
         "```sh\nsporeling generate fern --set Controls.season=1 --set Controls.age=0.5..1 -o autumn.glb\n```",
         _lives(),
+        "## Day, dusk and night",
+        "Any project can be shown in [another light](viewport.md#day-dusk-and-night).",
+        _lights(),
     ]
     PAGE.write_text("\n\n".join(blocks) + "\n", "utf-8", newline="\n")
     hero_picture()

@@ -140,7 +140,10 @@ def test_a_mesh_that_the_artist_names_is_the_hero_of_a_model_and_of_a_kit(tmp_pa
     trimesh.Scene({**meshes, "Foot": trimesh.creation.box()}).export(file := tmp_path / "ball.glb")
     plants.add_to_kit(file, tmp_path / "mine", "cap")
     plants.Project().save(tmp_path / "a.plant")
-    for project in (plants.load(file).set("Seed.count", 1), plants.load(tmp_path / "a.plant").add("Part", kit="mine", part="cap")):
+    for project in (
+        plants.load(file).set("Seed.count", 1),
+        plants.load(tmp_path / "a.plant").add("Part", kit="mine", part="cap"),
+    ):
         counts = [plants.generate(project, detail=detail).triangles for detail in ("usual", "hero")]
         assert counts == [80 + 12, 1280 + 12]
 

@@ -31,7 +31,15 @@ BUDGETS = {
     "Models": 100_000,
     "Landscapes": 500_000,
 }
-ROLLS = {"mushroom": 20, "flower": 40, "Mushrooms": 5, "Plants": 8, "Models": 3, "Landscapes": 2}
+ROLLS = {
+    "mushroom": 20,
+    "glow-cap": 8,
+    "flower": 40,
+    "Mushrooms": 5,
+    "Plants": 8,
+    "Models": 3,
+    "Landscapes": 2,
+}
 
 
 def setting_for(name, table):
@@ -154,6 +162,19 @@ def test_wind_leaves_the_roots_still_and_moves_the_tips(name):
     wind, height = mesh.points["wind"], mesh.positions[:, 2]
     assert np.median(wind[np.abs(height) < 0.002]) < 0.05
     assert wind[height > 0.8 * height.max()].mean() > 0.3
+
+
+def test_mushroom_rolls_both_wet_and_dry_caps():
+    roughness = [plants.load("mushroom").randomised(roll).get("Cap.roughness") for roll in range(30)]
+    assert sum(value < 0.35 for value in roughness) >= 5 and sum(value > 0.75 for value in roughness) >= 5
+
+
+@pytest.mark.parametrize("roll", [0, 1, 2])
+def test_glow_cap_opens_at_night_and_glows_as_its_controls_say(roll):
+    lit = few("glow-cap", roll, cap_light="red", gill_light="blue")
+    red, green, blue, _ = lit.scene.materials[0].maps.emission.pixels.max(axis=(0, 1))
+    assert lit.document.light == "night" and min(red, blue) > 128 and green == 0
+    assert few("glow-cap", roll, glow=0).scene.materials[0].emission_strength == 0
 
 
 def test_the_gallery_shows_every_template():
