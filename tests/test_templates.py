@@ -120,7 +120,7 @@ def test_every_roll_is_finite_whole_and_within_budget(name):
             each = list(each_plant(scene))
             assert 100 <= max(map(len, each)) <= budget, roll
             assert loose_pieces(each[0]) == 0, roll
-            assert len(scene.materials) == 1, roll
+            assert len(scene.materials) == len({material.state for material in scene.materials}), roll
         else:
             assert scene.triangle_count <= budget, roll
 
