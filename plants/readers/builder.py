@@ -42,6 +42,7 @@ class ModelBuilder:
         self.warnings: list[str] = []
         self.files = SidecarFiles(path)
         self.images = Images(self.files, self.warn)
+        self.maps = Images(self.files, self.warn)  # with a limit of their own, so that they cost no colour
         self._triangles = 0
         self._mesh_nodes: dict[str, int] = {}
         self._mesh_names = _UniqueNames()

@@ -59,7 +59,5 @@ def _read(request: _Request) -> _Entry:
     except SporelingError as error:
         # The folder changes when a missing buffer is put there.
         return _Entry(str(error), {**before, path.parent: stamp(path.parent)}, 0)
-    meshes = model.meshes.values()
-    size = sum(replace(mesh, materials=()).nbytes for mesh in meshes)
-    size += sum(t.pixels.nbytes for t in {m.texture for mesh in meshes for m in mesh.materials} if t)
+    size = model.image_bytes + sum(replace(mesh, materials=()).nbytes for mesh in model.meshes.values())
     return _Entry(model, {**{file: stamp(file) for file in model.files}, **before}, size)

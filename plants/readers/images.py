@@ -36,6 +36,10 @@ class Images:
     def names(self) -> tuple[str, ...]:
         return tuple(self._names.values())
 
+    @property
+    def nbytes(self) -> int:
+        return 4 * self._pixels
+
     def load_named(self, text: str, folder: Path | None = None) -> Texture | None:
         """The image in the file that a model names."""
         if (text, folder) not in self._by_path:

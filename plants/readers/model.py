@@ -41,6 +41,7 @@ class Model:
     up: str = "z"  # the axis of the file that was taken to be up
     references: tuple[Reference, ...] = ()  # to those that were found
     roles: dict[str, Role] | None = None  # of the meshes in use; None if conventions are not followed
+    image_bytes: int = 0  # in memory
 
     def levels(self) -> list[list[str]]:
         """The names of the meshes to draw at each level of detail, from the finest."""
@@ -151,14 +152,14 @@ def read_model(
     except MemoryError as error:
         raise SporelingError(f"Cannot read {path}: there is not enough memory for it.") from error
     warnings = tuple(f"{path.name}: {warning}" for warning in builder.warnings)
-    images = builder.images
     return Model(
         builder.meshes,
         sockets,
-        images.names,
+        tuple(dict.fromkeys([*builder.images.names, *builder.maps.names])),
         warnings,
         tuple(builder.files.asked),
         builder.up,
         tuple(builder.files.references),
         builder.roles(),
+        builder.images.nbytes + builder.maps.nbytes,
     )

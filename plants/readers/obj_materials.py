@@ -13,6 +13,8 @@ from plants.geometry.colour import to_srgb
 from plants.geometry.material import CLAMPED, PLAIN, Material, Texture
 from plants.readers.alpha import with_implied_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
+from plants.readers.images import Images
+from plants.readers.maps import Layer, with_glow, with_maps
 from plants.readers.sidecars import base_name
 from plants.readers.uv_mapping import MappedMaterial, UvTransform
 
@@ -22,6 +24,12 @@ _OPTION = re.compile(
     r"|(blendu|blendv|cc|clamp|imfchan|type|colorspace) +(\w+)) +"
 )
 _CHANNELS = {"r": 0, "g": 1, "b": 2, "l": 1}  # `m`, the matte, is the default
+_STATEMENTS = {
+    "normal": ("norm", "map_kn", "map_bump", "bump"),
+    "roughness": ("map_pr", "map_ns"),
+    "metalness": ("map_pm",),
+    "emission": ("map_ke",),
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,13 @@ class _Map:
     texture: Texture | None = None
     transform: UvTransform = UvTransform()
     channel: int | None = None
+    bump: float = 1.0
+
+    def layer(self, factor: float = 1.0, offset: float = 0.0) -> Layer | None:
+        if self.texture is None:
+            return None
+        layer = Layer(self.texture, 1 if self.channel is None else self.channel, factor * self.bump, offset)
+        return layer.placed("", self.transform.matrix)
 
 
 class MaterialLibrary:
@@ -48,7 +63,8 @@ class MaterialLibrary:
                 self._builder.warn(f"the material {quoted(name)} is in no MTL file, so it is plain grey.")
             return None
         folder, lines = self._entries[name]
-        painted, mask = (self._map(lines.get(word), folder) for word in ("map_kd", "map_d"))
+        images = self._builder.images
+        painted, mask = (self._map(lines.get(word), folder, images) for word in ("map_kd", "map_d"))
         colour = (_numbers(lines.get("kd", "")) * 3)[:3]
         shine = min(max([*_numbers(lines.get("ns", "")), 40][0], 0), 1000)
         material = Material(
@@ -56,7 +72,8 @@ class MaterialLibrary:
             # As in Blender, Kd is linear, and a texture takes its place.
             (1, 1, 1) if painted.texture else clamp_colour(to_srgb(colour)) if colour else PLAIN.colour,
             painted.texture,
-            roughness=1 - math.sqrt(shine / 1000),
+            roughness=_share(lines.get("pr"), 1 - math.sqrt(shine / 1000)),
+            metalness=_share(lines.get("pm"), 0),
         )
         if painted.texture and mask.texture and mask.transform not in (painted.transform, UvTransform()):
             self._builder.warn(
@@ -68,7 +85,28 @@ class MaterialLibrary:
             1,
         ]
         material = with_implied_alpha(self._builder, material, mask.texture, opacities[0], mask.channel)
-        return MappedMaterial(material, transform=(painted if painted.texture else mask).transform)
+        return self._with_maps(material, painted if painted.texture else mask)
+
+    def _with_maps(self, material: Material, painted: _Map) -> MappedMaterial:
+        """As with the colour, a map takes the place of its plain value."""
+        folder, lines = self._entries[material.name]
+        maps = {
+            role: self._map(next((lines[w] for w in words if w in lines), None), folder, self._builder.maps)
+            for role, words in _STATEMENTS.items()
+        }
+        layers = {role: own.layer() for role, own in maps.items()}
+        # `map_Ns` is shininess, but Blender keeps roughness there.
+        if (
+            (rough := maps["roughness"].texture)
+            and "map_pr" not in lines
+            and "rough" not in rough.name.lower()
+        ):
+            layers["roughness"] = maps["roughness"].layer(-1, 1)
+        light = (_numbers(lines.get("ke", "")) * 3)[:3]
+        material = with_glow(material, light if any(light) else [bool(layers["emission"])])
+        leader = next((own for own in (painted, *maps.values()) if own.texture), painted)
+        material = with_maps(material, layers, leader.layer(), self._builder.warn)
+        return MappedMaterial(material, transform=leader.transform)
 
     def _include(self, text: str) -> None:
         find = self._builder.files.find
@@ -98,18 +136,23 @@ class MaterialLibrary:
             elif rest:
                 lines[word.lower()] = rest.strip()
 
-    def _map(self, text: str | None, folder: Path) -> _Map:
+    def _map(self, text: str | None, folder: Path, images: Images) -> _Map:
         if not text:
             return _Map()
         options, at = {}, 0
         while match := _OPTION.match(text, at):
             options[match[1] or match[3]], at = (match[2] or match[4]).lower(), match.end()
-        texture = self._builder.images.load_named(re.split(r" # ", text[at:])[0], folder)
+        texture = images.load_named(re.split(r" # ", text[at:])[0], folder)
         if texture and options.get("clamp") in ("on", "1", "true"):
             texture = replace(texture, sampler=CLAMPED)
         scale, offset = (_numbers(options.get(key, "")) for key in "so")
         transform = UvTransform((*scale, 1, 1)[:2], 0.0, (*offset, 0, 0)[:2])
-        return _Map(texture, transform, _CHANNELS.get(options.get("imfchan", "")))
+        bump = [*_numbers(options.get("bm", "")), 1][0]
+        return _Map(texture, transform, _CHANNELS.get(options.get("imfchan", "")), bump)
+
+
+def _share(text: str | None, default: float) -> float:
+    return float(min(max([*_numbers(text or ""), default][0], 0), 1))
 
 
 def _numbers(text: str) -> list[float]:

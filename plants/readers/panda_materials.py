@@ -8,15 +8,28 @@ import numpy as np
 from panda3d import core
 
 from plants.base.errors import quoted
+from plants.geometry.hashing import digest
 from plants.geometry.material import PLAIN, AlphaMode, Material, RenderState, Sampler, Texture, Wrap
+from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 from plants.readers.alpha import vertex_opacity, with_alpha, with_opacity, without_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
+from plants.readers.images import Images
+from plants.readers.maps import Layer, with_glow, with_maps
 from plants.readers.panda_loading import Loader, name_of
 
 _STAGE, _SAMPLER, _TEST = core.TextureStage, core.SamplerState, core.AlphaTestAttrib
 _ALPHA_IS_DATA = (_STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)
 _COLOUR_MODES = (_STAGE.M_modulate, _STAGE.M_replace, *_ALPHA_IS_DATA)
+_MAPS = {
+    "normal": (_STAGE.M_normal, _STAGE.M_normal_height, _STAGE.M_normal_gloss),
+    "orm": (_STAGE.M_selector,),
+    "emission": (_STAGE.M_emission, _STAGE.M_add),
+    "gloss": (_STAGE.M_gloss, _STAGE.M_modulate_gloss, _STAGE.M_normal_gloss),
+    "glow": (_STAGE.M_glow, _STAGE.M_modulate_glow),
+    "height": (_STAGE.M_height,),
+}
+_DARKEST = 64  # a selector whose red is darker on the whole has no occlusion there
 _WRAPS: dict[int, Wrap] = {
     _SAMPLER.WM_clamp: "clamp",
     _SAMPLER.WM_border_color: "clamp",
@@ -26,11 +39,24 @@ _WRAPS: dict[int, Wrap] = {
 _HAIR = 1e-4  # well under one step of an 8-bit alpha
 
 
-def colour_stage(state: Any) -> Any:
-    """The texture stage that gives the base colour, or None."""
+def leading_stage(state: Any) -> Any:
+    """The texture stage whose UVs the mesh keeps, or None."""
+    return _stage(state, _COLOUR_MODES) or next(
+        filter(None, (_stage(state, m) for m in _MAPS.values())), None
+    )
+
+
+def uv_matrix(state: Any, stage: Any) -> Array:
+    """(3, 3), for UVs as columns."""
+    placement = state.get_attrib(core.TexMatrixAttrib)
+    matrix = placement.get_mat(stage) if placement else core.LMatrix4.ident_mat()
+    return np.array([[matrix.get_cell(row, column) for row in (0, 1, 3)] for column in (0, 1, 3)])
+
+
+def _stage(state: Any, modes: tuple[int, ...]) -> Any:
     textures = state.get_attrib(core.TextureAttrib)
     stages = textures.get_on_stages() if textures else ()
-    return next((stage for stage in stages if stage.get_mode() in _COLOUR_MODES), None)
+    return next((stage for stage in stages if stage.get_mode() in modes), None)
 
 
 class Materials:
@@ -42,8 +68,8 @@ class Materials:
     def read(self, state: Any, alphas: Array | None) -> tuple[Material, bool]:
         """The material, and whether vertex colours show on it. `alphas` are theirs, if there are any."""
         colours, lit = state.get_attrib(core.ColorAttrib), state.get_attrib(core.MaterialAttrib)
-        source, stage = lit.get_material() if lit else None, colour_stage(state)
-        texture = self._texture(state, stage) if stage else None
+        source, stage = lit.get_material() if lit else None, _stage(state, _COLOUR_MODES)
+        texture = self._texture(state, stage, is_map=False) if stage else None
         painted = alphas is not None and (
             not colours or colours.get_color_type() == core.ColorAttrib.T_vertex
         )
@@ -69,25 +95,61 @@ class Materials:
                 bool(culling) and culling.get_effective_mode() == core.CullFaceAttrib.M_cull_none
             ),
         )
-        return with_alpha(material, mode, colour[3], cutoff), painted
+        return self._with_maps(with_alpha(material, mode, colour[3], cutoff), state, source), painted
 
-    def _texture(self, state: Any, stage: Any) -> Texture | None:
+    def _with_maps(self, material: Material, state: Any, source: Any) -> Material:
+        """As simplepbr and the shader generator read the stages. `source` is Panda3D's material, if any."""
+
+        def placed(texture: Texture | None, stage: Any) -> Layer | None:
+            if texture is None:
+                return None
+            return Layer(texture).placed(stage.get_texcoord_name().get_name(), uv_matrix(state, stage))
+
+        stages = {role: stage for role, modes in _MAPS.items() if (stage := _stage(state, modes))}
+        found = {
+            role: placed(self._texture(state, stage, is_map=True), stage) for role, stage in stages.items()
+        }
+        roughness = source.get_roughness() if source and source.has_roughness() else None
+        metalness = source.get_metallic() if source and source.has_metallic() else None
+        plain = clamp_colour([PLAIN.roughness if roughness is None else roughness, metalness or 0, 0])
+        material = replace(material, roughness=plain[0], metalness=plain[1])
+        layers = {"normal": found.get("normal"), "emission": found.get("emission")}
+        if (height := found.get("height")) and not layers["normal"]:
+            layers["normal"] = replace(height, channel=_grey_channel(height))
+        if orm := found.get("orm"):
+            layers["roughness"] = replace(orm, channel=1, factor=1 if roughness is None else roughness)
+            layers["metalness"] = replace(orm, channel=2, factor=1 if metalness is None else metalness)
+            if orm.texture.pixels[..., 0].mean() > _DARKEST:
+                layers["occlusion"] = replace(orm, channel=0)
+            if stages["orm"].get_name().endswith("orm") and _grey_channel(orm) == 3:  # as we write it
+                layers["translucency"] = replace(orm, channel=3)
+        elif gloss := found.get("gloss"):
+            layers["roughness"] = replace(gloss, channel=_grey_channel(gloss), factor=-0.7, offset=1)
+        if (glow := found.get("glow")) and not layers["emission"]:
+            layers["emission"] = replace(glow, texture=_glowing(material, glow))
+        light = list(source.get_emission())[:3] if source and source.has_emission() else [0]
+        material = with_glow(material, light if any(light) else [bool(layers["emission"])])
+        first = material.texture or next((layer.texture for layer in found.values() if layer), None)
+        return with_maps(material, layers, placed(first, leading_stage(state)), self._builder.warn)
+
+    def _texture(self, state: Any, stage: Any, is_map: bool) -> Texture | None:
         textures = state.get_attrib(core.TextureAttrib)
         texture = textures.get_on_texture(stage)
-        has_alpha = texture.get_num_components() in (2, 4) and stage.get_mode() not in _ALPHA_IS_DATA
-        image = self._image(texture, has_alpha)
+        has_alpha = is_map or (
+            texture.get_num_components() in (2, 4) and stage.get_mode() not in _ALPHA_IS_DATA
+        )
+        image = self._image(self._builder.maps if is_map else self._builder.images, texture, has_alpha)
         return image and replace(image, sampler=_sampler(textures.get_on_sampler(stage)))
 
-    def _read_image(self, texture: Any, has_alpha: bool) -> Texture | None:
-        images = self._builder.images
+    def _read_image(self, images: Images, texture: Any, has_alpha: bool) -> Texture | None:
         if self._loader and (source := self._loader.source(texture.get_fullpath())):
             mask = self._loader.source(texture.get_alpha_fullpath())
             image = with_opacity(images.load_named(*source), images.load_named(*mask) if mask else None)
         else:
-            image = self._embedded_image(texture)
+            image = self._embedded_image(images, texture)
         return image if has_alpha or image is None else without_alpha(image)
 
-    def _embedded_image(self, texture: Any) -> Texture | None:
+    def _embedded_image(self, images: Images, texture: Any) -> Texture | None:
         name = texture.get_name() or "texture"
         stored = texture.get_ram_image_as("RGBA" if texture.get_num_components() != 3 else "RGB")
         if not len(stored) or texture.get_z_size() != 1 or texture.get_component_width() > 2:
@@ -98,7 +160,22 @@ class Materials:
         stored = stored.reshape(texture.get_y_size(), texture.get_x_size(), -1)
         pixels = np.full((*stored.shape[:2], 4), 255, np.uint8)
         pixels[..., : stored.shape[2]] = stored[::-1]
-        return self._builder.images.load_pixels(pixels, name)
+        return images.load_pixels(pixels, name)
+
+
+def _grey_channel(layer: Layer) -> int:
+    """Panda3D reads such maps from alpha, and loads a grey image into that."""
+    return 3 if layer.texture.pixels[..., 3].min() < 255 else 1
+
+
+def _glowing(material: Material, glow: Layer) -> Texture:
+    """The material's colour, where its glow map lets it shine."""
+    shares = glow.texture.pixels[..., _grey_channel(glow), None] / np.float32(255)
+    colours = resize_pixels(material.texture.pixels, *shares.shape[:2]) if material.texture else 255
+    pixels = np.rint(shares * colours * np.array([*material.colour, 1], np.float32)).astype(np.uint8)
+    return replace(
+        glow.texture, key=digest(glow.texture.key, material.texture, material.colour), pixels=pixels
+    )
 
 
 def _sampler(source: Any) -> Sampler:

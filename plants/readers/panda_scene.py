@@ -12,7 +12,7 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform
 from plants.readers.builder import ModelBuilder, check_indices
 from plants.readers.panda_loading import Loader, name_of
-from plants.readers.panda_materials import Materials, colour_stage
+from plants.readers.panda_materials import Materials, leading_stage, uv_matrix
 from plants.readers.panda_solids import collision_mesh
 from plants.readers.rig import socket_nodes
 from plants.readers.roles import TreeNode, is_collider
@@ -99,16 +99,16 @@ class _Graph:
         )
         vertices = geom.get_animated_vertex_data(True)
         check_indices(triangles.reshape(-1), vertices.get_num_rows(), "a face")
-        stage = colour_stage(state)
+        stage = leading_stage(state)
         uv_name = stage.get_texcoord_name() if stage else core.InternalName.get_texcoord()
         columns = {}
         if vertices.has_column("normal"):
             columns["normal"] = _column(vertices, "normal", 3)
         if vertices.has_column(uv_name):
             columns["uv"] = _column(vertices, uv_name, 2)
-            if stage and (placement := state.get_attrib(core.TexMatrixAttrib)):
-                matrix = _matrix(placement.get_mat(stage))
-                columns["uv"] = (columns["uv"] @ matrix[:2, :2].T + matrix[:2, 3]).astype(np.float32)
+            if stage and state.has_attrib(core.TexMatrixAttrib):
+                matrix = uv_matrix(state, stage)
+                columns["uv"] = (columns["uv"] @ matrix[:2, :2].T + matrix[:2, 2]).astype(np.float32)
         colours = _column(vertices, "color", 4) if vertices.has_column("color") else None
         if colours is not None:
             columns["colour"] = to_linear(colours[:, :3])

@@ -26,6 +26,12 @@ class UvTransform:
         turned = uv * np.array(self.scale, float) @ np.array([[cos, sin], [-sin, cos]])
         return np.asarray(turned + np.array(self.offset, float), np.float32)
 
+    @property
+    def matrix(self) -> Array:
+        """(3, 3), for UVs as columns."""
+        cos, sin, (u, v), (right, up) = math.cos(self.angle), math.sin(self.angle), self.scale, self.offset
+        return np.array([[cos * u, -sin * v, right], [sin * u, cos * v, up], [0, 0, 1]], float)
+
 
 @dataclass(frozen=True)
 class MappedMaterial:

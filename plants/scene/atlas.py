@@ -9,9 +9,10 @@ import numpy as np
 from plants.geometry.colour import to_linear, to_oklab, to_srgb
 from plants.geometry.hashing import digest
 from plants.geometry.material import CLAMPED, Maps, Material, RenderState, Texture
+from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 from plants.scene.cells import MARGIN, AtlasPlan, Cells, lay_out
-from plants.scene.texels import baked_pixels, resize_pixels
+from plants.scene.texels import baked_pixels
 
 _FLAT = (128, 128, 255, 255)  # a normal map's texel for no slope
 _LAST_MIP = 4  # the smallest in which a margin of repeated edge still keeps tiles apart

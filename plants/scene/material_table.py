@@ -111,7 +111,7 @@ def _measure_spans(mesh: Geometry, count: int) -> np.ndarray:
 
 
 def _stands_alone(material: Material) -> bool:
-    return (material.separate and material.texture is not None) or material.state.alpha_mode == "blend"
+    return material.separate or material.state.alpha_mode == "blend"
 
 
 def _standalone_material(material: Material, longest: int) -> Material:

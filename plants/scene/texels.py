@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from plants.geometry.material import Material, Texture
+from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 
 _SWATCH = 16  # pixels along a plain colour's image
@@ -28,16 +29,6 @@ def baked_pixels(material: Material) -> Array:
     if (alphas != np.arange(256))[lowest:].any():
         pixels = np.dstack([pixels[..., :3], alphas[pixels[..., 3]]])
     return pixels
-
-
-def resize_pixels(pixels: Array, rows: int, columns: int) -> Array:
-    """(rows, columns, 4) uint8. Alpha is only another channel, so colour under the holes is kept."""
-    from PIL import Image
-
-    if pixels.shape[:2] == (rows, columns):
-        return pixels
-    image = Image.frombuffer("CMYK", pixels.shape[1::-1], np.ascontiguousarray(pixels))
-    return np.asarray(image.resize((int(columns), int(rows)), Image.Resampling.BICUBIC, reducing_gap=2))
 
 
 def shrink_texture(texture: Texture, longest: int) -> Texture:
