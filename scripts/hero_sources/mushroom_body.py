@@ -43,6 +43,8 @@ def cap(text: str) -> HeroMesh:
     t = skin.shares(20, 0.3)  # rings all the way out, since age bends even a flat cap
     upper, coarse = skin(t), mushroom.underside(whole)
     under = np.column_stack([eased(_UNDER_T, np.linspace(0, 1, len(coarse)), column) for column in coarse.T])
+    # A wide stem pushes an underside out against the skin of a closed cap. The thinnest needs more flesh for that.
+    under[:, 1] -= 0.075 * np.sin(np.pi * _UNDER_T) * (whole[:, 1].max() < 0.3)
     outline = np.vstack([[0, -0.5 * JOINT / CAP_RADIUS], under, whole[-1] + _ROLL[::-1], upper[::-1]])
     along = np.r_[0.88, 0.9 + 0.1 * _UNDER_T, 0.99, 0.98, 0.97, 0.96 * t[::-1]]
     mesh = lathe(outline[:, 0] * CAP_RADIUS, outline[:, 1] * CAP_RADIUS, along, _ROUND, "disc")

@@ -64,7 +64,7 @@ def test_stems_and_caps_are_closed_and_hold_the_same_volume(part):
     for shape in SHAPES[part]:
         usual, hero = map(solid, levels("mushroom", part, shape))
         assert hero.is_watertight, shape
-        assert hero.volume == pytest.approx(usual.volume, rel=0.15), shape
+        assert hero.volume == pytest.approx(usual.volume, rel=0.3 if shape == "flat" else 0.15), shape
 
 
 def test_gills_are_thin_blades_of_three_lengths():
@@ -89,6 +89,10 @@ def test_the_cap_sits_shut_and_its_gills_never_come_through(number):
     cap = SHAPES["cap"][number]
     stem, gills = (SHAPES[part][number % len(SHAPES[part])] for part in ("stem", "gills"))
     check_cap(stem, cap, gills)
+
+
+def test_nor_through_the_thinnest_cap_closed_round_a_wide_stem():
+    check_cap("pear", "flat", "attached")
 
 
 def check_cap(stem, cap, gills):

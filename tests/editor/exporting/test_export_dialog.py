@@ -119,3 +119,14 @@ def test_a_batch_fills_the_folder(artist, boxes, tmp_path):
     finish(artist)
     assert "contact-sheet.png" in artist.read_message()
     assert drawn(tmp_path / "box_0004.glb") and (tmp_path / "manifest.json").exists()
+
+
+def test_the_first_level_can_be_the_hero(artist, tmp_path):
+    ball = plants.Project().add("Cube Sphere")
+    artist.open(ball)
+    dialog = opened(artist, tmp_path / "a.bam")
+    choose(dialog.form.widgets["detail"], "Hero, for close-ups")
+    artist.click(dialog.export)
+    finish(artist)
+    geoms = load_panda(tmp_path / "a.bam").find("**/+GeomNode").node().get_geoms()
+    assert sum(geom.get_primitive(0).get_num_faces() for geom in geoms) == 9 * plants.generate(ball).triangles
