@@ -124,7 +124,7 @@ def texture(material: Material, mipmaps: bool = True) -> core.Texture:
     """
     assert material.texture is not None
     pixels = material.texture.pixels
-    channels = [2, 1, 0, 3] if material.uses_alpha else [2, 1, 0]
+    channels = "BGRA" if material.uses_alpha else "BGR"
     result = core.Texture(material.texture.name)
     result.setup_2d_texture(
         pixels.shape[1],
@@ -132,9 +132,9 @@ def texture(material: Material, mipmaps: bool = True) -> core.Texture:
         core.Texture.T_unsigned_byte,
         core.Texture.F_rgba if material.uses_alpha else core.Texture.F_rgb,
     )
-    result.set_ram_image(np.take(pixels[::-1], channels, axis=2).reshape(-1))
+    result.set_ram_image(_ram_image(pixels, channels))
     for number, level in enumerate(cover_mips(material.texture) if material.cutout and mipmaps else (), 1):
-        image = core.CPTA_uchar(core.PTA_uchar(np.take(level[::-1], channels, axis=2).reshape(-1)))
+        image = core.CPTA_uchar(core.PTA_uchar(_ram_image(level, channels)))
         result.set_ram_mipmap_image(number, image)
     for setting, value in sampler_settings(material.texture.sampler).items():
         parse = (
@@ -148,6 +148,13 @@ def texture(material: Material, mipmaps: bool = True) -> core.Texture:
     # Otherwise Panda drops the pixels once they are drawn, and cannot load them again.
     result.keep_ram_image = True
     return result
+
+
+def _ram_image(pixels: Array, channels: str) -> Array:
+    """RGBA pixels as Panda's bytes, bottom row first. Pillow reorders them several times faster than numpy."""
+    from PIL import Image
+
+    return np.frombuffer(Image.fromarray(pixels).tobytes("raw", channels, 0, -1), np.uint8)
 
 
 def render_state(material: Material) -> core.RenderState:

@@ -13,7 +13,7 @@ from plants.render.light import LightFrustum, blots, gaussian_blur
 from plants.render.scene_index import SceneIndex
 
 GLOW_RANGE = 4.0  # the brightest light that glow.frag can store
-_FACES = 60_000  # of a mesh, are looked at for its glow
+_FACES = 20_000  # of a mesh, are looked at for its glow
 _SAMPLES = np.array([(4, 1, 1), (1, 4, 1), (1, 1, 4)]) / 6  # places on a triangle
 _BLOOM = ((0.006, 0.45), (0.022, 0.35), (0.07, 0.3))  # blurs as shares of the picture's height, and weights
 
@@ -62,8 +62,9 @@ class Emitters:
         """(count, count, 4): the light that falls on each place seen from above, and the height it comes from."""
         total = self.powers.sum(axis=1, keepdims=True)
         ink = np.hstack([self.powers, total * self.positions[:, 2:]]) / (above.width / count) ** 2
-        near, far = (blots(above, self.positions, self.spreads * wider, ink, count) for wider in (1, 2.4))
-        both = 0.5 * near + 0.25 * far
+        near = blots(above, self.positions, self.spreads, ink, count)
+        wider = 2.2 * float(np.median(self.spreads)) / above.width * count if len(ink) else 0
+        both = 0.5 * near + 0.25 * gaussian_blur(near, wider)
         light = both[..., :3].sum(axis=2, keepdims=True)
         # However many glow, the ground stays dimmer than they are.
         return np.dstack([both[..., :3] / (1 + 0.5 * light), both[..., 3:] / (light + 1e-20)])

@@ -1,6 +1,7 @@
 """Where shadows are worked out, and how much sky each place sees."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from plants.render.shot import Shot
 
 Focus = tuple[float, float, float, float]  # a sphere's centre and radius
 _WIDEST_BLOT = 32  # pixels
+_ONE_THREAD = 2**18  # multiplications; for more, OpenBLAS wakes threads that then spin against software GL's
 
 
 @dataclass(frozen=True)
@@ -99,13 +101,20 @@ def blots(above: LightFrustum, places: Array, spreads: Array, ink: Array, count:
 
 def gaussian_blur(image: Array, spread: float) -> Array:
     """An image, with or without channels, under a Gaussian of `spread` pixels."""
-    down, across = (_blur_matrix(side, spread).astype(image.dtype) for side in image.shape[:2])
-    planes = np.ascontiguousarray(np.atleast_3d(image).transpose(2, 0, 1))
-    return np.asarray(down @ planes @ across.T).transpose(1, 2, 0).reshape(image.shape)
+    down = _blur_columns(image.astype(np.float32), spread)
+    return _blur_columns(down.swapaxes(0, 1), spread).swapaxes(0, 1)
 
 
+def _blur_columns(image: Array, spread: float) -> Array:
+    columns, blur = image.reshape(len(image), -1), _blur_matrix(len(image), spread)
+    step = max(_ONE_THREAD // blur.size, 1)
+    strips = [blur @ columns[:, start : start + step] for start in range(0, columns.shape[1], step)]
+    return np.hstack(strips).reshape(image.shape)
+
+
+@lru_cache(maxsize=64)
 def _blur_matrix(side: int, spread: float) -> Array:
     steps = np.arange(side)
     curve = np.exp(-0.5 * np.minimum(steps / max(spread, 0.7), 6) ** 2)
     blur = curve[np.abs(steps[:, None] - steps)]
-    return np.asarray(blur / blur.sum(axis=1, keepdims=True))
+    return np.asarray(blur / blur.sum(axis=1, keepdims=True), np.float32)

@@ -28,8 +28,7 @@ class MaterialTextures:
     def __init__(self, material: Material) -> None:
         self._material = material
         self.maps: Maps | None = None
-        image = panda_mesh.texture(material)
-        image.format = core.Texture.F_srgb_alpha if material.uses_alpha else core.Texture.F_srgb
+        image = _colour(material, mipmaps=False)
         self.inputs: dict[str, Any] = {
             "image": image,
             "rough_image": _without_mipmaps(image),
@@ -46,6 +45,8 @@ class MaterialTextures:
                     painting.cancel()
                     raise CancelledError
             self._use(maps := painting.result())
+            if self._material.cutout:
+                self.inputs["image"] = _colour(self._material, mipmaps=True)
             self.maps = maps
 
     def _use(self, maps: Maps) -> None:
@@ -71,6 +72,13 @@ def textures_of(materials: Sequence[Material]) -> list[MaterialTextures]:
     while len(_kept) > len(materials) + _KEPT:
         _kept.popitem(last=False)
     return [_kept[material] for material in materials]
+
+
+def _colour(material: Material, mipmaps: bool) -> core.Texture:
+    """Without `mipmaps` of our own, which keep a cut-out's cover, the driver makes plain ones."""
+    image = panda_mesh.texture(material, mipmaps)
+    image.format = core.Texture.F_srgb_alpha if material.uses_alpha else core.Texture.F_srgb
+    return image
 
 
 def _flat(values: Sequence[float]) -> Texture:

@@ -87,9 +87,12 @@ void main() {
     // Light that has passed through a leaf or into flesh takes on more of its colour. Through a leaf it is
     // yellower too, and brightest towards the sun.
     vec3 deep = albedo / max(max(albedo.r, albedo.g), max(albedo.b, 0.02));
-    float behind = max(-towards, 0.0), ahead = max(-dot(view, sun), 0.0);
-    float through = translucency * (1.3 * sqrt(behind) + 1.5 * ahead * ahead * smoothstep(-0.15, 0.15, -towards));
-    vec3 passed = thin * lit * (0.4 * behind * deep + through * sqrt(deep) * vec3(1.15, 1.0, 0.6));
+    vec3 passed = vec3(0.0);
+    if (thin > 0.5) {
+        float behind = max(-towards, 0.0), ahead = max(-dot(view, sun), 0.0);
+        float through = 1.3 * sqrt(behind) + 1.5 * ahead * ahead * smoothstep(-0.15, 0.15, -towards);
+        passed = lit * (0.4 * behind * deep + translucency * through * sqrt(deep) * vec3(1.15, 1.0, 0.6));
+    }
     float soaked = (0.07 + 0.3 * translucency * (1.0 - 0.6 * thin)) * open * (1.0 - direct * lit);
     light += sun_light * (passed + deep * soaked * occlusion);
 
