@@ -9,6 +9,7 @@ from plants.base.errors import SporelingError
 from plants.graph import kit_use
 from plants.graph.document import Document, NodeData
 from plants.kitbash.kit import read_kit
+from plants.readers import image_sets
 from plants.readers.cache import cached_model
 from plants.readers.model import model_suffix
 
@@ -42,12 +43,13 @@ def dependencies(document: Document) -> list[Dependency]:
     plain = {
         p for n in document.nodes if n.values.get("conventions") is False for p in named_files(n).values()
     }
+    textures = {named_files(n).get("image") for n in document.nodes if n.declaration.reads_side_maps}
     return [
         *(
             Dependency(
                 path,
                 False,
-                (path,),
+                (path, *(image_sets.side_files(path).values() if path in textures else ())),
                 (path,) if model_suffix(path) else (),
                 document.triangle_limit,
                 path not in plain,

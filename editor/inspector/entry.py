@@ -32,6 +32,7 @@ class Entry(QLineEdit):
         self._shown = ""
         self._focused_by_click = False
         self.setMinimumWidth(40)
+        self.setAcceptDrops(False)  # so that a dropped file reaches the window, and is not typed in
         self.setTextMargins(0, 0, self.fontMetrics().horizontalAdvance(unit) + 2 if unit else 0, 0)
         self.editingFinished.connect(self._finish)
         self.textEdited.connect(self._offer)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from plants.editing.rolling import all_locked, with_locks
@@ -126,6 +126,7 @@ class Inspector(QWidget):
         self.title.setMinimumWidth(40)
         self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
         self.search.setFixedWidth(140)
+        self.search.setAcceptDrops(False)
         self.scroll_area = QScrollArea(widgetResizable=True)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         top, head, layout = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
@@ -141,6 +142,9 @@ class Inspector(QWidget):
         project.document_changed.connect(self._sync)
         project.selection_changed.connect(self._sync)
         self._sync()
+
+    def node_at(self, point: QPoint) -> str:
+        return self._project.selected
 
     @property
     def rows(self) -> dict[str, Row]:

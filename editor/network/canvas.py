@@ -54,6 +54,12 @@ class Canvas(PanZoomView):
             signal.connect(self._sync)
         project.selection_changed.connect(self._sync_selection)
 
+    def node_at(self, point: QPoint) -> str:
+        hit = self.graph_scene.node_at(
+            self.mapToScene(self.viewport().mapFrom(self, point)), self.editing.reach
+        )
+        return hit.name if hit else ""
+
     def _interrupt(self) -> None:
         """Give up what was begun on a document that is no longer there, as after an undo in mid-drag."""
         self._end_gesture()

@@ -64,6 +64,10 @@ class NodeTree(QWidget):
     def item(self, name: str) -> NodeRow:
         return next(item for item in self.items if item.place.name == name)
 
+    def node_at(self, point: QPoint) -> str:
+        item = self.tree.itemAt(self.tree.viewport().mapFrom(self, point))
+        return item.place.name if isinstance(item, NodeRow) else ""
+
     @property
     def place(self) -> Place | None:
         item = self.tree.currentItem()

@@ -23,6 +23,7 @@ from ..system import preferences
 from ..widgets import popups, theme
 from ..widgets.commands import finish_typing
 from . import files
+from .file_drops import give_image, node_under
 from .ground_dialog import ask_about_heightmap, import_ground
 from .menus import Menus
 from .project_tab import ProjectTab
@@ -140,8 +141,10 @@ class Window(QMainWindow):
         elif path is not None:
             import_ground(tab.project, self, path)
 
-    def take_files(self, paths: Sequence[Path]) -> None:
-        """Deal with dropped files: projects open, and the user says what models are for."""
+    def take_files(self, paths: Sequence[Path], node: str = "") -> None:
+        """Deal with dropped files: a node takes an image, projects open, and the user says what models are for."""
+        if node and self.tab is not None and give_image(self.tab.project, node, paths):
+            return
         models = [path for path in paths if files.is_model(path)]
         for path in paths:
             if files.is_image(path) and self.tab is not None and len(paths) == 1:
@@ -171,8 +174,9 @@ class Window(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+        node = node_under(self, event.position().toPoint())
         # Later, or the program that they came from would hang until any question is answered.
-        QTimer.singleShot(0, self, lambda: self.take_files(paths))
+        QTimer.singleShot(0, self, lambda: self.take_files(paths, node))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()

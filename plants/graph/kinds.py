@@ -72,6 +72,8 @@ class Node:
     is_terrain: ClassVar[bool] = False
     # It takes its shapes from a kit, by the settings `kit`, `part` and `shapes`.
     uses_kit: ClassVar[bool] = False
+    # It also reads the maps that lie beside its `image`.
+    reads_side_maps: ClassVar[bool] = False
 
     def run(self, context: Context) -> Geometry:
         raise NotImplementedError

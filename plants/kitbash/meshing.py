@@ -11,6 +11,7 @@ from plants.geometry.material import Material, RenderState
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
+from plants.kitbash.images.pictures import Picture
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
@@ -31,7 +32,7 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
     two_sided = part.two_sided and not part.sky_normals
     pieces = []
     for shape, rows in own.groups():
-        if shape.mesh.materials and part.paint == "auto":
+        if shape.mesh.materials and part.paint == "auto" and not shape.picture:
             kept = (
                 part.finish(part.roughness, part.two_sided or m.state.two_sided).add_light(
                     _sided(m, two_sided or (m.state.two_sided and not part.sky_normals))
@@ -42,9 +43,11 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None
                 stitching.stitch_copies(shape.mesh, shape, own, rows, parent), materials=tuple(kept)
             )
         else:
-            piece = stitching.stitch_copies(shape.paintable, shape, own, rows, parent)
+            piece = stitching.stitch_copies(
+                shape.mesh if shape.picture else shape.paintable, shape, own, rows, parent
+            )
             used, numbers = np.unique(look[rows], return_inverse=True)
-            paint = _paint(part, shape, detail)
+            paint = shape.picture or _paint(part, shape, detail)
             materials = tuple(_material(part, paint, *looks[number], two_sided) for number in used)
             piece = piece.with_faces(material=np.repeat(numbers.astype(np.int32), len(shape.mesh.faces)))
             piece = replace(piece, materials=materials)
@@ -86,14 +89,23 @@ def _paint(part: PartSettings, shape: Shape, detail: int) -> Paint:
     return replace(paint, size=paint.size * (2 if is_small else 4))
 
 
-def _material(part: PartSettings, paint: Paint, season: float, withered: bool, two_sided: bool) -> Material:
-    paint = paint.towards(_SPRING, 0.3 * part.autumn * max(0.0, 1 - 2 * season))
-    paint = paint.towards(part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season)))
-    paint = paint.towards(part.withered_colour, 0.8 * withered)
-    state = RenderState(two_sided, "opaque" if part.outline == "none" else "mask")
+def _material(
+    part: PartSettings, paint: Paint | Picture, season: float, withered: bool, two_sided: bool
+) -> Material:
+    stains = (
+        (_SPRING, 0.3 * part.autumn * max(0.0, 1 - 2 * season)),
+        (part.autumn_colour, part.autumn * float(vectors.smoothstep(0.5, 1, season))),
+        (part.withered_colour, 0.8 * withered),
+    )
     finish = part.finish(part.roughness, part.two_sided)
     if withered:  # dry, dull and dark
         finish = replace(finish, roughness=max(finish.roughness, _DRY), emission_strength=0)
+    if isinstance(paint, Picture):
+        state = RenderState(two_sided, "mask" if paint.cutout else "opaque")
+        return paint.apply(Material("image", state=state), finish, stains)
+    for stain in stains:
+        paint = paint.towards(*stain)
+    state = RenderState(two_sided, "opaque" if part.outline == "none" else "mask")
     return finish.apply(Material("paint", texture=paint_tile(paint), state=state), paint.surface)
 
 

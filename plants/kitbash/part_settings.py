@@ -5,7 +5,9 @@ from plants.graph.kinds import setting_group
 from plants.graph.varying import Varying
 from plants.kitbash.arranging import ARRANGEMENTS
 from plants.kitbash.finish_settings import FinishSettings
+from plants.kitbash.images.orienting import SIDES
 from plants.kitbash.kit import PLACES
+from plants.readers.images import SUFFIXES
 from plants.texturing.paint import OUTLINES, PATTERNS
 
 
@@ -44,6 +46,24 @@ class ShapeSettings:
     part: str = s.text("stem", "Which of the kit's parts it is.", group="Shape")
     shapes: tuple[str, ...] = s.names(["*"], "The shapes that each plant picks from.", group="Shape")
     chance: Varying = _share(1, "How likely it is to appear.", "Shape")
+
+
+@setting_group
+class ImageSettings:
+    image: str = s.file(
+        SUFFIXES,
+        "Your own leaf, or a texture. It takes the place of the colours and the pattern.",
+        group="Image",
+    )
+    image_use: str = s.choice(
+        ("auto", "leaf", "wrap"),
+        "Auto makes a leaf of an image with an outline, and wraps any other on the shapes.",
+        group="Image",
+    )
+    stalk: str = s.choice(
+        ("auto", *SIDES), "The side of the image where the leaf joins its plant.",
+        group="Image", when=("image_use", ("auto", "leaf")),
+    )  # fmt: skip
 
 
 @setting_group
@@ -195,7 +215,7 @@ class SurfaceSettings:
 
 @setting_group
 class PartSettings(
-    ShapeSettings, SizeSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings, HealthSettings,
-    SurfaceSettings, FinishSettings,
+    ShapeSettings, ImageSettings, SizeSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings,
+    HealthSettings, SurfaceSettings, FinishSettings,
 ):  # fmt: skip
     pass

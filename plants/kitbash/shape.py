@@ -17,6 +17,7 @@ from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
 from plants.kitbash import profiles
 from plants.kitbash.hero_meshes import read_hero
+from plants.kitbash.images.pictures import Picture
 from plants.kitbash.kit import BASE, KitPart, Lathe, Socket
 from plants.kitbash.lookup import Offer
 from plants.kitbash.spine import Spine, measure_spine
@@ -35,6 +36,7 @@ class Shape:
     lathe: Lathe | None = None
     spine: Spine | None = None  # where it is swept, and its children are to follow that
     relief: str = ""  # the pattern that its mesh has as real shapes, and so needs no paint for
+    picture: Picture | None = None  # the artist's image, which takes the place of paint and materials
 
     @cached_property
     def measures(self) -> tuple[float, float, float, float, float]:

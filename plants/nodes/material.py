@@ -1,22 +1,24 @@
 """Material."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from plants.base.errors import SporelingError
 from plants.geometry import material
 from plants.geometry.colour import from_hex
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph import settings as s
 from plants.graph.context import Context
+from plants.graph.document import Document, NodeData
 from plants.graph.elements import MESH, at_faces, at_points, keeping_pools
 from plants.graph.kinds import Node, node, setting_group
 from plants.graph.varying import Varying
 from plants.kitbash.finish_settings import FinishSettings
+from plants.kitbash.images.choice import read_images
+from plants.kitbash.images.pictures import Picture
 from plants.modelling import surfacing
-from plants.readers.images import SUFFIXES, cached_texture
+from plants.readers.image_sets import side_stamps
+from plants.readers.images import SUFFIXES
 from plants.texturing import tiling_patterns
 from plants.texturing.finish import ReliefSource
 
@@ -42,7 +44,9 @@ class _PaintSettings:
         "#5c4632", "The pattern's marks, or the ramp's second colour.",
         randomise=_EARTHS, when=("paint", ("ramp", *tiling_patterns.PATTERNS)),
     )  # fmt: skip
-    image: str = s.file(SUFFIXES, "A texture.", when=("paint", ("plain",)))
+    image: str = s.file(
+        SUFFIXES, "A texture. Maps that lie beside it are used too.", when=("paint", ("plain",))
+    )
     tiling: float = s.number(
         1, "How many times the image or pattern repeats across the UVs.",
         low=1e-4, high=1e4, soft=(0.1, 16), when=("paint", ("plain", *tiling_patterns.PATTERNS)),
@@ -90,10 +94,12 @@ class Material(_PaintSettings, FinishSettings, Node):
     batch = True
     per_element = True
     keeps_pools = True
+    reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:
-        look = self._look(context)
-        look = self.finish(self.roughness, self.two_sided).apply(look, self._surface(look))
+        look, finish = self._look(context), self.finish(self.roughness, self.two_sided)
+        images = read_images(self.image, context) if self.paint == "plain" else None
+        look = Picture(images).apply(look, finish) if images else finish.apply(look, self._surface())
         return keeping_pools(self, context, lambda own, mesh: own._painted(mesh, look))
 
     def _look(self, context: Context) -> material.Material:
@@ -109,19 +115,15 @@ class Material(_PaintSettings, FinishSettings, Node):
             return replace(
                 look, texture=tiling_patterns.pattern_texture(self.paint, self.colour, self.colour_2)
             )
-        look = replace(look, colour=from_hex(self.colour))
-        if not self.image:
-            return look
-        if not isinstance(self.image, str):
-            raise SporelingError("image: this needs an image file, not a mesh.")
-        texture, warnings = cached_texture(Path(self.image))
-        for warning in warnings:
-            context.warn(warning)
-        return replace(look, texture=texture, separate=texture is not None)
+        return replace(look, colour=from_hex(self.colour))
 
-    def _surface(self, look: material.Material) -> ReliefSource | None:
+    @classmethod
+    def stamps(cls, node: NodeData, document: Document) -> object:
+        return side_stamps(node.value("image"))
+
+    def _surface(self) -> ReliefSource | None:
         if self.paint == "plain":
-            return tiling_patterns.ImageSurface(look.texture) if look.texture else None
+            return None
         if self.paint != "ramp":
             return tiling_patterns.PatternSurface(self.paint)
         return tiling_patterns.RampSurface(self.speckle) if self.speckle or self.emission_strength else None

@@ -16,10 +16,12 @@ from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Input, Node, node
 from plants.kitbash import choices, lookup
 from plants.kitbash.assembly import place_elements
+from plants.kitbash.images.choice import with_image
 from plants.kitbash.kit import BASE
 from plants.kitbash.meshing import mesh_elements
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
+from plants.readers.image_sets import side_stamps
 
 
 @node("Part", "Plants")
@@ -39,6 +41,7 @@ class Part(PartSettings, Node):
     grows = True
     relocates = True
     uses_kit = True
+    reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:
         parent = cast(PlacedPart | None, context.scope.attachment)
@@ -46,12 +49,13 @@ class Part(PartSettings, Node):
             choice = choices.network_choice(self, context)
         else:
             choice = choices.kit_choice(self, context)
-        own = place_elements(self, context, choice, parent) if choice.shapes else None
+        part, choice = with_image(self, context, choice)
+        own = place_elements(part, context, choice, parent) if choice.shapes else None
         if own is None:
             return Geometry()
         sockets = own.sockets()
         shown = SOCKETS.select({**sockets, "plant": sockets["parent"]})
-        pieces = [replace(mesh_elements(self, own, parent, context.scope.detail), sockets=shown)]
+        pieces = [replace(mesh_elements(part, own, parent, context.scope.detail), sockets=shown)]
         # The key leaves the children out, so that editing one does not rebuild its siblings.
         networks = [context.evaluator.recipes[source.name].whole for source in context.sources("shape")]
         for piece in context.children(own, hashing.digest(context.key, networks)):
@@ -90,7 +94,11 @@ class Part(PartSettings, Node):
         offers, warnings = lookup.ticked(document, node.value("kit"), node.value("part"), shapes)
         files = [offer.path for offer in offers.values()]
         archives = dict.fromkeys(offer.kit.archive for offer in offers.values())
-        return warnings, [(str(path), stamp(path)) for path in (*archives, *files)]
+        return (
+            warnings,
+            [(str(path), stamp(path)) for path in (*archives, *files)],
+            side_stamps(node.value("image")),
+        )
 
 
 def _ticked(node: NodeData, document: Document) -> list[lookup.Offer]:

@@ -1,0 +1,49 @@
+"""Files that are dropped on a node: in the tree, in the graph, or on its settings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
+
+from plants.graph import edits
+from plants.graph.document import Document
+from plants.readers.image_sets import side_files
+
+from ..project.open_project import OpenProject
+
+
+@runtime_checkable
+class ShowsNodes(Protocol):
+    def node_at(self, point: QPoint) -> str:
+        """The name of the node at a point of this widget, or nothing."""
+
+
+def node_under(window: QWidget, point: QPoint) -> str:
+    widget = window.childAt(point)
+    while widget is not None:
+        own = widget.mapFrom(window, point)
+        if isinstance(widget, ShowsNodes):
+            return widget.node_at(own)
+        widget = widget.parentWidget()
+    return ""
+
+
+def give_image(project: OpenProject, name: str, paths: Sequence[Path]) -> bool:
+    """Make one image, which may come with its maps, that node's `image`. Returns whether the node takes it."""
+    node = project.document.by_name.get(name)
+    maps = {file for path in paths for file in side_files(path).values()}
+    images = [path for path in paths if path not in maps]
+    setting = node and node.declaration.settings.get("image")
+    if not (node and setting and len(images) == 1 and images[0].suffix.lower() in setting.choices):
+        return False
+
+    def change(document: Document) -> Document:
+        if setting.when and node.overruled_by("image"):
+            document = edits.set_value(document, name, setting.when[0], setting.when[1][0])
+        return edits.set_value(document, name, "image", str(images[0]))
+
+    if project.edit(change, f"Put {images[0].name} on {name}"):
+        project.select(name)
+    return True
