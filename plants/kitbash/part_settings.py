@@ -64,6 +64,10 @@ class ImageSettings:
         ("auto", *SIDES), "The side of the image where the leaf joins its plant.",
         group="Image", when=("image_use", ("auto", "leaf")),
     )  # fmt: skip
+    true_shape: bool = s.toggle(
+        True, "A leaf keeps the image's proportions. Off lets the width stretch it.",
+        group="Image", when=("image_use", ("auto", "leaf")),
+    )  # fmt: skip
 
 
 @setting_group

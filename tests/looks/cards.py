@@ -127,7 +127,8 @@ def _pixels(file):
 def _glb_look(path):
     file = read_back.Gltf(path)
     material, sampler = file.json["materials"][-1], file.json["samplers"][-1]
-    view = file.json["bufferViews"][file.json["images"][-1]["bufferView"]]
+    texture = file.json["textures"][material["pbrMetallicRoughness"]["baseColorTexture"]["index"]]
+    view = file.json["bufferViews"][file.json["images"][texture["source"]]["bufferView"]]
     names = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
     return {
         "pixels": _pixels(io.BytesIO(file._binary[view["byteOffset"] :][: view["byteLength"]])),

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+import plants
 from plants.dependencies import files_read
 from plants.readers.model import read_model
-from tests.looks.cards import egg_card, fbx_card, gltf_card, imported, obj_card, stripes
+from tests.looks.cards import FORMATS, egg_card, fbx_card, gltf_card, imported, obj_card, stripes
 from tests.readers.samples import png, written
 
 LEANS_RIGHT = (204, 128, 230, 255)  # 0.6 towards U
@@ -169,3 +170,43 @@ def test_egg_stages(tmp_path):
     assert texel(maps.normal) == list(LEANS_RIGHT)
     assert texel(maps.orm) == [200, 90, 0, 0]
     assert texel(maps.emission) == [100, 50, 0, 255]
+
+
+@pytest.fixture
+def full_model(tmp_path):
+    file = gltf_card(stripes(255))
+    packed = slot(file, png([(200, 90, 0, 60), (200, 90, 0, 80)]))
+    file.surface["metallicRoughnessTexture"] = packed
+    through = {"diffuseTransmissionFactor": 1, "diffuseTransmissionTexture": packed}
+    file.root["materials"][0] |= {
+        "normalTexture": slot(file, even(LEANS_RIGHT)),
+        "occlusionTexture": packed,
+        "emissiveTexture": slot(file, even((0, 200, 50, 255))),
+        "emissiveFactor": [1, 1, 1],
+        "extensions": {"KHR_materials_diffuse_transmission": through},
+    }
+    return saved(file, tmp_path)
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_maps_read_back_from_our_exports(tmp_path, full_model, suffix):
+    plants.generate_files(imported(full_model), path := tmp_path / f"out{suffix}")
+    material, warnings = read(path)
+    assert not warnings
+    assert texel(material.maps.normal) == list(LEANS_RIGHT)
+    assert texel(material.maps.orm) == ([255, 90, 0, 0] if suffix == ".obj" else [200, 90, 0, 80])
+    assert (texel(material.maps.emission), material.emission_strength) == ([0, 200, 50, 255], 1)
+
+
+def test_maps_survive_a_kit_distort_a_palette_and_levels(tmp_path, full_model):
+    plants.add_to_kit(full_model, tmp_path / "own", "leaf")
+    plants.Project().save(tmp_path / "a.plant")
+    project = plants.load(tmp_path / "a.plant").add("Part", kit="own", part="leaf")
+    project = project.add("Distort").connect("Part", "Distort").add("Palette").connect("Distort", "Palette")
+    files = plants.generate_files(project, tmp_path / "out.bam", lods=2).files
+    model = read_model(files[0])
+    assert len(model.levels()) == 2
+    for mesh in model.meshes.values():
+        assert texel(mesh.materials[0].maps.normal) == list(LEANS_RIGHT)
+        assert texel(mesh.materials[0].maps.orm) == [200, 90, 0, 80]
+        assert mesh.materials[0].maps.emission

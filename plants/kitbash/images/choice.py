@@ -55,6 +55,8 @@ def with_image(part: PartSettings, context: Context, choice: Choice) -> tuple[Pa
     pictured = _ImageChoice(
         choice.shapes, choice, images, (cutouts or ())[:MOST_LEAVES], context.scope.detail
     )
+    if cutouts and part.true_shape:
+        part = replace(part, width=part.height, young_width=part.young_height)
     return replace(part, two_sided=True) if cutouts else part, pictured
 
 

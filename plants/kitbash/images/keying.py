@@ -4,6 +4,7 @@ import numpy as np
 
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
+from plants.scene.texels import bleed
 
 _CLEAR = 0.01  # the share of an image that must be clear for its alpha to be an outline
 _PLAIN = 0.9  # and the share of its border that must be background, for it to be keyed
@@ -35,11 +36,11 @@ def keyed(pixels: Array) -> Array | None:
     glints = (np.bincount(holes.ravel()) < _GLINT * solid.sum())[holes] & ~solid
     alpha = np.rint(255 * smoothstep(_NEAR, _FAR, np.arange(256))).astype(np.uint8)[difference]
     alpha[ndimage.maximum_filter(glints, 5) & (solid | glints)] = 255
-    # The edge is part background, so it goes, though not from what is so thin as to be all edge.
+    # The edge is part background, so it takes the colour within, unless it is so thin as to be all edge.
     reach = 2 * max(round(max(solid.shape) * _FRINGE), 1) + 1
-    inner = ndimage.minimum_filter(alpha, reach)
-    thin = (alpha > 127) & (ndimage.maximum_filter(inner, reach + 4) < 128)
-    return np.dstack([colours, np.where(thin, alpha, inner)])
+    inner = ndimage.minimum_filter(alpha == 255, reach)
+    thin = (alpha == 255) & ~ndimage.maximum_filter(inner, reach + 4)
+    return bleed(np.dstack([colours, alpha]), ~(inner | thin))
 
 
 def _difference(colours: Array, background: Array) -> Array:

@@ -1,0 +1,70 @@
+"""An image dropped on a node, sent as the system would send it."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+import plants
+from editor.inspector.entry import Entry
+from editor.network.canvas import Canvas
+from scripts.leaf_photos import draw_leaf
+
+PROJECT = plants.Project().add("Part", "Leaves").add("Material", paint="ramp").connect("Leaves", "Material")
+
+
+def drop(artist, widget, point, *paths):
+    data, window = QMimeData(), artist.window
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    for kind in (QDragEnterEvent, QDropEvent):
+        how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(window.windowHandle(), kind(widget.mapTo(window, QPointF(point)), *how))
+    artist.qtbot.wait(10)
+
+
+def in_tree(window, name):
+    panel = window.workspace.nodes.panel(window.tab)
+    return panel.tree.viewport(), panel.tree.visualItemRect(panel.item(name)).center()
+
+
+def in_graph(window, name):
+    window.workspace.graph.toggleViewAction().trigger()
+    QApplication.processEvents()
+    canvas = window.workspace.graph.panel(window.tab).findChild(Canvas)
+    (item,) = (
+        item
+        for item in canvas.scene().items()
+        if getattr(item, "appearance", None) and item.appearance.name == name
+    )
+    canvas.centerOn(item)
+    return canvas.viewport(), canvas.mapFromScene(item.sceneBoundingRect().center())
+
+
+def in_inspector(window, name):
+    window.tab.project.select(name)
+    QApplication.processEvents()
+    entry = next(
+        e
+        for e in window.workspace.properties.panel(window.tab).findChildren(Entry)
+        if not e.visibleRegion().isEmpty()
+    )
+    return entry, entry.rect().center()
+
+
+@pytest.mark.parametrize(
+    ("place", "name"),
+    [(in_tree, "Leaves"), (in_graph, "Leaves"), (in_inspector, "Leaves"), (in_tree, "Material")],
+)
+def test_a_node_takes_an_image_and_its_maps_in_one_undo_step(artist, tmp_path, place, name):
+    leaf, paths = draw_leaf("oak", 64), [tmp_path / "oak_opacity.png", tmp_path / "oak_color.png"]
+    leaf.getchannel("A").save(paths[0])
+    leaf.convert("RGB").save(paths[1])
+    PROJECT.save(tmp_path / "a.plant")
+    project = artist.window.open(tmp_path / "a.plant").project
+    QApplication.processEvents()
+    before = project.document
+    drop(artist, *place(artist.window, name), *paths)
+    node = project.document.node(name)
+    assert (node.value("image"), node.overruled_by("image")) == (str(paths[1]), None)
+    project.undo()
+    assert project.document.nodes == before.nodes
