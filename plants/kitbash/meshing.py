@@ -101,7 +101,7 @@ def _material(
     if withered:  # dry, dull and dark
         finish = replace(finish, roughness=max(finish.roughness, _DRY), emission_strength=0)
     if isinstance(paint, Picture):
-        state = RenderState(two_sided, "mask" if paint.cutout else "opaque")
+        state = RenderState(two_sided, "mask" if paint.is_leaf else "opaque")
         return paint.apply(Material("image", state=state), finish, stains)
     for stain in stains:
         paint = paint.towards(*stain)

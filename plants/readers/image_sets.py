@@ -1,5 +1,6 @@
 """An image, and the maps that lie beside it under the names that texture libraries give them."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -53,7 +54,10 @@ def side_files(path: Path) -> dict[str, Path]:
     before, after = _around_colour(_words(path))
     found = {}
     with suppress(OSError, ValueError):
-        for other in sorted(path.parent.iterdir()):
+        # A library's folder may hold thousands, and this runs at every edit.
+        start = "".join(before[:1])
+        names = sorted(name for name in os.listdir(path.parent) if name.lower().startswith(start))  # noqa: PTH208
+        for other in map(path.with_name, names):
             words = _words(other)
             end = len(words) - len(after)
             if other.suffix.lower() in SUFFIXES and words[: len(before)] == before and words[end:] == after:
@@ -86,7 +90,7 @@ def _around_colour(words: list[str]) -> tuple[list[str], list[str]]:
     return words, []
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _read_set(
     path: Path, _stamp: object, sides: tuple[tuple[str, Path, object], ...]
 ) -> tuple[ImageSet | None, tuple[str, ...]]:

@@ -152,6 +152,16 @@ def test_an_opaque_image_is_wrapped_on_the_shape(tmp_path):
     assert "no outline" in plants.generate(part(tmp_path / "a.png", image_use="leaf")).warnings[0]
 
 
+def test_a_cap_photographed_on_white_can_be_wrapped_without_the_white(tmp_path):
+    photo = Image.new("RGB", (90, 60), "white")
+    ImageDraw.Draw(photo).ellipse((10, 10, 40, 40), (200, 30, 20))
+    project = plants.Project().add(
+        "Part", part="cap", image=saved(photo, tmp_path / "a.png"), image_use="wrap"
+    )
+    (material,) = set(mesh_of(project).materials)
+    assert not material.cutout and material.texture.pixels[..., 1].max() < 60
+
+
 @pytest.mark.parametrize(
     ("content", "cause"), [(None, "a.png"), (b"words", "not an image"), ("clear", "nothing shows")]
 )

@@ -95,17 +95,19 @@ class _ImageChoice(Choice):
             full,
             {**shape.sockets, "position": shape.sockets["position"] * share},
             replace(shape.part, fit="rigid", layout="leaf"),
-            picture=Picture(self.images, cutout, 2 if level == HERO else 1),
+            picture=Picture(self.images, cutout, 2 if level == HERO else 1, is_leaf=True),
         )
 
     def _wrapped(self, shape: Shape) -> Shape:
         """On a model's own UVs, or else as paint would lie, but repeated along a stem to keep its proportions."""
-        mesh = shape.mesh
+        mesh, cutout = shape.mesh, None
         if not (any(m.texture for m in mesh.materials) and mesh.at_corners("uv") is not None):
             mesh, (_, radius, top, bottom, _) = shape.paintable, shape.measures
-            if shape.layout == "strip" and "uv" in mesh.points:
+            if shape.layout == "disc":  # a cap that was photographed whole fills it
+                cutout = next(iter(find_cutouts(self.images.colour, self.images.turns, True) or ()), None)
+            elif shape.layout == "strip" and "uv" in mesh.points:
                 rows, columns, _ = self.images.colour.pixels.shape
                 girth = np.pi * max(float(np.median(np.hypot(*shape.full.positions.T[:2]))), radius / 10)
                 repeats = np.array([1, np.clip((top - bottom) / girth * columns / rows, 1, 64)], np.float32)
                 mesh = mesh.with_points(uv=mesh.points["uv"] * repeats)
-        return replace(shape, mesh=mesh, picture=Picture(self.images))
+        return replace(shape, mesh=mesh, picture=Picture(self.images, cutout))

@@ -47,7 +47,7 @@ class Cutout:
         return _CutMaps(self, whole, enlarged)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def find_cutouts(photo: Texture, side: int, is_certain: bool) -> tuple[Cutout, ...] | None:
     """The largest first, or None if the image has no outline. For the `side`, see `find_base`."""
     from PIL import Image

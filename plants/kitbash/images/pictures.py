@@ -22,8 +22,9 @@ _USUAL_BUMP = 0.5  # at which a normal map is as strong as it was made
 @dataclass(frozen=True)
 class Picture:
     images: ImageSet
-    cutout: Cutout | None = None  # the one leaf of it that is meant
+    cutout: Cutout | None = None  # the part of it that is meant
     enlarged: int = 1
+    is_leaf: bool = False
 
     @property
     def texture(self) -> Texture:
