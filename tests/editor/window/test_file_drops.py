@@ -11,6 +11,7 @@ from editor.network.canvas import Canvas
 from scripts.leaf_photos import draw_leaf
 
 PROJECT = plants.Project().add("Part", "Leaves").add("Material", paint="ramp").connect("Leaves", "Material")
+PROJECT = PROJECT.add("Palette").connect("Material", "Palette")
 
 
 def drop(artist, widget, point, *paths):
@@ -53,7 +54,13 @@ def in_inspector(window, name):
 
 @pytest.mark.parametrize(
     ("place", "name"),
-    [(in_tree, "Leaves"), (in_graph, "Leaves"), (in_inspector, "Leaves"), (in_tree, "Material")],
+    [
+        (in_tree, "Leaves"),
+        (in_graph, "Leaves"),
+        (in_inspector, "Leaves"),
+        (in_tree, "Material"),
+        (in_graph, "Palette"),
+    ],
 )
 def test_a_node_takes_an_image_and_its_maps_in_one_undo_step(artist, tmp_path, place, name):
     leaf, paths = draw_leaf("oak", 64), [tmp_path / "oak_opacity.png", tmp_path / "oak_color.png"]
