@@ -75,4 +75,4 @@ class Build:
         from plants.render.cards import crossed_cards
 
         self.report("Baking cards", 0.0)
-        return crossed_cards(scene or self.scene)
+        return crossed_cards(scene or self.scene, self.plan)

@@ -120,6 +120,16 @@ def test_an_mtl_names_an_image_for_each_value(folder):
         assert np.array_equal(Image.open(folder / said[word]).convert(expected.mode), expected)
 
 
+def test_a_glbs_cards_are_lighter_for_ray_tracers_and_occluded_for_the_rest(folder):
+    material = glb_material(folder / "a_cards.glb")
+    textures = stage_textures(next(geoms(load_panda(folder / "a.bam"), 3))[1])
+    colour, orm = (
+        pixels(textures[mode]) for mode in (core.TextureStage.M_modulate, core.TextureStage.M_selector)
+    )
+    assert 1.05 < np.mean(material.baseColorTexture.convert("RGB")) / colour.mean() < 1.25
+    assert 0.4 < np.mean(material.occlusionTexture.getchannel("R")) / orm[..., 0].mean() < 0.85
+
+
 def test_light_comes_through_a_leaf_in_its_colour(tmp_path):
     plants.generate_files(plants.load("fern").set("Seed.count", 1), tmp_path / "a.glb")
     file = Gltf(tmp_path / "a.glb").json

@@ -39,7 +39,7 @@ def test_cards_keep_the_places_and_the_wind_in_one_more_material():
     (before,), (after,) = scene.pools, cards.pools
     assert after.placements is before.placements
     assert cards.materials[:-1] == scene.materials and cards.materials[-1].cutout
-    assert set(np.bincount(after.prototypes.plants, minlength=24)) <= {16, 24}
+    assert set(np.bincount(after.prototypes.plants, minlength=24)) == {24}
     mesh = after.prototypes
     assert mesh.points["wind"][mesh.positions[:, 2] <= 0].max() == 0
     assert mesh.points["wind"].max() == before.prototypes.points["wind"].max()
@@ -52,6 +52,22 @@ def test_cards_keep_the_places_and_the_wind_in_one_more_material():
 def test_a_flat_plant_also_shows_from_above():
     cards = crossed_cards(planted(block((-0.5, -0.5, 0), (0.5, 0.5, 0.05)), [(0, 0, 0)]))
     assert red(picture(cards, (32, 32), azimuth=0, elevation=89)).mean() > 0.6
+
+
+def test_cards_glow_where_their_plant_does():
+    lamp = Material("lamp", emission=(0, 1, 0), emission_strength=2)
+    cards = crossed_cards(planted(merge([block(), block((-0.5, -0.5, 1), (0.5, 0.5, 2), lamp)]), [(0, 0, 0)]))
+    material, uv = cards.materials[-1], cards.pools[0].prototypes.points["uv"]
+    low, high = (uv[0] + (uv[2] - uv[0]) * (0.5, share) for share in (0.25, 0.75))
+    assert material.emission_strength == 2
+    assert material.maps.emission.texels(np.array([low, high]))[:, :3] == pytest.approx(
+        np.array([(0, 0, 0), (0, 255, 0)]), abs=4
+    )
+
+
+def test_no_two_faces_of_cards_coincide(signpost):
+    mesh = crossed_cards(signpost).pools[0].prototypes
+    assert len(np.unique(mesh.positions.round(4), axis=0)) == len(mesh)
 
 
 def test_a_scene_without_plants_stays_as_it_is():

@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.encoding.gltf import GltfFile, y_up
+from plants.export.card_lift import lifted
 from plants.export.colliders import is_convex
 from plants.export.formats import Format
 from plants.export.job import Job
@@ -22,7 +23,9 @@ _INSTANCING = "EXT_mesh_gpu_instancing"
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     file, engine, children = GltfFile(), job.options.engine, []
-    materials = tuple(map(_renamed, model.materials, material_names(model.materials, target.stem)))
+    materials = tuple(
+        map(_renamed, map(lifted, model.materials), material_names(model.materials, target.stem))
+    )
     for piece, visible in model.meshes():
         meshes = [(piece.name, visible, False)]
         if piece.collider:
