@@ -12,6 +12,11 @@ def wind_uv(points: Table) -> Array:
     return columns
 
 
+def binormals(points: Table) -> Array:
+    """(n, 3), as Panda3D has them: towards falling V, since its shader generator negates them."""
+    return np.asarray(np.cross(points["tangent"][:, :3], points["normal"]) * points["tangent"][:, 3:])
+
+
 def grouped_triangles(triangles: Array, kinds: Array) -> list[tuple[int, Array]]:
     """Each kind in use, such as a material's number, with its (n, 3) triangles."""
     if len(kinds) and kinds.min() == kinds.max():

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from panda3d import core
 
-from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, wind_uv
 from plants.encoding.mips import cover_mips
 from plants.encoding.panda_samplers import sampler_settings
 from plants.geometry.colour import to_srgb
@@ -60,9 +60,8 @@ def vertex_columns(mesh: Geometry, simplepbr: bool = False) -> dict[str, Array]:
     if "wind" in points:
         columns[f"texcoord.{WIND}"] = wind_uv(points)
     if "tangent" in points:
-        tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
-        columns["tangent"] = points["tangent"] if simplepbr else tangent
-        columns["binormal"] = np.cross(points["normal"], tangent) * sign
+        columns["tangent"] = points["tangent"] if simplepbr else points["tangent"][:, :3]
+        columns["binormal"] = binormals(points)
     return columns
 
 

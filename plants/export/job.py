@@ -162,10 +162,9 @@ class Job:
         if self.options.cards:
             if not any(len(pool.prototypes) for pool in self.scene.pools):
                 self.warn("only scattered plants become cards, and there are none.")
-            cards = self.build.cards(
-                with_maps(self.scene, self.options) if self.options.maps == "colour" else self.scene
-            )
-            levels.append(replace(cards, fixed=levels[-1].fixed))
+            # Of the level that they take over from, and with no maps painted that will not be written.
+            last = with_maps(levels[-1], self.options) if self.options.maps == "colour" else levels[-1]
+            levels.append(self.build.cards(last))
         if not self.scene.triangle_count:
             self.warn("there are no faces, so the model is empty.")
         return [with_maps(level, self.options) for level in levels]

@@ -19,6 +19,7 @@ from plants.render.card_pictures import CardCamera, CardPicture
 from plants.render.host import call_clear_of_game
 from plants.scene import atlas
 from plants.scene.back_faces import with_backs
+from plants.scene.card_lift import CardMaterial, brightened
 from plants.scene.cells import AtlasPlan
 from plants.scene.scene import Scene
 
@@ -28,6 +29,12 @@ _THICKNESS = (
     0.004  # of the plant's size, between a card's sides: a ray tracer shades faces that coincide black
 )
 _LEAN = 0.15  # radians upward for an upright card's normals: players see more tops than its level view does
+# These were measured with scripts/engine_sheets.py. Lifts are in linear light.
+_FULL_SHADE = 0.27  # the share that a level card covers, times its squatness, past which it darkens no more
+_SHADOW_LIFT = (
+    0.1  # of an upright card in full shade: about half of what shadows take, as games may draw none
+)
+_LIFT, _SKY_LIFT = 1.25, 1.2  # for ray tracers: of every card, and more for an upright one in full shade
 # Each card's right, up and front, as axes of the plant.
 _VIEWS = np.array([[(1, 0, 0), (0, 0, 1), (0, -1, 0)], [(0, 1, 0), (0, 0, 1), (1, 0, 0)], np.eye(3)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)] * 2)  # the front, and again for the back
@@ -40,6 +47,7 @@ class _Card:
     tile: Material
     span: tuple[float, float]  # metres across and up
     tilt: float  # radians by which its normal leans from its front towards its up
+    lift: float  # see card_lift.py
     depth: float  # where it stands in the plant's box, from 0 at the back to 1 at the front
 
 
@@ -49,9 +57,12 @@ def crossed_cards(scene: Scene, plan: AtlasPlan | None = None) -> Scene:
     if not species:
         return scene
     captured = call_clear_of_game(_capture, species, scene)
-    spans = {card.tile: card.span for cards in captured.values() for card in cards}
-    packed = atlas.pack(tuple(spans), tuple(spans.values()), plan or AtlasPlan(), "cards")
-    materials, pools = (*scene.materials, packed.material), list(scene.pools)
+    distinct = {card.tile: card for cards in captured.values() for card in cards}
+    spans, lifts = zip(*((card.span, card.lift) for card in distinct.values()), strict=True)
+    packed = atlas.pack(tuple(distinct), spans, plan or AtlasPlan(), "cards")
+    cells = map(tuple, packed.cells.tolist())
+    material = CardMaterial(**vars(packed.material), lifts=tuple(zip(cells, lifts, strict=True)))
+    materials, pools = (*scene.materials, material), list(scene.pools)
     for number, cards in captured.items():
         uv_rects = np.array([packed.uv_rects[card.tile] for card in cards])
         pools[number] = replace(pools[number], prototypes=species[number].mesh(cards, uv_rects, materials))
@@ -89,15 +100,16 @@ class _Impostors:
         index, cards = PlantIndex(self._shapes, self._variants), []
         for variant in self._captured:
             mesh, size = with_backs(index.copies(np.array([variant]))), self._size[variant]
-            for axes in _VIEWS:
-                picture = camera.picture(mesh, axes, self._low[variant], size)
-                is_level = bool(axes[2, 2])
+            *sides, top = (camera.picture(mesh, axes, self._low[variant], size) for axes in _VIEWS)
+            spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
+            # How much of the upright cards the level one overshadows, from 0 to 1.
+            shade = min(float(top.cover.mean() * size[0] / (size[0] + size[2])) / _FULL_SHADE, 1)
+            for picture, span in zip(sides, spans, strict=False):
                 _, up, front = picture.mean(picture.normals)
-                tilt = 0.0 if is_level else float(np.arctan2(up, max(front, 0.1)))
-                across, down = (np.abs(axes[:2]) @ size * self._scale).clip(1e-4).tolist()
-                tile = _tile(picture, tilt, camera.emission_strength)
-                lean, depth = (0.0, picture.depth) if is_level else (tilt + _LEAN, 0.5)
-                cards.append(_Card(tile, (across, down), lean, depth))
+                tilt = float(np.arctan2(up, max(front, 0.1)))
+                tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade, camera.emission_strength)
+                cards.append(_Card(tile, span, tilt + _LEAN, _LIFT + _SKY_LIFT * shade, 0.5))
+            cards.append(_Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, top.depth))
         return cards
 
     def mesh(self, cards: list[_Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
@@ -135,9 +147,10 @@ class _Impostors:
         return replace(mesh, materials=materials)
 
 
-def _tile(picture: CardPicture, tilt: float, emission_strength: float) -> Material:
-    def texture(*channels: Array) -> Texture:
+def _tile(picture: CardPicture, tilt: float, lift: float, emission_strength: float) -> Material:
+    def texture(*channels: Array, lift: float = 1) -> Texture:
         pixels = np.rint(np.dstack(channels).clip(0, 1) * 255).astype(np.uint8)
+        pixels = pixels if lift == 1 else brightened(pixels, lift)[0]
         return Texture(digest(pixels), pixels)
 
     ones, (occlusion, roughness, translucency) = (
@@ -153,7 +166,7 @@ def _tile(picture: CardPicture, tilt: float, emission_strength: float) -> Materi
     return Material(
         "card",
         # Generous cover keeps stems and blades from vanishing in the distance.
-        texture=texture(picture.colour, 1.6 * picture.cover),
+        texture=texture(picture.colour, 1.6 * picture.cover, lift=lift),
         state=_CUT_OUT,
         roughness=round(float(picture.mean(roughness)), 3),
         emission_strength=emission_strength,

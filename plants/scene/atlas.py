@@ -23,6 +23,7 @@ _HALF_ORM = 1024  # from this size up, the ORM map is half as large: nothing in 
 class Atlas:
     material: Material
     uv_rects: dict[Material, tuple[float, float, float, float]]  # u, v, width and height of each one's tile
+    cells: Array  # (n, 4) top, left, height and width in pixels of each tile with its margins
 
 
 @lru_cache(maxsize=8)
@@ -70,7 +71,7 @@ def pack(
         emission_strength=max(m.emission_strength for m in materials),
         map_source=_PackedMaps(key, materials, layout, replace(texture, pixels=pixels[:0], tiles=())),
     )
-    return Atlas(material, uv_rects)
+    return Atlas(material, uv_rects, layout.cells)
 
 
 @lru_cache(maxsize=512)

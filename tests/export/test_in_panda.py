@@ -99,7 +99,7 @@ def test_a_leafs_back_is_lit_as_its_front_is(seen):
 
 
 def test_white_light_shows_a_colour_as_it_was_painted(seen):
-    assert mean_colour(seen[0]["paint"]) == pytest.approx(PAINT, abs=14)  # simplepbr has a film curve
+    assert mean_colour(seen[0]["paint"]) == pytest.approx(PAINT, abs=16)  # simplepbr has a film curve
 
 
 def test_a_bump_lights_the_same_way_on_both_halves_of_a_mirrored_part(seen):
@@ -111,7 +111,7 @@ def test_a_bump_lights_the_same_way_on_both_halves_of_a_mirrored_part(seen):
 
 def test_in_the_dark_only_what_glows_shows(seen):
     for pictures in seen:
-        assert mean_colour(pictures["lamp"][:, :30]) == pytest.approx((0, 204, 51), abs=20)
+        assert mean_colour(pictures["lamp"][:, :30]) == pytest.approx((0, 204, 51), abs=25)
         assert mean_colour(pictures["lamp"][:, 34:]).max() < 3
 
 

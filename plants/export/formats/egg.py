@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, wind_uv
 from plants.encoding.panda_samplers import sampler_settings
 from plants.encoding.panda_stages import LEAF_DEPTH_OFFSET, Stage, pbr_values, stages
 from plants.export import names
@@ -174,9 +174,8 @@ def _write_vertices(stream: BinaryIO, mesh: Geometry, simplepbr: bool) -> None:
         if "tangent" in points and simplepbr:  # a <Tangent> has no place for the sign
             text += entry("<AUX> tangent", fields(points["tangent"]))
         elif "tangent" in points:
-            tangent, sign = points["tangent"][:, :3], points["tangent"][:, 3:]
-            uv += entry("<Tangent>", fields(tangent))
-            uv += entry("<Binormal>", fields(np.cross(points["normal"], tangent) * sign))
+            uv += entry("<Tangent>", fields(points["tangent"][:, :3]))
+            uv += entry("<Binormal>", fields(binormals(points)))
         text += entry("<Normal>", fields(points["normal"])) + entry("<UV>", uv)
         colour = points["colour"].clip(0, 1)
         text += entry("<RGBA>", fields(colour if simplepbr else to_srgb(colour), 4) + " 1")

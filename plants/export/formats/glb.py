@@ -7,7 +7,6 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.encoding.gltf import GltfFile, y_up
-from plants.export.card_lift import lifted
 from plants.export.colliders import is_convex
 from plants.export.formats import Format
 from plants.export.job import Job
@@ -17,6 +16,7 @@ from plants.export.names import material_names
 from plants.export.placements import transforms
 from plants.geometry.material import Material
 from plants.geometry.tables import Table
+from plants.scene.card_lift import lifted
 
 _INSTANCING = "EXT_mesh_gpu_instancing"
 

@@ -17,7 +17,7 @@ attribute vec2 p3d_MultiTexCoord0;
 attribute vec2 p3d_MultiTexCoord1;  // the bend weight, 0 at the root, and the plant's phase
 
 varying vec3 place;
-varying mat3 frame;  // tangent, binormal and normal
+varying mat3 frame;  // towards rising U, towards rising V, and the normal
 varying vec4 tint;
 varying vec2 uv;
 
@@ -32,7 +32,7 @@ void main() {
 
     vec4 seen = p3d_ViewMatrix * world;
     place = seen.xyz;
-    frame = p3d_NormalMatrix * mat3(p3d_Tangent, p3d_Binormal, p3d_Normal);
+    frame = p3d_NormalMatrix * mat3(p3d_Tangent, -p3d_Binormal, p3d_Normal);
     tint = p3d_Color;
     uv = p3d_MultiTexCoord0;
     gl_Position = p3d_ProjectionMatrix * seen;
