@@ -16,12 +16,13 @@ from plants.geometry.colour import to_linear, to_srgb
 from plants.geometry.hashing import digest
 from plants.geometry.material import Material, Texture
 from plants.geometry.model import Geometry
+from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 from plants.render.device import Target, rasteriser_device
 from plants.render.fixed_function import draw_unlit
 from plants.render.rasteriser_textures import rasteriser_states
 from plants.scene.scene import Scene
-from plants.scene.texels import bleed, resize_pixels
+from plants.scene.texels import bleed
 
 _PIXELS = 112  # with the atlas's margins, 128
 _DRAWN = 2 * _PIXELS
@@ -97,7 +98,7 @@ class CardCamera:
 
 def _finish(material: Material) -> Array:
     if orm := material.maps.orm:
-        return orm.pixels[..., [0, 1, 3, 3]]
+        return orm.pixels.take([0, 1, 3, 3], axis=2)
     return np.rint(np.array([[[1, material.roughness, material.translucency, 1]]]) * 255).astype(np.uint8)
 
 

@@ -28,13 +28,13 @@ _CUT_OUT = RenderState(alpha_mode="mask")
 _THICKNESS = (
     0.004  # of the plant's size, between a card's sides: a ray tracer shades faces that coincide black
 )
-_LEAN = 0.15  # radians upward for an upright card's normals: players see more tops than its level view does
-# These were measured with scripts/engine_sheets.py. Lifts are in linear light.
-_FULL_SHADE = 0.27  # the share that a level card covers, times its squatness, past which it darkens no more
-_SHADOW_LIFT = (
-    0.1  # of an upright card in full shade: about half of what shadows take, as games may draw none
+_LEAN = (
+    0.15  # radians upward for the normals of leaves: players see more of their tops than a level view does
 )
-_LIFT, _SKY_LIFT = 1.25, 1.2  # for ray tracers: of every card, and more for an upright one in full shade
+# These were measured with scripts/engine_sheets.py. Lifts are in linear light.
+_SHADOW_LIFT = 0.38  # of an upright card, times its shade: half of what shadows take, as games may draw none
+_LIFT = 1.25  # for ray tracers, of every card
+_SKY_LIFT, _MOST_LIFT = 4.5, 2.45  # and of an upright one: so much more times its shade, up to a limit
 # Each card's right, up and front, as axes of the plant.
 _VIEWS = np.array([[(1, 0, 0), (0, 0, 1), (0, -1, 0)], [(0, 1, 0), (0, 0, 1), (1, 0, 0)], np.eye(3)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)] * 2)  # the front, and again for the back
@@ -99,16 +99,18 @@ class _Impostors:
         """One for each view of each pictured variant."""
         index, cards = PlantIndex(self._shapes, self._variants), []
         for variant in self._captured:
-            mesh, size = with_backs(index.copies(np.array([variant]))), self._size[variant]
+            mesh, size = index.copies(np.array([variant])), self._size[variant]
+            lean, mesh = _LEAN * float(mesh.face_data["two_sided"].mean()), with_backs(mesh)
             *sides, top = (camera.picture(mesh, axes, self._low[variant], size) for axes in _VIEWS)
             spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
             # How much of the upright cards the level one overshadows, from 0 to 1.
-            shade = min(float(top.cover.mean() * size[0] / (size[0] + size[2])) / _FULL_SHADE, 1)
+            shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
+            lift = min(_LIFT + _SKY_LIFT * shade, _MOST_LIFT)
             for picture, span in zip(sides, spans, strict=False):
                 _, up, front = picture.mean(picture.normals)
                 tilt = float(np.arctan2(up, max(front, 0.1)))
                 tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade, camera.emission_strength)
-                cards.append(_Card(tile, span, tilt + _LEAN, _LIFT + _SKY_LIFT * shade, 0.5))
+                cards.append(_Card(tile, span, tilt + lean, lift, 0.5))
             cards.append(_Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, top.depth))
         return cards
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from plants.geometry.colour import to_linear, to_srgb
 from plants.geometry.material import Material
+from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
-from plants.scene.texels import resize_pixels
 
 _TAKEN_BACK = 1.4  # the power of the lift that occlusion divides by: over 1, as it does not dim the sun
 

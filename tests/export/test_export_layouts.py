@@ -130,7 +130,8 @@ def test_other_formats_get_a_file_for_each_level_with_one_atlas(troop, suffix, t
     assert all(
         np.abs(level.texels.mean(axis=(0, 1)) - full.texels.mean(axis=(0, 1))).max() < 25 for level in lower
     )
-    assert len(list(tmp_path.glob("*.png"))) == (suffix == ".obj")
+    images = {path.stem.removeprefix("a_obj_") for path in tmp_path.glob("*.png")}
+    assert images == ({"atlas", "atlas_normal", "atlas_roughness"} if suffix == ".obj" else set())
 
 
 def test_a_budget_warns_and_can_choose_the_detail(troop, tmp_path):

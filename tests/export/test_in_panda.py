@@ -49,7 +49,7 @@ def seen(request, tmp_path_factory):
         assert node.write_bam_file((folder / f"{name}.bam").as_posix())
     for name in SPECIES:
         project = (
-            plants.load(name).set("Seed.count", 2).set("Seed.radius", 0.3).set("Seed.min_separation", 0.2)
+            plants.load(name).set("Seed.count", 4).set("Seed.radius", 0.3).set("Seed.min_separation", 0.2)
         )
         plants.generate_files(project, folder / f"{name}.bam", lods=3, cards=True, simplepbr=simplepbr)
     plants.generate_files(
@@ -76,7 +76,7 @@ def seen(request, tmp_path_factory):
         for level in range(4):
             for label, eye in (("side", (1.3, -3, 0.7)), ("top", (0.3, -0.7, 3.3))):
                 views[name, label, level] = View(
-                    str(folder / f"{name}.bam"), eye, (0, 0, 0.1), (96, 96), level=level
+                    str(folder / f"{name}.bam"), eye, (0, 0, 0.1), (160, 160), 20, level=level
                 )
     if request.param == "fixed":
         windy = ("front", "back", "from above", "from below", "from the right", "lamp")
