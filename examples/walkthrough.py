@@ -45,7 +45,7 @@ class Walk:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "floor.bam")
             # Merged chunks, each with three levels of detail.
-            patch.export(path, preset="panda3d", chunk_size=3, lod_distance=3)
+            patch.export(path, preset="panda3d", chunk_size=4, lod_distance=3)
             self.model = game.loader.load_model(core.Filename.from_os_specific(str(path)), noCache=True)
         self.model.reparent_to(game.render)
         add_wind(self.model, (0.02, 0.008))

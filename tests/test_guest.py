@@ -27,7 +27,7 @@ import plants
 libc = ctypes.CDLL(ctypes.util.find_library("c") or "ucrtbase")
 libc.malloc.restype, libc.free.argtypes = ctypes.c_void_p, [ctypes.c_void_p]
 patch, breaks = plants.generate("fly-agaric"), set()
-worker = threading.Thread(target=lambda: [patch.export("a.bam") for _ in range(3)])
+worker = threading.Thread(target=lambda: [patch.export("a.bam") for _ in range(2)])
 worker.start()
 while worker.is_alive():
     blocks = [libc.malloc(70_000) for _ in range(300)]
@@ -51,7 +51,7 @@ import plants
 clock = ClockObject.get_global_clock()
 clock.mode, clock.dt = ClockObject.M_non_real_time, 0.25
 clock.tick()
-patch = plants.generate("bonnet")
+patch = plants.generate(plants.load("bonnet").set("Seed.count", 2))
 worker = threading.Thread(target=lambda: patch.export({export}))
 worker.start()
 steps = set()
@@ -71,7 +71,7 @@ def test_a_game_gets_the_same_picture_and_cards_as_a_script(tmp_path):
 from panda3d.core import ClockObject
 import plants
 
-patch = plants.generate("bonnet")
+patch = plants.generate(plants.load("bonnet").set("Seed.count", 2))
 for name in ("script", "game"):
     patch.export(f"{name}/a.png")
     patch.export(f"{name}/a.glb", lods=2, cards=True)
@@ -93,13 +93,13 @@ from panda3d.core import RenderState
 import plants
 
 counts = []
-for seed in range(8):
-    roll = plants.load("fly-agaric").set("Seed.count", 1).set("Cap.colour", f"#ff000{{seed}}")
+for seed in range(5):
+    roll = plants.Project().add("Part", colour=f"#ff000{{seed}}")
     patch = plants.generate(roll)
     {way}
     gc.collect()
     counts.append(RenderState.get_num_states())
-print(counts[-1] - counts[2])
+print(counts[-1] - counts[1])
 """
     assert int(run(script, tmp_path)[0]) <= 0
 

@@ -12,7 +12,7 @@ from plants.geometry.material import CLAMPED, Maps, Material, RenderState, Textu
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 from plants.scene.cells import MARGIN, AtlasPlan, Cells, lay_out
-from plants.scene.texels import baked_pixels
+from plants.scene.texels import SWATCH, baked_pixels
 
 _FLAT = (128, 128, 255, 255)  # a normal map's texel for no slope
 _LAST_MIP = 4  # the smallest in which a margin of repeated edge still keeps tiles apart
@@ -37,7 +37,7 @@ def pack(
     plan = plan if spans else replace(plan, far_margins=False)
     means = np.array([_mean_texel(material) for material in materials])
     layout = lay_out(
-        np.array([m.texture.pixels.shape[:2] if m.texture else (1, 1) for m in materials]),
+        np.array([m.texture.pixels.shape[:2] if m.texture else (SWATCH, SWATCH) for m in materials]),
         np.array(spans)[:, ::-1] if spans else np.ones((len(materials), 2)),
         to_oklab(to_linear(means[:, :3] / 255)),
         plan,
@@ -54,8 +54,7 @@ def pack(
             mean if material.cutout else [*mean[:3], 255],
             material.cutout,
         )
-        # A plain colour is read at one point, so that no distance takes it into the mips.
-        top, left, rows, columns = tile.tolist() if material.texture else [*(tile[:2] + 0.5).tolist(), 0, 0]
+        top, left, rows, columns = tile.tolist()
         uv_rects[material] = (left / width, 1 - (top + rows) / height, columns / width, rows / height)
     key = digest(materials, layout.cells, layout.tiles)
     sampler = replace(CLAMPED, max_lod=_LAST_MIP)

@@ -59,8 +59,7 @@ def lay_out(pixels: Array, spans: Array, colours: Array, plan: AtlasPlan) -> Cel
         if plan.size or size[0] >= largest or (room >= _ENOUGH * useful).all():
             break
         power += 1
-    # Only a size that was asked for enlarges tiles, and never a plain colour's.
-    fitted = np.where((pixels > 1) & bool(plan.size), room, np.minimum(room, pixels)).astype(int).clip(1)
+    fitted = (room if plan.size else np.minimum(room, pixels)).astype(int).clip(1)
     return Cells(size, cells, np.hstack([cells[:, :2] + (sides - fitted) // 2, fitted]))
 
 

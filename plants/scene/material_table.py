@@ -83,7 +83,7 @@ def _tile_spans(geometry: Geometry, factor: float, plan: AtlasPlan) -> dict[Mate
                 else np.exp2(np.rint(np.log2(found[number].clip(1e-4, 64)) * 2) / 2)
             )
             across, up = np.minimum(own, spans.get(material, own)).tolist()
-            spans[material] = (across, up) if material.texture else (64, 64)
+            spans[material] = (across, up)
     return spans
 
 

@@ -9,7 +9,7 @@ from plants.geometry.material import Material, Texture
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 
-_SWATCH = 16  # pixels along a plain colour's image
+SWATCH = 16  # pixels along a plain colour's image
 
 # Bleeding a large image takes a second, and most edits bake the same textures again.
 _bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
@@ -17,7 +17,7 @@ _bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
 
 def baked_pixels(material: Material) -> Array:
     """(height, width, 4) uint8: the texture times the colour and the opacity. A mask is to be cut at a half."""
-    pixels = material.texture.pixels if material.texture else np.full((_SWATCH, _SWATCH, 4), 255, np.uint8)
+    pixels = material.texture.pixels if material.texture else np.full((SWATCH, SWATCH, 4), 255, np.uint8)
     if material.texture and material.uses_alpha:
         known, least = _bled.setdefault(material.texture, {}), material.least_alpha
         if least not in known:

@@ -37,7 +37,8 @@ class Paint:
     def surface(self) -> "Paint":
         """Without what only its colours depend on, so that a change of colour paints no map again."""
         colours = dict.fromkeys(("colour", "base_colour", "tip_colour", "pattern_colour"), "")
-        return replace(self, base_reach=0, tip_reach=0, **colours)  # type: ignore[arg-type]
+        plain = replace(self, pattern_strength=0, pattern_count=1) if self.pattern == "none" else self
+        return replace(plain, base_reach=0, tip_reach=0, **colours)  # type: ignore[arg-type]
 
     def relief(self, enlarged: int) -> Relief:
         size = self.size * enlarged

@@ -78,6 +78,10 @@ def situations(kind, folder):
     small = {"resolution": 6} if "resolution" in declaration.settings else {}
     for tree in SITUATIONS.get(kind, [n(kind, named="It", **inputs, **files, **small)]):
         yield project_of(tree)._document
+    if kind == "Import Model":
+        coloured = "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\no a\nf 1 2 3\no UCX_a\nf 3 2 1\n"
+        (folder / "marked.obj").write_text(coloured)
+        yield project_of(n(kind, named="It", file=folder / "marked.obj"))._document
     if kind == "Heightmap":
         yield project_of(n(kind, named="It", file=folder / "map.tif"))._document
         yield project_of(n(kind, named="It", file=folder / "bare.r16", raw_width=16))._document

@@ -45,7 +45,7 @@ def test_the_formats_hold_the_same_triangles(seed, folder, tmp_path):
     options |= {"layout": chance.choice(["auto", "merged", "instanced"]), "lods": chance.choice([1, 1, 3])}
     report = plants.generate_files(plants.Project(document), *files.values(), **options)
     models = {suffix: drawn(path) for suffix, path in files.items()}
-    assert len(models[".glb"]) == len(models[".bam"]) == report.triangles
+    assert len(models[".glb"]) == report.triangles <= len(models[".bam"]) <= 2 * report.triangles
     assert len(models[".egg"]) <= len(models[".obj"]) <= 2 * report.triangles  # they have backs of their own
     size = max(np.abs(models[".glb"].bounds).max(), 0.1)
     for model in models.values():

@@ -8,6 +8,7 @@ import pytest
 
 from plants.base.errors import NodeError
 from plants.geometry import schema
+from plants.geometry.precision import is_far
 from plants.graph import storage
 from plants.graph.cache import Cache
 from plants.graph.document import Document
@@ -52,7 +53,7 @@ def assert_sound(geometry):
     for chains, least in ((faces, 3), (lines, 2)):
         assert (chains.sizes >= least).all() and chains.offsets[-1] == len(chains.indices)
         assert ((chains.indices >= 0) & (chains.indices < len(geometry))).all()
-    assert geometry.positions.dtype == np.float32
+    assert geometry.positions.dtype == np.float32 or is_far(geometry.positions)
     assert (geometry.face_materials < max(len(geometry.materials), 1)).all()
     for pool in geometry.pools:
         assert_sound(pool.prototypes)

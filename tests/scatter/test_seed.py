@@ -104,7 +104,8 @@ CHANGES = {
     "avoid_distance": (0.5, {"keep_out_path": "0, 0, 0"}), "gather_distance": (1, {}),
     "keep_out_area": ("0, 0, 0; 2, 0, 0; 0, 2, 0", {}), "keep_out_path": ("0, 0, 0; 2, 0, 0", {}),
     "keep_out_width": (2, {"keep_out_path": "0, 0, 0"}), "edits": ([{"plant": 0, "roll": 1}], {}),
-    "show_ground": (False, {}), "strokes": ([{"points": [[0, 0, 0]], "radius": 1}], {}),
+    "show_ground": (False, {}), "repair_ground": (False, {}),
+    "strokes": ([{"points": [[0, 0, 0]], "radius": 1}], {}),
 }  # fmt: skip
 
 
@@ -123,11 +124,15 @@ def test_every_setting_changes_the_patch(boxes, sow, setting, way, tmp_path, mon
     )
     project = project.add("Noise Terrain", "Hills", size=8, height=2, hill_size=2, resolution=12)
     project = project.connect("Hills", "Seed", "ground")
+    if setting == "repair_ground":
+        project = project.add("Flip").connect("Hills", "Flip").connect("Flip", "Seed", "ground")
     if setting == "gather_distance":
         project = project.add("Box", "Post", size=0.2).connect("Post", "Seed", "gather")
 
     def outcome(project):
         patch = sow(project)
-        return np.vstack(list(patch.meshes.values())).tobytes(), "backdrop" in patch.geometry.face_data
+        return b"".join(
+            mesh.tobytes() for mesh in patch.meshes.values()
+        ), "backdrop" in patch.geometry.face_data
 
     assert outcome(project) != outcome(project.set(f"Seed.{setting}", value))
