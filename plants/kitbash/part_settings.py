@@ -219,7 +219,7 @@ class SurfaceSettings:
 
 @setting_group
 class PartSettings(
-    ShapeSettings, ImageSettings, SizeSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings,
+    ShapeSettings, SizeSettings, ColourSettings, ImageSettings, PlacementSettings, PoseSettings, AgeSettings,
     HealthSettings, SurfaceSettings, FinishSettings,
 ):  # fmt: skip
     pass
