@@ -82,4 +82,6 @@ def _setting(name: str, setting: Setting) -> dict[str, Any]:
         described["choices"] = list(setting.choices)
     if setting.when:
         described["when"] = {setting.when[0]: to_json(setting.when[1])}
+    if setting.replaced_by:
+        described["replaced_by"] = setting.replaced_by
     return described

@@ -50,6 +50,8 @@ def _section(kind: dict[str, Any]) -> list[str]:
             when = [
                 f" Only with `{k}` {', '.join(map(_default, v))}." for k, v in setting.get("when", {}).items()
             ]
+            if other := setting.get("replaced_by"):
+                when.append(f" Only with no `{other}`.")
             name = f"`{setting['name']}`{' ✱' * setting.get('varies', False)}"
             cells = (name, default and f"`{default}`", _values(setting), setting["help"] + "".join(when))
             lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")

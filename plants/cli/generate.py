@@ -71,4 +71,4 @@ def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:
     """A warning for each of these settings that another leaves without effect. The editor hides those."""
     for node, name in map(project._document.locate, dict.fromkeys(paths)):
         if other := node.overruled_by(name):
-            yield f"{node.name}: {name} has no effect while {other} is {as_word(node.value(other))}."
+            yield f"{node.name}: {name} has no effect while {other} is {as_word(node.value(other)) or 'empty'}."

@@ -51,10 +51,16 @@ class NodeData:
 
     def overruled_by(self, name: str) -> str | None:
         """The setting, if any, whose value leaves this one without effect."""
-        when = self.setting(name).when
-        if when is None:
+        setting = self.setting(name)
+        if setting.replaced_by and self.value(setting.replaced_by):
+            return setting.replaced_by
+        if setting.when is None:
             return None
-        return self.overruled_by(when[0]) or (None if self.value(when[0]) in when[1] else when[0])
+        other, wanted = setting.when
+        value = self.value(other)
+        if self.setting(other).type == "file" and isinstance(value, str):
+            value = Path(value).suffix.lower()
+        return self.overruled_by(other) or (None if value in wanted else other)
 
     def value(self, name: str) -> Value:
         return self.values[name] if name in self.values else self.setting(name).default

@@ -42,9 +42,9 @@ class Setting:
     choices: tuple[str, ...] = ()  # for a file: the extensions
     group: str = ""  # a heading in the inspector
     randomise: Any = None  # the Randomise range of a newly added node, as a project file writes it
-    when: tuple[str, tuple[Value, ...]] | None = (
-        None  # it has an effect only while that setting is one of these
-    )
+    # It has an effect only while that setting is one of these. For a file they are extensions.
+    when: tuple[str, tuple[Value, ...]] | None = None
+    replaced_by: str = ""  # a file setting that takes its place, once that names a file
     hidden: bool = False  # edited in the viewport, not in the inspector
     check: Callable[[Value], Value] | None = None  # a further test, which returns the value to store
 
@@ -66,6 +66,7 @@ class Options(TypedDict, total=False):
     group: str
     randomise: Any
     when: tuple[str, tuple[Value, ...]]
+    replaced_by: str
     hidden: bool
     check: Callable[[Value], Value]
 

@@ -36,6 +36,7 @@ def _share(default: float | str, help: str, group: str) -> Varying:
     return declared
 
 
+_PAINTED: s.Options = {"group": "Colour", "replaced_by": "image"}
 _PATTERNED = ("pattern", PATTERNS[1:])
 _EARTHY = {"from": ["#c8402a", "#d9902f", "#8a5a34", "#e6d9bd", "#6f8f3c", "#7a5a9a"], "jitter": 0.15}
 
@@ -53,20 +54,21 @@ class ImageSettings:
     image: str = s.file(
         SUFFIXES,
         "Your own leaf, or a texture. It takes the place of the colours and the pattern.",
-        group="Image",
+        group="Colour",
     )
     image_use: str = s.choice(
         ("auto", "leaf", "wrap"),
         "Auto makes a leaf of an image with an outline, and wraps any other on the shapes.",
-        group="Image",
+        group="Colour",
+        when=("image", SUFFIXES),
     )
     stalk: str = s.choice(
         ("auto", *SIDES), "The side of the image where the leaf joins its plant.",
-        group="Image", when=("image_use", ("auto", "leaf")),
+        group="Colour", when=("image_use", ("auto", "leaf")),
     )  # fmt: skip
     true_shape: bool = s.toggle(
         True, "A leaf keeps the image's proportions. Off lets the width stretch it.",
-        group="Image", when=("image_use", ("auto", "leaf")),
+        group="Colour", when=("image_use", ("auto", "leaf")),
     )  # fmt: skip
 
 
@@ -79,24 +81,24 @@ class SizeSettings:
 
 @setting_group
 class ColourSettings:
-    colour: str = s.colour("#e6d9bd", "Its main colour.", group="Colour", randomise=_EARTHY)
-    base_colour: str = s.colour("#8a6a48", "The colour at its root, or at a cap's crown.", group="Colour")
-    base_reach: float = s.share(0.3, "How far the base colour reaches. 0 is off.", group="Colour")
-    tip_colour: str = s.colour("#f4ecd8", "The colour at its tip, or at a cap's rim.", group="Colour")
-    tip_reach: float = s.share(0.15, "How far the tip colour reaches. 0 is off.", group="Colour")
-    pattern: str = s.choice(PATTERNS, "Markings painted over the colours.", group="Colour")
-    pattern_colour: str = s.colour("#6b4a2e", "The colour of the markings.", group="Colour", when=_PATTERNED)
-    pattern_strength: float = s.share(0.6, "How strongly the markings show.", group="Colour", when=_PATTERNED)
+    colour: str = s.colour("#e6d9bd", "Its main colour.", randomise=_EARTHY, **_PAINTED)
+    base_colour: str = s.colour("#8a6a48", "The colour at its root, or at a cap's crown.", **_PAINTED)
+    base_reach: float = s.share(0.3, "How far the base colour reaches. 0 is off.", **_PAINTED)
+    tip_colour: str = s.colour("#f4ecd8", "The colour at its tip, or at a cap's rim.", **_PAINTED)
+    tip_reach: float = s.share(0.15, "How far the tip colour reaches. 0 is off.", **_PAINTED)
+    pattern: str = s.choice(PATTERNS, "Markings painted over the colours.", **_PAINTED)
+    pattern_colour: str = s.colour("#6b4a2e", "The colour of the markings.", when=_PATTERNED, **_PAINTED)
+    pattern_strength: float = s.share(0.6, "How strongly the markings show.", when=_PATTERNED, **_PAINTED)
     pattern_count: int = s.integer(
         30,
         "How many or how fine the markings are.",
         low=1,
         high=200,
         soft=(5, 80),
-        group="Colour",
         when=_PATTERNED,
+        **_PAINTED,
     )
-    grain: float = s.share(0.35, "Faint fibres and blotches.", group="Colour")
+    grain: float = s.share(0.35, "Faint fibres and blotches.", **_PAINTED)
     tint: Varying = _share(0.3, "How much each one's shade differs from the next.", "Colour")
 
 
@@ -203,9 +205,14 @@ class HealthSettings:
 @setting_group
 class SurfaceSettings:
     paint: str = s.choice(
-        ("auto", "always"), "Auto paints only shapes that have no material of their own.", group="Surface"
+        ("auto", "always"),
+        "Auto paints only shapes that have no material of their own.",
+        group="Surface",
+        replaced_by="image",
     )
-    outline: str = s.choice(OUTLINES, "Cuts a leaf's outline out of a card.", group="Surface")
+    outline: str = s.choice(
+        OUTLINES, "Cuts a leaf's outline out of a card.", group="Surface", replaced_by="image"
+    )
     two_sided: bool = s.toggle(False, "Shows its back too, as a leaf needs.", group="Surface")
     sky_normals: float = s.share(
         0, "Turns its normals to the sky, to light it softly like grass.", group="Surface"
@@ -219,7 +226,7 @@ class SurfaceSettings:
 
 @setting_group
 class PartSettings(
-    ShapeSettings, SizeSettings, ColourSettings, ImageSettings, PlacementSettings, PoseSettings, AgeSettings,
+    ShapeSettings, SizeSettings, ImageSettings, ColourSettings, PlacementSettings, PoseSettings, AgeSettings,
     HealthSettings, SurfaceSettings, FinishSettings,
 ):  # fmt: skip
     pass

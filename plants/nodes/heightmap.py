@@ -20,6 +20,7 @@ from plants.readers import rasters
 from plants.readers.rasters import channels, classic, from_raw
 
 _EXACT = ("sampling", ("exact",))
+_RAW = ("file", tuple(from_raw.TYPES_BY_EXTENSION))
 _FEWEST_LINES, _MOST_LINES = 257, 1025  # along a side of a mesh whose resolution is left to it
 _VAST_PIXELS, _VAST_LINES = 6000**2, 769  # such an image leaves less memory for drawing its mesh
 _FINE_ENOUGH = 0.1  # metres between those lines
@@ -91,11 +92,11 @@ class Heightmap(Terrain):
         low=0,
         soft=(0, 4097),
         group="Raw file",
-        when=_EXACT,
+        when=_RAW,
     )
-    raw_type: str = settings.choice(from_raw.TYPES, "Its type of number.", group="Raw file", when=_EXACT)
+    raw_type: str = settings.choice(from_raw.TYPES, "Its type of number.", group="Raw file", when=_RAW)
     raw_byte_order: str = settings.choice(
-        from_raw.BYTE_ORDERS, "Little is Windows' order, and big is Mac's.", group="Raw file", when=_EXACT
+        from_raw.BYTE_ORDERS, "Little is Windows' order, and big is Mac's.", group="Raw file", when=_RAW
     )
 
     def run(self, context: Context) -> Geometry:

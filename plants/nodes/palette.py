@@ -18,7 +18,7 @@ _MOST = 8
 def _swatch(number: int, default: str) -> Any:
     counted = ("colours", tuple(range(number, _MOST + 1)))
     stray = {"from": [default], "jitter": 0.35}
-    options: s.Options = {"group": "Swatches", "randomise": stray}
+    options: s.Options = {"group": "Swatches", "randomise": stray, "replaced_by": "image"}
     if number > 1:
         options["when"] = counted
     return s.colour(default, f"Swatch number {number}.", **options)

@@ -34,7 +34,7 @@ SITUATIONS = {
     "Distort": [n("Distort", LUMP, named="It")],
     "Part": [
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
-        n("Part", named="It", shapes=["tapered"], season=0.95),
+        n("Part", named="It", shapes=["tapered"], season=0.95, width=2),
         n("Part", named="It", shape=n("Material", LUMP)),
         n("Part", named="It", shapes=["tapered"], two_sided=True, emission_strength=1),
         n("Part", n("Part", part="cap"), named="It", shape=n("Wire", CURVE)),
@@ -91,13 +91,20 @@ def file_for(setting, folder):
     return folder / ("image.png" if ".png" in setting.choices else "model.obj")
 
 
-def meeting_conditions(document, name):
-    if (when := document.node("It").setting(name).when) is None:
+def meeting_conditions(document, name, folder):
+    setting = document.node("It").setting(name)
+    if setting.replaced_by:
+        document = edits.set_value(document, "It", setting.replaced_by, "")
+    if setting.when is None:
         return document
-    other, values = when
-    if document.node("It").value(other) not in values:
-        document = edits.set_value(document, "It", other, values[0])
-    return meeting_conditions(document, other)
+    other, values = setting.when
+    document = meeting_conditions(document, other, folder)
+    if document.node("It").overruled_by(name):
+        value = {".png": folder / "image.png", ".r16": folder / "bare.r16"}.get(values[0], values[0])
+        document = edits.set_value(document, "It", other, value)
+        if values[0] == ".r16":
+            document = edits.set_value(document, "It", "raw_width", 16)
+    return document
 
 
 def other_values(document, name, folder):
@@ -139,7 +146,8 @@ def changes(document, name, folder):
 @pytest.mark.parametrize(("kind", "name"), SETTINGS)
 def test_every_setting_changes_the_result(kind, name, folder):
     assert any(
-        changes(meeting_conditions(document, name), name, folder) for document in situations(kind, folder)
+        changes(meeting_conditions(document, name, folder), name, folder)
+        for document in situations(kind, folder)
     )
 
 
@@ -147,7 +155,19 @@ def test_every_setting_changes_the_result(kind, name, folder):
     ("kind", "name"), [(kind, name) for kind, name in SETTINGS if KINDS[kind].settings[name].when]
 )
 def test_a_setting_whose_condition_is_not_met_does_nothing(kind, name, folder):
-    document = meeting_conditions(next(situations(kind, folder)), name)
+    document = meeting_conditions(next(situations(kind, folder)), name, folder)
     other, values = KINDS[kind].settings[name].when
-    unmet = next(value for value in other_values(document, other, folder) if value not in values)
+    if KINDS[kind].settings[other].type == "file":
+        unmet = "" if ".png" in values else folder / "image.png"
+    else:
+        unmet = next(value for value in other_values(document, other, folder) if value not in values)
     assert not changes(edits.set_value(document, "It", other, unmet), name, folder)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [(kind, name) for kind, name in SETTINGS if KINDS[kind].settings[name].replaced_by]
+)
+def test_a_setting_that_a_file_replaces_does_nothing(kind, name, folder):
+    document = meeting_conditions(next(situations(kind, folder)), name, folder)
+    document = edits.set_value(document, "It", KINDS[kind].settings[name].replaced_by, folder / "image.png")
+    assert document.node("It").overruled_by(name) and not changes(document, name, folder)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QColorDialog, QPushButton
@@ -298,3 +299,15 @@ def test_a_slider_goes_back_after_an_undo_in_the_middle_of_its_drag(artist):
     artist.qtbot.mouseRelease(handles, LEFT, pos=end)
     QApplication.processEvents()
     assert (artist.value("Part.scale"), handles.value()) == (1, first)
+
+
+def test_a_part_shows_its_colours_until_an_image_takes_their_place(artist, tmp_path):
+    def shown():
+        return {name for name, row in artist.inspector.rows.items() if not row.isHidden()}
+
+    Image.new("RGB", (8, 8), "brown").save(tmp_path / "bark.png")
+    artist.open(plants.Project().add("Part"))
+    artist.select("Part")
+    assert {"image", "colour", "pattern"} <= shown() and not {"image_use", "stalk"} & shown()
+    artist.type(artist.row("Part.image").field.entry, str(tmp_path / "bark.png"))
+    assert {"image_use", "stalk", "tint"} <= shown() and not {"colour", "pattern", "grain"} & shown()
