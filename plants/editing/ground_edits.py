@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from plants.base.errors import SporelingError
 from plants.editing.seed_edits import seeds
 from plants.geometry.tables import Array
-from plants.graph import edits
+from plants.graph import edits, links
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
@@ -140,6 +140,7 @@ def _with_centred_seeds(document: Document, names: Sequence[str], ground: Surfac
     middle = np.append((low + high)[:2] / 2, 0).round(3)
     if (np.abs(middle) <= 0.4 * (high - low))[:2].all():
         return document
+    point_lists: dict[tuple[str, str], Value] = {}  # at the ends of their links, so that each moves once
     for name in names:
         node = document.node(name)
         centre = node.value("centre")
@@ -154,7 +155,10 @@ def _with_centred_seeds(document: Document, names: Sequence[str], ground: Surfac
                     document = edits.set_value(document, name, setting, carried)
             for setting in ("path", "keep_out_path", "keep_out_area"):
                 if node.value(setting) and (setting != "path" or node.value("region") == "path"):
-                    document = edits.set_value(
-                        document, name, setting, (middle + node.value(setting)).tolist()
-                    )
+                    source, key = node, setting
+                    with suppress(SporelingError):
+                        source, key = links.source_of(document.by_word, node, setting)
+                    point_lists[source.name, key] = node.value(setting)
+    for (name, setting), points in point_lists.items():
+        document = edits.set_value(document, name, setting, (middle + points).tolist())
     return document

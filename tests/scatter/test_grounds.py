@@ -136,6 +136,15 @@ def test_a_patch_goes_to_the_middle_of_a_ground_that_is_off_centre(pegs, model, 
     assert np.linalg.norm(sow(on(pegs(), tile)).positions - (20, 20, 1), axis=1).max() <= 1
 
 
+def test_a_path_that_layers_share_goes_there_once_and_stays_shared(pegs, model):
+    tile = model("tile", [[0, 0, 1], [40, 0, 1], [40, 40, 1], [0, 40, 1]], [[0, 1, 2, 3]])
+    project = pegs(region="path", path=[(0, 0, 0), (2, 0, 0)])
+    project = project.add("Seed", "Verge").set("Verge.keep_out_path", "Seed.path").add("Merge")
+    project = project.connect("Seed", "Merge").connect("Verge", "Merge").with_ground(tile)
+    assert project.get("Seed.path") == [[20, 20, 0], [22, 20, 0]]
+    assert project.get("Verge.keep_out_path") == "Seed.path"
+
+
 def test_plants_can_grow_on_another_layer(boxes, ramp, sow):
     project = boxes((1, 1, 1), count=3, radius=5, min_separation=2, rotation=0).add("Box", "Speck", size=0.01)
     project = project.add("Seed", "Moss", count=50, region="ground", max_slope=10).connect("Speck", "Moss")
