@@ -9,8 +9,8 @@ from plants.base.errors import SporelingError
 from plants.graph import kit_use
 from plants.graph.document import Document, NodeData
 from plants.kitbash.kit import read_kit
-from plants.readers import image_sets
 from plants.readers.cache import cached_model
+from plants.readers.materials import image_sets
 from plants.readers.model import model_suffix
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from plants.readers import vertex_colours
+from plants.readers.materials import vertex_colours
 
 from ..widgets import theme
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from plants.graph import edits
 from plants.graph.document import Document
-from plants.readers.image_sets import side_files
+from plants.readers.materials.image_sets import side_files
 
 from ..project.open_project import OpenProject
 

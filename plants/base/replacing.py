@@ -10,7 +10,7 @@ from pathlib import Path
 
 from plants.base.errors import SporelingError
 from plants.base.locking import naming_write_errors
-from plants.base.parts import Parts
+from plants.base.part_files import Parts
 
 # What a file that is open elsewhere gives. Windows' sharing violation arrives as EACCES.
 _IN_USE = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)

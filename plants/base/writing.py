@@ -11,7 +11,7 @@ from typing import BinaryIO
 from plants.base.errors import SporelingError
 from plants.base.identity import fold_case, real_path
 from plants.base.locking import covering_folder, locked, naming_write_errors
-from plants.base.parts import Parts
+from plants.base.part_files import Parts
 from plants.base.replacing import Change, replace_all
 
 

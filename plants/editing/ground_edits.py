@@ -21,8 +21,8 @@ from plants.graph.values import SuppliedHeights, Value
 from plants.nodes.heightmap import Heightmap
 from plants.nodes.import_model import ground_meshes
 from plants.readers import rasters
+from plants.scatter.grounds.surface import Surface
 from plants.scatter.records import Record
-from plants.scatter.surface import Surface
 
 
 def with_ground(

@@ -7,7 +7,7 @@ from plants.kitbash.arranging import ARRANGEMENTS
 from plants.kitbash.finish_settings import FinishSettings
 from plants.kitbash.images.orienting import SIDES
 from plants.kitbash.kit import PLACES
-from plants.readers.images import SUFFIXES
+from plants.readers.materials.images import SUFFIXES
 from plants.texturing.paint import OUTLINES, PATTERNS
 
 

@@ -10,9 +10,9 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
-from plants.readers import vertex_colours as colours
 from plants.readers.cache import cached_model, model_stamps
 from plants.readers.detail import mesh_at
+from plants.readers.materials import vertex_colours as colours
 from plants.readers.model import Model, model_suffixes
 from plants.readers.pivots import stand, up_axis_correction
 

@@ -17,8 +17,8 @@ from plants.kitbash.finish_settings import FinishSettings
 from plants.kitbash.images.choice import read_images
 from plants.kitbash.images.pictures import Picture
 from plants.modelling import surfacing
-from plants.readers.image_sets import side_stamps
-from plants.readers.images import SUFFIXES
+from plants.readers.materials.image_sets import side_stamps
+from plants.readers.materials.images import SUFFIXES
 from plants.texturing import tiling_patterns
 from plants.texturing.finish import ReliefSource
 

@@ -9,7 +9,7 @@ from plants.graph import settings as s
 from plants.graph.context import Context
 from plants.graph.elements import MESH, keeping_pools
 from plants.graph.kinds import Node, node
-from plants.readers.images import SUFFIXES, cached_texture
+from plants.readers.materials.images import SUFFIXES, cached_texture
 from plants.texturing.palette import Swatches, recolour, swatches_in
 
 _MOST = 8

@@ -21,7 +21,7 @@ from plants.kitbash.kit import BASE
 from plants.kitbash.meshing import mesh_elements
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
-from plants.readers.image_sets import side_stamps
+from plants.readers.materials.image_sets import side_stamps
 
 
 @node("Part", "Plants")

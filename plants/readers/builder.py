@@ -12,7 +12,7 @@ from plants.geometry.material import PLAIN
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform
-from plants.readers.images import Images
+from plants.readers.materials.images import Images
 from plants.readers.roles import Role, TreeNode, tree_roles
 from plants.readers.sidecars import SidecarFiles
 

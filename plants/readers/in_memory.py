@@ -41,8 +41,8 @@ def from_arrays(vertices: Any, faces: Any) -> Geometry:
 
 def from_node(model: Any, most_triangles: int) -> Geometry:
     """The meshes under a Panda3D NodePath, with its own transform and materials. Of levels, the finest."""
+    from plants.readers.formats.panda.scene import collect_node
     from plants.readers.model import Model
-    from plants.readers.panda_scene import collect_node
 
     if model.is_empty():
         raise SporelingError("the NodePath is empty.")

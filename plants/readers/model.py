@@ -1,6 +1,6 @@
 """Reading a model file of any format.
 
-A format is a module here named `from_*`, with `SUFFIXES` and `read(builder)`.
+Each is a package in `formats`.
 """
 
 import importlib
@@ -20,6 +20,7 @@ from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.geometry.seams import join_seams
 from plants.geometry.tables import Table
+from plants.readers import formats
 from plants.readers.builder import ModelBuilder
 from plants.readers.levels import levels_by_role, levels_by_suffix
 from plants.readers.roles import Role
@@ -105,8 +106,8 @@ def _is_cut_out(mesh: Geometry) -> bool:
 
 @cache
 def _readers() -> dict[str, Callable[[ModelBuilder], None]]:
-    names = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    modules = [importlib.import_module(f"plants.readers.{n}") for n in names if n.startswith("from_")]
+    names = [found.name for found in pkgutil.iter_modules(formats.__path__)]
+    modules = [importlib.import_module(f"{formats.__name__}.{name}.reader") for name in names]
     return {suffix: module.read for module in modules for suffix in module.SUFFIXES}
 
 

@@ -20,9 +20,9 @@ from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
 from plants.scatter import records
 from plants.scatter.errors import NoRoomError
-from plants.scatter.ground import GroundSurface
-from plants.scatter.height_inputs import height_surface
-from plants.scatter.surface import Surface
+from plants.scatter.grounds.ground import GroundSurface
+from plants.scatter.grounds.height_inputs import height_surface
+from plants.scatter.grounds.surface import Surface
 
 
 def input_geometries(context: Context, slot: str) -> list[Geometry]:

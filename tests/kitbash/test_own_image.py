@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 import plants
 from plants.base.detail import HERO
 from plants.graph.evaluator import Evaluator
-from plants.readers.image_sets import side_files
+from plants.readers.materials.image_sets import side_files
 from plants.readers.model import read_model
 from scripts.leaf_photos import KINDS, draw_leaf, on_paper
 from tests.readers.samples import corners, facing, written

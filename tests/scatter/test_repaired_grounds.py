@@ -9,7 +9,7 @@ import trimesh
 from scipy.spatial import ConvexHull
 
 import plants
-from plants.scatter.meshes.rays import VerticalRays
+from plants.scatter.grounds.rays import VerticalRays
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 

@@ -7,7 +7,7 @@ from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
 from plants.project import Project
-from plants.scatter.surface import Surface
+from plants.scatter.grounds.surface import Surface
 
 LIFT = {"translate": (0, 0, 5)}
 

@@ -17,7 +17,7 @@ from plants.kitbash.images.orienting import SIDES
 from plants.kitbash.images.pictures import Picture
 from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.shape import Shape
-from plants.readers.image_sets import ImageSet, cached_image_set
+from plants.readers.materials.image_sets import ImageSet, cached_image_set
 
 _HERO_CARD = (14, 4)  # rows and columns
 _SIZES = (0.6, 1.3)  # the leaves of a sheet keep their sizes beside the middle one's, within these

@@ -11,8 +11,8 @@ from plants.geometry.hashing import digest
 from plants.geometry.material import Maps, MapSource, Material, Texture
 from plants.geometry.resampling import resize_pixels
 from plants.kitbash.images.cutouts import Cutout
-from plants.readers.image_sets import ImageSet
-from plants.readers.maps import ORM, with_maps
+from plants.readers.materials.image_sets import ImageSet
+from plants.readers.materials.maps import ORM, with_maps
 from plants.texturing.finish import Finish
 from plants.texturing.tiling_patterns import ImageSurface
 

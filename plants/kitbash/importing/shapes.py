@@ -22,9 +22,9 @@ from plants.kitbash.importing.draft import LARGEST, Draft, changing
 from plants.kitbash.importing.sockets import base_position, moved, sockets_for
 from plants.kitbash.kit import BASE, KitPart, ShapeEntry, Socket, read_kit
 from plants.readers.detail import LEVELS
+from plants.readers.materials.vertex_colours import CHOICES
 from plants.readers.model import Model, model_name, read_model
 from plants.readers.pivots import up_axis_correction
-from plants.readers.vertex_colours import CHOICES
 
 _PathLike = str | os.PathLike[str]
 

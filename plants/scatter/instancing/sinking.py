@@ -4,7 +4,7 @@ import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
-from plants.scatter.ground import GroundSurface
+from plants.scatter.grounds.ground import GroundSurface
 from plants.scatter.sites.table import Sites
 
 

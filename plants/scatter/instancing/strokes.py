@@ -6,8 +6,8 @@ import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
+from plants.scatter.grounds.surface import on_segments
 from plants.scatter.records import Record
-from plants.scatter.surface import on_segments
 
 
 def stroke_density(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:

@@ -10,8 +10,8 @@ from plants.geometry import tables, vectors
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.scatter import bounds
+from plants.scatter.grounds.surface import Surface
 from plants.scatter.sites import regions
-from plants.scatter.surface import Surface
 
 # Given (n, 3) points and a reach: metres to the thing, which may be any larger number beyond that reach.
 Distance: TypeAlias = Callable[[Array, float], Array]

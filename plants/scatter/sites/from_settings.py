@@ -12,7 +12,7 @@ from plants.graph.context import Context
 from plants.readers import rasters
 from plants.scatter import inputs
 from plants.scatter.errors import NoRoomError
-from plants.scatter.ground import Ground, GroundSurface
+from plants.scatter.grounds.ground import Ground, GroundSurface
 from plants.scatter.settings import ClearanceSettings, DensitySettings, GroundSettings, RegionSettings
 from plants.scatter.sites import density, distances, regions
 from plants.scatter.sites.distances import Distance

@@ -9,12 +9,12 @@ import numpy as np
 from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
 from plants.scatter.errors import NoRoomError
-from plants.scatter.ground import Ground, GroundSurface
+from plants.scatter.grounds.ground import Ground, GroundSurface
+from plants.scatter.grounds.surface import Surface
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.regions import Region
 from plants.scatter.sites.space import Space
 from plants.scatter.sites.table import Candidates
-from plants.scatter.surface import Surface
 
 _FIRST_DRAWS = 300_000  # draws allowed before any is usable
 _DRAWS_A_CANDIDATE = 300  # and how many more each usable one earns

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.scatter import inputs, records
 from plants.scatter.errors import NoRoomError
-from plants.scatter.ground import Ground
+from plants.scatter.grounds.ground import Ground
 from plants.scatter.settings import PatchSettings
 from plants.scatter.sites import density, from_settings, regions
 from plants.scatter.sites.darts import throw_darts

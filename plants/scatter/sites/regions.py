@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from plants.geometry import vectors
 from plants.geometry.tables import Array
-from plants.scatter.surface import on_segments
+from plants.scatter.grounds.surface import on_segments
 
 
 @dataclass(frozen=True, eq=False)

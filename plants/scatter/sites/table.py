@@ -9,7 +9,7 @@ import numpy as np
 
 from plants.geometry.tables import Array
 from plants.scatter.columns import Columns
-from plants.scatter.ground import Ground
+from plants.scatter.grounds.ground import Ground
 from plants.scatter.sites.space import Space
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
-from plants.scatter.meshes.pieces import Pieces
-from plants.scatter.meshes.rays import VerticalRays
+from plants.scatter.grounds.pieces import Pieces
+from plants.scatter.grounds.rays import VerticalRays
 
 _PROBES = 32  # for each piece, or fewer where that would pass _MOST_PROBES
 _MOST_PROBES = 20_000

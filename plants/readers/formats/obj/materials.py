@@ -11,12 +11,12 @@ from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_text
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import CLAMPED, PLAIN, Material, Texture
-from plants.readers.alpha import with_implied_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
-from plants.readers.images import Images
-from plants.readers.maps import Layer, with_glow, with_maps
+from plants.readers.materials.alpha import with_implied_alpha
+from plants.readers.materials.images import Images
+from plants.readers.materials.maps import Layer, with_glow, with_maps
+from plants.readers.materials.uv_mapping import MappedMaterial, UvTransform
 from plants.readers.sidecars import base_name
-from plants.readers.uv_mapping import MappedMaterial, UvTransform
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _OPTION = re.compile(

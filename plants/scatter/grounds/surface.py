@@ -13,10 +13,10 @@ from plants.geometry import hashing, vectors
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
-from plants.scatter.meshes.facing import backward_pieces
-from plants.scatter.meshes.pieces import find_pieces
-from plants.scatter.meshes.rays import VerticalRays, heights_over
-from plants.scatter.meshes.solids import Solids
+from plants.scatter.grounds.facing import backward_pieces
+from plants.scatter.grounds.pieces import find_pieces
+from plants.scatter.grounds.rays import VerticalRays, heights_over
+from plants.scatter.grounds.solids import Solids
 
 if TYPE_CHECKING:
     from scipy.spatial import cKDTree

@@ -12,11 +12,11 @@ from plants.geometry.hashing import digest
 from plants.geometry.material import PLAIN, AlphaMode, Material, RenderState, Sampler, Texture, Wrap
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
-from plants.readers.alpha import vertex_opacity, with_alpha, with_opacity, without_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
-from plants.readers.images import Images
-from plants.readers.maps import Layer, with_glow, with_maps
-from plants.readers.panda_loading import Loader, name_of
+from plants.readers.formats.panda.loading import Loader, name_of
+from plants.readers.materials.alpha import vertex_opacity, with_alpha, with_opacity, without_alpha
+from plants.readers.materials.images import Images
+from plants.readers.materials.maps import Layer, with_glow, with_maps
 
 _STAGE, _SAMPLER, _TEST = core.TextureStage, core.SamplerState, core.AlphaTestAttrib
 _ALPHA_IS_DATA = (_STAGE.M_modulate_glow, _STAGE.M_modulate_gloss)

@@ -6,8 +6,8 @@ import numpy as np
 
 from plants.geometry import tables, vectors
 from plants.geometry.tables import Array
-from plants.scatter.meshes.pieces import Pieces
-from plants.scatter.meshes.rays import VerticalRays
+from plants.scatter.grounds.pieces import Pieces
+from plants.scatter.grounds.rays import VerticalRays
 
 _SURROUNDED = 0.45  # of all directions. A mound fills a half or more from inside, and a flat roof always less
 _PAIRS_AT_ONCE = 200_000

@@ -13,4 +13,6 @@ def read(builder: ModelBuilder) -> None:
     data = read_bytes(builder.path)
     check_installed("ufbx", "FBX")
     binary = data.startswith(b"Kaydara FBX Binary")
-    read_isolated("plants.readers.fbx_scene", builder, data if binary else decode(data).encode() + b"\n")
+    read_isolated(
+        "plants.readers.formats.fbx.scene", builder, data if binary else decode(data).encode() + b"\n"
+    )

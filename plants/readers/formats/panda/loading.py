@@ -19,7 +19,7 @@ from plants.base.reading import decode, read_bytes
 from plants.geometry.precision import origin_among
 from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder
-from plants.readers.from_panda import BAM_START, decompress
+from plants.readers.formats.panda.reader import BAM_START, decompress
 from plants.readers.sidecars import base_name
 
 _SETTINGS = """

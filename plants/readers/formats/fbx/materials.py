@@ -8,13 +8,13 @@ import ufbx
 
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import PLAIN, Material, Sampler, Texture, Wrap
-from plants.readers.alpha import with_implied_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
-from plants.readers.fbx_elements import keep_alive
-from plants.readers.images import Images
-from plants.readers.maps import Layer, with_glow, with_maps
+from plants.readers.formats.fbx.elements import keep_alive
+from plants.readers.materials.alpha import with_implied_alpha
+from plants.readers.materials.images import Images
+from plants.readers.materials.maps import Layer, with_glow, with_maps
+from plants.readers.materials.uv_mapping import MappedMaterial, UvTransform
 from plants.readers.sidecars import base_name
-from plants.readers.uv_mapping import MappedMaterial, UvTransform
 
 
 def read_material(builder: ModelBuilder, source: Any, from_blender: bool) -> MappedMaterial:

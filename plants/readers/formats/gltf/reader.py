@@ -13,15 +13,15 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform_plants
 from plants.geometry.vectors import from_quaternions
-from plants.readers.alpha import vertex_opacity
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
-from plants.readers.gltf_compression import check_decoders, extension
-from plants.readers.gltf_data import FAN, STRIP, TRIANGLES, Gltf, normalise_integers
-from plants.readers.gltf_materials import read_material, upright_uv, uses_alpha, uv_attribute
+from plants.readers.formats.gltf.compression import check_decoders, extension
+from plants.readers.formats.gltf.data import FAN, STRIP, TRIANGLES, Gltf, normalise_integers
+from plants.readers.formats.gltf.materials import read_material, upright_uv, uses_alpha, uv_attribute
+from plants.readers.materials.alpha import vertex_opacity
+from plants.readers.materials.uv_mapping import MappedMaterial
+from plants.readers.materials.vertex_colours import select_tint
 from plants.readers.rig import skin_points, socket_nodes
 from plants.readers.roles import TreeNode, is_marked
-from plants.readers.uv_mapping import MappedMaterial
-from plants.readers.vertex_colours import select_tint
 
 SUFFIXES = (".glb", ".gltf")
 

@@ -13,7 +13,7 @@ from plants.base.errors import SporelingError, quoted
 from plants.base.reading import decode, read_bytes
 from plants.geometry.tables import Array
 from plants.readers.builder import ModelBuilder, check_indices
-from plants.readers.gltf_compression import DRACO, MESHOPT, decode_draco, decode_meshopt, extension
+from plants.readers.formats.gltf.compression import DRACO, MESHOPT, decode_draco, decode_meshopt, extension
 from plants.readers.sidecars import base_name
 
 TRIANGLES, STRIP, FAN = 4, 5, 6  # the modes of primitives that have faces

@@ -19,7 +19,7 @@ def read(builder: ModelBuilder) -> None:
         _check_bam_complete(data)
     elif builder.path.name.lower().endswith((".bam", ".bam.pz")):
         raise SporelingError("it is not a bam file, or its start is corrupt.")
-    read_isolated("plants.readers.panda_scene", builder, data)
+    read_isolated("plants.readers.formats.panda.scene", builder, data)
 
 
 def _check_bam_complete(data: bytes) -> None:

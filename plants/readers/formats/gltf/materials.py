@@ -9,13 +9,13 @@ from plants.base.errors import quoted
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import AlphaMode, Material, RenderState, Sampler, Texture, Wrap
 from plants.geometry.tables import Array
-from plants.readers.alpha import with_alpha
 from plants.readers.builder import ModelBuilder, clamp_colour
-from plants.readers.gltf_compression import extension
-from plants.readers.gltf_data import Gltf, inline_data
-from plants.readers.images import Images
-from plants.readers.maps import Layer, with_glow, with_maps
-from plants.readers.uv_mapping import MappedMaterial, UvTransform
+from plants.readers.formats.gltf.compression import extension
+from plants.readers.formats.gltf.data import Gltf, inline_data
+from plants.readers.materials.alpha import with_alpha
+from plants.readers.materials.images import Images
+from plants.readers.materials.maps import Layer, with_glow, with_maps
+from plants.readers.materials.uv_mapping import MappedMaterial, UvTransform
 
 _ALPHA_MODES: dict[str, AlphaMode] = {"MASK": "mask", "BLEND": "blend"}
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}

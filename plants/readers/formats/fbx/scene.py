@@ -15,12 +15,12 @@ from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder, check_indices
-from plants.readers.fbx_elements import keep_alive
-from plants.readers.fbx_materials import read_material
+from plants.readers.formats.fbx.elements import keep_alive
+from plants.readers.formats.fbx.materials import read_material
+from plants.readers.materials.uv_mapping import MappedMaterial, transform_uvs
+from plants.readers.materials.vertex_colours import select_tint
 from plants.readers.rig import socket_nodes
 from plants.readers.roles import TreeNode
-from plants.readers.uv_mapping import MappedMaterial, transform_uvs
-from plants.readers.vertex_colours import select_tint
 
 _KINDS = {ufbx.ElementType.MESH: "mesh", ufbx.ElementType.BONE: "bone", ufbx.ElementType.EMPTY: "empty"}
 _BLENDER = (ufbx.Exporter.BLENDER_BINARY, ufbx.Exporter.BLENDER_ASCII)

@@ -11,12 +11,12 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import flip, transform
 from plants.readers.builder import ModelBuilder, check_indices
-from plants.readers.panda_loading import Loader, name_of
-from plants.readers.panda_materials import Materials, leading_stage, uv_matrix
-from plants.readers.panda_solids import collision_mesh
+from plants.readers.formats.panda.loading import Loader, name_of
+from plants.readers.formats.panda.materials import Materials, leading_stage, uv_matrix
+from plants.readers.formats.panda.solids import collision_mesh
+from plants.readers.materials.vertex_colours import select_tint
 from plants.readers.rig import socket_nodes
 from plants.readers.roles import TreeNode, is_collider
-from plants.readers.vertex_colours import select_tint
 
 
 def collect(builder: ModelBuilder, data: bytes) -> None:

@@ -12,9 +12,9 @@ import numpy as np
 from plants.base.images import open_image
 from plants.base.reading import read_bytes, stamp
 from plants.geometry.material import Texture
-from plants.readers.alpha import with_opacity
-from plants.readers.images import SUFFIXES, cached_texture
-from plants.readers.maps import Layer, is_normal_map
+from plants.readers.materials.alpha import with_opacity
+from plants.readers.materials.images import SUFFIXES, cached_texture
+from plants.readers.materials.maps import Layer, is_normal_map
 
 _COLOUR = ("basecolor", "basecolour", "color", "colour", "col", "albedo", "diffuse", "diff")
 _NORMAL = ("normal", "nor", "norm", "nrm", "n")

@@ -12,11 +12,11 @@ from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.readers.builder import Y_UP_TO_Z_UP, ModelBuilder
-from plants.readers.obj_lines import Lines
-from plants.readers.obj_materials import MaterialLibrary
+from plants.readers.formats.obj.lines import Lines
+from plants.readers.formats.obj.materials import MaterialLibrary
+from plants.readers.materials.uv_mapping import MappedMaterial, transform_uvs
+from plants.readers.materials.vertex_colours import select_tint
 from plants.readers.roles import is_marked
-from plants.readers.uv_mapping import MappedMaterial, transform_uvs
-from plants.readers.vertex_colours import select_tint
 
 SUFFIXES = (".obj",)
 

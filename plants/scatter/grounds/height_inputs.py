@@ -9,7 +9,7 @@ from plants.geometry.model import Geometry
 from plants.graph.context import Context
 from plants.graph.document import NodeData
 from plants.graph.scope import Scope
-from plants.scatter.height_surface import HeightSurface
+from plants.scatter.grounds.height_surface import HeightSurface
 
 _MUCH_COARSER = 1.9  # pixels along a cell of the mesh
 

@@ -11,7 +11,7 @@ import numpy as np
 from plants.geometry import hashing, vectors
 from plants.geometry.heightfield import Heightfield, grid_lines
 from plants.geometry.tables import Array
-from plants.scatter.surface import Surface
+from plants.scatter.grounds.surface import Surface
 
 _SHEET_LINES = 257  # along a side of the triangles that places are drawn from
 _SEARCH_LINES = 33  # and of those that find where a region lies

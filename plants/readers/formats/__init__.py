@@ -1,0 +1,1 @@
+"""One package for each model format. Its `reader` has `SUFFIXES` and `read(builder)`."""

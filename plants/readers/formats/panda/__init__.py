@@ -1,0 +1,1 @@
+"""Panda3D's egg and bam."""

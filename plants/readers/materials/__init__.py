@@ -1,0 +1,1 @@
+"""What every format's materials need: images, alpha, maps, UV placement and vertex colours."""

@@ -1,1 +1,0 @@
-"""Making sense of a ground's mesh: its pieces, which side of each is the outside, and what lies within them."""
