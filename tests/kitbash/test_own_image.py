@@ -152,6 +152,15 @@ def test_an_opaque_image_is_wrapped_on_the_shape(tmp_path):
     assert "no outline" in plants.generate(part(tmp_path / "a.png", image_use="leaf")).warnings[0]
 
 
+def test_an_image_follows_a_swept_shape_round_its_bends(tmp_path):
+    bark = saved(Image.effect_noise((32, 32), 60).convert("RGB"), tmp_path / "a.png")
+    arch = plants.Project().add("Part", image=bark).add("Wire", radius=0.02)
+    arch = arch.add("Curve", points=[(0, 0, 0), (0.1, 0, 0.5), (0.5, 0, 0.5), (0.6, 0, 0)])
+    mesh = mesh_of(arch.connect("Curve", "Wire").connect("Wire", "Part", "shape"))
+    along, x = mesh.at_corners("uv")[:, 1], mesh.positions[mesh.faces.indices, 0]
+    assert np.corrcoef(along, x)[0, 1] > 0.85 and 8 < along.max() < 15  # 1.4 m long, and 0.13 m round
+
+
 def test_a_cap_photographed_on_white_can_be_wrapped_without_the_white(tmp_path):
     photo = Image.new("RGB", (90, 60), "white")
     ImageDraw.Draw(photo).ellipse((10, 10, 40, 40), (200, 30, 20))

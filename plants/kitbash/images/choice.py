@@ -7,7 +7,7 @@ import numpy as np
 
 from plants.base.detail import HERO
 from plants.base.errors import SporelingError
-from plants.geometry import hashing, tables
+from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array, Table
 from plants.graph.context import Context
 from plants.kitbash.choices import Choice
@@ -101,13 +101,25 @@ class _ImageChoice(Choice):
     def _wrapped(self, shape: Shape) -> Shape:
         """On a model's own UVs, or else as paint would lie, but repeated along a stem to keep its proportions."""
         mesh, cutout = shape.mesh, None
-        if not (any(m.texture for m in mesh.materials) and mesh.at_corners("uv") is not None):
+        uv = mesh.at_corners("uv")
+        if uv is not None and any(m.texture for m in mesh.materials):
+            return replace(shape, picture=Picture(self.images))
+        if uv is not None and shape.spine:  # its UVs follow its path, however that bends
+            length = float(vectors.lengths(np.diff(shape.spine.centres, axis=0)).sum())
+            repeats = self._repeats(length, 2 * np.pi * float(np.median(shape.spine.radii)))
+            mesh = replace(
+                mesh, corner_data={**mesh.corner_data, "uv": uv / uv.max(axis=0).clip(1e-9) * repeats}
+            )
+        else:
             mesh, (_, radius, top, bottom, _) = shape.paintable, shape.measures
             if shape.layout == "disc":  # a cap that was photographed whole fills it
                 cutout = next(iter(find_cutouts(self.images.colour, self.images.turns, True) or ()), None)
             elif shape.layout == "strip" and "uv" in mesh.points:
-                rows, columns, _ = self.images.colour.pixels.shape
                 girth = np.pi * max(float(np.median(np.hypot(*shape.full.positions.T[:2]))), radius / 10)
-                repeats = np.array([1, np.clip((top - bottom) / girth * columns / rows, 1, 64)], np.float32)
-                mesh = mesh.with_points(uv=mesh.points["uv"] * repeats)
+                mesh = mesh.with_points(uv=mesh.points["uv"] * self._repeats(top - bottom, girth))
         return replace(shape, mesh=mesh, picture=Picture(self.images, cutout))
+
+    def _repeats(self, length: float, girth: float) -> Array:
+        """How many times the image goes across and along a strip of that size, in its own proportions."""
+        rows, columns, _ = self.images.colour.pixels.shape
+        return np.array([1, np.clip(length / max(girth, 1e-9) * columns / rows, 1, 64)], np.float32)
