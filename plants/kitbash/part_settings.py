@@ -36,7 +36,6 @@ def _share(default: float | str, help: str, group: str) -> Varying:
     return declared
 
 
-_PAINTED: s.Options = {"group": "Colour", "replaced_by": "image"}
 _PATTERNED = ("pattern", PATTERNS[1:])
 _EARTHY = {"from": ["#c8402a", "#d9902f", "#8a5a34", "#e6d9bd", "#6f8f3c", "#7a5a9a"], "jitter": 0.15}
 
@@ -81,14 +80,30 @@ class SizeSettings:
 
 @setting_group
 class ColourSettings:
-    colour: str = s.colour("#e6d9bd", "Its main colour.", randomise=_EARTHY, **_PAINTED)
-    base_colour: str = s.colour("#8a6a48", "The colour at its root, or at a cap's crown.", **_PAINTED)
-    base_reach: float = s.share(0.3, "How far the base colour reaches. 0 is off.", **_PAINTED)
-    tip_colour: str = s.colour("#f4ecd8", "The colour at its tip, or at a cap's rim.", **_PAINTED)
-    tip_reach: float = s.share(0.15, "How far the tip colour reaches. 0 is off.", **_PAINTED)
-    pattern: str = s.choice(PATTERNS, "Markings painted over the colours.", **_PAINTED)
-    pattern_colour: str = s.colour("#6b4a2e", "The colour of the markings.", when=_PATTERNED, **_PAINTED)
-    pattern_strength: float = s.share(0.6, "How strongly the markings show.", when=_PATTERNED, **_PAINTED)
+    colour: str = s.colour(
+        "#e6d9bd", "Its main colour.", randomise=_EARTHY, group="Colour", replaced_by="image"
+    )
+    base_colour: str = s.colour(
+        "#8a6a48", "The colour at its root, or at a cap's crown.", group="Colour", replaced_by="image"
+    )
+    base_reach: float = s.share(
+        0.3, "How far the base colour reaches. 0 is off.", group="Colour", replaced_by="image"
+    )
+    tip_colour: str = s.colour(
+        "#f4ecd8", "The colour at its tip, or at a cap's rim.", group="Colour", replaced_by="image"
+    )
+    tip_reach: float = s.share(
+        0.15, "How far the tip colour reaches. 0 is off.", group="Colour", replaced_by="image"
+    )
+    pattern: str = s.choice(
+        PATTERNS, "Markings painted over the colours.", group="Colour", replaced_by="image"
+    )
+    pattern_colour: str = s.colour(
+        "#6b4a2e", "The colour of the markings.", when=_PATTERNED, group="Colour", replaced_by="image"
+    )
+    pattern_strength: float = s.share(
+        0.6, "How strongly the markings show.", when=_PATTERNED, group="Colour", replaced_by="image"
+    )
     pattern_count: int = s.integer(
         30,
         "How many or how fine the markings are.",
@@ -96,9 +111,10 @@ class ColourSettings:
         high=200,
         soft=(5, 80),
         when=_PATTERNED,
-        **_PAINTED,
+        group="Colour",
+        replaced_by="image",
     )
-    grain: float = s.share(0.35, "Faint fibres and blotches.", **_PAINTED)
+    grain: float = s.share(0.35, "Faint fibres and blotches.", group="Colour", replaced_by="image")
     tint: Varying = _share(0.3, "How much each one's shade differs from the next.", "Colour")
 
 

@@ -44,12 +44,12 @@ class Heightmap(Terrain):
     )
     height: float = settings.number(
         1,
-        "From black to white. A file in metres keeps its own heights until this is changed.",
+        "From black to white. A file in metres keeps its own heights until this is changed, or always if "
+        "values is metres.",
         low=0,
         high=1e5,
         soft=(0, 100),
         unit="m",
-        when=("values", ("auto", "shares", "stretched")),
     )
     resolution: int = settings.integer(
         128,

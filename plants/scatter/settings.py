@@ -11,8 +11,8 @@ from plants.scatter import records
 from plants.scatter.records import Record
 
 _Points = tuple[tuple[float, float, float], ...]
-_MASKED: settings.Options = {"group": "Mask", "when": ("mask", rasters.EXTENSIONS)}
-_RAW_MASK: settings.Options = {"group": "Mask", "when": ("mask", tuple(from_raw.TYPES_BY_EXTENSION))}
+_MASKED = ("mask", rasters.EXTENSIONS)
+_RAW_MASK = ("mask", tuple(from_raw.TYPES_BY_EXTENSION))
 
 
 @setting_group
@@ -275,18 +275,31 @@ class DensitySettings:
         masks.CHANNELS,
         "What to read. Auto is its brightness, less what is transparent, unless alpha is a layer of a splat map. "
         "Classic always hides what is transparent, as release 1 did.",
-        **_MASKED,
+        group="Mask",
+        when=_MASKED,
     )
-    mask_invert: bool = settings.toggle(False, "Plants grow where it is dark instead.", **_MASKED)
+    mask_invert: bool = settings.toggle(
+        False, "Plants grow where it is dark instead.", group="Mask", when=_MASKED
+    )
     mask_flip: bool = settings.toggle(
-        False, "Its first row is towards -Y, as in Unity's raw files.", **_MASKED
+        False, "Its first row is towards -Y, as in Unity's raw files.", group="Mask", when=_MASKED
     )
     mask_raw_width: int = settings.integer(
-        0, "The pixels in a row of a raw file. 0 is for a square one.", low=0, soft=(0, 4097), **_RAW_MASK
+        0,
+        "The pixels in a row of a raw file. 0 is for a square one.",
+        low=0,
+        soft=(0, 4097),
+        group="Mask",
+        when=_RAW_MASK,
     )
-    mask_raw_type: str = settings.choice(from_raw.TYPES, "A raw file's type of number.", **_RAW_MASK)
+    mask_raw_type: str = settings.choice(
+        from_raw.TYPES, "A raw file's type of number.", group="Mask", when=_RAW_MASK
+    )
     mask_raw_byte_order: str = settings.choice(
-        from_raw.BYTE_ORDERS, "A raw file's byte order: little is Windows', and big is Mac's.", **_RAW_MASK
+        from_raw.BYTE_ORDERS,
+        "A raw file's byte order: little is Windows', and big is Mac's.",
+        group="Mask",
+        when=_RAW_MASK,
     )
 
 

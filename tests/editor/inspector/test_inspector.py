@@ -1,5 +1,7 @@
 """The property grid."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -311,3 +313,9 @@ def test_a_part_shows_its_colours_until_an_image_takes_their_place(artist, tmp_p
     assert {"image", "colour", "pattern"} <= shown() and not {"image_use", "stalk"} & shown()
     artist.type(artist.row("Part.image").field.entry, str(tmp_path / "bark.png"))
     assert {"image_use", "stalk", "tint"} <= shown() and not {"colour", "pattern", "grain"} & shown()
+
+
+def test_a_heightmap_from_release_1_shows_its_height_and_no_raw_settings(artist):
+    artist.open(plants.load(Path(__file__).parents[2] / "fixtures/versions/1/projects/heightmap.plant"))
+    artist.select("Ground")
+    assert artist.inspector.rows["height"].isVisible() and "raw_width" not in artist.inspector.rows
