@@ -8,6 +8,7 @@ from plants.base import folders, limits
 from plants.base.errors import SporelingError
 from plants.graph import kit_use
 from plants.graph.document import Document, NodeData
+from plants.kitbash import hero_meshes
 from plants.kitbash.kit import read_kit
 from plants.readers.cache import cached_model
 from plants.readers.materials import image_sets
@@ -67,7 +68,8 @@ def _kit(folder: Path) -> Dependency:
         return Dependency(folder, True, (folders.archive(folder),), ())
     # What an import wrote holds its own textures, and need not be read to find out.
     models = (kit.path_of(e) for e in kit.entries if not (e.source and e.file.endswith(".glb")))
-    return Dependency(folder, True, tuple(kit.files), tuple(dict.fromkeys(models)))
+    heroes = [path] if (path := folder / hero_meshes.ARCHIVE).is_file() else []  # in a copy of a built-in kit
+    return Dependency(folder, True, (*kit.files, *heroes), tuple(dict.fromkeys(models)))
 
 
 def files_read(document: Document, side_files: bool = True) -> set[Path]:

@@ -269,3 +269,12 @@ def test_the_command(work, out):
     assert run(out).exit_code == 1
     assert run(out, "--overwrite").exit_code == 0 and plants.load(out / source.name).seed == 4
     assert "a file stands where its folder should be" in run(work / "leaf.obj").stderr
+
+
+def test_a_copy_of_a_built_in_kit_keeps_its_hero_detail(tmp_path):
+    kit = shutil.copytree(Path(__file__).parents[2] / "kits" / "mushroom", tmp_path / "mine")
+    project = plants.Project().with_kit(kit).add("Part", kit="mine", part="cap", shapes=["dome"])
+    usual, hero = (plants.generate(project, detail=detail).triangles for detail in ("usual", "hero"))
+    packed = plants.pack(project, tmp_path / "pack").project
+    shutil.rmtree(kit)
+    assert plants.generate(packed, detail="hero").triangles == hero > usual
