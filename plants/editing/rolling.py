@@ -29,7 +29,7 @@ def node_rolled(document: Document, name: str, seed: int) -> Document:
     if not name:
         raise SporelingError("Select a node first.")
     node = document.node(name)
-    if not set(node.ranges) - node.locked:
+    if not set(node.ranges) - node.locked - set(node.links):
         raise SporelingError(f"{name} has no unlocked setting with a Randomise range. Click a setting's die.")
     return randomised(document, seed, only=[name])
 

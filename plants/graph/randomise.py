@@ -39,7 +39,7 @@ def randomised(
 def _redrawn(node: NodeData, seed: int, amount: float) -> NodeData:
     values = dict(node.values)
     for name, vary in node.ranges.items():
-        if name not in node.locked:
+        if name not in node.locked and name not in node.links:
             setting, own = node.setting(name), f"{node.salt} {name}"
             value = vary.draw(setting, seed, own)
             if amount < 1:

@@ -89,6 +89,12 @@ def test_a_link_survives_randomise_renaming_and_duplicating_and_ends_with_a_type
     assert project.set("Cap.colour", "red").set("Art direction.accent", "blue").get("Cap.colour") == "#ff0000"
 
 
+def test_randomise_leaves_a_setting_whose_source_has_gone():
+    project = agaric().remove("Controls")
+    assert "colour" in project._document.node("Cap").ranges
+    assert project.randomised(3)._document.node("Cap").value("colour") == "#008080"
+
+
 def test_links_chain():
     project = agaric().set("Stem.tip_colour", "=Cap.color").set("Controls.accent", "#123456")
     assert project._document.node("Stem").value("tip_colour") == "#123456"
