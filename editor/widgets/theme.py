@@ -146,7 +146,8 @@ def apply_theme(application: QApplication) -> None:
 def icon(name: str, colour: str = TEXT) -> QIcon:
     """A Material Design icon, such as `dice-5-outline`."""
     # Drawn once, as the font's own icons run Python each time that they are painted.
-    glyph, drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=FAINT), QIcon()
+    dimmed = LINE if colour == LINE else FAINT  # never brighter than when it is enabled
+    glyph, drawn = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=dimmed), QIcon()
     scales = {screen.devicePixelRatio() for screen in QApplication.screens()}
     for side in {round(size * scale) for size in (16, 18, 32) for scale in scales}:
         normal, disabled = (glyph.pixmap(QSize(side, side), 1.0, m) for m in (_MODE.Normal, _MODE.Disabled))
