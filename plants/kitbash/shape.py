@@ -60,7 +60,7 @@ class Shape:
         if self.part.layout != "none":
             return self.part.layout
         _, radius, top, bottom, _ = self.measures
-        return "disc" if radius > 0.7 * (top - bottom) else "strip"
+        return "disc" if not self.spine and radius > 0.7 * (top - bottom) else "strip"
 
     @cached_property
     def paintable(self) -> Geometry:
@@ -69,7 +69,9 @@ class Shape:
             return self.mesh
         _, radius, top, bottom, _ = self.measures
         x, y, z = self.mesh.positions.T
-        if self.layout == "disc":
+        if self.spine:
+            uv = self.spine.strip_uv(self.mesh.positions)
+        elif self.layout == "disc":
             uv = np.column_stack([x, y]) / (2 * radius) + 0.5
         else:
             uv = np.column_stack([np.abs(np.arctan2(y, x)) / np.pi, (z - bottom) / max(top - bottom, 1e-9)])
@@ -120,8 +122,7 @@ def from_geometry(full: Geometry, mesh: Geometry | None = None, follows_sweep: b
         sockets = tables.take(sockets, ~is_base)
     spine = measure_spine(levels[0]) if follows_sweep else None
     if spine and not tables.rows(sockets):
-        end = {"position": spine.centres[-1:], "rotation": spine.rotations[-1:], "radius": spine.radii[-1:]}
-        sockets = {"name": np.array(["tip"]), **end}
+        sockets = spine.sockets()
     elif not (is_base.any() or tables.rows(sockets)) and len(levels[0]):
         sockets = socket_table((Socket("tip", (0.0, 0.0, float(levels[0].positions[:, 2].max()))),))
     full, mesh = (drop_columns(level, "_ring") for level in levels)

@@ -9,11 +9,12 @@ import numpy as np
 
 from plants.geometry import normals, vectors
 from plants.geometry.model import Geometry
-from plants.geometry.tables import Array
+from plants.geometry.tables import Array, Table
 from plants.modelling import lines
 from plants.modelling.frames import line_frames
 
 _RING_GAP = 1e-5  # points whose `_ring` differs by less are on one ring
+_SOCKETS = {"tip": 1.0, "ring": 0.72, "foot": 0.0}  # and how far along each is
 _NEAR_FOOT = 0.1  # of the shape's size
 
 
@@ -29,6 +30,31 @@ class Spine:
     @property
     def radii(self) -> Array:
         return np.asarray(np.sqrt((self.semi_axes**2).sum(axis=(1, 2)) / 2))
+
+    def sockets(self) -> Table:
+        """Those that a kit's stem has, so that whatever suits one suits it."""
+        shares = np.array(list(_SOCKETS.values()))
+        rings = np.abs(self.shares[:, None] - shares).argmin(axis=0)
+        return {
+            "name": np.array(list(_SOCKETS)),
+            "position": self._centres_at(shares),
+            "rotation": self.rotations[rings],
+            "radius": np.interp(shares, self.shares, self.radii),
+        }
+
+    def strip_uv(self, positions: Array) -> Array:
+        """(n, 2) UVs for paint: U half way round it and back, and V along it."""
+        from scipy.spatial import cKDTree
+
+        shares = np.union1d(self.shares, np.linspace(0, 1, 257))
+        centres = self._centres_at(shares)
+        nearest = np.asarray(cKDTree(centres).query(positions)[1])
+        frames = self.rotations[np.searchsorted(self.shares[:-1], shares[nearest])]
+        x, y, _ = np.einsum("nij,ni->jn", frames, positions - centres[nearest])
+        return np.column_stack([np.abs(np.arctan2(y, x)) / np.pi, shares[nearest]])
+
+    def _centres_at(self, shares: Array) -> Array:
+        return np.column_stack([np.interp(shares, self.shares, axis) for axis in self.centres.T])
 
 
 def straight_spine(profile: Array) -> Spine:

@@ -231,9 +231,9 @@ def test_the_tip_of_an_arch_is_the_end_of_its_path_and_points_along_it():
     sockets = mesh_of(arched()).sockets
     path = mesh_of(arched(), "Path").positions
     ahead = (path[-1] - path[-2]) / np.linalg.norm(path[-1] - path[-2])
-    assert np.allclose(sockets["position"], [ARCH[-1]], atol=1e-4)
+    assert np.allclose(sockets["position"][0], ARCH[-1], atol=1e-4)
     assert np.allclose(sockets["rotation"][0, :, 2], ahead, atol=1e-3)
-    assert sockets["radius"] == pytest.approx([0.02], rel=0.01)
+    assert sockets["radius"][0] == pytest.approx(0.02, rel=0.01)
 
 
 def test_children_lie_along_an_arch_and_not_along_the_vertical():
@@ -245,12 +245,22 @@ def test_children_lie_along_an_arch_and_not_along_the_vertical():
 
 
 def test_a_ring_goes_round_an_arch():
-    project = arched(("Part", "Ring", "Arch", None, {"part": "ring", "slide": -0.3}))
+    project = arched(("Part", "Ring", "Arch", None, {"part": "ring"}))
     arch, whole = mesh_of(arched()), mesh_of(project)
     ring = take_faces(whole, np.arange(len(arch.faces), len(whole.faces)))
     points = ring.positions[np.unique(ring.faces.indices)]
     path = mesh_of(arched().set("Path.segments", 60), "Path").positions
     assert gap_to(arch, points).max() < 0.04 and cKDTree(path).query(points.mean(axis=0))[0] < 0.01
+
+
+def test_a_volva_sits_at_the_foot_of_an_arch():
+    whole = mesh_of(arched(("Part", "Volva", "Arch", None, {"part": "volva"})))
+    assert np.linalg.norm(whole.positions[len(mesh_of(arched())) :], axis=1).max() < 0.15
+
+
+def test_paint_runs_along_an_arch_to_its_lowered_tip():
+    arch = mesh_of(arched())
+    assert np.allclose(arch.points["uv"][:, 1], arch.points["along"], atol=0.01)
 
 
 def test_a_pot_with_a_handle_is_still_round():
