@@ -31,6 +31,7 @@ _FAR_FRAME = (720, 540)  # the picture that the tile at 30 m is cut from
 _FOV = View.fov  # that of our own camera
 _FLOOR = (0.36, 0.39, 0.29)  # sRGB
 _LEVELS = ("", "_lod1", "_lod2", "_cards")
+_TURNS = (0, 120, 240)  # degrees round a patch at 30 m, which is too few pixels to judge from one side
 _ELEVATIONS = {"eye height": 8, "above": 75}
 
 
@@ -65,7 +66,7 @@ class Subject:
         index = SceneIndex(self.scene)
         away = np.linalg.norm(index.centres - index.centres.mean(axis=0), axis=1) + 0.3 * index.radius
         chosen = np.argmax(index.radii / away)
-        return Camera(distance=distance or 5 * float(index.radii[chosen]), elevation=elevation).at(
+        return Camera(distance=distance or min(4 * float(index.radii[chosen]), 1.6), elevation=elevation).at(
             index.centres[chosen]
         )
 
@@ -76,10 +77,13 @@ class Subject:
         times = next(times for times in (5, 4, 2, 1) if times == 1 or _TILE[0] / times >= wanted)
         return _TILE[0] // times, _TILE[1] // times
 
-    def far_view(self, engine: Engine) -> View:
+    def far_view(self, engine: Engine, turn: float = 0) -> View:
         size = self.far_size()
         slope = np.tan(np.radians(_FOV / 2)) * size[1] / _FAR_FRAME[1]
-        return replace(self.view(engine, self.camera(30, 8), size=size), fov=2 * np.degrees(np.arctan(slope)))
+        return replace(
+            self.view(engine, self.camera(30, 8).orbited(turn, 0), size=size),
+            fov=2 * np.degrees(np.arctan(slope)),
+        )
 
 
 def _exported(name: str, folder: Path, with_levels: bool) -> Subject:
@@ -104,14 +108,15 @@ def _sheet_views(subject: Subject, engine: Engine) -> dict[str, View]:
 def _measured_views(subject: Subject, engine: Engine) -> dict[str, View]:
     """Each level, with the whole patch in view, and the patch at 30 m with mips and without."""
     low, high = subject.scene.bounds
-    far, found = subject.far_view(engine), {}
+    found = {}
     for level in range(len(_LEVELS)):
         for label, elevation in _ELEVATIONS.items():
             camera = Camera(distance=3 * float(np.linalg.norm(high - low)), elevation=elevation)
             view = subject.view(engine, camera.at((low + high) / 2), level, (160, 120))
             found[f"{label} {level}"] = replace(view, fov=12)
-    if engine.makes_mips:
-        found |= {"mips": replace(far, shadows=0), "no mips": replace(far, shadows=0, mipmaps=False)}
+    for turn in _TURNS if engine.makes_mips else ():
+        far = replace(subject.far_view(engine, turn), shadows=0)
+        found |= {f"mips {turn}": far, f"no mips {turn}": replace(far, mipmaps=False)}
     return found
 
 
@@ -136,8 +141,9 @@ def _report(name: str, engine: Engine, pictures: dict[str, Array]) -> str:
     for label in _ELEVATIONS:
         lights = np.array([views.brightness(pictures[f"{label} {level}"]) for level in range(len(_LEVELS))])
         line += f" {label}:" + "".join(f" {change:+4.0%}" for change in lights[1:] / lights[:-1] - 1)
-    if "mips" in pictures:
-        drift = np.abs(views.mean_colour(pictures["mips"]) - views.mean_colour(pictures["no mips"])).max()
+    if engine.makes_mips:
+        far = [np.vstack([pictures[f"{kind} {turn}"] for turn in _TURNS]) for kind in ("mips", "no mips")]
+        drift = np.abs(views.mean_colour(far[0]) - views.mean_colour(far[1])).max()
         line += f"  drift at 30 m: {drift:.0f}"
     return line
 

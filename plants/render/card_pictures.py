@@ -38,7 +38,7 @@ class CardPicture:
     normals: Array  # unit, along the view's right, up and front
     finish: Array  # occlusion, roughness and translucency
     glow: Array | None  # sRGB, times `CardCamera.emission_strength`
-    depth: float  # of what is seen, on average: 0 at the back of the plant's box, and 1 at its front
+    depth: Array  # (n, n), 0 at the back of the plant's box, and 1 at its front
 
     def mean(self, image: Array) -> Array:
         """Over what is seen."""
@@ -87,7 +87,7 @@ class CardCamera:
             vectors.unit(2 * normals - 1),
             seen(draw(self._finish, white)),
             seen(draw(self._glow, white)) if self._glow else None,
-            float(np.average(depth[..., 0], weights=cover + 1e-9)),
+            depth[..., 0],
         )
 
     def _scaled_glow(self, material: Material) -> Array:

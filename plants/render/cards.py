@@ -32,9 +32,13 @@ _LEAN = (
     0.15  # radians upward for the normals of leaves: players see more of their tops than a level view does
 )
 # These were measured with scripts/engine_sheets.py. Lifts are in linear light.
+_SUNK = 0.4  # standard deviations of its picture's heights, by which a level card is lowered
 _SHADOW_LIFT = 0.38  # of an upright card, times its shade: half of what shadows take, as games may draw none
-_LIFT = 1.25  # for ray tracers, of every card
-_SKY_LIFT, _MOST_LIFT = 4.5, 2.45  # and of an upright one: so much more times its shade, up to a limit
+_LIFT = 1.25  # for ray tracers, of a level card
+_SHADES, _LIFTS = (
+    (0.05, 0.22),
+    (1.25, 2.6),
+)  # and of an upright one, from the shade of grass to that of a stone
 # Each card's right, up and front, as axes of the plant.
 _VIEWS = np.array([[(1, 0, 0), (0, 0, 1), (0, -1, 0)], [(0, 1, 0), (0, 0, 1), (1, 0, 0)], np.eye(3)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)] * 2)  # the front, and again for the back
@@ -105,13 +109,18 @@ class _Impostors:
             spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
             # How much of the upright cards the level one overshadows, from 0 to 1.
             shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
-            lift = min(_LIFT + _SKY_LIFT * shade, _MOST_LIFT)
+            lift = float(np.interp(shade, _SHADES, _LIFTS))
             for picture, span in zip(sides, spans, strict=False):
                 _, up, front = picture.mean(picture.normals)
                 tilt = float(np.arctan2(up, max(front, 0.1)))
                 tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade, camera.emission_strength)
                 cards.append(_Card(tile, span, tilt + lean, lift, 0.5))
-            cards.append(_Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, top.depth))
+            # Below the mean of what it shows, where a cap or a stone is widest.
+            middle = top.mean(top.depth)
+            height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
+            cards.append(
+                _Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02))
+            )
         return cards
 
     def mesh(self, cards: list[_Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:

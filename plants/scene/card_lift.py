@@ -14,6 +14,7 @@ from plants.geometry.material import Material
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 
+_SHEEN = 0.014  # white, for each 1 of lift: the sky's reflection, which no colour can make up for
 _TAKEN_BACK = 1.4  # the power of the lift that occlusion divides by: over 1, as it does not dim the sun
 
 
@@ -44,6 +45,8 @@ def lifted(material: Material) -> Material:
     for (top, left, rows, columns), lift in material.lifts:
         cell = np.s_[top : top + rows, left : left + columns]
         pixels[cell], lifts = brightened(pixels[cell], lift)
+        sheen = to_srgb(to_linear(np.arange(256) / 255) + _SHEEN * (lift - 1)).clip(0, 1)
+        pixels[cell][..., :3] = np.rint(sheen * 255).astype(np.uint8)[pixels[cell][..., :3]]
         shades[cell][..., 0] = np.rint(255 * lifts**-_TAKEN_BACK)
     shades = resize_pixels(shades, *orm.pixels.shape[:2])
     finish = (orm.pixels.astype(np.uint16) * shades // 255).astype(np.uint8)

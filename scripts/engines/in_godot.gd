@@ -7,6 +7,7 @@ func _initialize() -> void:
 		var port := SubViewport.new()
 		port.size = Vector2i(view["size"][0], view["size"][1])
 		port.transparent_bg = true
+		port.mesh_lod_threshold = 0 # as with Generate LODs off, since Godot's own levels drop petals
 		port.own_world_3d = true
 		port.render_target_update_mode = SubViewport.UPDATE_ONCE
 		var model: Node = load("res://" + view["model"].get_file()).instantiate()

@@ -52,7 +52,7 @@ def in_blender(views: Sequence[View], python: str) -> list[Array]:
 
 
 def in_godot(views: Sequence[View], godot: str, renderer: str = "forward_plus") -> list[Array]:
-    """As `in_panda`, after Godot 4's own import with its default settings."""
+    """As `in_panda`, after Godot 4's own import, but without the levels of detail that it makes."""
     with TemporaryDirectory() as project:
         Path(project, "project.godot").write_text("config_version=5\n")
         for file in {

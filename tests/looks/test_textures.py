@@ -68,7 +68,10 @@ def test_a_palette_without_mipmaps_gets_none(tmp_path):
 
 def card_runs(mesh):
     """Down a plant's first baked picture: the length of each run of holes and of leaf, in turn."""
-    column = crossed_cards(planted(mesh, [(0, 0, 0)])).materials[-1].texture.pixels[8:120, 90, 3] > 127
+    cards = crossed_cards(planted(mesh, [(0, 0, 0)]))
+    low, _, high = cards.pools[0].prototypes.points["uv"][:3]
+    shares = np.column_stack([np.full(112, 0.73), (111.5 - np.arange(112)) / 112])
+    column = cards.materials[-1].texture.texels(low + (high - low) * shares)[:, 3] > 127
     return np.diff([0, *np.flatnonzero(np.diff(column)) + 1, len(column)]) / len(column)
 
 
