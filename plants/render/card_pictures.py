@@ -98,8 +98,8 @@ class CardCamera:
 
 def _finish(material: Material) -> Array:
     if orm := material.maps.orm:
-        return orm.pixels.take([0, 1, 3, 3], axis=2)
-    return np.rint(np.array([[[1, material.roughness, material.translucency, 1]]]) * 255).astype(np.uint8)
+        return np.asarray(orm.pixels[..., [0, 1, 3, 3]])
+    return np.rint([[[255, 255 * material.roughness, 255 * material.translucency, 255]]]).astype(np.uint8)
 
 
 def _states(scene: Scene, image: Callable[[Material], Array] | None) -> list[core.RenderState]:

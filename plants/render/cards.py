@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plants.geometry import vectors
+from plants.geometry.colour import to_linear
 from plants.geometry.combine import PlantIndex
 from plants.geometry.hashing import digest
 from plants.geometry.material import Maps, Material, RenderState, Texture
@@ -33,7 +34,8 @@ _LEAN = (
 )
 # These were measured with scripts/engine_sheets.py. Lifts are in linear light.
 _SUNK = 0.4  # standard deviations of its picture's heights, by which a level card is lowered
-_SHADOW_LIFT = 0.38  # of an upright card, times its shade: half of what shadows take, as games may draw none
+# Of an upright card, times its shade and its darkness: half of what shadows take, as games may draw none.
+_SHADOW_LIFT = 0.48
 _LIFT = 1.25  # for ray tracers, of a level card
 _SHADES, _LIFTS = (
     (0.05, 0.22),
@@ -113,7 +115,8 @@ class _Impostors:
             for picture, span in zip(sides, spans, strict=False):
                 _, up, front = picture.mean(picture.normals)
                 tilt = float(np.arctan2(up, max(front, 0.1)))
-                tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade, camera.emission_strength)
+                darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
+                tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, camera.emission_strength)
                 cards.append(_Card(tile, span, tilt + lean, lift, 0.5))
             # Below the mean of what it shows, where a cap or a stone is widest.
             middle = top.mean(top.depth)

@@ -126,7 +126,7 @@ def test_a_glbs_cards_are_lighter_for_ray_tracers_and_occluded_for_the_rest(fold
     colour, orm = (
         pixels(textures[mode]) for mode in (core.TextureStage.M_modulate, core.TextureStage.M_selector)
     )
-    assert 1.05 < np.mean(material.baseColorTexture.convert("RGB")) / colour.mean() < 1.25
+    assert 1.05 < np.mean(material.baseColorTexture.convert("RGB")) / colour.mean() < 1.4
     assert 0.4 < np.mean(material.occlusionTexture.getchannel("R")) / orm[..., 0].mean() < 0.85
 
 
