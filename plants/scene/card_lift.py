@@ -14,7 +14,8 @@ from plants.geometry.material import Material
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
 
-_SHEEN = 0.014  # white, for each 1 of lift: the sky's reflection, which no colour can make up for
+_SHEEN = 0.021  # white, for each 1 of lift: the sky's reflection, which no colour can make up for
+_PALE = 0.2  # the share of its card's lift that is taken back even from a texel that was too pale for any
 _TAKEN_BACK = 1.4  # the power of the lift that occlusion divides by: over 1, as it does not dim the sun
 
 
@@ -47,7 +48,7 @@ def lifted(material: Material) -> Material:
         pixels[cell], lifts = brightened(pixels[cell], lift)
         sheen = to_srgb(to_linear(np.arange(256) / 255) + _SHEEN * (lift - 1)).clip(0, 1)
         pixels[cell][..., :3] = np.rint(sheen * 255).astype(np.uint8)[pixels[cell][..., :3]]
-        shades[cell][..., 0] = np.rint(255 * lifts**-_TAKEN_BACK)
+        shades[cell][..., 0] = np.rint(255 * (lifts ** (1 - _PALE) * lift**_PALE) ** -_TAKEN_BACK)
     shades = resize_pixels(shades, *orm.pixels.shape[:2])
     finish = (orm.pixels.astype(np.uint16) * shades // 255).astype(np.uint8)
     return replace(
