@@ -9,4 +9,6 @@ if __name__ == "__main__":
     from scripts.environment import ROOT, hand_over, prepare
 
     os.chdir(ROOT)
+    # Many tests start a Python of their own, and each would compile the whole program again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     hand_over(prepare(testing=True), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:])

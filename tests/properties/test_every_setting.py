@@ -6,6 +6,7 @@ Seed's settings need grounds, layers and masks, and tests/scatter/test_seed.py h
 import pytest
 import tifffile
 
+from plants.base.detail import HERO
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
@@ -132,7 +133,7 @@ def other_values(document, name, folder):
 
 
 def changes(document, name, folder):
-    cache, detail = Cache(), 2 if name == "thinning" else 0
+    cache, detail = Cache(), {"thinning": 2, "hero_levels": HERO}.get(name, 0)
     before = fingerprint(Evaluator(document, cache).evaluate(detail=detail).geometry)
     return any(
         fingerprint(

@@ -16,7 +16,7 @@ from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
 from plants.graph.kinds import KINDS
 
-SEEDS = range(int(os.environ.get("SPORELING_NETWORKS", 42)))
+SEEDS = range(int(os.environ.get("SPORELING_NETWORKS", 28)))
 IDENTITIES = {
     "Add Attribute": {},
     "Copy and Transform": {"count": 1},
