@@ -20,12 +20,17 @@ def shipped(name: str) -> Path:
 def personal(name: str) -> Path:
     """A folder of the user's own, such as `kits`. It may not exist yet. SPORELING_HOME moves them all."""
     home = os.environ.get("SPORELING_HOME")
-    return (Path(home).absolute() if home else platformdirs.user_data_path("Sporeling", False)) / name
+    return (Path(home).absolute() if home else _user_data()) / name
+
+
+@cache
+def _user_data() -> Path:
+    return platformdirs.user_data_path("Sporeling", False)
 
 
 def is_built_in(folder: Path) -> bool:
     """Whether it is part of Sporeling itself."""
-    return is_inside(folder, shipped("kits"), _PACKAGE)
+    return folder.parent == shipped("kits") or is_inside(folder, shipped("kits"), _PACKAGE)
 
 
 def is_plain_name(name: str) -> bool:
