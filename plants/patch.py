@@ -19,6 +19,7 @@ from plants.export.job import Job
 from plants.export.model_files import has_levels
 from plants.export.options import POOL, Options
 from plants.export.placements import Placement, placements
+from plants.export.surface_maps import with_needed_tangents
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document
@@ -93,7 +94,7 @@ class Patch:
         from plants.export.panda_graph import model_node
 
         job = job_for(self._build.document, self._options(options), Staging(), self._rebuilt)
-        model = job.model("patch")
+        model = with_needed_tangents(job.model("patch"), job.options)
         for warning in job.warnings:
             if warning.startswith(Job.OWN):
                 warn(warning, stacklevel=2)

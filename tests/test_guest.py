@@ -1,5 +1,6 @@
 """The library inside someone else's program, each time in a process of its own."""
 
+import gc
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import plants
+from plants.scene.scene import Scene
 
 ROOT = Path(__file__).parent.parent
 
@@ -119,3 +121,17 @@ def test_a_template_or_a_file_can_be_named_wherever_a_project_is_wanted(tmp_path
 def test_what_is_no_project_is_refused_by_name(source):
     with pytest.raises(plants.SporelingError, match=r"not a project.*template"):
         plants.generate(source)
+
+
+def test_an_export_frees_its_meshes_without_waiting_for_the_collector(tmp_path):
+    def scenes():
+        return sum(type(thing) is Scene for thing in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = scenes()
+        plants.generate_files("bonnet", tmp_path / "a.glb", tmp_path / "a.obj")
+        assert scenes() <= before
+    finally:
+        gc.enable()

@@ -31,6 +31,23 @@ _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a 
 _LOWEST = 2  # the last level of detail that a budget may choose
 
 
+class _Sources:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def identities(self) -> set[Hashable]:
+        return set(map(file_identity, files_read(self._document)))
+
+    def is_protected(self, path: Path) -> bool:
+        return is_shape_file(path) or file_identity(path) in self.identities
+
+
+def _add_warning(warnings: list[str], text: str) -> None:
+    if (line := Job.OWN + text) not in warnings:
+        warnings.append(line)
+
+
 class Job:
     OWN = "Export: "  # starts the warnings that are the export's, and not a node's
 
@@ -41,15 +58,18 @@ class Job:
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
         self.files: list[Path] = []
-        self.stale_files = StaleFiles(staging, self._is_source, self.warn)
+        self._sources = _Sources(document)
+        # Nothing that it is given leads back here, or a finished build would stay until the next collection.
+        self.stale_files = StaleFiles(
+            staging, self._sources.is_protected, partial(_add_warning, self.warnings)
+        )
         self._shared: set[Path] = set()
         self._digests: dict[Path, str] = {}
         self._used: list[Path] = []  # by the target that is being written
         self._detail = self._fitted_detail()
 
     def warn(self, text: str) -> None:
-        if (line := self.OWN + text) not in self.warnings:
-            self.warnings.append(line)
+        _add_warning(self.warnings, text)
 
     @cached_property
     def scene(self) -> Scene:
@@ -97,7 +117,7 @@ class Job:
         exists = os.path.isfile(path)  # noqa: PTH113  (never raises)
         if exists and is_shape_file(path):
             raise SporelingError(f"Cannot write {path}: it is one of a kit's shapes. Choose another name.")
-        if exists and file_identity(path) in self._sources:
+        if exists and file_identity(path) in self._sources.identities:
             raise SporelingError(
                 f"Cannot write {path}: the patch is made from that file. Choose another name."
             )
@@ -115,13 +135,6 @@ class Job:
             self._shared.add(path)
             with self.open(path) as stream:
                 stream.write(contents())
-
-    def _is_source(self, path: Path) -> bool:
-        return is_shape_file(path) or file_identity(path) in self._sources
-
-    @cached_property
-    def _sources(self) -> set[Hashable]:
-        return set(map(file_identity, files_read(self.document)))
 
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, self.options.finest
@@ -163,7 +176,7 @@ class Job:
             if not any(len(pool.prototypes) for pool in self.scene.pools):
                 self.warn("only scattered plants become cards, and there are none.")
             # Of the level that they take over from, and with no maps painted that will not be written.
-            last = with_maps(levels[-1], self.options) if self.options.maps == "colour" else levels[-1]
+            last = with_maps(levels[-1], self.options)
             levels.append(self.build.cards(last))
         if not self.scene.triangle_count:
             self.warn("there are no faces, so the model is empty.")

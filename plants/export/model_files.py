@@ -8,6 +8,7 @@ from typing import BinaryIO
 from plants.export.formats import format_named
 from plants.export.job import Job
 from plants.export.model import Model
+from plants.export.surface_maps import with_needed_tangents
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class ModelFiles:
     has_levels: bool
     has_instances: bool
     has_colliders: Callable[[Job], bool]
+    has_tangents: bool = True
 
     def __call__(self, job: Job, target: Path) -> None:
         layout = job.options.layout
@@ -30,6 +32,7 @@ class ModelFiles:
                 job.warn(f"{target.suffix} files cannot share meshes, so the plants are merged.")
             models = {"": job.model(target.stem, self.has_instances)}
         for label, whole in models.items():
+            whole = with_needed_tangents(whole, job.options) if self.has_tangents else whole
             stem = (job.options.engine.prefix if label else "") + target.stem + label
             for ending, model in self._split(job, whole).items():
                 with job.open(target.with_name(stem + ending + target.suffix)) as stream:

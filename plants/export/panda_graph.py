@@ -13,7 +13,7 @@ from plants.export.layouts import Layout
 from plants.export.model import Model, Piece
 from plants.export.options import Options
 from plants.export.placements import transforms
-from plants.export.surface_maps import with_maps
+from plants.export.surface_maps import with_maps, with_needed_tangents
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
@@ -30,7 +30,8 @@ def scene_node(
     name, options = names.mesh_name(name), options or Options.of({})
     scene = with_maps(scene, options)
     pieces = Layout([scene], None, options).pieces(name)
-    return model_node(Model(name, scene.materials, tuple(pieces)), options.simplepbr, state_for)
+    model = with_needed_tangents(Model(name, scene.materials, tuple(pieces)), options)
+    return model_node(model, options.simplepbr, state_for)
 
 
 def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) -> core.NodePath:
