@@ -16,6 +16,13 @@ def to_hex(colour: ArrayLike) -> str:
     return "#" + bytes(np.rint(np.clip(colour, 0, 1) * 255).astype(np.uint8)).hex()
 
 
+def tint_pixels(pixels: Array, colour: tuple[float, float, float]) -> Array:
+    """(height, width, 4) uint8 sRGB pixels times an sRGB colour."""
+    if colour == (1, 1, 1):
+        return pixels
+    return np.asarray(np.rint(pixels * np.array([*colour, 1], np.float32).clip(0, 1)), np.uint8)
+
+
 def to_linear(srgb: ArrayLike) -> Array:
     value = np.maximum(np.asarray(srgb, np.float32), 0)
     return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)

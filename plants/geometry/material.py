@@ -55,6 +55,10 @@ class Texture:
     # If it was painted: what paints it again with so many times the pixels along each side. It must pickle.
     repaint: "Callable[[int], Texture] | None" = field(default=None, compare=False, repr=False)
 
+    def enlarged(self, factor: int) -> "Texture":
+        """Painted again with so many times the pixels along each side, or as it is if it cannot be."""
+        return self.repaint(factor) if self.repaint and factor > 1 else self
+
     def texels(self, uv: Array) -> Array:
         """(n, 4) uint8: the texel at each of (n, 2) UVs."""
         return np.asarray(self.pixels[self.sampler.texel_indices(uv, *self.pixels.shape[:2])])

@@ -93,7 +93,7 @@ class Spines:
     def __init__(self, shapes: Sequence[Shape], numbers: Array, sizes: Table) -> None:
         self._spines = [shape.spine or straight_spine(shape.profile("side")[0]) for shape in shapes]
         self._numbers, self._sizes = numbers, sizes
-        own = np.array([vectors.lengths(np.diff(s.centres, axis=0)).sum() for s in self._spines])
+        own = np.array([spine.length for spine in self._spines])
         self._probes = own[numbers] * _PROBE
         self._samples = self._centres(np.arange(len(numbers)), _SAMPLES)
         self._lengths = np.linalg.norm(np.diff(self._samples), axis=0).sum(axis=1).clip(1e-9)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plants.geometry import normals, vectors
+from plants.geometry.connectivity import component_labels
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.modelling import lines
@@ -30,6 +31,10 @@ class Spine:
     @property
     def radii(self) -> Array:
         return np.asarray(np.sqrt((self.semi_axes**2).sum(axis=(1, 2)) / 2))
+
+    @property
+    def length(self) -> float:
+        return float(vectors.lengths(np.diff(self.centres, axis=0)).sum())
 
     def sockets(self) -> Table:
         """Those that a kit's stem has, so that whatever suits one suits it."""
@@ -95,13 +100,8 @@ def measure_spine(mesh: Geometry) -> Spine | None:
 
 def _largest_sweep(mesh: Geometry) -> tuple[Array, float]:
     """The points of the largest connected piece that was swept, and its share of the whole area."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     faces, swept = mesh.faces, mesh.points["_ring"] > 0
-    ends = (faces.indices, faces.indices[faces.following])
-    links = coo_array((np.ones(len(faces.indices), bool), ends), shape=(len(mesh), len(mesh)))
-    pieces = connected_components(links, directed=False)[1]
+    pieces = component_labels(faces.indices, faces.indices[faces.following], len(mesh))
     areas = vectors.lengths(normals.face_vectors(mesh))
     totals = np.bincount(pieces[faces.firsts], areas * swept[faces.firsts])
     return np.flatnonzero(swept & (pieces == totals.argmax())), totals.max() / max(areas.sum(), 1e-30)

@@ -57,12 +57,3 @@ def distinct_pairs(first: Array, second: Array) -> tuple[Array, Array]:
 def edges(faces: Chains) -> tuple[Array, Array]:
     """The (n, 2) edges of polygons, each once, and the edge that leaves each corner."""
     return distinct_pairs(faces.indices, faces.indices[faces.following])
-
-
-def component_labels(count: int, first: Array, second: Array) -> Array:
-    """A group number for each of `count` things, where `first[i]` and `second[i]` belong together."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    return np.asarray(connected_components(links, directed=False)[1], np.int32)

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from plants.geometry import tables
+from plants.geometry.connectivity import component_labels
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
 from plants.modelling.attributes import promote_to_corners
-from plants.modelling.chains import component_labels, distinct_pairs, renumber
+from plants.modelling.chains import distinct_pairs, renumber
 
 
 def fuse(geometry: Geometry, distance: float, reserve: Callable[[float, str], None]) -> Geometry:
@@ -25,7 +26,8 @@ def fuse(geometry: Geometry, distance: float, reserve: Callable[[float, str], No
     sample = tree.data[:: len(first) // 200 + 1]
     near = np.mean(tree.query_ball_point(sample, distance, return_length=True)) - 1
     reserve(float(near) * len(first) / 2, "pairs of points")
-    groups = component_labels(len(first), *tree.query_pairs(distance, output_type="ndarray").T)[number]
+    pairs = tree.query_pairs(distance, output_type="ndarray")
+    groups = component_labels(pairs[:, 0], pairs[:, 1], len(first))[number]
     first, number = tables.distinct_rows(groups)
     sums = np.column_stack([np.bincount(number, axis) for axis in geometry.positions.T])
     if len(geometry.faces):

@@ -3,10 +3,11 @@
 import numpy as np
 
 from plants.geometry import normals, vectors
+from plants.geometry.connectivity import component_labels
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.modelling.attributes import drop_columns
-from plants.modelling.chains import component_labels, edges
+from plants.modelling.chains import edges
 
 
 def by_angle(geometry: Geometry, degrees: float) -> Geometry:
@@ -23,7 +24,7 @@ def by_angle(geometry: Geometry, degrees: float) -> Geometry:
     # A smooth edge joins two pairs of corners: one at each of its ends.
     after, opposed = faces.following, faces.indices[here] != faces.indices[there]
     partners = [np.where(opposed, after[there], there), np.where(opposed, there, after[there])]
-    groups = component_labels(len(edge), np.concatenate([here, after[here]]), np.concatenate(partners))
+    groups = component_labels(np.concatenate([here, after[here]]), np.concatenate(partners), len(edge))
     return drop_columns(geometry, "normal").with_corners(smooth=groups + 1)
 
 

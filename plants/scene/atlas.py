@@ -92,7 +92,7 @@ def _mean_texel(material: Material) -> tuple[float, ...]:
 def _at_least(texture: Texture, rows: int) -> Texture:
     """The texture, painted afresh if it can be and would otherwise be much enlarged."""
     factor = 1 << int(np.clip(np.rint(np.log2(rows / len(texture.pixels))), 0, 3))
-    return texture.repaint(factor) if texture.repaint and factor > 1 else texture
+    return texture.enlarged(factor)
 
 
 def _colour_tile(material: Material, rows: int, columns: int) -> Array:

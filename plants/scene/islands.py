@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plants.geometry import normals, tables, vectors
+from plants.geometry.connectivity import component_labels
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
@@ -22,14 +23,11 @@ class Islands:
 
 def find_islands(mesh: Geometry) -> Islands:
     """Points of one plant in one place count as joined. Every point must be on a face."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     first, welded = tables.distinct_rows(mesh.plants, mesh.positions)
     start = welded[mesh.triangles].astype(np.int64)
     end, size = np.roll(start, 1, axis=1), len(first)
-    links = coo_array((np.ones(start.size, bool), (start.ravel(), end.ravel())), shape=(size, size))
-    count, labels = connected_components(links, directed=False)
+    labels = component_labels(start.ravel(), end.ravel(), size)
+    count = int(labels.max(initial=-1)) + 1
     of_points, of_faces = labels[welded], labels[start[:, 0]]
     plants = np.zeros(count, np.int32)
     plants[of_points] = mesh.plants

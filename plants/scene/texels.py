@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from plants.geometry.colour import tint_pixels
 from plants.geometry.material import Material, Texture
 from plants.geometry.resampling import resize_pixels
 from plants.geometry.tables import Array
@@ -23,8 +24,7 @@ def baked_pixels(material: Material) -> Array:
         if least not in known:
             known[least] = bleed(pixels, pixels[..., 3] < least)
         pixels = known[least]
-    if material.colour != (1, 1, 1):
-        pixels = np.rint(pixels * np.array([*material.colour, 1], np.float32).clip(0, 1)).astype(np.uint8)
+    pixels = tint_pixels(pixels, material.colour)
     alphas, lowest = _baked_alphas(material), pixels[..., 3].min()
     if (alphas != np.arange(256))[lowest:].any():
         pixels = np.dstack([pixels[..., :3], alphas[pixels[..., 3]]])

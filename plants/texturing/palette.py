@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from plants.geometry.colour import from_hex, from_oklab, to_hex, to_linear, to_oklab, to_srgb
+from plants.geometry.colour import from_hex, from_oklab, tint_pixels, to_hex, to_linear, to_oklab, to_srgb
 from plants.geometry.hashing import digest
 from plants.geometry.material import PLAIN, Maps, MapSource, Material, Texture
 from plants.geometry.model import Geometry
@@ -84,10 +84,8 @@ def _pull_one(colour: _Colour, swatches: Swatches) -> _Colour:
 def _recolour_texture(texture: Texture, tint: _Colour, swatches: Swatches, enlarged: int = 1) -> Texture:
     from PIL import Image, ImageFilter
 
-    source = texture.repaint(enlarged) if texture.repaint and enlarged > 1 else texture
-    pixels = source.pixels
-    if tint != (1, 1, 1):
-        pixels = np.rint(pixels * np.array([*tint, 1], np.float32).clip(0, 1)).astype(np.uint8)
+    source = texture.enlarged(enlarged)
+    pixels = tint_pixels(source.pixels, tint)
     image = Image.fromarray(pixels).filter(ImageFilter.Color3DLUT(_LUT_STEPS, _lookup_table(swatches)))
     repaint = texture.repaint and partial(_recolour_texture, texture, tint, swatches)
     return replace(source, key=digest(source.key, tint, swatches), pixels=np.asarray(image), repaint=repaint)

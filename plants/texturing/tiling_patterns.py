@@ -98,7 +98,7 @@ class ImageSurface:
     image: Texture
 
     def relief(self, enlarged: int) -> Relief:
-        image = self.image.repaint(enlarged) if self.image.repaint and enlarged > 1 else self.image
+        image = self.image.enlarged(enlarged)
         light = image.pixels[..., :3] @ np.array([0.3, 0.59, 0.11], np.float32) / 255
         along, scale = np.linspace(1, 0, len(light))[:, None], max(len(light) / _TILING_SIZE, 1)
         tiles = image.sampler.wrap_u == image.sampler.wrap_v == "repeat"

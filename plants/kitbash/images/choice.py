@@ -7,7 +7,7 @@ import numpy as np
 
 from plants.base.detail import HERO
 from plants.base.errors import SporelingError
-from plants.geometry import hashing, tables, vectors
+from plants.geometry import hashing, tables
 from plants.geometry.tables import Array, Table
 from plants.graph.context import Context
 from plants.kitbash.choices import Choice
@@ -105,8 +105,7 @@ class _ImageChoice(Choice):
         if uv is not None and any(m.texture for m in mesh.materials):
             return replace(shape, picture=Picture(self.images))
         if uv is not None and shape.spine:  # its UVs follow its path, however that bends
-            length = float(vectors.lengths(np.diff(shape.spine.centres, axis=0)).sum())
-            repeats = self._repeats(length, 2 * np.pi * float(np.median(shape.spine.radii)))
+            repeats = self._repeats(shape.spine.length, 2 * np.pi * float(np.median(shape.spine.radii)))
             mesh = replace(
                 mesh, corner_data={**mesh.corner_data, "uv": uv / uv.max(axis=0).clip(1e-9) * repeats}
             )

@@ -75,7 +75,7 @@ def _overlay(source: _OverlaidMaps) -> Maps:
 @lru_cache(maxsize=96)
 def _stained(texture: Texture, colour: str, share: float, enlarged: int = 1) -> Texture:
     """Each texel keeps its lightness beside the mean, so that veins and spots still show."""
-    source = texture.repaint(enlarged) if texture.repaint and enlarged > 1 else texture
+    source = texture.enlarged(enlarged)
     colours, shown = source.pixels[..., :3].astype(np.float32), source.pixels[..., 3] > 127
     light = colours @ np.full(3, 1 / 3, np.float32) + 12
     beside = (light / light[shown if shown.any() else ~shown].mean()).clip(0.45, 1.35)

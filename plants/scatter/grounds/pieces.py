@@ -9,6 +9,7 @@ import numpy as np
 
 from plants.geometry import hashing, vectors
 from plants.geometry.combine import take_faces
+from plants.geometry.connectivity import component_labels
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
@@ -65,7 +66,7 @@ def find_pieces(geometry: Geometry) -> Pieces:
     shows_back = np.array([material.state.two_sided for material in geometry.materials] or [False])
     mesh = Geometry({"position": geometry.positions}, geometry.faces)
     welded = _welded(mesh.positions.astype(float))
-    shells = _components(
+    shells = component_labels(
         welded[mesh.faces.indices], welded[mesh.faces.indices[mesh.faces.following]], len(mesh)
     )
     mesh = triangulate(
@@ -94,15 +95,6 @@ def _welded(positions: Array) -> Array:
     steps = (2**_WELD_BITS - 1) / max(float(np.ptp(positions, axis=0).max()), 1e-12)
     x, y, z = np.rint((positions - positions.min(axis=0)) * steps).astype(np.int64).T
     return np.unique(x << 2 * _WELD_BITS | y << _WELD_BITS | z, return_inverse=True)[1]
-
-
-def _components(starts: Array, ends: Array, count: int) -> Array:
-    """The connected component of each of `count` things, given the links between them."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(starts), bool), (starts, ends)), shape=(count, count))
-    return np.asarray(connected_components(links, directed=False)[1])
 
 
 def _without_twins(mesh: Geometry, welded: Array, shells: Array) -> Geometry:
@@ -139,10 +131,12 @@ def _patches(ends: Array, shells: Array) -> tuple[Array, Array, Array]:
     a, b, against = edges[pairs] // 3, edges[pairs + 1] // 3, rising[pairs] == rising[pairs + 1]
     if against.any():
         # Each triangle is there once as it is and once reversed, and is linked to what then agrees with it.
-        sides = _components(np.r_[a, a + count], np.r_[b + count * against, b + count * ~against], 2 * count)
+        sides = component_labels(
+            np.r_[a, a + count], np.r_[b + count * against, b + count * ~against], 2 * count
+        )
         patch, backward = np.minimum(sides[:count], sides[count:]), sides[:count] > sides[count:]
     else:
-        patch, backward = _components(a, b, count), np.zeros(count, bool)
+        patch, backward = component_labels(a, b, count), np.zeros(count, bool)
     on_rim = np.zeros(3 * count, bool)
     on_rim[edges[np.repeat(sizes != 2, sizes)]] = True
     labels = np.where(sealed, 2 * count + shell, patch)
