@@ -86,6 +86,14 @@ POINTS = Schema(
     lift=Column("How far it has been extruded or displaced, in metres.", writable=True),
     copy=Column("Which copy it belongs to.", "number", writable=True),
     phase=Column("Its plant's phase in the wind, from 0 to 1. Only exports have it."),
+    _sway=Column(
+        "How limbs swing it, in metres: the sum over its ancestors of amplitude times (cos, sin) of phase.",
+        shape=(2,),
+        baked=True,
+    ),
+    _flutter=Column(
+        "How far it flutters as part of a leaf, in metres. 0 where the leaf is held.", baked=True
+    ),
     _ring=Column("On a swept surface, 1 + `along`, which all points of one ring share."),
 )
 CORNERS = Schema(

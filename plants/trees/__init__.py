@@ -1,0 +1,1 @@
+"""Trees: growing a skeleton, then meshing its wood and hanging its foliage."""
