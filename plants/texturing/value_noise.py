@@ -1,4 +1,4 @@
-"""Value noise as square images: hashed values on a lattice, smoothly enlarged."""
+"""Value noise as images: hashed values on a lattice, smoothly enlarged."""
 
 import numpy as np
 
@@ -14,14 +14,18 @@ def lattice(rows: int, columns: int, *keys: str | int) -> Array:
     return hashing.signed(*keys, np.arange(rows * columns)).reshape(rows, columns)
 
 
-def tiling_noise(key: str, columns: int, rows: int, size: int) -> Array:
-    """(size, size) noise within -1..1 that repeats without a seam, with so many features across and down."""
+def tiling_noise(key: str, columns: int, rows: int, size: int, aspect: int = 1) -> Array:
+    """(size * aspect, size) noise within -1..1 that repeats without a seam.
 
-    def weights(count: int) -> Array:
-        apart = np.abs((np.arange(size)[:, None] + 0.5) / size * count - np.arange(count))
+    It has so many features across, and down each square of it.
+    """
+
+    def weights(count: int, pixels: int) -> Array:
+        apart = np.abs((np.arange(pixels)[:, None] + 0.5) / pixels * count - np.arange(count))
         return smoothstep(1, 0, np.minimum(apart, count - apart))
 
-    return np.asarray(weights(rows) @ lattice(rows, columns, key) @ weights(columns).T)
+    rows *= aspect
+    return np.asarray(weights(rows, size * aspect) @ lattice(rows, columns, key) @ weights(columns, size).T)
 
 
 def fractal_noise(seed: int, cells: int, octaves: int, size: int) -> Array:
