@@ -15,7 +15,7 @@ from plants.texturing.bark_sheet import Sheet
 from plants.texturing.finish import Relief
 
 _WIDTH = 256
-_LICHEN_EDGE = 0.08  # the share of the bark over which a patch fades in
+_LICHEN_EDGE = 0.12  # the share of the bark over which a patch fades in
 
 
 def _sheet(kind: str, enlarged: int) -> Sheet:
@@ -32,7 +32,7 @@ def _masks(kind: str, enlarged: int) -> BarkMasks:
 def _lichen_order(kind: str, enlarged: int) -> Array:
     """For each pixel, the share of the bark that lichen covers before it. It keeps out of cracks."""
     sheet = _sheet(kind, enlarged)
-    liking = sheet.rough("lichen", 6, 5) + 0.22 * sheet.noise("crumbs", 64, 56)
+    liking = sheet.rough("lichen", 9, 7) + 0.4 * sheet.rough("crumbs", 44, 40)
     liking -= 0.8 * _masks(kind, enlarged).cracks
     shares = np.linspace(0, 1, 33)
     order = 1 - np.interp(liking, np.quantile(liking[::3, ::3], shares), shares)
@@ -62,7 +62,7 @@ class BarkSurface:
 @lru_cache(maxsize=12)
 def _weights(surface: BarkSurface, enlarged: int) -> Array:
     """(height, width, 5): how much each pixel has of the bark's colour, deep and bleached, cracks and lichen."""
-    (_, cracks, tone), lichen = _masks(surface.kind, enlarged), 0.8 * surface.lichen_mask(enlarged)
+    (_, cracks, tone), lichen = _masks(surface.kind, enlarged), 0.75 * surface.lichen_mask(enlarged)
     bark = (1 - cracks) * (1 - lichen)
     tones = (1 - np.abs(tone), (-tone).clip(0), tone.clip(0))
     growth = lichen * (1 + 0.2 * tone - 0.6 * cracks)

@@ -19,48 +19,50 @@ class BarkMasks(NamedTuple):
 
 def _furrowed(s: Sheet) -> BarkMasks:
     """Ridges that part and join again, broken across into blocks."""
-    x = s.x + 0.008 * s.rough("wander", 9, 11)
-    number, before, after = s.strips("ridges", 12, 4, 0.62, x)
-    edge = np.minimum(before, after)
-    ridge = smoothstep(0.0, 0.3, edge + 0.05 * s.noise("chips", 40, 16))
+    x = s.x + 0.008 * s.rough("wander", 9, 11) + 0.0025 * s.noise("nicks", 30, 44)
+    number, before, after = s.strips("ridges", 12, 5, 0.62, x)
     shifts = lattice(12, 1, "breaks").ravel()[number]
-    blocks = s.cells("blocks", 12, 5, x, s.y + shifts + 0.012 * s.rough("breaks", 18, 9))
-    breaks = smoothstep(0.05, 0.0, blocks.edge) * smoothstep(-0.4, 0.4, s.noise("open", 14, 9))
-    _, left, right = s.strips("splits", 34, 6, 0.8, x)
-    splits = smoothstep(0.22, 0.0, np.minimum(left, right)) * smoothstep(-0.5, 0.5, s.noise("split", 20, 6))
-    grain = s.rough("grain", 46, 9)
-    height = 1.3 * ridge + 0.9 * edge + 0.12 * blocks.value * ridge - 0.45 * breaks - 0.25 * splits
-    cracks = np.maximum((1 - ridge) ** 1.4, np.maximum(0.5 * breaks, 0.36 * splits))
-    tone = 1.1 * edge - 0.25 + 0.2 * blocks.value + 0.25 * grain
-    return BarkMasks(height + 0.1 * grain - 1, cracks, tone)
+    blocks = s.cells("blocks", 6, 7, x, s.y + shifts + 0.01 * s.rough("breaks", 22, 9))
+    breaks = smoothstep(0.07, 0.0, blocks.edge) * smoothstep(-0.2, 0.7, s.noise("open", 14, 9))
+    edge = np.minimum(before, after) + 0.05 * s.noise("chips", 40, 16) + 0.035 * blocks.value - 0.08 * breaks
+    ridge = smoothstep(0.0, 0.27, edge)
+    fibre, left, right = s.strips("splits", 44, 7, 0.8, x)
+    splits = smoothstep(0.3, 0.0, np.minimum(left, right)) * smoothstep(-0.7, 0.5, s.noise("split", 20, 9))
+    grain = s.rough("grain", 46, 12) + 0.5 * lattice(44, 1, "fibres").ravel()[fibre]
+    height = ridge * (1.2 + 0.14 * blocks.value + 0.25 * blocks.y) + 0.9 * edge - 0.4 * breaks - 0.3 * splits
+    cracks = np.maximum((1 - ridge) ** 1.4, np.maximum(0.4 * breaks, 0.38 * splits))
+    tone = 1.1 * edge - 0.2 + 0.2 * blocks.value + 0.25 * blocks.y + 0.3 * grain
+    return BarkMasks(height + 0.12 * grain - 1, cracks, tone)
 
 
 def _plated(s: Sheet) -> BarkMasks:
     """Tall plates between deep fissures, each a stack of thin flakes."""
-    x, y = s.x + 0.012 * s.rough("wander", 8, 12), s.y + 0.03 * s.rough("ends", 15, 5)
-    plates = s.cells("plates", 8, 3, x, y, power=4)
-    width = 0.075 + 0.04 * s.noise("open", 7, 6)
-    plate = smoothstep(0.1, 1, plates.edge / width)
-    layers = 2.2 * s.rough("flakes", 13, 8) + 7 * plates.edge + 3 * plates.value
-    layer, within = np.divmod(layers, 1)
-    rims = smoothstep(0.25, 0.0, within)
-    flake = lattice(8, 1, "flakes").ravel()[layer.astype(int) % 8]
-    steps = layer + smoothstep(0, 0.25, within) - 3 * plates.value
-    height = plate * (1.1 + 0.13 * steps + 0.2 * plates.value + 0.25 * plates.y)
-    tone = 0.3 * plates.value + 0.25 * flake + 1.1 * plates.edge - 0.2 + 0.15 * s.noise("grain", 70, 22)
-    return BarkMasks(height - 1, np.maximum(1 - plate, 0.22 * rims), tone)
+    x = s.x + 0.007 * s.rough("wander", 8, 14) + 0.003 * s.noise("nicks", 30, 40)
+    y = s.y + 0.022 * s.rough("ends", 19, 5)
+    number, before, after = s.strips("fissures", 9, 4, 0.5, x)
+    plates = s.cells("plates", 3, 4, x, y + lattice(9, 1, "plates").ravel()[number])
+    flakes = s.cells("flakes", 20, 11, x + 0.008 * s.rough("curl", 20, 20), y)
+    edge = np.minimum(np.minimum(before, after), 3.2 * plates.edge + 0.04) + 0.035 * flakes.value
+    plate = smoothstep(0.0, 0.17 + 0.06 * s.noise("open", 7, 6), edge)
+    rims = smoothstep(0.09, 0.0, flakes.edge) * smoothstep(-0.2, 0.3, flakes.y)
+    # The flakes step up towards the middle of a plate.
+    layers = 0.5 * (smoothstep(0.24, 0.28, edge) + smoothstep(0.4, 0.44, edge))
+    height = plate * (1 + 0.2 * plates.value + 0.16 * flakes.value + 0.25 * flakes.y) + 0.3 * layers
+    tone = 0.3 * plates.value + 0.3 * flakes.value + 0.45 * layers - 0.15 + 0.16 * s.noise("grain", 70, 22)
+    return BarkMasks(height - 1, np.maximum(0.92 * (1 - plate), 0.3 * rims), tone)
 
 
 def _scaly(s: Sheet) -> BarkMasks:
     """Small round scales, which lift at their lower edges."""
-    x, y = s.x + 0.011 * s.rough("wander", 15, 15), s.y + 0.014 * s.rough("sag", 17, 13)
-    scales = s.cells("scales", 15, 10, x, y)
-    gaps = smoothstep(0.1, 0.01, scales.edge) * (0.6 + 0.4 * smoothstep(-0.5, 0.4, s.noise("open", 12, 4)))
+    x, y = s.x + 0.011 * s.rough("wander", 17, 19), s.y + 0.02 * s.rough("sag", 21, 13)
+    scales = s.cells("scales", 19, 10, x, y)
+    # A scale is free below, and grows into the bark above.
+    gaps = smoothstep(0.11, 0.01, scales.edge) * smoothstep(-0.7, 0.5, s.noise("open", 22, 4) + scales.y)
     shade = smoothstep(0.0, -0.6, scales.y)
-    grain = s.rough("grain", 40, 30)
-    height = 0.7 * scales.y + 0.25 * scales.value - 0.6 * gaps + 0.08 * grain
-    tone = 0.33 * scales.value + 0.55 * scales.y + 0.2 * grain + 0.25 * s.noise("streaks", 9, 2)
-    return BarkMasks(height, np.maximum(0.8 * gaps, 0.3 * shade), tone)
+    grain, streaks = s.rough("grain", 44, 24), s.noise("streaks", 12, 2)
+    height = 0.6 * scales.y + 0.18 * scales.value - 0.45 * gaps + 0.12 * grain + 0.25 * streaks
+    tone = 0.3 * scales.value + 0.55 * scales.y + 0.3 * grain + 0.25 * streaks
+    return BarkMasks(height, np.maximum(0.75 * gaps, 0.3 * shade), tone)
 
 
 def _birch(s: Sheet) -> BarkMasks:
@@ -71,11 +73,11 @@ def _birch(s: Sheet) -> BarkMasks:
         smoothstep(0, 0.5, s.dashes("short", 11, 44, 0.3, 0.45, y)) * 0.45,
     )
     fray = s.rough("fray", 7, 44)
-    marks = s.cells("scars", 2, 3, s.x + 0 * y, y + 0.012 * s.rough("torn", 22, 6))
-    size = 0.2 + 0.24 * marks.value
+    marks = s.cells("scars", 2, 3, s.x + 0 * y, y + 0.008 * s.rough("torn", 22, 6))
+    size = 0.22 + 0.2 * marks.value
     # An eye, whose corners droop.
-    away = np.abs(marks.x) * 0.8 + np.abs(marks.y - 0.35 * np.abs(marks.x)) * 1.9
-    scars = smoothstep(0.02, -0.02, away - size + 0.11 * fray) * smoothstep(0.02, 0.1, marks.edge)
+    away = np.abs(marks.x) * 0.8 + np.abs(marks.y - 0.35 * np.abs(marks.x)) * 2.2
+    scars = smoothstep(0.02, -0.02, away - size + 0.17 * fray) * smoothstep(0.02, 0.1, marks.edge)
     smudge = smoothstep(0.3, -0.05, away - size + 0.2 * fray) * smoothstep(0.0, 0.15, marks.edge)
     bands = s.rough("bands", 2, 13)
     peel = smoothstep(0.42, 0.47, bands)
@@ -88,13 +90,13 @@ def _birch(s: Sheet) -> BarkMasks:
 def _ringed(s: Sheet) -> BarkMasks:
     """The scars of shed fronds, like stacked cups, with fine upright splits."""
     count = 7
-    place = (s.y + 0.014 * s.noise("tilt", 2, 6) + 0.003 * s.noise("nicks", 36, 9)) * count
+    place = (s.y + 0.014 * s.noise("tilt", 2, 6) + 0.004 * s.noise("nicks", 44, 9)) * count
     ring, down = np.divmod(place + 0.3 * s.noise("years", 1, 4), 1)
     value = lattice(count * s.aspect, 1, "rings").ravel()[ring.astype(int) % (count * s.aspect)]
-    groove = smoothstep(0.66, 0.92, down) * smoothstep(1.0, 0.95, down)
+    groove = smoothstep(0.72, 0.92, down) * smoothstep(1.0, 0.95, down)
     lip = smoothstep(0.0, 0.06, down) * smoothstep(1.0, 0.1, down)
     fibres = s.rough("fibres", 48, 5)
-    splits = smoothstep(0.4, 0.75, s.noise("splits", 70, 9))
+    splits = smoothstep(0.35, 0.8, s.noise("splits", 110, 11))
     height = 1.0 * lip - 0.4 * groove + 0.1 * fibres - 0.2 * splits
     tone = 0.75 * lip - 0.35 + 0.16 * value + 0.3 * fibres
     return BarkMasks(height - 0.4, np.maximum(0.85 * groove, 0.3 * splits), tone)
@@ -103,14 +105,14 @@ def _ringed(s: Sheet) -> BarkMasks:
 def _smooth(s: Sheet) -> BarkMasks:
     """A thin skin over long sinews, mottled, and faintly creased."""
     y = s.y + 0.01 * s.rough("wave", 6, 5)
-    sinews, mottle = s.rough("sinews", 6, 1), s.rough("mottle", 6, 7)
+    sinews, mottle = s.rough("sinews", 7, 1), s.rough("mottle", 11, 13)
     creases = smoothstep(0, 0.8, s.dashes("creases", 4, 24, 0.25, 0.3, y))
     pores = smoothstep(0, 0.6, s.dashes("pores", 26, 50, 0.14, 0.55, y))
     grain = s.rough("grain", 18, 44)
     patches = smoothstep(0.15, 0.25, mottle) - smoothstep(-0.25, -0.4, mottle)
     height = 0.7 * sinews - 0.2 * creases + 0.1 * pores + 0.04 * grain
     cracks = np.maximum(0.45 * creases, 0.3 * pores) + 0.22 * smoothstep(0.1, -0.8, sinews)
-    return BarkMasks(height, cracks, 0.25 * sinews + 0.17 * patches + 0.16 * grain)
+    return BarkMasks(height, cracks, 0.25 * sinews + 0.13 * patches + 0.2 * grain)
 
 
 def _banded(s: Sheet) -> BarkMasks:
@@ -129,15 +131,15 @@ def _banded(s: Sheet) -> BarkMasks:
 
 def _weathered(s: Sheet) -> BarkMasks:
     """Bare, dead wood: long grain, split by drying."""
-    x = s.x + 0.022 * s.noise("twist", 4, 2) + 0.003 * s.rough("wander", 12, 12)
-    _, before, after = s.strips("checks", 8, 1, 0.7, x)
-    width = 0.13 * smoothstep(-0.45, 0.8, s.noise("open", 8, 3)) + 1e-3
+    x = s.x + 0.022 * s.noise("twist", 4, 2) + 0.004 * s.rough("wander", 12, 12)
+    _, before, after = s.strips("checks", 12, 2, 0.3, x)
+    width = 0.2 * smoothstep(-0.45, 0.8, s.noise("open", 12, 3)) + 1e-3
     checks = smoothstep(1, 0.2, np.minimum(before, after) / width) * smoothstep(0.005, 0.04, width)
     number, left, right = s.strips("grain", 38, 2, 0.8, x)
     grain = smoothstep(0.3, 0.0, np.minimum(left, right)) * smoothstep(-0.8, 0.6, s.noise("worn", 16, 3))
     streaks = s.rough("streaks", 11, 1) + 0.5 * lattice(38, 1, "fibres").ravel()[number]
     height = 0.25 * streaks - 1.1 * checks - 0.3 * grain
-    return BarkMasks(height, np.maximum(checks, 0.36 * grain), 0.45 * streaks)
+    return BarkMasks(height, np.maximum(checks, 0.45 * grain), 0.5 * streaks + 0.2 * s.noise("fur", 90, 14))
 
 
 # Beside each is its height over its width. Birch's scars show from afar, so it repeats less often.

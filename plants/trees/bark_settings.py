@@ -22,7 +22,7 @@ class BarkSettings:
     colour: str = s.colour("#75604a", "The bark's main colour.", **_PAINTED)
     crack_colour: str = s.colour("#30241b", "The colour of its furrows, dashes or rings.", **_PAINTED)
     lichen: float = s.share(0.1, "How much of the bark lichen covers.", **_PAINTED)
-    lichen_colour: str = s.colour("#8f9a6c", "The lichen's colour.", **_PAINTED)
+    lichen_colour: str = s.colour("#8b9370", "The lichen's colour.", **_PAINTED)
     image: str = s.file(
         SUFFIXES,
         "Your own bark, upright and tiling both ways. Maps that lie beside it are used too.",
