@@ -1,0 +1,92 @@
+"""Polygons of few corners round a twig, with a midrib along x = 0. Points are x and z, in metres."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from plants.geometry.tables import Array
+
+_SIDES = (-1, 1)
+_TRIES = 12  # places tried for each end of a kite, and widths for each edge point
+_HEIGHTS = 5  # and heights for each edge point
+_OVERSHOOT = 0.03  # of its length, by which a finer outline's ends clear the twig
+_SLIM = 1e-3  # of its length: the least width of a side, so that no triangle is without area
+_SHORTNESS = 0.5  # a kite's cost is its area times this power of its length, as a long one wastes texels
+
+
+def kite_around(points: Array, low: Array, high: Array) -> Array:
+    """(4, 2) base, tip, and the -x and +x corners of the least kite round (n, 2) points, within a box."""
+    bottom, top = points[:, 1].min(), points[:, 1].max()
+    shares = np.linspace(0, 1, _TRIES + 1)[1:] ** 2
+    bases, tips = bottom + (low[1] - bottom) * shares, top + (high[1] - top) * shares
+    lengths, corners, excess = tips - bases[:, None], [], 0
+    for side, room in zip(_SIDES, (-low[0], high[0]), strict=True):
+        out = np.maximum(side * points[:, 0], _SLIM * (top - bottom))
+        # How far up each edge goes for each metre outwards.
+        rising = ((points[:, 1] - bases[:, None]) / out).min(axis=1)[:, None]
+        falling = ((tips[:, None] - points[:, 1]) / out).min(axis=1)
+        reach = lengths / (rising + falling)
+        corners.append(np.stack([side * reach, bases[:, None] + reach * rising], axis=-1))
+        excess = excess + (reach - room).clip(0)
+    cost = (corners[1] - corners[0])[..., 0] * lengths ** (1 + _SHORTNESS)
+    base, tip = np.unravel_index(np.lexsort((cost.ravel(), np.ravel(excess)))[0], cost.shape)
+    return np.array([(0, bases[base]), (0, tips[tip]), *(own[base, tip] for own in corners)]).clip(low, high)
+
+
+def outline_around(points: Array, low: Array, high: Array, segments: int) -> tuple[Array, Array]:
+    """The corners of an outline round (n, 2) points and within a box, and its triangles, which face +Y.
+
+    The corners are the midrib's `segments` + 1, then `segments` on the -x side and on the +x side, from the base.
+    """
+    if segments == 1:
+        corners = kite_around(points, low, high)
+    else:
+        points = points[np.argsort(points[:, 1])]
+        bottom, top = points[[0, -1], 1]
+        ends = np.clip(
+            np.array([bottom, top]) + np.array([-1, 1]) * _OVERSHOOT * (top - bottom), low[1], high[1]
+        )
+        midrib = np.linspace(ends[0], ends[1], segments + 1)
+        sides = [
+            _edge_points(points * (side, 1), midrib, room) * (side, 1)
+            for side, room in zip(_SIDES, (-low[0], high[0]), strict=True)
+        ]
+        corners = np.concatenate([np.column_stack([np.zeros_like(midrib), midrib]), *sides])
+    rib, edge = np.arange(segments), np.arange(segments) + segments + 1
+    left = np.concatenate([np.column_stack([rib, edge, rib + 1]), np.column_stack([rib, edge - 1, edge])[1:]])
+    return corners, np.concatenate([left, np.where(left > segments, left + segments, left)[:, ::-1]])
+
+
+def _edge_points(points: Array, midrib: Array, room: float) -> Array:
+    """One point beside each step of the midrib, for the least area on the +x side, by Viterbi's method.
+
+    The (n, 2) points to enclose are in order of z.
+    """
+    x, z = points.T
+    least, widest = _SLIM * (midrib[-1] - midrib[0]), max(x.max(), 0)
+    # The last width but one clears everything, so there is always a way.
+    widths = np.append(np.linspace(0, widest, 2 * _TRIES), widest * 1.15) + least
+    stages = [np.array([(0, midrib[0])])]
+    for number in range(len(midrib) - 1):
+        shares = np.linspace(0.15 * (number > 0), 1 - 0.15 * (number < len(midrib) - 2), _HEIGHTS)
+        heights = midrib[number] + (midrib[number + 1] - midrib[number]) * shares
+        stages.append(np.stack(np.meshgrid(widths.clip(max=room), heights), axis=-1).reshape(-1, 2))
+    stages.append(np.array([(0, midrib[-1])]))
+    costs, choices = np.zeros(1), []
+    for before, after in pairwise(stages):
+        near = slice(np.searchsorted(z, before[0, 1]), np.searchsorted(z, after[-1, 1], "right"))
+        rises = z[near] - before[:, 1:]
+        slopes = np.where(rises >= 0, (x[near] - before[:, :1]) / rises.clip(1e-12), -1e12)
+        # For each start, the least slope that clears all points up to each end.
+        needed = np.maximum.accumulate(np.hstack([np.full((len(before), 1), -1e12), slopes]), axis=1)
+        needed = needed[:, np.searchsorted(z[near], after[:, 1], "right")]
+        gain, rise = after[:, 0] - before[:, :1], after[:, 1] - before[:, 1:]
+        clear = (gain >= needed * rise) | (rise <= 0)
+        totals = costs[:, None] + np.where(clear, (after[:, 0] + before[:, :1]) * rise, np.inf)
+        choices.append(totals.argmin(axis=0))
+        costs = totals.min(axis=0)
+    chosen, path = 0, []
+    for stage, choice in zip(stages[-2:0:-1], choices[::-1], strict=False):
+        chosen = choice[chosen]
+        path.append(stage[chosen])
+    return np.array(path[::-1])
