@@ -24,7 +24,7 @@ MIST = (0.62, 0.72, 0.68)
 
 
 def add_wind(model: core.NodePath, wind: tuple[float, float]) -> None:
-    """`wind` is the way it blows, and its length is how far a tip sways, in metres."""
+    """`wind` is the way it blows, and its length is how far a tip sways for each metre of plant."""
     vertex, fragment = (
         files("plants.export").joinpath("shaders", name).read_text() for name in ("wind.vert", "wind.frag")
     )
@@ -48,7 +48,7 @@ class Walk:
             patch.export(path, preset="panda3d", chunk_size=4, lod_distance=3)
             self.model = game.loader.load_model(core.Filename.from_os_specific(str(path)), noCache=True)
         self.model.reparent_to(game.render)
-        add_wind(self.model, (0.02, 0.008))
+        add_wind(self.model, (0.05, 0.02))
         self.roots = np.array([plant.position for plant in patch.placements])
         self._light()
         game.disable_mouse()

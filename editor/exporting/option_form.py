@@ -41,7 +41,7 @@ _TITLES = {
     "maps": "Maps",
     "texture_size": "Texture size",
     "simplepbr": "For simplepbr in Panda3D",
-    "wind": "Wind in the second UV set",
+    "wind": "Wind in further UV sets",
     "contact_shading": "Baked contact shading",
     "colliders": "Colliders for large things",
     "collider_size": "Large is over",

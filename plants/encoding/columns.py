@@ -12,6 +12,23 @@ def wind_uv(points: Table) -> Array:
     return columns
 
 
+def wind_motion(points: Table) -> Array | None:
+    """(n, 2 or 4) float32: the plant's size and 0.5 + the flutter, then the limbs' sway and its phase, if any.
+
+    Lengths are in metres. An importer that flips V only changes the sign of a wave, and zeros mean no motion.
+    It is None where nothing moves.
+    """
+    if "_plant_size" not in points or not points["_plant_size"].any():
+        return None
+    has_limbs = "_sway" in points and points["_sway"].any()
+    columns = np.empty((len(points["_plant_size"]), 4 if has_limbs else 2), np.float32)
+    columns[:, 0], columns[:, 1] = points["_plant_size"], 0.5 + points.get("_flutter", 0)
+    if has_limbs:
+        x, y = points["_sway"].T
+        columns[:, 2], columns[:, 3] = np.hypot(x, y), np.arctan2(-y, -x) / (2 * np.pi) + 0.5
+    return columns
+
+
 def binormals(points: Table) -> Array:
     """(n, 3), as Panda3D has them: towards falling V, since its shader generator negates them."""
     return np.asarray(np.cross(points["tangent"][:, :3], points["normal"]) * points["tangent"][:, 3:])

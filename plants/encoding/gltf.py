@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.base.errors import SporelingError
-from plants.encoding.columns import grouped_triangles, wind_uv
+from plants.encoding.columns import grouped_triangles, wind_motion, wind_uv
 from plants.encoding.gltf_materials import material_json
 from plants.encoding.png import texture_png
 from plants.geometry import normals, tables
@@ -67,7 +67,7 @@ class GltfFile:
         return self.add("accessors", {**item, **more})
 
     def mesh(self, name: str, mesh: Geometry) -> int:
-        """Triangles with nothing on their corners. `wind` and `phase` become the second UV set."""
+        """Triangles with nothing on their corners. The wind's columns become the UV sets after the first."""
         attributes = self._attributes(mesh.points)
         # The largest value of an index type is reserved.
         triangles = (
@@ -122,6 +122,9 @@ class GltfFile:
         if "wind" in points:
             # Numbers, not a place on an image, so they are stored as documented and not flipped.
             columns["TEXCOORD_1"] = wind_uv(points)
+            if (motion := wind_motion(points)) is not None:
+                for number, pair in enumerate(np.hsplit(motion, motion.shape[1] // 2), 2):
+                    columns[f"TEXCOORD_{number}"] = pair
         if "colour" in points:
             columns["COLOR_0"] = points["colour"].clip(0, 1)
         for name, column in columns.items():

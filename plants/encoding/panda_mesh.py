@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from panda3d import core
 
-from plants.encoding.columns import binormals, grouped_triangles, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, wind_motion, wind_uv
 from plants.encoding.mips import cover_mips
 from plants.encoding.panda_samplers import sampler_settings
 from plants.geometry.colour import to_srgb
@@ -15,6 +15,8 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
 WIND = "wind"  # the name of the second UV set: u is the bend weight, and v the plant's phase
+# The rest is not a UV set, which a shader would get only through a further texture stage.
+WIND_MOTION = "wind_motion"
 
 # Panda's fixed pipeline multiplies sRGB values as they are, so vertex colours are stored as sRGB too.
 _STEPS = 4095
@@ -59,6 +61,8 @@ def vertex_columns(mesh: Geometry, simplepbr: bool = False) -> dict[str, Array]:
     }
     if "wind" in points:
         columns[f"texcoord.{WIND}"] = wind_uv(points)
+        if (motion := wind_motion(points)) is not None:
+            columns[WIND_MOTION] = motion
     if "tangent" in points:
         columns["tangent"] = points["tangent"] if simplepbr else points["tangent"][:, :3]
         columns["binormal"] = binormals(points)

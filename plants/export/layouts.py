@@ -14,6 +14,7 @@ from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
 from plants.geometry.pools import wind_phases
 from plants.geometry.precision import measured_from, origin_among, table_from
+from plants.geometry.schema import WIND_COLUMNS
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
 from plants.scene.scene import Scene, placed_bounds, submesh
@@ -29,7 +30,7 @@ class _MeshSource:
 
     def __init__(self, scene: Scene, wind: bool) -> None:
         self.scene = scene
-        self._dropped = ("plant",) if wind else ("plant", "wind", "phase")
+        self._dropped = ("plant",) if wind else ("plant", "phase", *WIND_COLUMNS)
         self._indexes: dict[int, PlantIndex] = {}
 
     def tile(self, number: int) -> Geometry:

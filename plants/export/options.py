@@ -99,7 +99,7 @@ class Options:
         "In a .bam or .egg, write materials for simplepbr, which lights in linear space. "
         "Without it they suit Panda3D's fixed pipeline and its shader generator.",
     )
-    wind: bool = settings.toggle(True, "Store wind weight and phase in the second UV set.")
+    wind: bool = settings.toggle(True, "Store how plants move in the wind, in the UV sets after the first.")
     contact_shading: bool = settings.toggle(
         False, "Darken the vertex colours near the ground and under cover."
     )

@@ -9,6 +9,7 @@ from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
+from plants.geometry.wind import with_plant_sizes
 
 
 def _one_each(pool: Pool) -> bool:
@@ -48,7 +49,7 @@ def realise(geometry: Geometry) -> Geometry:
     """With its pools' plants as ordinary faces. The pools stay, emptied, to say where plants stand."""
     if not any(len(pool.prototypes) for pool in geometry.pools):
         return geometry
-    pieces = [placed(pool) for pool in geometry.pools]
+    pieces = [placed(replace(pool, prototypes=with_plant_sizes(pool.prototypes))) for pool in geometry.pools]
     # To whatever works on the result, a whole patch is one plant.
     pieces = [
         replace(p, points=tables.without(p.points, "plant"), sockets=tables.without(p.sockets, "plant"))

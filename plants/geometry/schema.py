@@ -21,6 +21,7 @@ class Column:
         True  # if not, projects already have attributes of this name, and Add Attribute lets them
     )
     baked: bool = False  # whether baking carries it into the scene
+    length: bool = False  # whether it grows and shrinks with the geometry
 
 
 class Schema(Mapping[str, Column]):
@@ -90,12 +91,18 @@ POINTS = Schema(
         "How limbs swing it, in metres: the sum over its ancestors of amplitude times (cos, sin) of phase.",
         shape=(2,),
         baked=True,
+        length=True,
     ),
     _flutter=Column(
-        "How far it flutters as part of a leaf, in metres. 0 where the leaf is held.", baked=True
+        "How far it flutters as part of a leaf, in metres. 0 where the leaf is held.", baked=True, length=True
+    ),
+    _plant_size=Column(
+        "The size of its plant in metres, or 0 until that is measured.", baked=True, length=True
     ),
     _ring=Column("On a swept surface, 1 + `along`, which all points of one ring share."),
 )
+# All that says how a point moves in the wind. What clings to a surface takes these from it.
+WIND_COLUMNS = ("wind", "_plant_size", "_sway", "_flutter")
 CORNERS = Schema(
     **_SURFACE,
     smooth=Column("Corners on a point share a normal if they share this. -1 is flat.", "whole", baked=True),

@@ -1,4 +1,4 @@
-"""Moving geometry, with its normals, winding and sockets kept right."""
+"""Moving geometry, with its normals, winding, lengths and sockets kept right."""
 
 from dataclasses import replace
 
@@ -10,7 +10,10 @@ from plants.geometry.blocks import in_blocks
 from plants.geometry.combine import socket_plants
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import is_far, stored_positions
+from plants.geometry.schema import POINTS
 from plants.geometry.tables import Array
+
+_LENGTHS = [name for name, column in POINTS.items() if column.length]
 
 
 def transform(geometry: Geometry, matrix: ArrayLike, offset: ArrayLike = (0, 0, 0)) -> Geometry:
@@ -41,6 +44,11 @@ def _affine(geometry: Geometry, matrices: Array, offsets: Array) -> Geometry:
         tangent = geometry.points["tangent"]
         along = _multiplied(tangent[:, :3], plants, matrices)
         result = result.with_points(tangent=np.column_stack([along, tangent[:, 3]]))
+    if lengths := {name: geometry.points[name] for name in _LENGTHS if name in geometry.points}:
+        # Lengths have no direction, so an uneven scale counts as the root mean square of its three.
+        scales = np.take(np.sqrt((matrices**2).sum(axis=(1, 2)) / 3).astype(np.float32), plants)
+        scaled = {name: c * (scales if c.ndim == 1 else scales[:, None]) for name, c in lengths.items()}
+        result = result.with_points(**scaled)
     if tables.rows(geometry.sockets):
         owners = socket_plants(geometry) * (not single)
         result = replace(result, sockets=_moved_sockets(geometry.sockets, matrices[owners], offsets[owners]))

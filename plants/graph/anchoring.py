@@ -15,6 +15,7 @@ from plants.geometry.combine import PlantIndex, relabel
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform_plants
+from plants.geometry.wind import without_plant_sizes
 from plants.graph.attachment import ANCHORS, INHERITED, Attachment
 from plants.graph.context import Context
 from plants.graph.document import NodeData
@@ -83,6 +84,7 @@ def _scales(anchors: Table) -> Array:
 
 
 def _from_anchors(geometry: Geometry, anchors: Table) -> Geometry:
+    geometry = without_plant_sizes(geometry)
     return transform_plants(geometry, anchors["rotation"] * _scales(anchors), anchors["position"])
 
 

@@ -11,6 +11,7 @@ from plants.geometry.colour import to_srgb
 from plants.geometry.combine import compact
 from plants.geometry.material import CLAMPED, PLAIN, Material
 from plants.geometry.model import Geometry
+from plants.geometry.schema import WIND_COLUMNS
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform
 from plants.geometry.triangulate import triangulate
@@ -53,11 +54,11 @@ def voxelise(geometry: Geometry, size: float, shades: int, reserve: Callable[[fl
     )
     # Unused colours stay, because a lower level of detail shares this one's atlas and may need them.
     result = replace(result, materials=tuple(palette), sockets=geometry.sockets)
-    if "wind" in mesh.points:
+    if moving := {name: mesh.points[name] for name in WIND_COLUMNS if name in mesh.points}:
         from scipy.spatial import KDTree
 
         nearest = KDTree(mesh.positions).query(result.positions)[1]
-        result = result.with_points(wind=mesh.points["wind"][nearest])
+        result = result.with_points(**{name: column[nearest] for name, column in moving.items()})
     return result.with_faces(material=result.face_data["block"] - 1)
 
 

@@ -8,6 +8,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.pools import triangles_each
 from plants.geometry.tables import Array
 from plants.geometry.transform import transform_plants
+from plants.geometry.wind import with_plant_sizes
 from plants.graph import settings as s
 from plants.graph.context import Context
 from plants.graph.elements import GEOMETRY, at_points, in_full_detail
@@ -25,7 +26,7 @@ def _copies(context: Context, shape: Geometry, plants: Array) -> Geometry:
     sizes = np.bincount(shape.plants, minlength=count) / 3
     triangles = triangles_each(shape, count)
     context.reserve(float(np.maximum(sizes, triangles)[plants].sum()))
-    return PlantIndex(shape, count).copies(plants)
+    return PlantIndex(with_plant_sizes(shape), count).copies(plants)
 
 
 def _placed(copies: Geometry, matrices: Array, offsets: Array, plants: Array) -> Geometry:

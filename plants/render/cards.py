@@ -15,6 +15,7 @@ from plants.geometry.material import Maps, Material, RenderState, Texture
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
+from plants.geometry.wind import card_columns
 from plants.render import thread
 from plants.render.card_pictures import CardCamera, CardPicture
 from plants.render.host import call_clear_of_game
@@ -149,10 +150,7 @@ class _Impostors:
             name: column.reshape(len(own) * 8, -1).astype(np.float32) for name, column in columns.items()
         }
         points["plant"] = np.repeat(variants, 8).astype(np.int32)
-        if "wind" in self._shapes.points:
-            most = np.zeros(self._variants, np.float32)
-            np.maximum.at(most, self._shapes.plants, self._shapes.points["wind"])
-            points["wind"] = (most[variants, None] * shares[..., 2]).reshape(-1).astype(np.float32)
+        points |= card_columns(self._shapes, self._variants, points["plant"], shares[..., 2].reshape(-1))
         triangles = (_TRIANGLES + 8 * np.arange(len(own))[:, None, None]).reshape(-1, 3)
         mesh = Geometry.of(positions, triangles, **points).with_faces(
             material=np.full(len(triangles), len(materials) - 1, np.int32),

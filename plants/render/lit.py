@@ -28,7 +28,6 @@ _SPILL_REACH = 2.5  # times a typical plant's height
 _GLOW_PIXELS = 20_000  # in the small picture that the bloom is made from
 _HALO_LIMIT = 0.7  # of white: a halo never hides what it surrounds
 _FAINT_HALO = 0.03  # linear light, under which a halo dies away and does not fog the night
-_SWAY = 0.06  # of a typical plant's height
 
 
 class LitCanvas:
@@ -97,7 +96,7 @@ class LitCanvas:
         for target in self._targets:
             _set_uniforms(
                 target,
-                wind=(shot.wind or 0.0, 0.0 if shot.wind is None else _SWAY * index.typical_height),
+                wind=(shot.wind or 0.0, float(shot.wind is not None)),
                 selection=(*shot.shift, -2 if shot.selected is None else shot.selected),
             )
         quality = ["DRAFT" if is_draft else "FINE", *["GLOW"] * (self._emitters is not None)]

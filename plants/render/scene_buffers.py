@@ -7,7 +7,7 @@ import numpy as np
 from panda3d import core
 
 from plants.encoding import panda_mesh
-from plants.encoding.columns import grouped_triangles
+from plants.encoding.columns import grouped_triangles, wind_motion
 from plants.geometry import pools, tables
 from plants.geometry.combine import PlantIndex
 from plants.geometry.material import Material
@@ -135,11 +135,13 @@ class _InstancedPlants:
 
 
 def _vertex_data(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.GeomVertexData:
-    rows = np.empty((len(mesh), 15), np.float32)
+    rows = np.empty((len(mesh), 19), np.float32)
     points = mesh.points
     rows[:, 0:3], rows[:, 3:6], rows[:, 6:9] = mesh.positions, points["normal"], points["colour"]
     rows[:, 9:11], rows[:, 11], rows[:, 12], rows[:, 13] = points["uv"], plant, phase, points.get("wind", 0)
-    rows[:, 14] = 0
+    rows[:, 14:] = 0
+    if (motion := wind_motion(points)) is not None:
+        rows[:, 15 : 15 + motion.shape[1]] = motion
     if "two_sided" in mesh.face_data:
         rows[mesh.triangles[mesh.face_data["two_sided"]], 14] = 1
     data = core.GeomVertexData("scene", _vertex_format(), core.Geom.UH_static)
@@ -151,7 +153,7 @@ def _vertex_data(mesh: Geometry, plant: Array | int, phase: Array | float) -> co
 @lru_cache
 def _vertex_format() -> core.GeomVertexFormat:
     result = core.GeomVertexFormat()
-    vertex = {"vertex": 3, "direction": 3, "tint": 3, "coordinates": 2, "traits": 4}
+    vertex = {"vertex": 3, "direction": 3, "tint": 3, "coordinates": 2, "traits": 4, "wind_motion": 4}
     copy = {"copy_x": 4, "copy_y": 4, "copy_z": 4, "copy_plant": 2}
     for divisor, columns in enumerate((vertex, copy)):
         array = core.GeomVertexArrayFormat()

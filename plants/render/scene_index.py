@@ -82,7 +82,7 @@ class SceneIndex:
 
     @cached_property
     def typical_height(self) -> float:
-        """The height of a typical thing, in metres: the scale of contact shading and wind."""
+        """The height of a typical thing, in metres: the scale of contact shading."""
         if len(self):
             sizes = np.maximum(self.highs[:, 2] - self.lows[:, 2], self.radii / 2)
             return float(np.percentile(sizes, 70)) or self.radius

@@ -13,6 +13,7 @@ from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.tangents import with_tangents
 from plants.geometry.triangulate import triangulate
+from plants.geometry.wind import with_own_size, with_plant_sizes
 from plants.scene.material_table import MaterialTable, materials_of
 from plants.scene.scene import Scene
 
@@ -24,10 +25,13 @@ def bake(geometry: Geometry, table: MaterialTable | None = None, origin: Array |
         origin = origin_among(np.concatenate(roots) if roots else geometry.positions)
     geometry = measured_from(origin, geometry)
     table = table or MaterialTable(geometry)
-    fixed, backdrop = _bake_mesh(geometry, table), Geometry()
+    fixed, backdrop = with_own_size(_bake_mesh(geometry, table)), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
         fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
-    pools = tuple(replace(pool, prototypes=_bake_mesh(pool.prototypes, table)) for pool in geometry.pools)
+    pools = tuple(
+        replace(pool, prototypes=with_plant_sizes(_bake_mesh(pool.prototypes, table)))
+        for pool in geometry.pools
+    )
     return Scene(table.materials, fixed, pools, backdrop, _loose_geometry(geometry), origin)
 
 

@@ -1,8 +1,8 @@
 """A scene: all that the renderer and the exporters need.
 
 Its geometry is *baked*: only triangles; `position`, `normal`, `uv` and `colour` on every point, with
-`wind` and `tangent` where the source had them; nothing on corners; and on every face a `material` that
-indexes the scene's materials, and `two_sided`.
+`tangent` and the wind's columns where the source had them, and `_plant_size` if anything moves; nothing on
+corners; and on every face a `material` that indexes the scene's materials, and `two_sided`.
 """
 
 from dataclasses import dataclass, field

@@ -63,7 +63,7 @@ def test_only_the_selected_plant_is_marked_and_dragged(canvas, shared):
 
 def test_wind_sways_tops_and_leaves_roots_still(canvas):
     index = SceneIndex(planted(block((-0.5, -0.5, -2), (0.5, 0.5, 3)), [(0, 0, 0)], scales=0.9))
-    frames = [red(draw(canvas, index, size=(200, 200), sample=None, wind=time)) for time in (0, 1, 2, 3)]
+    frames = [red(draw(canvas, index, size=(200, 200), sample=None, wind=time)) for time in range(9)]
     rows = np.flatnonzero(frames[0].any(axis=1))
     left_edges = np.array([frame[[rows[0] + 1, rows[-1] - 1]].argmax(axis=1) for frame in frames])
     assert np.ptp(left_edges[:, 0]) >= 4 and np.ptp(left_edges[:, 1]) <= 1

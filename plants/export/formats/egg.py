@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from plants.encoding.columns import binormals, grouped_triangles, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, wind_motion, wind_uv
 from plants.encoding.panda_samplers import sampler_settings
 from plants.encoding.panda_stages import LEAF_DEPTH_OFFSET, Stage, pbr_values, stages
 from plants.export import names
@@ -181,6 +181,9 @@ def _write_vertices(stream: BinaryIO, mesh: Geometry, simplepbr: bool) -> None:
         text += entry("<RGBA>", fields(colour if simplepbr else to_srgb(colour), 4) + " 1")
     if "wind" in points:
         text += entry("<UV> wind", fields(wind_uv(points), 4))
+        if (motion := wind_motion(points)) is not None:
+            # An <AUX> always has four numbers.
+            text += entry("<AUX> wind_motion", fields(motion) + " 0" * (4 - motion.shape[1]))
     write_rows(stream, "<Vertex> {0} {{ " + text + " }}\n", columns)
 
 

@@ -1,5 +1,5 @@
 uniform mat4 to_clip;
-uniform vec2 wind;       // seconds, and metres of sway
+uniform vec2 wind;       // seconds, and 1 if it blows
 uniform vec4 selection;  // how far the selected plant is dragged, and its number
 
 in vec4 p3d_Vertex;
@@ -7,6 +7,7 @@ in vec3 direction;
 in vec3 tint;
 in vec2 coordinates;
 in vec4 traits;  // plant, phase, bend weight, thinness
+in vec4 wind_motion;
 in vec4 copy_x;
 in vec4 copy_y;
 in vec4 copy_z;
@@ -18,15 +19,34 @@ out vec3 colour;
 out vec2 uv;
 out vec3 marks;  // whether it is thin, selected, and scenery
 
+// These two are as in plants/export/shaders/wind.vert.
+// The trunk's sway along the wind and across it, from -1 to 1.
+vec2 trunk(float time, float turn) {
+    return vec2(0.6 * sin(1.7 * time + turn) + 0.4 * sin(0.6 * time), 0.3 * sin(2.3 * time + 2.0 * turn));
+}
+
+// Metres along the wind, across it and up, in a breeze. `scale` is the node's, and `point` is the vertex.
+vec3 breeze(float time, float turn, float weight, vec4 motion, float scale, vec3 point) {
+    if (motion.x == 0.0) return vec3(0.05 * weight * trunk(time, turn), 0.0);  // a model with no size
+    // A large plant is stiffer and slower. Two paces are mixed, so that like sizes stay in step.
+    float size = motion.x * scale;
+    float large = size / (size + 8.0);
+    vec2 bend = 0.05 * size * (1.0 - large) * weight * mix(trunk(time, turn), trunk(0.5 * time, turn), large);
+    vec3 limb = motion.z * vec3(1.0, 0.5, 0.6) * sin(vec3(2.1, 1.5, 2.7) * time + turn + 6.2831853 * motion.w);
+    float ripple = dot(point, vec3(3.1, 4.3, 3.7));
+    vec3 leaf = (motion.y - 0.5) * vec3(0.5, 0.5, 0.7) * sin(vec3(7.1, 8.9, 11.3) * time + ripple);
+    float gust = 0.75 + 0.25 * sin(0.6 * time);
+    return vec3(bend, 0.0) + scale * gust * (limb + leaf);
+}
+
 void main() {
     place = vec3(dot(copy_x, p3d_Vertex), dot(copy_y, p3d_Vertex), dot(copy_z, p3d_Vertex));
     normal = normalize(vec3(dot(copy_x.xyz, direction), dot(copy_y.xyz, direction), dot(copy_z.xyz, direction)));
 
-    // The same motion as the shaders in plants/export/shaders.
-    float turn = 6.2831853 * (traits.y + copy_plant.y);
-    float along = 0.6 * sin(1.7 * wind.x + turn) + 0.4 * sin(0.6 * wind.x);
-    float across = 0.3 * sin(2.3 * wind.x + 2.0 * turn);
-    place.xy += vec2(along, across) * traits.z * wind.y;
+    if (wind.y > 0.0) {
+        float turn = 6.2831853 * (traits.y + copy_plant.y);
+        place += breeze(wind.x, turn, traits.z, wind_motion, length(copy_x.xyz), p3d_Vertex.xyz);
+    }
 
     float selected = float(abs(traits.x + copy_plant.x - selection.w) < 0.5);
     place += selection.xyz * selected;
