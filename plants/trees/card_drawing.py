@@ -22,7 +22,8 @@ _SHADOW_STEPS = ((-1, 0), (-2, 1), (-2, -1), (0, 1), (0, -1), (1, 0), (-4, 0), (
 _SHADOW_PIXELS = (
     256  # the size of card in whose pixels those are, down and across: most shade falls from above
 )
-_SHADOW = 0.6  # how much of its light a pixel loses under leaves on all sides
+_OWN_SLOPE = 0.5  # a neighbour that rises no more steeply than this is taken for the same leaf
+_SHADOW = 0.65  # how much of its light a pixel loses under leaves on all sides
 _SQUARE_ON = (
     0.35  # added to every normal's Y, since a card is also seen from the side, where a leaf would vanish
 )
@@ -145,10 +146,8 @@ def _self_shading(pixel: Array, depths: Array, shape: tuple[int, int]) -> Array:
     heights[places] = depths
     shade = np.zeros(len(pixel), np.float32)
     for down, across in steps.tolist():
-        # Slopes under 45° are the leaf's own.
-        shade += (
-            (heights.take(places + (down * width + across)) - depths) / (down**2 + across**2) ** 0.5 - 1
-        ).clip(0, 1)
+        slopes = (heights.take(places + (down * width + across)) - depths) / (down**2 + across**2) ** 0.5
+        shade += (slopes - _OWN_SLOPE).clip(0, 1)
     return 1 - shade * np.float32(_SHADOW / len(steps))
 
 

@@ -11,7 +11,6 @@ _TRIES = 12  # places tried for each end of a kite, and widths for each edge poi
 _HEIGHTS = 5  # and heights for each edge point
 _OVERSHOOT = 0.03  # of its length, by which a finer outline's ends clear the twig
 _SLIM = 1e-3  # of its length: the least width of a side, so that no triangle is without area
-_SHORTNESS = 0.5  # a kite's cost is its area times this power of its length, as a long one wastes texels
 
 
 def kite_around(points: Array, low: Array, high: Array) -> Array:
@@ -28,7 +27,9 @@ def kite_around(points: Array, low: Array, high: Array) -> Array:
         reach = lengths / (rising + falling)
         corners.append(np.stack([side * reach, bases[:, None] + reach * rising], axis=-1))
         excess = excess + (reach - room).clip(0)
-    cost = (corners[1] - corners[0])[..., 0] * lengths ** (1 + _SHORTNESS)
+    widths = (corners[1] - corners[0])[..., 0]
+    # Its area, times its longer side, since that sets the size of a texel.
+    cost = widths * lengths * np.maximum(widths, lengths)
     base, tip = np.unravel_index(np.lexsort((cost.ravel(), np.ravel(excess)))[0], cost.shape)
     return np.array([(0, bases[base]), (0, tips[tip]), *(own[base, tip] for own in corners)]).clip(low, high)
 
