@@ -18,9 +18,7 @@ vec2 trunk(float time, float turn) {
 
 // Metres along the wind, across it and up, in a breeze. `scale` is the node's, and `point` is the vertex.
 vec3 breeze(float time, float turn, float weight, vec4 motion, float scale, vec3 point) {
-	if (motion.x == 0.0) { // a model with no size
-		return vec3(0.05 * weight * trunk(time, turn), 0.0);
-	}
+	if (motion.x == 0.0) return vec3(0.05 * weight * trunk(time, turn), 0.0);  // a model with no size
 	// A large plant is stiffer and slower. Two paces are mixed, so that like sizes stay in step.
 	float size = motion.x * scale;
 	float large = size / (size + 8.0);
