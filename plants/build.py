@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+import numpy as np
+
 from plants.base.detail import COLLISION
 from plants.geometry.model import Geometry
+from plants.geometry.schema import HAS_COLLIDER
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
@@ -64,9 +67,9 @@ class Build:
         return self._levels[detail]
 
     def collision_meshes(self) -> Geometry:
-        """The result once more, with its models' own colliders among its faces; empty if none has one."""
+        """The result once more, with its plants' own colliders among its faces; empty if none has one."""
         meshes = [self.geometry, *(pool.prototypes for pool in self.geometry.pools)]
-        if not any("_collision" in mesh.face_data for mesh in meshes):
+        if not any(np.any(mesh.face_data.get("_collision") == HAS_COLLIDER) for mesh in meshes):
             return Geometry()
         return self.evaluator.evaluate(self._node, COLLISION).geometry
 

@@ -14,6 +14,7 @@ _ICONS = {
     "Merge": "call-merge",
     "Material": "format-color-fill",
     "Palette": "palette",
+    "Collider": "wall",
     "Import Model": "file-import-outline",
     "Transform": "axis-arrow",
     "Copy and Transform": "content-duplicate",

@@ -3,7 +3,7 @@
 from plants.base.errors import unknown
 
 HERO = -1  # one level finer than usual, for close-ups
-COLLISION = 3  # models bring their collision meshes; to other nodes, it is the lowest level
+COLLISION = 3  # plants bring their own collision meshes; to other nodes, it is the lowest level
 DETAILS = {"usual": 0, "hero": HERO}  # the levels that a patch can start from, by the names that users give
 
 

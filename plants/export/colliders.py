@@ -1,55 +1,46 @@
-"""Shapes to collide with: a model's own, or a convex hull for each large plant and a coarse copy of all else."""
+"""Shapes to collide with: a plant's own, or a convex hull for each large, firm plant and a coarse copy of all else."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from plants.geometry import normals, vectors
+from plants.export.softness import are_soft
 from plants.geometry.combine import compact, merge, take_faces, without_faces
 from plants.geometry.model import Geometry, Pool
-from plants.geometry.schema import COLLIDER
+from plants.geometry.precision import measured_from
+from plants.geometry.schema import COLLIDER, HAS_COLLIDER, NO_COLLIDER
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.geometry.triangulate import triangulate
-from plants.modelling.hull import convex_hull
+from plants.modelling.hull import plant_hulls
 from plants.scene.decimate import decimate
 from plants.scene.islands import find_islands
 from plants.scene.levels import same_plants
 from plants.scene.scene import Scene
 
-_DIRECTIONS = vectors.unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
 _FIXED_TRIANGLES = 4000
-_CONVEX_TRIANGLES = 512  # about as many as engines allow a hull
-_CONVEX_SLACK = 0.1  # of its size
 
 
 def colliders(scene: Scene, size: float, authored: Geometry) -> Scene:
     """A scene with the same placements, of whatever is solid and at least `size` metres across.
 
-    `authored` is the same patch with its models' own collision meshes, which are used whatever their size.
+    `authored` is the same patch with its plants' own collision meshes, which are used whatever their size.
     """
     sources = authored.pools if same_plants(authored.pools, scene.pools) else scene.pools
     pools = []
     for pool, source in zip(scene.pools, sources, strict=True):
         own = _authored_faces(source.prototypes)
         pools.append(replace(pool, prototypes=merge([own, _hulls(pool, size, np.unique(own.plants))])))
-    own, rest = _authored_faces(authored), scene.fixed
+    own, rest = measured_from(scene.origin, _authored_faces(authored)), _without(scene.fixed, NO_COLLIDER)
     if len(own):
-        rest = without_faces(rest, "_collision")
+        rest = _without(rest, HAS_COLLIDER)
     return Scene(fixed=merge([own, _coarse_copy(_solid(rest), size)]), pools=tuple(pools))
 
 
-def is_convex(mesh: Geometry) -> bool:
-    """Whether a hull would do in a collider's place. Bending leaves a box's sides a little out of true."""
-    if len(mesh.faces) > _CONVEX_TRIANGLES:
-        return False
-    corners = mesh.positions[mesh.triangles[:, 0]]
-    heights = np.einsum(
-        "fj,fpj->fp", vectors.unit(normals.face_vectors(mesh), 0), mesh.positions - corners[:, None]
-    )
-    beyond = np.minimum(heights.max(axis=1, initial=0), -heights.min(axis=1, initial=0))
-    return bool(beyond.max(initial=0) <= _CONVEX_SLACK * np.abs(heights).max(initial=0))
+def _without(mesh: Geometry, mark: int) -> Geometry:
+    if "_collision" not in mesh.face_data:
+        return mesh
+    return compact(take_faces(mesh, mesh.face_data["_collision"] != mark))
 
 
 def _authored_faces(mesh: Geometry) -> Geometry:
@@ -73,17 +64,25 @@ def _bare(mesh: Geometry) -> Geometry:
     )
 
 
-def _solid(mesh: Geometry) -> Geometry:
-    """Only positions, and without leaves, petals and grass: one can walk through what is two-sided."""
+def _solid(mesh: Geometry, scales: Array | None = None) -> Geometry:
+    """Only positions, and without what one can walk through: soft plants, and others' leaves and petals.
+
+    With no `scales` for its plants it is not scattered, and all that sways in it counts as one plant.
+    """
     if not len(mesh.faces):
         return Geometry()
-    bare = _bare(mesh)
-    thin = mesh.face_data["two_sided"]
-    if not thin.any():
+    bare, thin, wind = _bare(mesh), mesh.face_data["two_sided"], mesh.points.get("wind", np.zeros(1))
+    if scales is None and not (thin.any() or wind.any()):
         return bare
-    # Some programs mark every material two-sided, so a closed shape is solid all the same.
     found = find_islands(bare)
-    return compact(take_faces(bare, ~(thin & found.sheets[found.of_faces])))
+    if scales is None:
+        sways = (np.bincount(found.of_points, np.broadcast_to(wind, len(mesh))) > 0).astype(np.int32)
+        parted = mesh.with_points(plant=sways[found.of_points])
+        soft = sways * are_soft(parted, replace(found, plants=sways), np.ones(2))[1] > 0
+    else:
+        soft = are_soft(mesh, found, scales)[found.plants]
+    # Some programs mark every material two-sided, so a closed shape is solid all the same.
+    return compact(take_faces(bare, ~(soft[found.of_faces] | (thin & found.sheets[found.of_faces]))))
 
 
 def _hulls(pool: Pool, size: float, skipped: Array) -> Geometry:
@@ -97,11 +96,8 @@ def _hulls(pool: Pool, size: float, skipped: Array) -> Geometry:
 
     if not len(large(pool.prototypes)):
         return Geometry()
-    solid = _solid(pool.prototypes)
-    order = np.argsort(solid.plants, kind="stable")
-    points = np.split(solid.positions[order], np.cumsum(np.bincount(solid.plants)))
-    hulls = ((variant, _hull(_core(points[variant]))) for variant in large(solid))
-    return merge(each.with_points(plant=np.full(len(each), variant, np.int32)) for variant, each in hulls)
+    solid = _solid(_without(pool.prototypes, NO_COLLIDER), scales)
+    return plant_hulls(solid, large(solid), _core)
 
 
 def _core(points: Array) -> Array:
@@ -112,12 +108,3 @@ def _core(points: Array) -> Array:
     if top - bottom < 0.75 * width or not 0.02 * width < np.ptp(foot[:, :2], axis=0).min() < 0.4 * width:
         return points
     return np.concatenate([np.column_stack([foot[:, :2], np.full(len(foot), z)]) for z in (bottom, top)])
-
-
-def _hull(points: Array) -> Geometry:
-    """The hull of the points that lie farthest in 26 directions: 48 triangles at most."""
-    # Measured in its own box, a long thin thing has its corners found all the same.
-    boxed = points / np.maximum(np.ptp(points, axis=0), 1e-9)
-    corners = points[np.unique((boxed @ _DIRECTIONS.T).argmax(axis=0))]
-    solid = convex_hull(Geometry({"position": corners}))
-    return Geometry.of(solid.positions, solid.faces)

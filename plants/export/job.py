@@ -191,7 +191,8 @@ class Job:
             solid = colliders(self.build.level(0), self.options.collider_size, self.build.collision_meshes())
             if not solid.triangle_count:
                 self.warn(
-                    f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders."
+                    f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders. "
+                    "Soft plants, such as ferns, get one only if their collider is set to hull."
                 )
         return Layout(self._levels, solid, self.options)
 

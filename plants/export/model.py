@@ -24,7 +24,7 @@ class Piece:
     switches: tuple[float, ...] = ()  # metres from `centre` at which each level after the first takes over
     centre: tuple[float, ...] = (0.0, 0.0, 0.0)
     collider: Mesh | None = None  # triangles with only positions
-    convex: bool = False  # whether the collider is one convex hull
+    convex: bool = False  # whether the collider is one plant's, which a convex hull may do for
     placements: Table | None = None  # where its copies stand; None if it is drawn once, where it is
     # Where in the world its centre, and its meshes or else its placements, are measured from. Zero unless far.
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)

@@ -20,7 +20,8 @@ class Preset(NamedTuple):
     suffix: str
     options: Mapping[str, Any]
     prefix: str = ""  # of meshes' names
-    # Names by which the engine knows a collider in a .glb, from its mesh's name.
+    # Names by which the engine knows a collider in a .glb, from its mesh's name and its own number.
+    # With no name for a concave one, it is cut into convex pieces.
     convex: str = ""
     concave: str = ""
 
@@ -31,7 +32,7 @@ PRESETS = {
     "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}),
     "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly"),
     "unity": Preset("Unity", ".glb", {"layout": "variants"}),
-    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_00", "UCX_{}_00"),
+    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_{:02}"),
     "blender": Preset("Blender", ".glb", {"layout": "instanced"}),
 }
 
@@ -106,7 +107,7 @@ class Options:
     colliders: bool = settings.toggle(False, "Add simple collision shapes for large things.")
     collider_size: float = settings.number(
         0.5,
-        "Things smaller than this get no collider, unless their model file has one.",
+        "Things smaller than this get no collider, unless they have one of their own, as a tree does.",
         low=0,
         unit="m",
         when=("colliders", (True,)),

@@ -108,7 +108,7 @@ CORNERS = Schema(
     smooth=Column("Corners on a point share a normal if they share this. -1 is flat.", "whole", baked=True),
     owner=Column("Its face's material, while baking splits the points between materials.", "whole"),
 )
-HAS_COLLIDER, COLLIDER = 1, 2
+HAS_COLLIDER, COLLIDER, NO_COLLIDER = 1, 2, 3
 FACES = Schema(
     material=Column("An index into `materials`.", "whole", baked=True),
     tile=Column("Each value is exported as a mesh of its own.", "whole", writable=True, baked=True),
@@ -116,7 +116,9 @@ FACES = Schema(
     ground=Column("Part of a ground, which other layers ignore.", "flag", reserved=False),
     backdrop=Column("Shown, but not exported.", "flag", baked=True),
     _collision=Column(
-        "`COLLIDER` on a model's collision mesh, `HAS_COLLIDER` on the rest.", "whole", baked=True
+        "`COLLIDER` on a collision mesh, `HAS_COLLIDER` on what that stands for, `NO_COLLIDER` on what gets none.",
+        "whole",
+        baked=True,
     ),
     two_sided=Column("Whether its back shows. Only baked faces have it.", "flag"),
 )

@@ -10,6 +10,7 @@ from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Node, node
 from plants.graph.values import Supplied
+from plants.kitbash.collider_settings import ColliderSettings
 from plants.readers.cache import cached_model, model_stamps
 from plants.readers.detail import mesh_at
 from plants.readers.materials import vertex_colours as colours
@@ -18,7 +19,7 @@ from plants.readers.pivots import stand, up_axis_correction
 
 
 @node("Import Model", "Meshes")
-class ImportModel(Node):
+class ImportModel(ColliderSettings, Node):
     """A mesh from a glTF, GLB, OBJ, FBX, egg or bam file, with its materials, in metres and upright.
 
     Its bones and named empties become sockets. Meshes named like `_LOD1` are its lower levels, and those named
@@ -60,7 +61,8 @@ class ImportModel(Node):
         if self.scale != 1 or self.up not in ("auto", taken):
             matrix = up_axis_correction(taken, self.up, self.scale)
             mesh, full = transform(mesh, matrix), transform(full, matrix)
-        return stand(mesh, full, self.origin, self.flex) if len(mesh) else mesh
+        mesh = stand(mesh, full, self.origin, self.flex) if len(mesh) else mesh
+        return self.with_collider(mesh, context.scope.detail)
 
     def _read(self, path: Path, context: Context) -> Model:
         model = cached_model(path, context.document.triangle_limit, self.conventions, self.vertex_colours)

@@ -16,6 +16,7 @@ from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Input, Node, node
 from plants.kitbash import choices, lookup
 from plants.kitbash.assembly import place_elements
+from plants.kitbash.collider_settings import ColliderSettings
 from plants.kitbash.images.choice import with_image
 from plants.kitbash.kit import BASE
 from plants.kitbash.meshing import mesh_elements
@@ -25,7 +26,7 @@ from plants.readers.materials.image_sets import side_stamps
 
 
 @node("Part", "Plants")
-class Part(PartSettings, Node):
+class Part(PartSettings, ColliderSettings, Node):
     """One part of a plant. It picks a shape, stitches it to its parent, and offers sockets to its children."""
 
     inputs = (
@@ -62,9 +63,9 @@ class Part(PartSettings, Node):
             pieces.append(piece)
             context.reserve(sum(piece.triangle_count for piece in pieces))
         if parent is None:
-            return relabel(merge(pieces), own.elements["plant"])
+            return self.with_collider(relabel(merge(pieces), own.elements["plant"]), context.scope.detail)
         context.anchors = anchors_of(own.elements, own.pose.origin, own.pose.rotation)
-        return merge(pieces)
+        return self.with_collider(merge(pieces), context.scope.detail)
 
     @classmethod
     def attaches(cls, node: NodeData) -> bool:

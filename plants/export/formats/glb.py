@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.encoding.gltf import GltfFile, y_up
-from plants.export.colliders import is_convex
+from plants.export.convex_pieces import convex_pieces, is_convex
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.model import Model
@@ -28,7 +28,10 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
     )
     for piece, visible in model.meshes():
         meshes = [(piece.name, visible, False)]
-        if piece.collider:
+        if piece.collider and not engine.concave:
+            solids = enumerate(convex_pieces(piece.collider()))
+            meshes += [(engine.convex.format(piece.name, number), solid, True) for number, solid in solids]
+        elif piece.collider:
             solid = piece.collider()
             naming = engine.convex if piece.convex and is_convex(solid) else engine.concave
             meshes.append((naming.format(piece.name), solid, True))
