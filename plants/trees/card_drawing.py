@@ -8,7 +8,7 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.colour import to_linear, to_srgb
 from plants.geometry.hashing import digest
-from plants.geometry.material import CLAMPED, Maps, Material, RenderState, Sampler, Texture
+from plants.geometry.material import CLAMPED, Maps, Material, RenderState, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.rasterising import Fragments, doubled_areas, fill_triangles, highest, stroke_slivers
 from plants.geometry.resampling import resize_pixels
@@ -18,15 +18,12 @@ from plants.scene.texels import baked_pixels, bleed
 
 _THINNEST = 1.3  # pixels: a thinner stem would break up
 _FILTER = 4  # texels for each pixel of the card, in a tile that is blurred to be read without filtering
+# Where a pixel looks for what shades it, down and across, on a card of so many pixels. Most shade falls from above.
 _SHADOW_STEPS = ((-1, 0), (-2, 1), (-2, -1), (0, 1), (0, -1), (1, 0), (-4, 0), (-1, 3), (-1, -3), (3, 0))
-_SHADOW_PIXELS = (
-    256  # the size of card in whose pixels those are, down and across: most shade falls from above
-)
+_SHADOW_PIXELS = 256
 _OWN_SLOPE = 0.5  # a neighbour that rises no more steeply than this is taken for the same leaf
 _SHADOW = 0.65  # how much of its light a pixel loses under leaves on all sides
-_SQUARE_ON = (
-    0.35  # added to every normal's Y, since a card is also seen from the side, where a leaf would vanish
-)
+_SQUARE_ON = 0.35  # added to every normal's Y, so that no leaf is lit as if edge on
 _LINEAR = to_linear(np.arange(256) / 255)
 _LEVELS = 4095
 _SRGB = np.rint(to_srgb(np.arange(_LEVELS + 1) / _LEVELS) * 255).astype(np.uint8)
@@ -130,7 +127,7 @@ class _Tiles:
         texels = np.zeros(len(owners), np.uint32)
         for number, (material, image) in enumerate(zip(self.materials, images, strict=True)):
             own = np.flatnonzero(owners == number)
-            sampler: Sampler = material.texture.sampler if material.texture and material.separate else CLAMPED
+            sampler = material.texture.sampler if material.texture and material.separate else CLAMPED
             rows, columns = sampler.texel_indices(uv.take(own, axis=0), *image.shape[:2])
             texels[own] = np.ascontiguousarray(image).view(np.uint32).take(rows * image.shape[1] + columns)
         return texels.view(np.uint8).reshape(-1, 4)

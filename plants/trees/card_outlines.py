@@ -7,14 +7,24 @@ import numpy as np
 from plants.geometry.tables import Array
 
 _SIDES = (-1, 1)
+_CORNERS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)], bool)
 _TRIES = 12  # places tried for each end of a kite, and widths for each edge point
 _HEIGHTS = 5  # and heights for each edge point
 _OVERSHOOT = 0.03  # of its length, by which a finer outline's ends clear the twig
 _SLIM = 1e-3  # of its length: the least width of a side, so that no triangle is without area
 
 
-def kite_around(points: Array, low: Array, high: Array) -> Array:
-    """(4, 2) base, tip, and the -x and +x corners of the least kite round (n, 2) points, within a box."""
+def bands_around(points: Array, height: float, margin: float) -> Array:
+    """(n, 4, 2) corners of a rectangle round the (m, 2) points in each band of z, with a margin."""
+    points = points[np.argsort(points[:, 1])]
+    starts = np.flatnonzero(np.diff(np.floor(points[:, 1] / height), prepend=-np.inf))
+    low, high = np.minimum.reduceat(points, starts) - margin, np.maximum.reduceat(points, starts) + margin
+    return np.where(_CORNERS, high[:, None], low[:, None])
+
+
+def kite_around(bands: Array, low: Array, high: Array) -> Array:
+    """(4, 2) base, tip, and the -x and +x corners of the least kite round some bands, within a box."""
+    points = bands.reshape(-1, 2)
     bottom, top = points[:, 1].min(), points[:, 1].max()
     shares = np.linspace(0, 1, _TRIES + 1)[1:] ** 2
     bases, tips = bottom + (low[1] - bottom) * shares, top + (high[1] - top) * shares
@@ -34,22 +44,21 @@ def kite_around(points: Array, low: Array, high: Array) -> Array:
     return np.array([(0, bases[base]), (0, tips[tip]), *(own[base, tip] for own in corners)]).clip(low, high)
 
 
-def outline_around(points: Array, low: Array, high: Array, segments: int) -> tuple[Array, Array]:
-    """The corners of an outline round (n, 2) points and within a box, and its triangles, which face +Y.
+def outline_around(bands: Array, low: Array, high: Array, segments: int) -> tuple[Array, Array]:
+    """The corners of an outline round some bands and within a box, and its triangles, which face +Y.
 
     The corners are the midrib's `segments` + 1, then `segments` on the -x side and on the +x side, from the base.
     """
     if segments == 1:
-        corners = kite_around(points, low, high)
+        corners = kite_around(bands, low, high)
     else:
-        points = points[np.argsort(points[:, 1])]
-        bottom, top = points[[0, -1], 1]
+        bottom, top = bands[..., 1].min(), bands[..., 1].max()
         ends = np.clip(
             np.array([bottom, top]) + np.array([-1, 1]) * _OVERSHOOT * (top - bottom), low[1], high[1]
         )
         midrib = np.linspace(ends[0], ends[1], segments + 1)
         sides = [
-            _edge_points(points * (side, 1), midrib, room) * (side, 1)
+            _edge_points(bands * (side, 1), midrib, room) * (side, 1)
             for side, room in zip(_SIDES, (-low[0], high[0]), strict=True)
         ]
         corners = np.concatenate([np.column_stack([np.zeros_like(midrib), midrib]), *sides])
@@ -58,20 +67,21 @@ def outline_around(points: Array, low: Array, high: Array, segments: int) -> tup
     return corners, np.concatenate([left, np.where(left > segments, left + segments, left)[:, ::-1]])
 
 
-def _edge_points(points: Array, midrib: Array, room: float) -> Array:
-    """One point beside each step of the midrib, for the least area on the +x side, by Viterbi's method.
-
-    The (n, 2) points to enclose are in order of z.
-    """
-    x, z = points.T
+def _edge_points(bands: Array, midrib: Array, room: float) -> Array:
+    """One point beside each step of the midrib, for the least area on the +x side, by Viterbi's method."""
+    reach, levels = bands[..., 0].max(axis=1), bands[:, :2, 1]
+    order = np.argsort(levels, axis=None)
+    x, z = reach[order // 2], levels.ravel()[order]
     least, widest = _SLIM * (midrib[-1] - midrib[0]), max(x.max(), 0)
     # The last width but one clears everything, so there is always a way.
     widths = np.append(np.linspace(0, widest, 2 * _TRIES), widest * 1.15) + least
     stages = [np.array([(0, midrib[0])])]
     for number in range(len(midrib) - 1):
         shares = np.linspace(0.15 * (number > 0), 1 - 0.15 * (number < len(midrib) - 2), _HEIGHTS)
-        heights = midrib[number] + (midrib[number + 1] - midrib[number]) * shares
-        stages.append(np.stack(np.meshgrid(widths.clip(max=room), heights), axis=-1).reshape(-1, 2))
+        heights = midrib[number] * (1 - shares) + midrib[number + 1] * shares  # exact at the ends
+        tried = np.stack(np.meshgrid(widths.clip(max=max(room, widest)), heights), axis=-1).reshape(-1, 2)
+        within = (tried[:, :1] < reach) & (tried[:, 1:] >= levels[:, 0]) & (tried[:, 1:] <= levels[:, 1])
+        stages.append(tried[~within.any(axis=1)])
     stages.append(np.array([(0, midrib[-1])]))
     costs, choices = np.zeros(1), []
     for before, after in pairwise(stages):

@@ -13,11 +13,10 @@ from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
 from plants.scene.material_table import materials_of
 from plants.trees.card_drawing import draw_twig
-from plants.trees.card_outlines import kite_around, outline_around
+from plants.trees.card_outlines import bands_around, kite_around, outline_around
 
 _MARGIN = 2.5  # pixels round the mesh, for the width of thin stems and for the filtering of edges
-_ROWS = 64  # a twig's edge is measured at about this many heights
-_SQUARE = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+_BANDS = 64  # a twig's edge is measured at about this many heights
 
 _Outline = tuple[Array, Array, Array]
 
@@ -29,7 +28,7 @@ class Card:
     width: float  # metres across what shows
     cover: float  # square metres that are opaque
     box: Array = field(repr=False)  # (2, 2) the lowest and the highest x and z of its texture
-    edge: Array = field(repr=False)  # (n, 2) x and z of points that enclose what shows
+    bands: Array = field(repr=False)  # (n, 4, 2) corners of rectangles that hold what shows
     _outlines: dict[int, _Outline] = field(default_factory=dict, repr=False)
 
     def outline(self, segments: int) -> _Outline:
@@ -39,7 +38,7 @@ class Card:
         """
         if segments not in self._outlines:
             low, high = self.box
-            points, triangles = outline_around(self.edge, low, high, segments)
+            points, triangles = outline_around(self.bands, low, high, segments)
             across, up = ((points - low) / (high - low)).clip(0, 1).T
             self._outlines[segments] = points, np.column_stack([1 - across, up]), triangles
         return self._outlines[segments]
@@ -75,14 +74,10 @@ def _bake_card(twig: Geometry, pixels: int) -> Card | None:
         return None
     # The texture must hold the kite, which is the largest outline, and is about half as long again as the twig.
     reach = max(np.ptp(points[:, 1]), np.ptp(np.append(points[:, 0], 0)))
-    points = _edge_of(points, reach / _ROWS, _MARGIN * 1.5 * reach / pixels)
-    kite = kite_around(
-        points,
-        np.array([-np.inf, points[:, 1].min() - reach / 2]),
-        np.array([np.inf, points[:, 1].max() + reach / 2]),
-    )
+    bands, room = bands_around(points, reach / _BANDS, _MARGIN * 1.5 * reach / pixels), (np.inf, reach / 2)
+    kite = kite_around(bands, bands.min(axis=(0, 1)) - room, bands.max(axis=(0, 1)) + room)
     low, size = kite.min(axis=0), np.ptp(kite, axis=0)
-    step = size.max() / pixels
+    step = float(size.max() / pixels)
     columns, rows = np.ceil(size / step - 1e-6).astype(int).tolist()
     high = low + step * np.array([columns, rows])
     material = draw_twig(twig, low, high, (rows, columns))
@@ -92,16 +87,6 @@ def _bake_card(twig: Geometry, pixels: int) -> Card | None:
     used = np.flatnonzero(opaque.any(axis=1))
     ends = np.concatenate([opaque[used].argmax(axis=1), columns - 1 - opaque[used, ::-1].argmax(axis=1)])
     centres = high - (np.column_stack([ends, np.tile(used, 2)]) + 0.5) * step
-    edge = _edge_of(centres, reach / _ROWS, step / 2)
-    length, width = max(edge[:, 1].max(), step), np.ptp(edge[:, 0])
-    return Card(
-        material, float(length), float(width), float(opaque.sum() * step**2), np.array([low, high]), edge
-    )
-
-
-def _edge_of(points: Array, band: float, margin: float) -> Array:
-    """The corners of a box round the (n, 2) points in each band of z, with a margin."""
-    points = points[np.argsort(points[:, 1])]
-    starts = np.flatnonzero(np.diff(np.floor(points[:, 1] / band), prepend=-np.inf))
-    low, high = np.minimum.reduceat(points, starts) - margin, np.maximum.reduceat(points, starts) + margin
-    return np.where(_SQUARE[:, None] < 0, low, high).reshape(-1, 2)
+    bands = bands_around(centres, reach / _BANDS, step / 2)
+    length, width = max(float(bands[..., 1].max()), step), float(np.ptp(bands[..., 0]))
+    return Card(material, length, width, int(opaque.sum()) * step**2, np.array([low, high]), bands)

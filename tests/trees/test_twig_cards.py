@@ -73,10 +73,10 @@ def test_the_nearer_leaf_hides_and_shades_the_other_but_for_its_holes():
     assert 100 < texel(card, 0, 0.39)[1] < 235
 
 
-@pytest.mark.parametrize("segments", [1, 2, 3, 6])
+@pytest.mark.parametrize("segments", [1, 2, 3, 6, 16])
 @pytest.mark.parametrize("seed", range(6))
 def test_an_outline_holds_all_that_is_opaque_and_stays_in_its_tile(seed, segments):
-    (card,) = bake_cards(spray(seed), 1, 96)
+    (card,) = bake_cards(spray(seed) if seed else blade(-1, 2, 0, 0.1), 1, 96)
     points, uv, triangles = card.outline(segments)
     assert len(triangles) == 4 * segments - 2
     assert (points[: segments + 1, 0] == 0).all()
