@@ -10,6 +10,12 @@ def dot(a: Array, b: Array) -> Array:
     return np.asarray(np.einsum("...i,...i->...", a, b))
 
 
+def cross(a: Array, b: Array) -> Array:
+    """As `np.cross`, which takes longer to begin than a small array takes to work."""
+    (ax, ay, az), (bx, by, bz) = ((v[..., 0], v[..., 1], v[..., 2]) for v in (a, b))
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=-1)
+
+
 def lengths(vectors: Array) -> Array:
     return np.asarray(np.sqrt(dot(vectors, vectors)))
 

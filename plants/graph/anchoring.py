@@ -33,7 +33,7 @@ def carry_to_tips(context: Context, parent: Attachment) -> Geometry:
         return Geometry()
     base = tips["wind"][built.plants]
     wind = base + (1 - base) * built.points.get("wind", np.float32(0))
-    return _from_anchors(replace(built.with_points(wind=wind), pools=()), tips)
+    return parent.carry(_from_anchors(replace(built.with_points(wind=wind), pools=()), tips), tips)
 
 
 def run_per_anchor(context: Context, parent: Attachment, run: Callable[[Context], Geometry]) -> Geometry:

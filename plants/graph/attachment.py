@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from plants.geometry import schema
+from plants.geometry.model import Geometry
 from plants.geometry.schema import Column, Schema
 from plants.geometry.tables import Table
 
@@ -30,3 +31,6 @@ class Attachment(Protocol):
 
     def tips(self) -> Table:
         """`ANCHORS` at the tips of the elements."""
+
+    def carry(self, mesh: Geometry, anchors: Table) -> Geometry:
+        """What has grown at these `ANCHORS`, with all else that the parent passes on, such as its sway."""

@@ -72,6 +72,8 @@ class Node:
     is_terrain: ClassVar[bool] = False
     # It takes its shapes from a kit, by the settings `kit`, `part` and `shapes`.
     uses_kit: ClassVar[bool] = False
+    # It keeps each plant within its `triangles` setting, so a budget can be met by lowering that.
+    has_budget: ClassVar[bool] = False
     # It also reads the maps that lie beside its `image`.
     reads_side_maps: ClassVar[bool] = False
 

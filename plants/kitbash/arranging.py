@@ -4,7 +4,7 @@ import numpy as np
 
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array, Table
-from plants.kitbash.placed_part import PlacedPart
+from plants.kitbash.parent import Parent
 
 ARRANGEMENTS = ("spiral", "circle", "whorls", "opposite", "alternate", "pinnate", "one-sided", "random")
 
@@ -66,7 +66,7 @@ def on_sockets(elements: Table, spread: Array, arrangement: str) -> dict[str, Ar
     return {**elements, "rotation": rotation, "position": elements["position"] + outward * spread[:, None]}
 
 
-def on_side(parent: PlacedPart, elements: Table, t: Array) -> dict[str, Array]:
+def on_side(parent: Parent, elements: Table, t: Array) -> dict[str, Array]:
     """Just under the parent's skin, with Z along the parent and -Y pointing out."""
     rows, azimuth = elements["parent"], elements["azimuth"]
     radius, distance = parent.sides.sections(rows, t[:, None])
@@ -75,7 +75,7 @@ def on_side(parent: PlacedPart, elements: Table, t: Array) -> dict[str, Array]:
     return {**elements, **parent.anchors(rows, points[:, :, 0], turns), "distance": distance[:, 0]}
 
 
-def on_surface(parent: PlacedPart, name: str, elements: Table, t: Array) -> dict[str, Array]:
+def on_surface(parent: Parent, name: str, elements: Table, t: Array) -> dict[str, Array]:
     """On the `upper` or `under` side, with Z along its normal and -Y towards the rim."""
     rows, azimuth = elements["parent"], elements["azimuth"]
     points, normals = parent.surface(name, rows, t[:, None], (azimuth[:, None] / (2 * np.pi)) - 0.25)

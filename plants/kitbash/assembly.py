@@ -9,6 +9,7 @@ from plants.graph.context import Context
 from plants.kitbash import arranging, posing
 from plants.kitbash.choices import Choice
 from plants.kitbash.part_settings import PartSettings
+from plants.kitbash.parent import Parent
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import size_table
@@ -18,7 +19,7 @@ _THINNED = (0.0, 0.3, 0.55, 0.0)
 
 
 def place_elements(
-    part: PartSettings, context: Context, choice: Choice, parent: PlacedPart | None
+    part: PartSettings, context: Context, choice: Choice, parent: Parent | None
 ) -> PlacedPart | None:
     """The Part's elements on every plant of the scope; None if there are none."""
     usual = next(iter(choice.shapes.values())).part
@@ -55,7 +56,7 @@ def place_elements(
 
 
 def _parent_anchors(
-    part: PartSettings, context: Context, parent: PlacedPart | None, where: str, usual_socket: str
+    part: PartSettings, context: Context, parent: Parent | None, where: str, usual_socket: str
 ) -> Table:
     """A row for each plant, each of the parent's elements, or each of their sockets."""
     if parent is None:
@@ -71,13 +72,13 @@ def _parent_anchors(
         }
     passed = {name: parent.elements[name] for name in ("id", "plant", "scale", *INHERITED)}
     if where != "socket":
+        passed |= {"length": parent.elements["length"]} if "length" in parent.elements else {}
         return {**passed, "parent": np.arange(tables.rows(passed))}
     sockets = parent.sockets(part.socket, usual_socket)
     if len(np.unique(sockets["parent"])) < tables.rows(passed):
-        names = sorted({name for shape in parent.shapes for name in shape.sockets["name"].tolist()})
         context.warn(
             f"some of its parent's shapes have no socket {part.socket or 'for it'}, so it is left off those. "
-            f"Their sockets: {', '.join(names) or 'none'}."
+            f"Their sockets: {', '.join(parent.socket_names) or 'none'}."
         )
     anchors = {**tables.take(passed, sockets["parent"]), **tables.without(sockets, "name", "number")}
     return {**anchors, "id": hashing.hashed(anchors["id"], sockets["number"])}
@@ -95,7 +96,7 @@ def _are_present(part: PartSettings, table: dict[str, Array], is_root: bool) -> 
 
 
 def _position_elements(
-    part: PartSettings, table: dict[str, Array], parent: PlacedPart | None, where: str
+    part: PartSettings, table: dict[str, Array], parent: Parent | None, where: str
 ) -> dict[str, Array]:
     if parent is None or where == "socket":
         table = arranging.on_sockets(table, part.spread.over(table) * table["scale"], part.arrangement)

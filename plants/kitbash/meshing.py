@@ -13,6 +13,7 @@ from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
 from plants.kitbash.images.pictures import Picture
 from plants.kitbash.part_settings import PartSettings
+from plants.kitbash.parent import Parent
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.texturing.paint import Paint, paint_tile
@@ -23,7 +24,7 @@ _SMALL = 0.009  # metres: the radius of a shape that needs no large tile
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
 
 
-def mesh_elements(part: PartSettings, own: PlacedPart, parent: PlacedPart | None, detail: int) -> Geometry:
+def mesh_elements(part: PartSettings, own: PlacedPart, parent: Parent | None, detail: int) -> Geometry:
     """Its `plant` column holds each point's element."""
     elements = own.elements
     looks, look = _looks(part, elements)

@@ -1,4 +1,4 @@
-"""A Part's placed elements, as the attachment that it offers: sockets to sit on and surfaces to conform to."""
+"""A Part's placed elements, as the `Parent` that it offers: sockets to sit on and surfaces to conform to."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from plants.geometry import hashing, tables, vectors
+from plants.geometry.model import Geometry
 from plants.geometry.schema import PLANT, Column, Schema
 from plants.geometry.tables import Array, Table
 from plants.graph.attachment import ANCHORS, INHERITED
@@ -49,6 +50,19 @@ class PlacedPart:
         for number, shape in enumerate(self.shapes):
             if len(rows := np.flatnonzero(self.elements["shape"] == number)):
                 yield shape, rows
+
+    @property
+    def socket_names(self) -> list[str]:
+        return sorted({name for shape in self.shapes for name in shape.sockets["name"].tolist()})
+
+    def placed(self, rows: Array, points: Array) -> Array:
+        return self.pose.points(rows, points)
+
+    def spans(self, rows: Array) -> Array:
+        return np.asarray((self.sizes["outer"] - self.sizes["joint"])[rows])
+
+    def carry(self, mesh: Geometry, anchors: Table) -> Geometry:
+        return mesh
 
     def wind(self, rows: Array, heights: Array) -> Array:
         """(n, v) bend weights at sized heights."""

@@ -9,22 +9,24 @@ from plants.geometry.combine import merge, repeat
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.transform import deform, flip, transform_plants
+from plants.kitbash.parent import Parent
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import sized
 
 
 def stitch_copies(
-    mesh: Geometry, shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart | None
+    mesh: Geometry, shape: Shape, own: PlacedPart, rows: Array, parent: Parent | None
 ) -> Geometry:
     """A copy of the shape's `mesh` for each of these rows. Its `plant` column holds the row."""
+    holder: Parent
     if parent is not None and shape.part.fit != "rigid":
         fit = _sleeve if shape.part.fit == "sleeve" else _underside
         holder, held = parent, own.elements["parent"][rows]
         points = fit(shape, own, rows, parent)
     else:
         holder, held, points = own, rows, sized(own.sizes, rows, mesh.positions)
-    positions = holder.pose.points(held, points).reshape(-1, 3)
+    positions = holder.placed(held, points).reshape(-1, 3)
     copies = repeat(mesh, rows).with_points(wind=holder.wind(held, points[2]).reshape(-1))
     if "normal" in copies.points or "normal" in copies.corner_data:
         # Stored normals turn exactly with the element, and only the rest of its change is estimated.
@@ -32,7 +34,7 @@ def stitch_copies(
     return deform(copies, positions)
 
 
-def _sleeve(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -> Array:
+def _sleeve(shape: Shape, own: PlacedPart, rows: Array, parent: Parent) -> Array:
     """Round the parent's side, whatever its outline. What lay inside the joint stays inside the parent."""
     held = own.elements["parent"][rows]
     x, y, z = shape.mesh.positions.T
@@ -56,7 +58,7 @@ def _sleeve(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -> A
     return parent.sides.points(held, heights / length, heights, radius, angle)
 
 
-def _underside(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -> Array:
+def _underside(shape: Shape, own: PlacedPart, rows: Array, parent: Parent) -> Array:
     """Spread over the parent's underside from joint to rim, and hanging from it."""
     held = own.elements["parent"][rows]
     x, y, z = shape.mesh.positions.T
@@ -77,7 +79,7 @@ def _underside(shape: Shape, own: PlacedPart, rows: Array, parent: PlacedPart) -
     lean = (t * 1.5).clip(0, 0.85).astype(np.float32)
     normal *= lean
     normal[2] -= 1 - lean
-    span = (parent.sizes["outer"] - parent.sizes["joint"])[held, None]
+    span = parent.spans(held)[:, None]
     points += normal * (np.maximum(-z, 0) / np.float32(max(radius - joint, 1e-9)) * span * height)
     points[:2] *= 1 - inward
     return points

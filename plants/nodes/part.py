@@ -20,8 +20,8 @@ from plants.kitbash.collider_settings import ColliderSettings
 from plants.kitbash.images.choice import with_image
 from plants.kitbash.kit import BASE
 from plants.kitbash.meshing import mesh_elements
+from plants.kitbash.parent import Parent
 from plants.kitbash.part_settings import PartSettings
-from plants.kitbash.placed_part import PlacedPart
 from plants.readers.materials.image_sets import side_stamps
 
 
@@ -45,7 +45,7 @@ class Part(PartSettings, ColliderSettings, Node):
     reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:
-        parent = cast(PlacedPart | None, context.scope.attachment)
+        parent = cast(Parent | None, context.scope.attachment)
         if context.sources("shape"):
             choice = choices.network_choice(self, context)
         else:
@@ -65,7 +65,7 @@ class Part(PartSettings, ColliderSettings, Node):
         if parent is None:
             return self.with_collider(relabel(merge(pieces), own.elements["plant"]), context.scope.detail)
         context.anchors = anchors_of(own.elements, own.pose.origin, own.pose.rotation)
-        return self.with_collider(merge(pieces), context.scope.detail)
+        return self.with_collider(parent.carry(merge(pieces), context.anchors), context.scope.detail)
 
     @classmethod
     def attaches(cls, node: NodeData) -> bool:
@@ -83,7 +83,7 @@ class Part(PartSettings, ColliderSettings, Node):
             except SporelingError:
                 return ()
         parents = wiring.hosts(document, node.name)
-        if not parents or any("shape" in parent.inputs for parent in parents):
+        if not parents or any("shape" in parent.inputs or not parent.declaration.uses_kit for parent in parents):
             return None
         sockets = [s.name for p in parents for offer in _ticked(p, document) for s in offer.entry.sockets]
         stems = [name.rstrip("0123456789").rstrip("._ ") or name for name in sockets]
