@@ -8,8 +8,8 @@ from plants.graph.attachment import INHERITED
 from plants.graph.context import Context
 from plants.kitbash import arranging, posing
 from plants.kitbash.choices import Choice
-from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.parent import Parent
+from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.kitbash.sizing import size_table

@@ -12,8 +12,8 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.kitbash import stitching
 from plants.kitbash.images.pictures import Picture
-from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.parent import Parent
+from plants.kitbash.part_settings import PartSettings
 from plants.kitbash.placed_part import PlacedPart
 from plants.kitbash.shape import Shape
 from plants.texturing.paint import Paint, paint_tile

@@ -48,7 +48,7 @@ class Branch(BranchSettings, ColliderSettings, Node):
             context.warn("only a tree's first Branch takes a path or a crown. Wire it into that one.")
         own = Bough(parent.trees, parent.level.levels[context.node.name])
         bases = own.places(0)
-        context.anchors = anchors_of(own.elements | bases, bases["position"], bases["rotation"])
+        context.anchors = anchors_of({**bases, **own.elements}, bases["position"], bases["rotation"])
         return self.with_collider(_with_children(own, context), context.scope.detail)
 
     def _trunks(self, context: Context) -> Geometry:

@@ -17,7 +17,9 @@ class Foliage(FoliageSettings, Node):
     """Bakes a leafy twig to cards, and hangs them on a Branch. At hero detail it hangs the twig itself."""
 
     inputs = (
-        Input("twig", "What each card shows, seen from +Y. It grows up from the origin.", ("mesh",), many=True),
+        Input(
+            "twig", "What each card shows, seen from +Y. It grows up from the origin.", ("mesh",), many=True
+        ),
     )
     gives = "mesh"
     batch = True
@@ -33,7 +35,10 @@ class Foliage(FoliageSettings, Node):
             return context.input() if parent is None else Geometry()
         trees, level = parent.trees, parent.level
         sprays = level.sprays[context.node.name]
-        table = {**sprays.table, "wind": trees.bend_weights(sprays.table["position"][:, 2], sprays.table["plant"])}
+        table = {
+            **sprays.table,
+            "wind": trees.bend_weights(sprays.table["position"][:, 2], sprays.table["plant"]),
+        }
         context.anchors = anchors_of(table, table["position"], foliage_mesh.rotations(table))
         if detail == HERO:
             context.reserve(foliage_mesh.twig_triangles(sprays))

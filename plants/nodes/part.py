@@ -83,7 +83,9 @@ class Part(PartSettings, ColliderSettings, Node):
             except SporelingError:
                 return ()
         parents = wiring.hosts(document, node.name)
-        if not parents or any("shape" in parent.inputs or not parent.declaration.uses_kit for parent in parents):
+        if not parents or any(
+            "shape" in parent.inputs or not parent.declaration.uses_kit for parent in parents
+        ):
             return None
         sockets = [s.name for p in parents for offer in _ticked(p, document) for s in offer.entry.sockets]
         stems = [name.rstrip("0123456789").rstrip("._ ") or name for name in sockets]

@@ -35,7 +35,9 @@ class StemSides:
 
     def sections(self, rows: Array, t: Array) -> tuple[Array, Array]:
         t = np.broadcast_to(t, (len(rows), t.shape[1]))
-        radius = self.stems.at(np.repeat(rows, t.shape[1]), self.shares(rows, t), "radius")[0].reshape(t.shape)
+        radius = self.stems.at(np.repeat(rows, t.shape[1]), self.shares(rows, t), "radius")[0].reshape(
+            t.shape
+        )
         distance = t.clip(0, 1) * self.lengths(rows)[:, None]
         # As wide as the clefts between the roots, so that nothing stands off the foot.
         above = distance / (FLARE_FALL * self.stems["girth"][rows, None].clip(1e-9))
@@ -97,7 +99,9 @@ class Bough:
         return tables.take(tips, np.full(count, fnmatchcase(_TIP, wanted or "*")))
 
     def tips(self) -> Table:
-        return ANCHORS.select({**self.elements, **self.places(1), "id": hashing.hashed(self.elements["id"], 0)})
+        return ANCHORS.select(
+            {**self.elements, **self.places(1), "id": hashing.hashed(self.elements["id"], 0)}
+        )
 
     def anchors(self, rows: Array, points: Array, turns: Array) -> dict[str, Array]:
         return {

@@ -6,6 +6,7 @@ import numpy as np
 
 from plants.base.detail import HERO
 from plants.geometry import hashing, tables
+from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.scene.levels import OWN_LEVELS, SHARES
 from plants.trees import rings

@@ -28,5 +28,7 @@ def trunk_colliders(trunks: Stems) -> Geometry:
     quads = np.stack([grid[:-1], following[:-1], following[1:], grid[1:]], axis=2)
     one = np.concatenate([quads.reshape(-1), grid[0, ::-1], grid[-1]])
     sizes = [4] * (quads.size // 4) + [_SIDES] * 2
-    faces = Chains.sized((one + np.arange(len(rows))[:, None] * grid.size).reshape(-1), np.tile(sizes, len(rows)))
+    faces = Chains.sized(
+        (one + np.arange(len(rows))[:, None] * grid.size).reshape(-1), np.tile(sizes, len(rows))
+    )
     return Geometry.of(positions, faces, plant=np.repeat(stem, _SIDES).astype(np.int32))

@@ -70,11 +70,16 @@ def place_sprays(
         "limb": limbs[buds["parent"]],
         "bough": stems["id"][buds["parent"]],
         "is_dead": buds["vigour"] < 1 - buds["health"] + (buds["health"] <= 0),
-        **{name: getattr(foliage, name).over(buds) for name in ("face_out", "roll", "tint", "flex", "pruning")},
+        **{
+            name: getattr(foliage, name).over(buds)
+            for name in ("face_out", "roll", "tint", "flex", "pruning")
+        },
     }
     table |= _inside(room, buds, chord, length)
     table = tables.take(table, length > 0)
-    light = Shade(table["middle"], table["plant"], table["area"], count).light(table["middle"], table["plant"])
+    light = Shade(table["middle"], table["plant"], table["area"], count).light(
+        table["middle"], table["plant"]
+    )
     table["light"] = light
     table = tables.take(table, light >= table["pruning"] * (0.5 + hashing.uniform("shade", table["id"])))
     table |= _centres(table, count)

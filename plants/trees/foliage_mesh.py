@@ -51,7 +51,9 @@ def mesh_cards(trees: Trees, sprays: Sprays, drawn: Cards) -> Geometry:
     origins = table["position"] - table["direction"] * (0.7 * (growth - 1) * table["length"])[:, None]
     positions = _pose(table, origins, table["length"] * growth).points(np.arange(len(rows)), _rows_of(local))
     count, corners = positions.shape[:2]
-    reach = vectors.lengths(shapes).take(kind, axis=0) * (size * _FLUTTER * table["flex"].astype("f"))[:, None]
+    reach = (
+        vectors.lengths(shapes).take(kind, axis=0) * (size * _FLUTTER * table["flex"].astype("f"))[:, None]
+    )
     # The end that is held lies deeper in the shade.
     depth = (0.72 + 0.28 * (shapes[..., 2] / shapes[..., 2].max(axis=1, keepdims=True)).clip(0) ** 0.5)[kind]
     columns = {
@@ -97,7 +99,9 @@ def _soft_normals(table: Table, positions: Array, softness: float) -> Array:
     crown = positions - table["crown"][:, None]
     crown[..., 2] /= table["stretch"][:, None]
     crown = vectors.unit(crown)
-    mass = vectors.unit(crown + vectors.unit(positions - table["clump"][:, None]) * np.float32(0.8) + _UP * 0.7)
+    mass = vectors.unit(
+        crown + vectors.unit(positions - table["clump"][:, None]) * np.float32(0.8) + _UP * 0.7
+    )
     own = table["face"] * np.sign(vectors.dot(table["face"], mass[:, 0]) + np.float32(1e-6))[:, None]
     return vectors.unit(mass * np.float32(softness) + own[:, None] * np.float32(1 - softness))
 
@@ -121,7 +125,10 @@ def _twigs(sprays: Sprays) -> Iterator[tuple[Geometry, Array]]:
         twigs, variant = divmod(number, sprays.foliage.variants)
         twig = sprays.sets[twigs].index.copies(np.array([variant]))
         if len(twig.faces):
-            yield replace(twig, sockets={}, face_data=_own(twig)), np.flatnonzero(sprays.table["twig"] == number)
+            yield (
+                replace(twig, sockets={}, face_data=_own(twig)),
+                np.flatnonzero(sprays.table["twig"] == number),
+            )
 
 
 def _own(twig: Geometry) -> Table:

@@ -23,7 +23,9 @@ def grow(branch: BranchSettings, context: Context, starts: Table, is_trunk: bool
     centres[:, 0], centres[:, 1:] = table["position"], steps
     np.cumsum(centres, axis=1, out=centres)
     directions = vectors.unit(steps)
-    tangents = np.concatenate([directions[:, :1], directions[:, :-1] + directions[:, 1:], directions[:, -1:]], 1)
+    tangents = np.concatenate(
+        [directions[:, :1], directions[:, :-1] + directions[:, 1:], directions[:, -1:]], 1
+    )
     tangents = vectors.unit(tangents)
     rings = {"centre": centres, "tangent": tangents, "across": _carried(tangents)}
     kept = tables.without(table, "direction", "position", "axis", "out", "sway", "steps")
@@ -42,7 +44,9 @@ def _with_forks(branch: BranchSettings, context: Context, starts: Table) -> dict
     table["wanted"] = wanted
     for tier in range(int(np.ceil(wanted.max(initial=0)))):
         ids = hashing.hashed("fork", table["id"], tier)
-        late = (tier + hashing.uniform("late", ids) * (0.7 if tier else 0.35)) / np.ceil(table["forks"]).clip(1)
+        late = (tier + hashing.uniform("late", ids) * (0.7 if tier else 0.35)) / np.ceil(table["forks"]).clip(
+            1
+        )
         share = table["fork_start"] + (_LAST_FORK - table["fork_start"]).clip(0) * late
         ring = np.maximum(np.rint(share * segments).astype(np.intp), table["first"] + 1)
         fits = ring < table["reach"] * segments - 0.5

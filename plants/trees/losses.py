@@ -41,7 +41,9 @@ def snapped(branch: BranchSettings, salt: int, stems: Stems, parent: Stems | Non
     chance = branch.breakage.over(table)
     chance = chance + _VETERAN_BREAKAGE * ageing.veteran(table) * (is_fork | (parent is not None))
     where = hashing.uniform("where", ids)
-    stop = np.where(hashing.uniform("snaps", ids) < chance, begin + span * (0.2 + 0.55 * where), stems["reach"])
+    stop = np.where(
+        hashing.uniform("snaps", ids) < chance, begin + span * (0.2 + 0.55 * where), stems["reach"]
+    )
     stop = np.where(stems["is_stub"], begin + span * (0.1 + 0.2 * where), stop)
     radius = stems.at(rows, begin, "radius")[0]
     buried = radius * 2

@@ -72,7 +72,9 @@ def _errors(stems: Stems) -> Array:
         past = (span / (after - before)).astype(np.float32)[:, None]
         own = vectors.lengths(shape[:, middle] - shape[:, before] * (1 - past) - shape[:, after] * past)
         if span > 1:
-            finer = np.maximum(errors[:, middle - span // 2], errors[:, np.minimum(middle + span // 2, count)])
+            finer = np.maximum(
+                errors[:, middle - span // 2], errors[:, np.minimum(middle + span // 2, count)]
+            )
             own = np.maximum(own, finer)
         errors[:, middle], span = own, span * 2
     return errors

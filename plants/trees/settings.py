@@ -137,7 +137,9 @@ class LifeSettings:
         0.18, "A trunk's height at age 0. It is full-grown at 0.7.", "Age", 10, (0.05, 1), unit="×", low=0.001
     )
     ageing: Varying = _share(
-        1, "How far age changes its form: slim and upright when young, stout, bent and broken when old.", "Age"
+        1,
+        "How far age changes its form: slim and upright when young, stout, bent and broken when old.",
+        "Age",
     )
     health: Varying = _share("@health", "Below 1, branches die back. `@health` is the parent's.", "Age")
     season: Varying = _share(

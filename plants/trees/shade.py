@@ -37,7 +37,9 @@ class Shade:
         grid = np.bincount(self._cells(points, plants).reshape(-1), depths, count * _SKIES * _CELLS**3)
         grid = grid.astype(np.float32).reshape(-1, _CELLS)
         # Each cell is shaded by all those nearer the sky, and by a little of its own.
-        above = np.triu(np.ones((_CELLS, _CELLS), np.float32), 1) + np.float32(0.3) * np.eye(_CELLS, dtype="f")
+        above = np.triu(np.ones((_CELLS, _CELLS), np.float32), 1) + np.float32(0.3) * np.eye(
+            _CELLS, dtype="f"
+        )
         self._light = np.exp(-(grid @ above.T)).reshape(-1)
 
     def _cells(self, points: Array, plants: Array) -> Array:

@@ -39,7 +39,9 @@ def sprout(
     # One alone is at the end, and the last is always there, so that no parent ends bare.
     buds["along"] = np.where(buds["index"] == buds["count"] - 1, 1, buds["along"])
     start = settings.start.over(buds) * (starts(buds) if starts else 1)
-    buds["seat"] = (start + (settings.end.over(buds) - start) * buds["along"]) * parent["reach"][buds["parent"]]
+    buds["seat"] = (start + (settings.end.over(buds) - start) * buds["along"]) * parent["reach"][
+        buds["parent"]
+    ]
     buds = tables.take(tables.without(buds, "flatten"), buds["seat"] >= parent.begin[buds["parent"]])
     rows, azimuth = buds["parent"], buds["azimuth"]
     if settings.arrangement not in _FLAT:

@@ -57,7 +57,6 @@ class Level:
             yield from level.walk()
 
 
-
 @dataclass(frozen=True, eq=False)
 class Trees:
     """All the trees of one scope, at no level of detail."""
@@ -99,7 +98,9 @@ def grow_trees(branch: BranchSettings, context: Context) -> Trees:
     """Those of a Branch that has no Branch for a parent. Every level of detail shares them."""
     scope = context.scope.at_detail(0)
     key = ("trees", context.evaluator.recipes[context.node.name].whole, scope.key)
-    trees = context.evaluator.memo.get(key, lambda: _grow(branch, Context(context.evaluator, context.node, scope)))
+    trees = context.evaluator.memo.get(
+        key, lambda: _grow(branch, Context(context.evaluator, context.node, scope))
+    )
     context.notes.extend(trees.notes)
     return trees
 

@@ -158,7 +158,9 @@ def _cap_ends(stems: Stems, rings: Table, points: Table, ring_of: Array, angles:
     ring = ring_of[tips]
     points["normal"][tips] = axes[ring]
     is_broken = (stems["stop"] < stems["reach"])[rings["stem"]]
-    points["position"][tips] += axes[ring] * (rings["radius"][ring] * np.where(is_broken[ring], 0, 0.6))[:, None]
+    points["position"][tips] += (
+        axes[ring] * (rings["radius"][ring] * np.where(is_broken[ring], 0, 0.6))[:, None]
+    )
     points["colour"][tips[is_broken[ring] & ~stems["is_cut"][rings["stem"][ring]]]] *= 0.3
     is_rim = np.roll(rings["closes"], -1) & is_broken & ~stems["is_cut"][rings["stem"]]
     rows = np.flatnonzero(is_rim[ring_of])
