@@ -180,12 +180,12 @@ def _fir(c: Canvas) -> _Masks:
 
 def _tuft(c: Canvas) -> _Masks:
     """Long needles that fan out from the end of a shoot, as a pine's, on a square card."""
-    number = np.arange(27)
+    number = np.arange(19)
     step, stray = number / number[-1], hashing.signed("needle", number)
-    degrees = (1 - 2 * (number % 2)) * (72 * (1 - step) ** 0.9 + 5 * stray)
-    roots = np.column_stack([0 * step, 0.14 + 0.33 * step])
-    lengths = 0.52 - 0.07 * hashing.uniform("length", number)
-    cover, shade = _spray(c, roots, degrees, lengths, 0.05, lambda t: (1 - t**2) ** 0.8, 1)
+    degrees = (1 - 2 * (number % 2)) * (60 * (1 - step) ** 0.75 + 4 * stray)
+    roots = np.column_stack([0 * step, 0.1 + 0.33 * step])
+    lengths = 0.56 - 0.08 * hashing.uniform("length", number)
+    cover, shade = _spray(c, roots, degrees, lengths, 0.042, lambda t: (1 - t**3) ** 0.8, 1)
     return cover, 0.7 * shade
 
 

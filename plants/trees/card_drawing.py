@@ -17,7 +17,10 @@ from plants.geometry.tangents import with_tangents
 from plants.scene.texels import baked_pixels, bleed
 
 _THINNEST = 1.3  # pixels: a thinner stem would break up
-_FILTER = 4  # texels for each pixel of the card, in a tile that is blurred to be read without filtering
+_SHARPNESS = (
+    1.7  # a leaf keeps detail this much finer than a pixel, or tufts of needles would melt into lumps
+)
+_FILTER = 3  # and is then enlarged this much, to be read without filtering
 # Where a pixel looks for what shades it, down and across, on a card of so many pixels. Most shade falls from above.
 _SHADOW_STEPS = ((-1, 0), (-2, 1), (-2, -1), (0, 1), (0, -1), (1, 0), (-4, 0), (-1, 3), (-1, -3), (3, 0))
 _SHADOW_PIXELS = 256
@@ -99,8 +102,8 @@ def _footprints(places: Array, uv: Array, owners: Array, count: int) -> list[tup
 
 
 def _blurred(pixels: Array, rows: int, columns: int) -> Array:
-    """Without detail that is finer than so many pixels can show."""
-    size = np.minimum(pixels.shape[:2], (rows, columns))
+    """Without detail that is much finer than so many pixels can show."""
+    size = np.minimum(pixels.shape[:2], np.rint(np.multiply((rows, columns), _SHARPNESS))).astype(int)
     return resize_pixels(resize_pixels(pixels, *size), *np.minimum(size * _FILTER, pixels.shape[:2]))
 
 
