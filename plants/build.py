@@ -79,3 +79,9 @@ class Build:
 
         self.report("Baking cards", 0.0)
         return crossed_cards(scene or self.scene, self.plan)
+
+    def impostors(self, scene: Scene | None = None) -> Scene:
+        """One of its scenes, by default the first, with each plant replaced by an impostor."""
+        from plants.render.impostors import impostors
+
+        return impostors(scene or self.scene, self.plan, partial(self.report, "Baking impostors"))

@@ -83,6 +83,7 @@ class Maps:
     normal: Texture | None = None  # linear, in tangent space, with green towards rising V
     orm: Texture | None = None  # linear: occlusion, roughness, metalness, and translucency in alpha
     emission: Texture | None = None  # sRGB, times `emission_strength`
+    orm_has_depth: bool = False  # an impostor's has it in place of metalness
 
     def load(self) -> "Maps":
         return self

@@ -99,6 +99,14 @@ POINTS = Schema(
     _plant_size=Column(
         "The size of its plant in metres, or 0 until that is measured.", baked=True, length=True
     ),
+    _impostor_corner=Column(
+        "On an impostor's level card: its place from the centre of the views, and their radius, negative below.",
+        shape=(4,),
+    ),
+    _impostor_views=Column(
+        "On an impostor: its first tile, its views along a side, and a tile's share of the atlas's side.",
+        shape=(3,),
+    ),
     _ring=Column("On a swept surface, 1 + `along`, which all points of one ring share."),
 )
 # All that says how a point moves in the wind. What clings to a surface takes these from it.

@@ -1,11 +1,11 @@
-"""What a card shows: a plant's colour, normals, finish and glow, seen squarely from one side.
+"""What a card or an impostor's view shows: a plant's colour, normals, finish, glow and depth, from one side.
 
 They are drawn by Panda's own rasteriser, so that an export does not depend on the graphics card.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from panda3d import core
@@ -21,12 +21,28 @@ from plants.geometry.tables import Array
 from plants.render.device import Target, rasteriser_device
 from plants.render.fixed_function import draw_unlit
 from plants.render.rasteriser_textures import rasteriser_states
+from plants.scene.back_faces import with_backs
 from plants.scene.scene import Scene
 from plants.scene.texels import bleed
 
-_PIXELS = 112  # with the atlas's margins, 128
-_DRAWN = 2 * _PIXELS
 _LEAST_COVER = 0.2  # what is seen through is solid on a card, unless it is fainter than this
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The box that a picture shows."""
+
+    axes: Array  # (3, 3), with rows right, up and front
+    centre: Array
+    reach: Array  # (3,) from the centre to the box's sides, along each of `axes`
+
+    @property
+    def matrix(self) -> Array:
+        """(4, 4), to clip space."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = self.axes * (np.array([1, 1, -0.5]) / self.reach)[:, None]
+        matrix[:3, 3] = -matrix[:3, :3] @ self.centre
+        return matrix
 
 
 @dataclass(frozen=True)
@@ -38,7 +54,7 @@ class CardPicture:
     normals: Array  # unit, along the view's right, up and front
     finish: Array  # occlusion, roughness and translucency
     glow: Array | None  # sRGB, times `CardCamera.emission_strength`
-    depth: Array  # (n, n), 0 at the back of the plant's box, and 1 at its front
+    depth: Array  # (n, n), 0 at the back of the frame, and 1 at its front
 
     def mean(self, image: Array) -> Array:
         """Over what is seen."""
@@ -46,54 +62,79 @@ class CardPicture:
 
 
 class CardCamera:
-    """Only the drawing thread may use one."""
+    """Pictures of one mesh after another, each from any number of sides. Only the drawing thread may use one."""
 
     def __init__(self, scene: Scene) -> None:
-        self.emission_strength = max(m.emission_strength * m.glows for m in scene.materials)
-        self._colour = _states(scene, None)
-        self._white = _states(scene, lambda _: np.full((1, 1, 4), 255, np.uint8))
-        self._finish = _states(scene, _finish)
-        self._glow = _states(scene, self._scaled_glow) if self.emission_strength else None
+        self._scene = scene
+        self._states: dict[str, list[core.RenderState]] = {}
+        self._nodes: dict[str, core.NodePath] = {}
+        self._mesh, self._low, self._size, self._is_blended = Geometry(), np.zeros(3), np.ones(3), False
 
-    def picture(self, mesh: Geometry, axes: Array, low: Array, size: Array) -> CardPicture:
-        """Of a baked, one-sided mesh in the box at `low`. `axes` has rows right, up and front."""
-        matrix = np.eye(4)
-        matrix[:3, :3] = axes / (size / 2) * np.array([[1], [1], [-0.5]])
-        matrix[:3, 3] = -matrix[:3, :3] @ (low + size / 2)
+    @cached_property
+    def emission_strength(self) -> float:
+        return max(m.emission_strength * m.glows for m in self._scene.materials)
 
-        def draw(states: list[core.RenderState], colours: Array, background: int = 0) -> Array:
-            node = core.NodePath(panda_mesh.geom_node("plant", mesh.with_points(colour=colours), states))
-            return draw_unlit(_target(), node, matrix, (_DRAWN, _DRAWN), (background,) * 3)[..., 2::-1]
+    def aim(self, mesh: Geometry) -> None:
+        """At a baked mesh with the scene's materials."""
+        self._mesh, self._nodes = with_backs(mesh), {}
+        self._low, self._size = mesh.positions.min(axis=0), np.ptp(mesh.positions, axis=0).clip(1e-9)
+        used = (self._scene.materials[number] for number in np.unique(mesh.face_materials))
+        self._is_blended = any(material.state.alpha_mode == "blend" for material in used)
 
-        # The rasteriser gives no alpha: what changes with the background is a hole.
-        dark, pale = (draw(self._colour, mesh.points["colour"], level) for level in (0, 1))
-        alpha = 1 - (pale[..., 1].astype(np.float32) - dark[..., 1]) / 255
-        solid = alpha >= _LEAST_COVER
-        weights = solid / alpha.clip(_LEAST_COVER, 1) / 255
-        cover = _halved(solid.astype(np.float32))
+    def silhouette(self, frame: Frame, pixels: int) -> Array:
+        """(pixels, pixels) flags: where the mesh shows."""
+        return np.asarray(self._draw("white", frame, pixels)[..., 1] >= 255 * _LEAST_COVER)
+
+    def picture(self, frame: Frame, pixels: int) -> CardPicture:
+        """Each of its pixels is the mean of four samples."""
+        layers = ["colour", "normal", "finish", "position", *["glow"] * bool(self.emission_strength)]
+        drawn = [self._draw(layer, frame, 2 * pixels) for layer in layers]
+        if self._is_blended:
+            # The rasteriser gives no alpha, but white on black is as bright as it is solid.
+            alpha = self._draw("white", frame, 2 * pixels)[..., 1:2] / np.float32(255)
+            solid = alpha[..., 0] >= _LEAST_COVER
+            weights = solid[..., None] / alpha.clip(_LEAST_COVER)
+            drawn = [(image * weights).clip(0, 255).astype(np.uint8) for image in drawn]
+        else:  # no normal is black
+            solid = drawn[1].view(np.uint32)[..., 0] & 0xFFFFFF > 0
+        cover = _sums(solid.view(np.uint8)) / np.float32(4)
         # Bleeding the numbers of the pixels finds the nearest once for all the images.
-        nearest = bleed(np.arange(_PIXELS**2).reshape(_PIXELS, _PIXELS, 1), cover == 0)[..., 0]
-
-        def seen(image: Array) -> Array:
-            values = _halved(image * weights[..., None]) / cover.clip(1e-6)[..., None]
-            return np.asarray(values.reshape(-1, 3)[nearest].clip(0, 1), np.float32)
-
-        white, depths = np.ones_like(mesh.positions), 0.5 + (mesh.positions - low - size / 2) / size @ axes[2]
-        normals = seen(draw(self._white, to_linear(mesh.points["normal"] @ axes.T / 2 + 0.5)))
-        depth = seen(draw(self._white, to_linear(depths[:, None] * white)))
-        return CardPicture(
-            seen(dark),
-            cover,
-            vectors.unit(2 * normals - 1),
-            seen(draw(self._finish, white)),
-            seen(draw(self._glow, white)) if self._glow else None,
-            depth[..., 0],
+        nearest = bleed(np.arange(pixels**2).reshape(pixels, pixels, 1), cover == 0)[..., 0]
+        weights = 1 / (cover.take(nearest).clip(0.25)[..., None] * (4 * 255))
+        colour, normals, finish, places, *glow = (
+            _sums(image).reshape(-1, 4).take(nearest, axis=0)[..., 2::-1] * weights for image in drawn
         )
+        front = frame.axes[2] / (2 * frame.reach[2])
+        depth = places @ (self._size * front).astype(np.float32) + float((self._low - frame.centre) @ front)
+        normals = vectors.unit((2 * normals - 1) @ frame.axes.T.astype(np.float32))
+        return CardPicture(colour, cover, normals, finish, glow[0] if glow else None, (depth + 0.5).clip(0, 1))
+
+    def _draw(self, layer: str, frame: Frame, pixels: int) -> Array:
+        """(pixels, pixels, 4) BGRA bytes, on black."""
+        if layer not in self._nodes:
+            self._nodes[layer] = self._node(layer)
+        return draw_unlit(_target(), self._nodes[layer], frame.matrix, (pixels, pixels), (0, 0, 0))
+
+    def _node(self, layer: str) -> core.NodePath:
+        mesh, images = self._mesh, {"colour": None, "finish": _finish, "glow": self._scaled_glow}
+        look = layer if layer in images else "white"
+        if look not in self._states:
+            self._states[look] = _states(self._scene, images.get(look, _white))
+        colours = {
+            "colour": mesh.points["colour"],
+            "normal": to_linear(mesh.points["normal"] / 2 + 0.5),
+            "position": to_linear((mesh.positions - self._low) / self._size),
+        }.get(layer, np.ones_like(mesh.positions))
+        return core.NodePath(panda_mesh.geom_node("plant", mesh.with_points(colour=colours), self._states[look]))
 
     def _scaled_glow(self, material: Material) -> Array:
         share = material.emission_strength / self.emission_strength
         levels = np.rint(to_srgb(to_linear(np.arange(256) / 255) * share).clip(0, 1) * 255).astype(np.uint8)
         return np.asarray(levels[material.emission_image.pixels])
+
+
+def _white(_: Material) -> Array:
+    return np.full((1, 1, 4), 255, np.uint8)
 
 
 def _finish(material: Material) -> Array:
@@ -119,8 +160,13 @@ def _states(scene: Scene, image: Callable[[Material], Array] | None) -> list[cor
     return rasteriser_states(replace(scene, materials=tuple(map(painted, scene.materials))))
 
 
-def _halved(image: Array) -> Array:
-    return np.asarray((image[::2, ::2] + image[::2, 1::2] + image[1::2, ::2] + image[1::2, 1::2]) / 4)
+def _sums(image: Array) -> Array:
+    """Of each square of four pixels, from bytes."""
+    rows = np.add(image[::2], image[1::2], dtype=np.uint16)
+    if rows.ndim == 2:
+        return np.asarray(rows[:, ::2] + rows[:, 1::2])
+    whole = rows.view(np.uint64)  # all four channels in one addition
+    return np.asarray((whole[:, ::2] + whole[:, 1::2]).view(np.uint16))
 
 
 @cache

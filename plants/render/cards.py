@@ -1,9 +1,10 @@
-"""The last level of detail: each plant as pictures of itself on three crossed cards, two upright and one level.
+"""A last level of detail: each plant as pictures of itself on three crossed cards, two upright and one level.
 
 A card carries the normals of what it shows, so that it takes any light much as the mesh does.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,15 +18,16 @@ from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds
 from plants.geometry.wind import card_columns
 from plants.render import thread
-from plants.render.card_pictures import CardCamera, CardPicture
+from plants.render.card_pictures import CardCamera, CardPicture, Frame
 from plants.render.host import call_clear_of_game
 from plants.scene import atlas
-from plants.scene.back_faces import with_backs
 from plants.scene.card_lift import CardMaterial, brightened
 from plants.scene.cells import AtlasPlan
 from plants.scene.scene import Scene
 
 CAPTURED_VARIANTS = 16  # variants of a species; the others borrow from the one most like them in outline
+_PIXELS, _TREE_PIXELS = 112, 240  # with the atlas's margins, 128 and 256
+TREE_SIZE = 3.0  # metres across or up, from which a plant is seen large even from afar
 _CUT_OUT = RenderState(alpha_mode="mask")
 _THICKNESS = (
     0.004  # of the plant's size, between a card's sides: a ray tracer shades faces that coincide black
@@ -50,7 +52,7 @@ _TRIANGLES = np.array([(0, 1, 2), (0, 2, 3), (4, 6, 5), (4, 7, 6)])
 
 
 @dataclass(frozen=True)
-class _Card:
+class Card:
     tile: Material
     span: tuple[float, float]  # metres across and up
     tilt: float  # radians by which its normal leans from its front towards its up
@@ -60,7 +62,7 @@ class _Card:
 
 def crossed_cards(scene: Scene, plan: AtlasPlan | None = None) -> Scene:
     """The same placements with cards for plants. Their one cut-out material comes after the scene's own."""
-    species = {n: _Impostors(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
+    species = {n: CrossedCards(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not species:
         return scene
     captured = call_clear_of_game(_capture, species, scene)
@@ -76,16 +78,22 @@ def crossed_cards(scene: Scene, plan: AtlasPlan | None = None) -> Scene:
     return replace(scene, materials=materials, pools=tuple(pools))
 
 
-def _capture(species: "dict[int, _Impostors]", scene: Scene) -> dict[int, list[_Card]]:
-    def draw() -> dict[int, list[_Card]]:
+def _capture(species: "dict[int, CrossedCards]", scene: Scene) -> dict[int, list[Card]]:
+    def draw() -> dict[int, list[Card]]:
         camera = CardCamera(scene)
-        return {number: each.cards(camera) for number, each in species.items()}
+        cards: dict[int, list[Card]] = {number: [] for number in species}
+        for number, each in species.items():
+            for variant in each.pictured:
+                cards[number] += each.cards(camera, variant, _TREE_PIXELS if each.is_tree else _PIXELS)
+        return cards
 
     return thread.submit(draw).result()
 
 
-class _Impostors:
-    def __init__(self, pool: Pool) -> None:
+class CrossedCards:
+    """One species' cards. Of its variants, `most` are `pictured`, and `lenders` gives each its row among those."""
+
+    def __init__(self, pool: Pool, most: int = CAPTURED_VARIANTS) -> None:
         self._shapes, self._variants = pool.prototypes, pool.variants
         self._scale = float(np.mean(pool.placements["scale"])) if len(pool.placements["scale"]) else 1.0
         low, high = plant_bounds(pool.prototypes, pool.variants)
@@ -93,47 +101,54 @@ class _Impostors:
         reach = np.maximum(-low, high)[:, :2] * 1.02 + 1e-6
         height = high[:, 2:] - low[:, 2:] + 1e-6
         self._low = np.hstack([-reach, low[:, 2:]])
-        self._size = np.hstack([2 * reach, height * 1.02])
+        self.sizes = np.hstack([2 * reach, height * 1.02])
         self._present = np.unique(pool.prototypes.plants[pool.prototypes.faces.firsts])
-        outline = np.log(self._size[:, :2] / self._size[:, 2:])
+        self.is_tree = bool(self.sizes[self._present].max(axis=1).mean() * self._scale >= TREE_SIZE)
+        outline = np.log(self.sizes[:, :2] / self.sizes[:, 2:])
         ranked = self._present[np.argsort(outline[self._present].sum(axis=1), kind="stable")]
-        count = min(CAPTURED_VARIANTS, len(ranked))
-        self._captured = ranked[((np.arange(count) + 0.5) * len(ranked) / count).astype(int)]
-        self._nearest_captured = vectors.lengths(outline[:, None] - outline[self._captured]).argmin(axis=1)
-        self._nearest_captured[self._captured] = np.arange(count)
+        count = min(most, len(ranked))
+        self.pictured = ranked[((np.arange(count) + 0.5) * len(ranked) / count).astype(int)]
+        self.lenders = vectors.lengths(outline[:, None] - outline[self.pictured]).argmin(axis=1)
+        self.lenders[self.pictured] = np.arange(count)
 
-    def cards(self, camera: CardCamera) -> list[_Card]:
-        """One for each view of each pictured variant."""
-        index, cards = PlantIndex(self._shapes, self._variants), []
-        for variant in self._captured:
-            mesh, size = index.copies(np.array([variant])), self._size[variant]
-            lean, mesh = _LEAN * float(mesh.face_data["two_sided"].mean()), with_backs(mesh)
-            *sides, top = (camera.picture(mesh, axes, self._low[variant], size) for axes in _VIEWS)
-            spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
-            # How much of the upright cards the level one overshadows, from 0 to 1.
-            shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
-            lift = float(np.interp(shade, _SHADES, _LIFTS))
-            for picture, span in zip(sides, spans, strict=False):
-                _, up, front = picture.mean(picture.normals)
-                tilt = float(np.arctan2(up, max(front, 0.1)))
-                darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
-                tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, camera.emission_strength)
-                cards.append(_Card(tile, span, tilt + lean, lift, 0.5))
-            # Below the mean of what it shows, where a cap or a stone is widest.
-            middle = top.mean(top.depth)
-            height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
-            cards.append(
-                _Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02))
-            )
-        return cards
+    @cached_property
+    def _index(self) -> PlantIndex:
+        return PlantIndex(self._shapes, self._variants)
 
-    def mesh(self, cards: list[_Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
-        """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas."""
+    def plant(self, variant: int) -> Geometry:
+        return self._index.copies(np.array([variant]))
+
+    def cards(self, camera: CardCamera, variant: int, pixels: int) -> list[Card]:
+        """A variant's two upright cards and its level one. The camera is left aimed at it."""
+        mesh, size, cards = self.plant(variant), self.sizes[variant], []
+        lean, centre = _LEAN * float(mesh.face_data["two_sided"].mean()), self._low[variant] + size / 2
+        camera.aim(mesh)
+        *sides, top = (camera.picture(Frame(axes, centre, np.abs(axes) @ size / 2), pixels) for axes in _VIEWS)
+        spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
+        # How much of the upright cards the level one overshadows, from 0 to 1.
+        shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
+        lift = float(np.interp(shade, _SHADES, _LIFTS))
+        for picture, span in zip(sides, spans, strict=False):
+            _, up, front = picture.mean(picture.normals)
+            tilt = float(np.arctan2(up, max(front, 0.1)))
+            darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
+            tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, camera.emission_strength)
+            cards.append(Card(tile, span, tilt + lean, lift, 0.5))
+        # Below the mean of what it shows, where a cap or a stone is widest.
+        middle = top.mean(top.depth)
+        height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
+        return [*cards, Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02))]
+
+    def mesh(self, cards: list[Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
+        """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas.
+
+        A variant has 24 points: four for the front of each card and four for its back, with the level card last.
+        """
         variants = np.repeat(self._present, len(_VIEWS))
         views = np.arange(len(variants)) % len(_VIEWS)
-        own, axes = self._nearest_captured[variants] * len(_VIEWS) + views, _VIEWS[views]
+        own, axes = self.lenders[variants] * len(_VIEWS) + views, _VIEWS[views]
         tilt, depth = np.array([(card.tilt, card.depth) for card in cards])[own].T[..., None, None]
-        ups, fronts, size = axes[:, None, 1], axes[:, None, 2], self._size[variants, None]
+        ups, fronts, size = axes[:, None, 1], axes[:, None, 2], self.sizes[variants, None]
         shares = (
             0.5 + (_CORNERS - 0.5) @ axes[:, :2] + (depth - 0.5) * fronts
         )  # (cards, 8, 3), across the box

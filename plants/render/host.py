@@ -30,6 +30,20 @@ def _is_game_running() -> bool:
     return bool(has_showbase or clock.mode != core.ClockObject.M_normal or clock.frame_count > _own_frames)
 
 
+class LocalCallback:
+    """An argument for `call_clear_of_game` that reports progress, or does nothing if it goes to another process."""
+
+    def __init__(self, report: Callable[[float], None] | None = None) -> None:
+        self._report = report
+
+    def __call__(self, share: float) -> None:
+        if self._report:
+            self._report(share)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return LocalCallback, ()
+
+
 def call_clear_of_game(draw: Callable[..., _Result], *arguments: Any) -> _Result:
     """The result of a module's function that draws. Its arguments and its result must pickle."""
     if not (_is_game_running() and can_start_child()):

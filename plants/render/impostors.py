@@ -1,0 +1,189 @@
+"""A last level of detail that is right from any side and from above: hemi-octahedral impostors.
+
+The mesh is the plant's crossed cards, so it needs no shader. Their atlas also holds the views, and a shader
+turns the level card to the camera and draws those on it. docs/impostors.md has the layout.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.hashing import digest
+from plants.geometry.material import CLAMPED, Maps, RenderState, Texture
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+from plants.geometry.tangents import with_tangents
+from plants.render import thread
+from plants.render.card_pictures import CardCamera, CardPicture, Frame
+from plants.render.cards import CAPTURED_VARIANTS, Card, CrossedCards
+from plants.render.host import LocalCallback, call_clear_of_game
+from plants.scene.card_lift import CardMaterial
+from plants.scene.cells import AtlasPlan
+from plants.scene.impostor_views import CORNER, VIEWS, tile_corners, view_axes, view_directions
+from plants.scene.scene import Scene
+
+_MOST_VARIANTS = 32  # that are pictured, of all species together
+_VIEW_COUNTS = ((1, 12), (6, 10), (math.inf, 8))  # up to so many variants have so many views along a side
+_TILE, _TREE_TILE = 56, 144  # pixels along a view: an atlas grows until it has these
+_SMALLEST_TILE, _LARGEST_TILE, _LARGEST_ATLAS = 16, 256, 4096
+_CARDS = 3
+_LAST_MIP = 4
+# Where translucency starts in the views' alpha. Godot's import repaints whatever has less than 20 of 255.
+_OPAQUE = 0.1
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """The atlas: square tiles in rows from the top left. Each variant has a run of them, its views and then its cards."""
+
+    side: int
+    tile: int
+    views: int  # along a side
+
+    @staticmethod
+    def of(variants: int, wanted: int, plan: AtlasPlan) -> "_Grid":
+        views = next(views for most, views in _VIEW_COUNTS if variants <= most)
+        columns = math.ceil(math.sqrt(variants * (views**2 + _CARDS)))
+        side = plan.size or min(1 << (columns * wanted - 1).bit_length(), _LARGEST_ATLAS)
+        side = max(side, 1 << (columns * _SMALLEST_TILE - 1).bit_length())
+        return _Grid(side, min(side // columns, _LARGEST_TILE), views)
+
+    @property
+    def run(self) -> int:
+        return self.views**2 + _CARDS
+
+    @property
+    def margin(self) -> int:
+        """Pixels round a card's picture, which reaches its own edge."""
+        return self.tile // 16
+
+
+@dataclass(frozen=True)
+class _Captured:
+    """One variant."""
+
+    centre: Array
+    radius: float
+    cards: list[Card]
+    tiles: Array  # (run, layers, tile, tile, 4) bytes. The layers are colour, normal, ORM and any emission
+
+
+def impostors(scene: Scene, plan: AtlasPlan | None = None, report: Callable[[float], None] = lambda _: None) -> Scene:
+    """The same placements with impostors for plants. Their one material comes after the scene's own."""
+    drawn = {number: pool for number, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
+    if not drawn:
+        return scene
+    most = min(max(_MOST_VARIANTS // len(drawn), 1), CAPTURED_VARIANTS)
+    species = {number: CrossedCards(pool, most) for number, pool in drawn.items()}
+    wanted = _TREE_TILE if any(each.is_tree for each in species.values()) else _TILE
+    grid = _Grid.of(sum(len(each.pictured) for each in species.values()), wanted, plan or AtlasPlan())
+    captured = call_clear_of_game(_capture_all, list(species.values()), scene, grid, LocalCallback(report))
+    materials, pools, start = (*scene.materials, _material(captured, grid)), list(scene.pools), 0
+    for number, each in species.items():
+        own = captured[start : start + len(each.pictured)]
+        firsts = (start + np.arange(len(own))) * grid.run
+        cards = [card for variant in own for card in variant.cards]
+        mesh = _with_corners(each.mesh(cards, _card_rects(firsts, grid), materials), each, own)
+        views = np.column_stack([firsts, np.tile((grid.views, grid.tile / grid.side), (len(own), 1))])
+        mesh = mesh.with_points(**{VIEWS: views.astype(np.float32)[each.lenders[mesh.plants]]})
+        # A shader finds how the plant is turned from the level card's normal and tangent.
+        pools[number], start = replace(pools[number], prototypes=with_tangents(mesh)), start + len(own)
+    return replace(scene, materials=materials, pools=tuple(pools))
+
+
+def _capture_all(species: list[CrossedCards], scene: Scene, grid: _Grid, report: LocalCallback) -> list[_Captured]:
+    camera, captured = CardCamera(scene), []
+    wanted = [(each, variant) for each in species for variant in each.pictured]
+    directions = view_directions(grid.views).reshape(grid.views, grid.views, 3)
+    for number, (each, variant) in enumerate(wanted):
+        cards = thread.submit(partial(each.cards, camera, variant, grid.tile - 2 * grid.margin)).result()
+        points = each.plant(variant).positions
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        # An empty rim keeps each view's neighbours out of it.
+        radius = max(float(vectors.lengths(points - centre).max()), 1e-6) * (1 + 4 / grid.tile)
+        pictures: list[Array] = []
+        for row in directions:  # a row at a time, so that the viewport has its turn and a user can cancel
+            report((number + len(pictures) / grid.views**2) / len(wanted))
+            frames = [Frame(view_axes(front), centre, np.full(3, radius)) for front in row]
+            pictures += thread.submit(partial(_view_tiles, camera, frames, grid.tile)).result()
+        tiles = np.array([*pictures, *(_card_tile(card, grid.margin) for card in cards)])
+        tiles[: len(pictures), 0, ..., 3] = _keeping_cover(tiles[: len(pictures), 0, ..., 3])
+        captured.append(_Captured(centre, radius, cards, tiles))
+    return captured
+
+
+def _view_tiles(camera: CardCamera, frames: list[Frame], pixels: int) -> list[Array]:
+    return [_view_tile(camera.picture(frame, pixels)) for frame in frames]
+
+
+def _view_tile(picture: CardPicture) -> Array:
+    tile = np.ones((3 if picture.glow is None else 4, *picture.cover.shape, 4), np.float32)
+    tile[0, ..., :3], tile[0, ..., 3] = picture.colour, picture.cover
+    tile[1, ..., :3] = picture.normals / 2 + 0.5
+    tile[2, ..., :2], tile[2, ..., 2] = picture.finish[..., :2], picture.depth
+    tile[2, ..., 3] = _OPAQUE + (1 - _OPAQUE) * picture.finish[..., 2]
+    if picture.glow is not None:
+        tile[3, ..., :3] = picture.glow
+    return np.asarray((tile.clip(0, 1) * 255 + 0.5).astype(np.uint8))
+
+
+def _keeping_cover(alphas: Array) -> Array:
+    """(views, n, n) alphas, raised until as much passes the cut as the plant covers, even once views are blended."""
+    from scipy import ndimage
+
+    blurred = ndimage.uniform_filter(alphas[::5].astype(np.float32), (1, 2, 2))
+    cut = np.quantile(blurred, 1 - blurred.mean() / 255)
+    return np.asarray(np.minimum(alphas * np.float32(np.clip(127.5 / max(cut, 1), 1, 4)), 255), np.uint8)
+
+
+def _card_tile(card: Card, margin: int) -> Array:
+    maps = card.tile.maps
+    layers = [image.pixels for image in (card.tile.texture, maps.normal, maps.orm, maps.emission) if image]
+    return np.pad(layers, ((0, 0), (margin, margin), (margin, margin), (0, 0)), "edge")
+
+
+def _card_rects(firsts: Array, grid: _Grid) -> Array:
+    """The (u, v, width, height) of each card of the variants whose runs start at these tiles."""
+    numbers = (firsts[:, None] + grid.views**2 + np.arange(_CARDS)).reshape(-1)
+    top, left = (tile_corners(numbers, grid.side, grid.tile) + grid.margin).T / grid.side
+    size = np.full(len(numbers), (grid.tile - 2 * grid.margin) / grid.side)
+    return np.column_stack([left, 1 - top - size, size, size])
+
+
+def _with_corners(mesh: Geometry, species: CrossedCards, captured: list[_Captured]) -> Geometry:
+    """A variant that borrows its views has them scaled about its foot."""
+    lenders = species.lenders[mesh.plants]
+    scales = np.prod(species.sizes[mesh.plants] / species.sizes[species.pictured[lenders]], axis=1) ** (1 / 3)
+    spheres = np.array([(*variant.centre, variant.radius) for variant in captured])[lenders] * scales[:, None]
+    sides = np.tile(np.repeat([0, 0, 0, 0, 1, -1], 4), len(mesh) // 24)
+    corners = np.column_stack([mesh.positions - spheres[:, :3], spheres[:, 3] * sides])
+    return mesh.with_points(**{CORNER: corners.astype(np.float32)})
+
+
+def _material(captured: list[_Captured], grid: _Grid) -> CardMaterial:
+    places = tile_corners(np.arange(len(captured) * grid.run), grid.side, grid.tile).tolist()
+    cells = tuple((top, left, grid.tile, grid.tile) for top, left in places)
+    layers = np.zeros((captured[0].tiles.shape[1], grid.side, grid.side, 4), np.uint8)
+    layers[1] = (128, 128, 255, 255)
+    for (top, left), tile in zip(places, (tile for variant in captured for tile in variant.tiles), strict=True):
+        layers[:, top : top + grid.tile, left : left + grid.tile] = tile
+    sampler = replace(CLAMPED, max_lod=_LAST_MIP)
+    colour, normal, orm, *glow = (Texture(digest(pixels), pixels, "impostors", sampler) for pixels in layers)
+    cards = [
+        (cells[number * grid.run + grid.views**2 + place], card)
+        for number, variant in enumerate(captured)
+        for place, card in enumerate(variant.cards)
+    ]
+    return CardMaterial(
+        "impostors",
+        texture=replace(colour, tiles=cells),
+        state=RenderState(alpha_mode="mask"),
+        roughness=round(float(np.mean([card.tile.roughness for _, card in cards])), 3),
+        emission_strength=cards[0][1].tile.emission_strength,
+        map_source=Maps(normal, orm, glow[0] if glow else None, orm_has_depth=True),
+        lifts=tuple((cell, card.lift) for cell, card in cards),
+    )

@@ -1,0 +1,75 @@
+"""How an impostor's views are laid out, and how they are read. The shipped shaders do the same: see docs/impostors.md.
+
+Views are spread over the upper half of a sphere by the hemi-octahedral map. Places are measured from the centre of
+that sphere, in radii.
+"""
+
+import numpy as np
+
+from plants.geometry import vectors
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
+
+CORNER, VIEWS = "_impostor_corner", "_impostor_views"  # the point columns
+STEPS = 2  # by which a ray is moved to the depth that a view holds
+
+
+def is_impostor(mesh: Geometry) -> bool:
+    return CORNER in mesh.points
+
+
+def view_directions(count: int) -> Array:
+    """(count², 3) unit vectors towards each view's camera. With an even count, none is straight up."""
+    v, u = np.indices((count, count)).reshape(2, -1) * 2 / (count - 1) - 1
+    x, y = (u + v) / 2, (u - v) / 2
+    return vectors.unit(np.column_stack([x, y, 1 - np.abs(x) - np.abs(y)]))
+
+
+def view_axes(front: Array) -> Array:
+    """(3, 3) with rows right, up and front, for a camera in that direction."""
+    right = vectors.unit(np.cross((0, 0, 1), front)[None], (1, 0, 0))[0]
+    return np.array([right, np.cross(front, right), front])
+
+
+def nearest_views(front: Array, count: int) -> tuple[Array, Array]:
+    """The numbers of the three views round a direction, and their weights. From below, those on the horizon."""
+    x, y = front[:2] / max(abs(front[0]) + abs(front[1]) + max(front[2], 0), 1e-6)
+    place = (np.array([x + y, x - y]) + 1) / 2 * (count - 1)
+    cell = np.floor(place).clip(0, count - 2)
+    a, b = place - cell
+    corners = cell + np.array([(0, 0), (1, 0) if a > b else (0, 1), (1, 1)])
+    return (corners @ (1, count)).astype(int), np.array([1 - max(a, b), abs(a - b), min(a, b)])
+
+
+def tile_corners(numbers: Array, side: int, tile: int) -> Array:
+    """(n, 2): the top and the left, in pixels, of these tiles of a square atlas."""
+    return np.stack(np.divmod(numbers, side // tile), axis=-1) * tile
+
+
+def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
+    """The alpha, from 0 to 1, that one plant's impostor has on the rays through (n, 3) places in metres."""
+    material, point = mesh.materials[mesh.face_materials[0]], int(mesh.points[CORNER][:, 3].argmax())
+    assert material.texture and material.maps.orm
+    corner, (first, count, share) = mesh.points[CORNER][point], mesh.points[VIEWS][point]
+    side, alpha = len(material.texture.pixels), np.zeros(len(places), np.float32)
+    tile, places = round(share * side), (places - mesh.positions[point] + corner[:3]) / corner[3]
+    numbers, weights = nearest_views(front, int(count))
+    for direction, weight, (top, left) in zip(
+        view_directions(int(count))[numbers], weights, tile_corners(numbers + int(first), side, tile), strict=True
+    ):
+        own, axes = np.s_[top : top + tile, left : left + tile], view_axes(direction)
+        seen, ray = (places @ axes.T).astype(np.float32), (axes @ front).astype(np.float32)
+        slope = ray[:2] / ray[2]
+        on_plane = met = seen[:, :2] - seen[:, 2:] * slope
+        for _ in range(STEPS):
+            met = on_plane + (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1)[:, None] * slope
+        alpha += weight * _read(material.texture.pixels[own][..., 3], met)
+    return alpha
+
+
+def _read(tile: Array, places: Array) -> Array:
+    """Filtered, from 0 to 1, at (n, 2) places from -1 to 1, rightwards and upwards."""
+    from scipy import ndimage
+
+    texels = (places.T[::-1] * np.array([[-1], [1]], np.float32) + 1) * (len(tile) / 2) - 0.5
+    return np.asarray(ndimage.map_coordinates(tile, texels, np.float32, order=1, mode="nearest") / 255)
