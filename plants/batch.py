@@ -168,6 +168,8 @@ def _export(order: _Order, seed: int) -> Roll:
     def noting(staging: Staging, report: Report, recipe: str) -> Iterator[None]:
         roll.update(asdict(report), files=[file.name for file in report.files])
         del roll["removed"]  # which says nothing of the roll itself
+        if not report.levels:
+            del roll["levels"]
         staging.write(order.note(seed, ".json"), json.dumps({"recipe": recipe, "roll": roll}).encode())
         yield
 

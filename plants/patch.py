@@ -16,6 +16,7 @@ from plants.build import Build
 from plants.editing.seed_edits import seeds
 from plants.export.formats import SUFFIXES, format_named
 from plants.export.job import Job
+from plants.export.level_report import Level, measured_levels
 from plants.export.model_files import has_levels
 from plants.export.options import POOL, Options
 from plants.export.placements import Placement, placements
@@ -46,6 +47,7 @@ class Report:
     warnings: list[str]
     files: list[Path]
     removed: list[Path] = field(default_factory=list)  # left from an earlier export to the same paths
+    levels: list[Level] = field(default_factory=list)  # if there is more than one
 
 
 class Patch:
@@ -90,15 +92,16 @@ class Patch:
         return _export(self._build.document, paths, self._options(options), self._rebuilt)
 
     def to_panda(self, **options: Any) -> NodePath:
-        """A new Panda3D model, the same as a .bam with these options would load."""
-        from plants.export.panda_graph import model_node
+        """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader."""
+        from plants.export.panda_graph import model_node, shade_impostors
 
         job = job_for(self._build.document, self._options(options), Staging(), self._rebuilt)
-        model = with_needed_tangents(job.model("patch"), job.options)
+        last = next(reversed(job.options.last_levels), None)
+        model = with_needed_tangents(job.model("patch", last=last), job.options)
         for warning in job.warnings:
             if warning.startswith(Job.OWN):
                 warn(warning, stacklevel=2)
-        return model_node(model, job.options.simplepbr)
+        return shade_impostors(model_node(model, job.options.simplepbr))
 
     def _options(self, given: dict[str, Any]) -> Options:
         return Options.of(given if given.get("detail") is not None else given | {"detail": self._detail})
@@ -141,13 +144,13 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
         job.warn("gpu_instancing has an effect only on .glb files.")
     if job.options.simplepbr and all(target.suffix.lower() not in (".bam", ".egg") for target in targets):
         job.warn("simplepbr has an effect only on .bam and .egg files.")
-    switches = len(job.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
+    switches = len(job.options.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
     if job.options.lod_distance and not switches:
         job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")
     scene = job.scene
     requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
     counts = (requested, scene.plant_count, scene.vertex_count, scene.triangle_count)
-    return Report(*counts, job.warnings, job.files, job.stale_files.removed)
+    return Report(*counts, job.warnings, job.files, job.stale_files.removed, measured_levels(job.levels))
 
 
 def target_path(typed: PathLike, options: Options) -> Path:

@@ -216,10 +216,8 @@ class ExportDialog(QDialog):
         if isinstance(files, ModelFiles):
             if options.layout == "variants":
                 lines.append(f"Each variant is a file of its own, and {stem}.csv says where they stand.")
-            elif not files.has_levels and (options.lods > 1 or options.cards):
-                lines.append(
-                    f"Each further level is a file: {stem}_{'lod1' if options.lods > 1 else 'cards'}{path.suffix}."
-                )
+            elif not files.has_levels and len(options.level_names) > 1:
+                lines.append(f"Each further level is a file: {stem}_{options.level_names[1]}{path.suffix}.")
             if options.needs_pool and not all(pool.shared for pool in self._project.scene.pools):
                 lines.append(
                     f"This layout repeats a pool of {POOL} plants, in place of the unique ones shown."

@@ -22,7 +22,7 @@ _COLUMNS = (
         "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
     },
     {
-        "Levels of detail": ("detail", "lods", "cards", "lod_distance"),
+        "Levels of detail": ("detail", "lods", "cards", "impostors", "lod_distance"),
         "Materials": ("maps", "texture_size", "simplepbr"),
         "Triangle budget": ("budget", "fit_budget"),
     },
@@ -35,6 +35,7 @@ _TITLES = {
     "detail": "First level",
     "lods": "Levels",
     "cards": "Crossed cards as the last level",
+    "impostors": "Impostors as the last level",
     "lod_distance": "First level to",
     "budget": "Triangles",
     "fit_budget": "Lower the detail to fit",
@@ -147,7 +148,9 @@ class OptionForm(QWidget):
             return name in ("preset", "layout") or (name == "contact_shading" and self._suffix == ".png")
         needs = {
             "gpu_instancing": self._suffix == ".glb",
-            "lod_distance": files.has_levels and (values["lods"] > 1 or values["cards"]),
+            "lod_distance": files.has_levels
+            and (values["lods"] > 1 or values["cards"] or values["impostors"]),
+            "impostors": files.has_impostors,
             "simplepbr": self._suffix in (".bam", ".egg"),
             "fit_budget": values["budget"] > 0,
             "wind": self._suffix != ".obj",

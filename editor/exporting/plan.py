@@ -18,6 +18,7 @@ from plants.batch import generate_batch
 from plants.build import Build
 from plants.export.formats import SUFFIXES
 from plants.export.job import Job
+from plants.export.level_report import levels_note
 from plants.export.options import SETTINGS, Options, checked
 from plants.export.stale_files import removal_note
 from plants.graph.cache import Cache
@@ -91,6 +92,8 @@ class Plan:
         triangles = sum(report.triangles for report in reports)
         warnings = [line for report in reports for line in report.warnings if line.startswith(Job.OWN)]
         summary = f"Exported {first.name}{more}: {triangles:,} triangles, in {first.parent}."
+        if len(reports) == 1 and reports[0].levels:
+            summary += f" {levels_note(reports[0].levels)}"
         if removed := sum(len(report.removed) for report in reports):
             summary += f" {removal_note(removed)}"
         return Result(summary, list(dict.fromkeys(warnings)))

@@ -11,6 +11,7 @@ import plants
 from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program, warn
 from plants.export.formats import SUFFIXES
+from plants.export.level_report import levels_note
 from plants.export.options import as_word
 from plants.export.stale_files import removal_note
 
@@ -55,14 +56,17 @@ def generate(
     files = [str(file) for file in report.files]
     if as_json:
         printed = {**asdict(report), "files": files, "removed": list(map(str, report.removed))}
-        if not report.removed:
-            del printed["removed"]
+        for key in ("removed", "levels"):
+            if not printed[key]:
+                del printed[key]
         click.echo(json.dumps(printed))
         return
     warn(report.warnings)
     more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
     placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
     click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")
+    if report.levels:
+        click.echo(levels_note(report.levels))
     if report.removed:
         click.echo(removal_note(len(report.removed)))
 

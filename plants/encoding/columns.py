@@ -29,6 +29,17 @@ def wind_motion(points: Table) -> Array | None:
     return columns
 
 
+def impostor_columns(points: Table, is_linear: bool) -> dict[str, Array]:
+    """An impostor's two (n, 4) float32 columns, by their names in Panda3D. Any other mesh has none.
+
+    `is_linear` tells its shader whether the file is one that is lit in linear space.
+    """
+    if "_impostor_corner" not in points:
+        return {}
+    views = np.insert(points["_impostor_views"], 3, is_linear, axis=1)
+    return {"impostor_corner": points["_impostor_corner"], "impostor_views": views}
+
+
 def binormals(points: Table) -> Array:
     """(n, 3), as Panda3D has them: towards falling V, since its shader generator negates them."""
     return np.asarray(np.cross(points["tangent"][:, :3], points["normal"]) * points["tangent"][:, 3:])

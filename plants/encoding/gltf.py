@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from plants.base.errors import SporelingError
-from plants.encoding.columns import grouped_triangles, wind_motion, wind_uv
+from plants.encoding.columns import grouped_triangles, impostor_columns, wind_motion, wind_uv
 from plants.encoding.gltf_materials import material_json
 from plants.encoding.png import texture_png
 from plants.geometry import normals, tables
@@ -125,6 +125,12 @@ class GltfFile:
             if (motion := wind_motion(points)) is not None:
                 for number, pair in enumerate(np.hsplit(motion, motion.shape[1] // 2), 2):
                     columns[f"TEXCOORD_{number}"] = pair
+        if impostor := impostor_columns(points, True):
+            # Sets must be numbered without gaps, and the wind has the first three after the texture's.
+            for number in range(1, 4):
+                columns.setdefault(f"TEXCOORD_{number}", np.zeros((len(positions), 2)))
+            for number, pair in enumerate(np.hsplit(np.hstack([*impostor.values()]), 4), 4):
+                columns[f"TEXCOORD_{number}"] = pair
         if "colour" in points:
             columns["COLOR_0"] = points["colour"].clip(0, 1)
         for name, column in columns.items():

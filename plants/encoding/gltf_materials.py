@@ -31,7 +31,8 @@ def material_json(material: Material, index: Callable[[Texture], int]) -> dict[s
         least, most = int(orm.pixels[..., 3].min()), int(orm.pixels[..., 3].max())
         packed = stored(orm if least < most else _without_alpha(orm), "orm")
         item["occlusionTexture"] = surface["metallicRoughnessTexture"] = packed
-        surface |= {"metallicFactor": int(orm.pixels[..., 2].any()), "roughnessFactor": 1}
+        is_metal = not maps.orm_has_depth and orm.pixels[..., 2].any()
+        surface |= {"metallicFactor": int(is_metal), "roughnessFactor": 1}
         through = {"diffuseTransmissionFactor": round(most / 255, 4)}
         if least < most:
             through = {"diffuseTransmissionFactor": 1, "diffuseTransmissionTexture": packed}

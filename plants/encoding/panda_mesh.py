@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from panda3d import core
 
-from plants.encoding.columns import binormals, grouped_triangles, wind_motion, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, impostor_columns, wind_motion, wind_uv
 from plants.encoding.mips import cover_mips
 from plants.encoding.panda_samplers import sampler_settings
 from plants.geometry.colour import to_srgb
@@ -66,7 +66,7 @@ def vertex_columns(mesh: Geometry, simplepbr: bool = False) -> dict[str, Array]:
     if "tangent" in points:
         columns["tangent"] = points["tangent"] if simplepbr else points["tangent"][:, :3]
         columns["binormal"] = binormals(points)
-    return columns
+    return columns | impostor_columns(points, simplepbr)
 
 
 def vertex_data(columns: Mapping[str, Array]) -> core.GeomVertexData:

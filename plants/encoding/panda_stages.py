@@ -52,7 +52,8 @@ def stages(material: Material, simplepbr: bool) -> dict[str, Stage]:
 
 def pbr_values(material: Material) -> tuple[float, float, float]:
     """The roughness, metalness and emission that simplepbr multiplies the stages by."""
-    plain = (1.0, 1.0) if material.maps.orm else (material.roughness, material.metalness)
+    maps = material.maps
+    plain = (1.0, float(not maps.orm_has_depth)) if maps.orm else (material.roughness, material.metalness)
     return (*plain, material.emission_strength * material.glows)
 
 

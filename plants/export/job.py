@@ -66,6 +66,8 @@ class Job:
         self._shared: set[Path] = set()
         self._digests: dict[Path, str] = {}
         self._used: list[Path] = []  # by the target that is being written
+        self._layouts: dict[str | None, Layout] = {}  # by the level that follows the meshes
+        self._last_levels: dict[str, Scene] = {}
         self._detail = self._fitted_detail()
 
     def warn(self, text: str) -> None:
@@ -76,23 +78,27 @@ class Job:
         """The finest level that is exported."""
         return self._level(0)
 
-    @cached_property
-    def level_names(self) -> list[str]:
-        """What each level adds to a name."""
-        meshes = ["", *(f"_lod{level}" for level in range(1, self.options.lods))]
-        return [*meshes, "_cards"] if self.options.cards else meshes
+    @property
+    def levels(self) -> dict[str, Scene]:
+        """Those that models have been made from so far, by name."""
+        if not self._layouts:
+            return {}
+        return dict(zip(self.options.level_names, self._meshes, strict=False)) | self._last_levels
 
-    def model(self, name: str, can_share: bool = True) -> Model:
-        """The whole patch as one model. Without `can_share`, every plant is merged."""
-        layout, name = self._layout, names.mesh_name(name)
+    def model(self, name: str, can_share: bool = True, last: str | None = None) -> Model:
+        """The whole patch as one model. Without `can_share`, every plant is merged.
+
+        `last` is one of `Options.last_levels`, to follow the meshes.
+        """
+        layout, name = self._layout(last), names.mesh_name(name)
         merged = (self.scene.pools[number] for number in layout.merged(can_share))
         check_triangles(sum(map(placed_triangles, merged)), self.document.triangle_limit)
-        return Model(name, self._levels[-1].materials, self._reporting(layout.pieces(name, can_share)))
+        return Model(name, layout.materials, self._reporting(layout.pieces(name, can_share)))
 
-    def variant_models(self, name: str) -> dict[str, Model]:
+    def variant_models(self, name: str, last: str | None = None) -> dict[str, Model]:
         """Each variant alone at the origin, by what it adds to a file's name. The rest is under ""."""
-        layout, materials, name = self._layout, self._levels[-1].materials, names.mesh_name(name)
-        tiles = tuple(layout.tiles(name))
+        layout, name = self._layout(last), names.mesh_name(name)
+        tiles, materials = tuple(layout.tiles(name)), layout.materials
         models = {"": Model(name, materials, tiles)} if tiles or not layout.pools else {}
         for piece in self._reporting([piece for pool in layout.pools for piece in layout.variants(pool)]):
             label = piece.name.removeprefix(self.options.engine.prefix)
@@ -164,7 +170,7 @@ class Job:
         return shade_contacts(scene)
 
     @cached_property
-    def _levels(self) -> list[Scene]:
+    def _meshes(self) -> list[Scene]:
         levels = [self.scene, *map(self._level, range(1, self.options.lods))]
         usual = min(max(-self._detail, 0), len(levels) - 1)  # the first level after a hero
         full = levels[usual].triangle_count
@@ -172,18 +178,29 @@ class Job:
             if full > _FEW and level.triangle_count > 2 * 0.4 ** (number - usual) * full:
                 share = f"{level.triangle_count / full:.0%} of the triangles"
                 self.warn(f"level {number} still has {share}, since fewer would not keep the shape.")
-        if self.options.cards:
-            if not any(len(pool.prototypes) for pool in self.scene.pools):
-                self.warn("only scattered plants become cards, and there are none.")
-            # Of the level that they take over from, and with no maps painted that will not be written.
-            last = with_maps(levels[-1], self.options)
-            levels.append(self.build.cards(last))
         if not self.scene.triangle_count:
             self.warn("there are no faces, so the model is empty.")
+        # No maps are painted that will not be written.
         return [with_maps(level, self.options) for level in levels]
 
+    def _last_level(self, name: str) -> Scene:
+        if not any(len(pool.prototypes) for pool in self.scene.pools):
+            self.warn(f"only scattered plants become {name}, and there are none.")
+        if name == "cards":  # of the level that they take over from
+            return with_maps(self.build.cards(self._meshes[-1]), self.options)
+        # Of the first level after a hero. They cannot do without their maps, which hold their depth.
+        return self.build.impostors(self._meshes[min(max(-self._detail, 0), len(self._meshes) - 1)])
+
+    def _layout(self, last: str | None) -> Layout:
+        if last not in self._layouts:
+            levels = [*self._meshes]
+            if last:
+                levels.append(self._last_levels.setdefault(last, self._last_level(last)))
+            self._layouts[last] = Layout(levels, self._colliders, self.options)
+        return self._layouts[last]
+
     @cached_property
-    def _layout(self) -> Layout:
+    def _colliders(self) -> Scene | None:
         solid = None
         if self.options.colliders:
             from plants.export.colliders import colliders
@@ -194,7 +211,7 @@ class Job:
                     f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders. "
                     "Soft plants, such as ferns, get one only if their collider is set to hull."
                 )
-        return Layout(self._levels, solid, self.options)
+        return solid
 
     def _reporting(self, pieces: list[Piece]) -> tuple[Piece, ...]:
         """The same pieces, which now report progress as they are written, and so can be cancelled."""

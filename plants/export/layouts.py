@@ -17,6 +17,7 @@ from plants.geometry.precision import measured_from, origin_among, table_from
 from plants.geometry.schema import WIND_COLUMNS
 from plants.geometry.tables import Array
 from plants.geometry.transform import plant_bounds, transform_plants
+from plants.scene.impostor_views import CORNER, is_impostor
 from plants.scene.scene import Scene, placed_bounds, submesh
 
 _CHUNK = 8.0  # metres, unless that would make more than _CHUNKS_ACROSS
@@ -49,6 +50,9 @@ class _MeshSource:
             table = tables.take(self.scene.pools[pool].placements, rows)
             plants = self._copies(pool, table["variant"], table["id"])
             if len(plants):
+                if is_impostor(plants):
+                    scales = table["scale"][plants.plants, None].astype(np.float32)
+                    plants = plants.with_points(**{CORNER: plants.points[CORNER] * scales})
                 matrices = table["rotation"] * table["scale"][:, None, None]
                 meshes.append(self._trimmed(transform_plants(plants, matrices, table["position"])))
         if not all("tangent" in mesh.points for mesh in meshes):
@@ -83,7 +87,7 @@ class Layout:
     """The pieces of a patch, from its levels of detail (finest first) and a like scene of its colliders."""
 
     def __init__(self, levels: Sequence[Scene], colliders: Scene | None, options: Options) -> None:
-        self._scene = levels[0]
+        self._scene, self.materials = levels[0], levels[-1].materials
         self._levels = [_MeshSource(scene, options.wind) for scene in levels]
         self._colliders = colliders and _MeshSource(colliders, False)
         self._options = options

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from plants.export.formats import format_named
 from plants.export.job import Job
 from plants.export.model import Model
+from plants.export.options import Options
 from plants.export.surface_maps import with_needed_tangents
 
 
@@ -21,24 +22,36 @@ class ModelFiles:
     has_instances: bool
     has_colliders: Callable[[Job], bool]
     has_tangents: bool = True
+    has_impostors: bool = True
 
     def __call__(self, job: Job, target: Path) -> None:
-        layout = job.options.layout
+        layout, lasts = job.options.layout, self.last_levels(job.options)
+        if job.options.impostors and not self.has_impostors:
+            job.warn(f"{target.suffix} files cannot hold impostors, so they have crossed cards.")
         if layout == "variants":
-            models = job.variant_models(target.stem)
             format_named("csv").write(job, target.with_suffix(".csv"))
-        else:
-            if layout == "instanced" and not self.has_instances:
-                job.warn(f"{target.suffix} files cannot share meshes, so the plants are merged.")
-            models = {"": job.model(target.stem, self.has_instances)}
-        for label, whole in models.items():
-            whole = with_needed_tangents(whole, job.options) if self.has_tangents else whole
-            stem = (job.options.engine.prefix if label else "") + target.stem + label
-            for ending, model in self._split(job, whole).items():
-                with job.open(target.with_name(stem + ending + target.suffix)) as stream:
-                    self.write_model(stream, model, job, target)
+        elif layout == "instanced" and not self.has_instances:
+            job.warn(f"{target.suffix} files cannot share meshes, so the plants are merged.")
+        for number, last in enumerate(lasts or [None]):
+            if layout == "variants":
+                models = job.variant_models(target.stem, last)
+            else:
+                models = {"": job.model(target.stem, self.has_instances, last)}
+            for label, whole in models.items():
+                whole = with_needed_tangents(whole, job.options) if self.has_tangents else whole
+                stem = (job.options.engine.prefix if label else "") + target.stem + label
+                for ending, model in self._split(job, whole, last).items():
+                    if not number or ending == f"_{last}":  # all else is written already
+                        with job.open(target.with_name(stem + ending + target.suffix)) as stream:
+                            self.write_model(stream, model, job, target)
 
-    def _split(self, job: Job, model: Model) -> dict[str, Model]:
+    def last_levels(self, options: Options) -> list[str]:
+        """Which of `options.last_levels` it writes. A file that switches needs no cards before its impostors."""
+        if not self.has_impostors:
+            return ["cards"] if options.last_levels else []
+        return options.last_levels[-1:] if self.has_levels else options.last_levels
+
+    def _split(self, job: Job, model: Model, last: str | None) -> dict[str, Model]:
         """What an engine would otherwise draw all at once goes into files of its own."""
         apart = {}
         if not self.has_colliders(job):
@@ -46,7 +59,12 @@ class ModelFiles:
             apart = {"_colliders": solid} if solid.pieces else {}
         if self.has_levels:
             return {"": model, **apart}
-        return {name: model.at_level(level, name) for level, name in enumerate(job.level_names)} | apart
+        endings = [
+            "",
+            *(f"_lod{level}" for level in range(1, job.options.lods)),
+            *([f"_{last}"] if last else []),
+        ]
+        return {ending: model.at_level(level, ending) for level, ending in enumerate(endings)} | apart
 
 
 def has_levels(suffix: str) -> bool:

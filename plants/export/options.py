@@ -75,6 +75,11 @@ class Options:
         1, "How many levels of detail, at about 100, 40 and 15% of the triangles.", low=1, high=3
     )
     cards: bool = settings.toggle(False, "Add a last level that shows each plant on crossed cards.")
+    impostors: bool = settings.toggle(
+        False,
+        "Add a last level that a shipped shader shows right from any side and from above. "
+        "Without the shader it is crossed cards.",
+    )
     lod_distance: float = settings.number(
         0.0,
         "In a .bam or .egg, how far away full detail ends. 0 chooses by the plants' size.",
@@ -132,6 +137,15 @@ class Options:
     def finest(self) -> int:
         """The number of the first level of detail."""
         return DETAILS[self.detail]
+
+    @property
+    def last_levels(self) -> list[str]:
+        """Those that can follow the meshes. The better is last."""
+        return [name for name in ("cards", "impostors") if getattr(self, name)]
+
+    @property
+    def level_names(self) -> list[str]:
+        return [*(f"lod{level}" for level in range(self.lods)), *self.last_levels]
 
     @property
     def needs_pool(self) -> bool:

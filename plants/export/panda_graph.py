@@ -1,6 +1,7 @@
 """A model as a Panda3D scene graph, for .bam files and for games."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.scene.back_faces import with_backs
+from plants.scene.impostor_views import IMPOSTOR_TAG, is_impostor
 from plants.scene.scene import Scene
 
 StateFor: TypeAlias = Callable[[Material, bool], core.RenderState]  # as `game_state`
@@ -40,7 +42,10 @@ def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) 
 
     def mesh_node(name: str, mesh: Geometry) -> core.GeomNode:
         # Neither the shader generator nor simplepbr turns a normal round for the back of its face.
-        return geom_node(name, with_backs(mesh), states, simplepbr)
+        node = geom_node(name, with_backs(mesh), states, simplepbr)
+        if is_impostor(mesh):
+            node.set_tag(IMPOSTOR_TAG, "1")
+        return node
 
     nodes = []
     for piece in model.pieces:
@@ -48,6 +53,17 @@ def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) 
         node = node if piece.placements is None else _copies(node, piece.placements)
         nodes.append(_at_origin(node, piece) if any(piece.origin) else node)
     return core.NodePath(_parent(core.ModelRoot(model.name), nodes, 256))
+
+
+def shade_impostors(model: core.NodePath) -> core.NodePath:
+    """Give any impostors in it the shipped shader, which a .bam cannot hold."""
+    # A shared node is found once for each of its copies.
+    for node in {path.node() for path in model.find_all_matches(f"**/={IMPOSTOR_TAG}")}:
+        files = (Path(__file__).with_name("shaders") / f"impostor.{kind}" for kind in ("vert", "frag"))
+        shader = core.Shader.make(core.Shader.SL_GLSL, *(file.read_text("utf-8") for file in files))
+        # Over the shader that simplepbr gives to all that casts a shadow.
+        node.set_attrib(core.ShaderAttrib.make(shader, 2))
+    return model
 
 
 def _at_origin(node: core.PandaNode, piece: Piece) -> core.PandaNode:

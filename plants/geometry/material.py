@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeAlias
+from typing import ClassVar, Literal, Protocol, TypeAlias
 
 import numpy as np
 
@@ -83,10 +83,16 @@ class Maps:
     normal: Texture | None = None  # linear, in tangent space, with green towards rising V
     orm: Texture | None = None  # linear: occlusion, roughness, metalness, and translucency in alpha
     emission: Texture | None = None  # sRGB, times `emission_strength`
-    orm_has_depth: bool = False  # an impostor's has it in place of metalness
+    orm_has_depth: ClassVar[bool] = False
 
     def load(self) -> "Maps":
         return self
+
+
+class ImpostorMaps(Maps):
+    """With depth in the place of metalness."""
+
+    orm_has_depth = True
 
 
 class MapSource(Protocol):

@@ -107,7 +107,9 @@ class CardCamera:
         front = frame.axes[2] / (2 * frame.reach[2])
         depth = places @ (self._size * front).astype(np.float32) + float((self._low - frame.centre) @ front)
         normals = vectors.unit((2 * normals - 1) @ frame.axes.T.astype(np.float32))
-        return CardPicture(colour, cover, normals, finish, glow[0] if glow else None, (depth + 0.5).clip(0, 1))
+        return CardPicture(
+            colour, cover, normals, finish, glow[0] if glow else None, (depth + 0.5).clip(0, 1)
+        )
 
     def _draw(self, layer: str, frame: Frame, pixels: int) -> Array:
         """(pixels, pixels, 4) BGRA bytes, on black."""
@@ -125,7 +127,9 @@ class CardCamera:
             "normal": to_linear(mesh.points["normal"] / 2 + 0.5),
             "position": to_linear((mesh.positions - self._low) / self._size),
         }.get(layer, np.ones_like(mesh.positions))
-        return core.NodePath(panda_mesh.geom_node("plant", mesh.with_points(colour=colours), self._states[look]))
+        return core.NodePath(
+            panda_mesh.geom_node("plant", mesh.with_points(colour=colours), self._states[look])
+        )
 
     def _scaled_glow(self, material: Material) -> Array:
         share = material.emission_strength / self.emission_strength

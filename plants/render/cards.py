@@ -123,7 +123,9 @@ class CrossedCards:
         mesh, size, cards = self.plant(variant), self.sizes[variant], []
         lean, centre = _LEAN * float(mesh.face_data["two_sided"].mean()), self._low[variant] + size / 2
         camera.aim(mesh)
-        *sides, top = (camera.picture(Frame(axes, centre, np.abs(axes) @ size / 2), pixels) for axes in _VIEWS)
+        *sides, top = (
+            camera.picture(Frame(axes, centre, np.abs(axes) @ size / 2), pixels) for axes in _VIEWS
+        )
         spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
         # How much of the upright cards the level one overshadows, from 0 to 1.
         shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
@@ -137,7 +139,10 @@ class CrossedCards:
         # Below the mean of what it shows, where a cap or a stone is widest.
         middle = top.mean(top.depth)
         height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
-        return [*cards, Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02))]
+        return [
+            *cards,
+            Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02)),
+        ]
 
     def mesh(self, cards: list[Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
         """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas.

@@ -13,7 +13,7 @@ import numpy as np
 
 from plants.geometry import vectors
 from plants.geometry.hashing import digest
-from plants.geometry.material import CLAMPED, Maps, RenderState, Texture
+from plants.geometry.material import CLAMPED, ImpostorMaps, RenderState, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.geometry.tangents import with_tangents
@@ -38,7 +38,7 @@ _OPAQUE = 0.1
 
 @dataclass(frozen=True)
 class _Grid:
-    """The atlas: square tiles in rows from the top left. Each variant has a run of them, its views and then its cards."""
+    """The atlas: square tiles in rows from the top left. Each variant has a run: its views, then its cards."""
 
     side: int
     tile: int
@@ -72,7 +72,9 @@ class _Captured:
     tiles: Array  # (run, layers, tile, tile, 4) bytes. The layers are colour, normal, ORM and any emission
 
 
-def impostors(scene: Scene, plan: AtlasPlan | None = None, report: Callable[[float], None] = lambda _: None) -> Scene:
+def impostors(
+    scene: Scene, plan: AtlasPlan | None = None, report: Callable[[float], None] = lambda _: None
+) -> Scene:
     """The same placements with impostors for plants. Their one material comes after the scene's own."""
     drawn = {number: pool for number, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not drawn:
@@ -95,7 +97,9 @@ def impostors(scene: Scene, plan: AtlasPlan | None = None, report: Callable[[flo
     return replace(scene, materials=materials, pools=tuple(pools))
 
 
-def _capture_all(species: list[CrossedCards], scene: Scene, grid: _Grid, report: LocalCallback) -> list[_Captured]:
+def _capture_all(
+    species: list[CrossedCards], scene: Scene, grid: _Grid, report: LocalCallback
+) -> list[_Captured]:
     camera, captured = CardCamera(scene), []
     wanted = [(each, variant) for each in species for variant in each.pictured]
     directions = view_directions(grid.views).reshape(grid.views, grid.views, 3)
@@ -169,7 +173,9 @@ def _material(captured: list[_Captured], grid: _Grid) -> CardMaterial:
     cells = tuple((top, left, grid.tile, grid.tile) for top, left in places)
     layers = np.zeros((captured[0].tiles.shape[1], grid.side, grid.side, 4), np.uint8)
     layers[1] = (128, 128, 255, 255)
-    for (top, left), tile in zip(places, (tile for variant in captured for tile in variant.tiles), strict=True):
+    for (top, left), tile in zip(
+        places, (tile for variant in captured for tile in variant.tiles), strict=True
+    ):
         layers[:, top : top + grid.tile, left : left + grid.tile] = tile
     sampler = replace(CLAMPED, max_lod=_LAST_MIP)
     colour, normal, orm, *glow = (Texture(digest(pixels), pixels, "impostors", sampler) for pixels in layers)
@@ -184,6 +190,6 @@ def _material(captured: list[_Captured], grid: _Grid) -> CardMaterial:
         state=RenderState(alpha_mode="mask"),
         roughness=round(float(np.mean([card.tile.roughness for _, card in cards])), 3),
         emission_strength=cards[0][1].tile.emission_strength,
-        map_source=Maps(normal, orm, glow[0] if glow else None, orm_has_depth=True),
+        map_source=ImpostorMaps(normal, orm, glow[0] if glow else None),
         lifts=tuple((cell, card.lift) for cell, card in cards),
     )

@@ -24,7 +24,11 @@ _ROOM = 1.05  # in a picture, for a level that has grown
 # Degrees round and up. None is square to a card, or one of an impostor's own views.
 _EYES = np.radians([(10, 5), (82, 5), (154, 5), (226, 5), (298, 5), (50, 35), (200, 35), (120, 80)])
 _FRONTS = np.column_stack(
-    [np.cos(_EYES[:, 0]) * np.cos(_EYES[:, 1]), np.sin(_EYES[:, 0]) * np.cos(_EYES[:, 1]), np.sin(_EYES[:, 1])]
+    [
+        np.cos(_EYES[:, 0]) * np.cos(_EYES[:, 1]),
+        np.sin(_EYES[:, 0]) * np.cos(_EYES[:, 1]),
+        np.sin(_EYES[:, 1]),
+    ]
 )
 
 
@@ -35,7 +39,8 @@ def silhouette_overlaps(full: Scene, levels: Sequence[Scene], pixels: Sequence[i
     """
     chosen = _chosen(full)
     subjects = [
-        (_alone(scene, meshes := [_mesh(scene, *plant) for plant in chosen]), meshes) for scene in (full, *levels)
+        (_alone(scene, meshes := [_mesh(scene, *plant) for plant in chosen]), meshes)
+        for scene in (full, *levels)
     ]
     sizes = [pixels[min(number, len(pixels) - 1)] for number in range(len(levels))]
     return call_clear_of_game(_on_drawing_thread, subjects, sizes)
@@ -96,7 +101,9 @@ def _silhouettes(camera: CardCamera, mesh: Geometry, frames: list[Frame]) -> Arr
     if not len(mesh.faces):
         return np.zeros((len(frames), _SAMPLES, _SAMPLES), bool)
     if is_impostor(mesh):
-        down, across = (np.indices((_SAMPLES, _SAMPLES), np.float32).reshape(2, -1, 1) + 0.5) * 2 / _SAMPLES - 1
+        down, across = (
+            np.indices((_SAMPLES, _SAMPLES), np.float32).reshape(2, -1, 1) + 0.5
+        ) * 2 / _SAMPLES - 1
         alphas = [
             impostor_alpha(mesh, f.centre + (across * f.axes[0] - down * f.axes[1]) * f.reach[0], f.axes[2])
             for f in frames

@@ -11,7 +11,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
 CORNER, VIEWS = "_impostor_corner", "_impostor_views"  # the point columns
-STEPS = 2  # by which a ray is moved to the depth that a view holds
+IMPOSTOR_TAG = "impostor"  # by which a Panda3D game finds the nodes that take the shader
 
 
 def is_impostor(mesh: Geometry) -> bool:
@@ -43,7 +43,7 @@ def nearest_views(front: Array, count: int) -> tuple[Array, Array]:
 
 def tile_corners(numbers: Array, side: int, tile: int) -> Array:
     """(n, 2): the top and the left, in pixels, of these tiles of a square atlas."""
-    return np.stack(np.divmod(numbers, side // tile), axis=-1) * tile
+    return np.asarray(np.stack(np.divmod(numbers, side // tile), axis=-1) * tile)
 
 
 def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
@@ -55,14 +55,17 @@ def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
     tile, places = round(share * side), (places - mesh.positions[point] + corner[:3]) / corner[3]
     numbers, weights = nearest_views(front, int(count))
     for direction, weight, (top, left) in zip(
-        view_directions(int(count))[numbers], weights, tile_corners(numbers + int(first), side, tile), strict=True
+        view_directions(int(count))[numbers],
+        weights,
+        tile_corners(numbers + int(first), side, tile),
+        strict=True,
     ):
         own, axes = np.s_[top : top + tile, left : left + tile], view_axes(direction)
         seen, ray = (places @ axes.T).astype(np.float32), (axes @ front).astype(np.float32)
         slope = ray[:2] / ray[2]
-        on_plane = met = seen[:, :2] - seen[:, 2:] * slope
-        for _ in range(STEPS):
-            met = on_plane + (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1)[:, None] * slope
+        # Where the ray crosses the view's plane, and then where it is at the depth that the view holds there.
+        met = seen[:, :2] - seen[:, 2:] * slope
+        met += (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1)[:, None] * slope
         alpha += weight * _read(material.texture.pixels[own][..., 3], met)
     return alpha
 

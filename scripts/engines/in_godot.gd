@@ -14,6 +14,8 @@ func _initialize() -> void:
 		for mesh in model.find_children("*", "MeshInstance3D"):
 			for surface in mesh.mesh.get_surface_count():
 				mesh.set_surface_override_material(surface, _material(mesh.mesh.surface_get_material(surface), view))
+		if view["impostor_shader"]:
+			load("res://impostor_godot4.gd").apply(model)
 		for node in [model, _camera(view), _sun(view)]:
 			port.add_child(node)
 		if view["floor"]:

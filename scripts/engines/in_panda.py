@@ -13,7 +13,7 @@ from panda3d import core
 from PIL import Image
 
 from plants.export.options import Options
-from plants.export.panda_graph import scene_node
+from plants.export.panda_graph import scene_node, shade_impostors
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -79,7 +79,7 @@ class Stage:
                 texture.minfilter = core.SamplerState.FT_linear
         if view["wind_shader"]:
             import_module("examples.walkthrough").add_wind(model, (0, 0))
-        return model
+        return shade_impostors(model) if view["impostor_shader"] else model
 
     def _floor(self, colour: list[float]) -> core.NodePath:
         corners = [(-200, -200, 0), (200, -200, 0), (200, 200, 0), (-200, 200, 0)]

@@ -37,6 +37,7 @@ class View:
     floor: Vector | None = None  # the linear colour of a plane at height 0
     level: int = 0  # of a .bam or .egg
     wind_shader: bool = False  # with the shipped shader, and no wind
+    impostor_shader: bool = True  # on any impostors
     mipmaps: bool = True
 
 
@@ -57,7 +58,7 @@ def in_godot(views: Sequence[View], godot: str, renderer: str = "forward_plus") 
         Path(project, "project.godot").write_text("config_version=5\n")
         for file in {
             _HERE / "in_godot.gd",
-            _SHADERS / "wind_godot4.gdshader",
+            *_SHADERS.glob("*_godot4.gd*"),
             *(Path(v.model) for v in views),
         }:
             shutil.copy(file, project)

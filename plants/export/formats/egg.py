@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from plants.encoding.columns import binormals, grouped_triangles, wind_motion, wind_uv
+from plants.encoding.columns import binormals, grouped_triangles, impostor_columns, wind_motion, wind_uv
 from plants.encoding.panda_samplers import sampler_settings
 from plants.encoding.panda_stages import LEAF_DEPTH_OFFSET, Stage, pbr_values, stages
 from plants.export import names
@@ -24,6 +24,7 @@ from plants.geometry.material import Material
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.scene.back_faces import with_backs
+from plants.scene.impostor_views import IMPOSTOR_TAG, is_impostor
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,8 @@ def _write_mesh(stream: BinaryIO, mesh: Geometry, materials: _Looks, pool: str) 
         return
     if materials.simplepbr:  # a <BFace> would keep its front's signed tangents
         mesh = with_backs(mesh)
+    if is_impostor(mesh):
+        stream.write(f"<Tag> {IMPOSTOR_TAG} {{ 1 }}\n".encode())
     stream.write(f"<VertexPool> {pool} {{\n".encode())
     _write_vertices(stream, mesh, materials.simplepbr)
     stream.write(b"}\n")
@@ -184,6 +187,8 @@ def _write_vertices(stream: BinaryIO, mesh: Geometry, simplepbr: bool) -> None:
         if (motion := wind_motion(points)) is not None:
             # An <AUX> always has four numbers.
             text += entry("<AUX> wind_motion", fields(motion) + " 0" * (4 - motion.shape[1]))
+    for name, column in impostor_columns(points, simplepbr).items():
+        text += entry(f"<AUX> {name}", fields(column, 7))
     write_rows(stream, "<Vertex> {0} {{ " + text + " }}\n", columns)
 
 

@@ -98,6 +98,11 @@ def _corners(first: int, count: int) -> Array:
 FORMAT = Format(
     "Wavefront OBJ",
     ModelFiles(
-        _write, has_levels=False, has_instances=False, has_colliders=lambda _: False, has_tangents=False
+        _write,
+        has_levels=False,
+        has_instances=False,
+        has_colliders=lambda _: False,
+        has_tangents=False,
+        has_impostors=False,
     ),
 )
