@@ -20,7 +20,7 @@ class BarkMasks(NamedTuple):
 def _furrowed(s: Sheet) -> BarkMasks:
     """Ridges that part and join again, broken across into blocks."""
     x = s.x + 0.008 * s.rough("wander", 9, 11) + 0.0025 * s.noise("nicks", 30, 44)
-    number, before, after = s.strips("ridges", 12, 5, 0.62, x)
+    number, before, after = s.strips("ridges", 12, 3, 0.62, x)
     shifts = lattice(12, 1, "breaks").ravel()[number]
     blocks = s.cells("blocks", 6, 7, x, s.y + shifts + 0.01 * s.rough("breaks", 22, 9))
     breaks = smoothstep(0.07, 0.0, blocks.edge) * smoothstep(-0.2, 0.7, s.noise("open", 14, 9))
