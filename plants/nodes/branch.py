@@ -55,7 +55,8 @@ class Branch(BranchSettings, ColliderSettings, Node):
         trees = grow_trees(self, context)
         stems = trees.trunks.stems
         mesh = _with_children(Bough(trees, trees.trunks), context)
-        mesh = mesh.with_faces(_collision=np.full(len(mesh.faces), HAS_COLLIDER, np.int8))
+        marks = mesh.face_data.get("_collision", np.zeros(len(mesh.faces), np.int8))
+        mesh = mesh.with_faces(_collision=np.where(marks, marks, np.int8(HAS_COLLIDER)))
         if context.scope.detail == COLLISION:
             solid = trunk_colliders(stems)
             mesh = merge([mesh, solid.with_faces(_collision=np.full(len(solid.faces), COLLIDER, np.int8))])
