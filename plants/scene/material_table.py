@@ -16,6 +16,7 @@ from plants.scene.texels import baked_pixels, shrink_texture
 _SAMPLES = 20_000  # faces of one mesh that its tiles are measured on
 _UNSEEN = 0.02  # metres, for a tile that is on none of them
 _CLOSE_UP = 4  # a hero's own tiles are seen from this many times nearer
+_HERO_REPAINT = 2  # times the pixels along each side, for its painted textures that tile
 _NAMES = {
     (False, False): "atlas",
     (True, False): "atlas_two_sided",
@@ -31,8 +32,8 @@ class MaterialTable:
         self, geometry: Geometry, plan: AtlasPlan | None = None, hero: Geometry | None = None
     ) -> None:
         plan = plan or AtlasPlan()
-        spans = _tile_spans(hero, _CLOSE_UP, plan) if hero is not None else {}
-        spans |= _tile_spans(geometry, 1, plan)
+        close = _tile_spans(hero, _CLOSE_UP, plan) if hero is not None else {}
+        spans = close | _tile_spans(geometry, 1, plan)
         self.uv_rects: dict[Material, tuple[float, float, float, float]] = {}
         self.numbers: dict[Material, int] = {}
         materials: list[Material] = []
@@ -50,7 +51,8 @@ class MaterialTable:
                 materials.append(packed.material)
         for material in filter(_stands_alone, spans):
             self.numbers[material] = len(materials)
-            materials.append(_standalone_material(material, plan.size))
+            own = _repainted(material) if material in close else material
+            materials.append(_standalone_material(own, plan.size))
         self.materials = tuple(materials)
 
     def covers(self, geometry: Geometry) -> bool:
@@ -112,6 +114,22 @@ def _measure_spans(mesh: Geometry, count: int) -> np.ndarray:
 
 def _stands_alone(material: Material) -> bool:
     return material.separate or material.state.alpha_mode == "blend"
+
+
+def _repainted(material: Material) -> Material:
+    if not (material.texture and material.texture.repaint):
+        return material
+    texture = material.texture.enlarged(_HERO_REPAINT)
+    return replace(material, texture=texture, map_source=_RepaintedMaps(material.map_source))
+
+
+@dataclass(frozen=True)
+class _RepaintedMaps:
+    source: MapSource
+
+    def load(self) -> Maps:
+        textures: Sequence[Texture | None] = list(vars(self.source.load()).values())
+        return Maps(*(texture and texture.enlarged(_HERO_REPAINT) for texture in textures))
 
 
 def _standalone_material(material: Material, longest: int) -> Material:

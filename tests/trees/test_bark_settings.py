@@ -38,6 +38,11 @@ def test_a_change_of_colour_keeps_the_maps():
     assert brown.texture != grey.texture and brown.maps.normal == grey.maps.normal
 
 
+def test_a_hero_has_finer_bark_and_still_one_material():
+    (bark,) = plants.generate(trunk(bark="ringed"), detail="hero")._build.scene.materials
+    assert bark.texture.pixels.shape == bark.maps.normal.pixels.shape == (1024, 512, 4)
+
+
 def test_an_image_replaces_the_paint_and_brings_its_maps(image):
     bark = bark_of(trunk(image=image))
     assert (bark.texture.pixels[..., :3] == (200, 40, 40)).all()
