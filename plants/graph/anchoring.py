@@ -52,7 +52,12 @@ def run_per_anchor(context: Context, parent: Attachment, run: Callable[[Context]
         result = context.result(source, scope.at_detail(detail))
         if result.geometry.is_empty:
             return Geometry()
-        geometry = result.geometry if passes_on else _to_anchors(result.geometry, result.anchors)
+        geometry = result.geometry
+        if not passes_on:
+            # A node may scale a thing's own swing, but not that of the limb which carries it.
+            if "_sway" in geometry.points:
+                geometry = _with_more_sway(geometry, _wind_at(parent, result.anchors), -1)
+            geometry = _to_anchors(geometry, result.anchors)
         supplied.append((geometry.positions, result.geometry.positions))
         return _match_anchors(geometry, result.anchors["id"], anchors["id"])
 
@@ -65,9 +70,10 @@ def run_per_anchor(context: Context, parent: Attachment, run: Callable[[Context]
     geometry = replace(context.realise(geometry), pools=())
     if passes_on or not len(geometry):
         return geometry
+    held = _wind_at(parent, anchors)
     if "wind" not in geometry.points:
-        geometry = geometry.with_points(wind=anchors["wind"][geometry.plants])
-    moved = _from_anchors(geometry, anchors)
+        geometry = geometry.with_points(wind=held["wind"][geometry.plants])
+    moved = _with_more_sway(_from_anchors(geometry, anchors), held, 1)
     # Going there and back rounds, which a footprint could magnify. So points that stayed put stay exactly.
     if supplied and np.array_equal(geometry.positions, np.concatenate([local for local, _ in supplied])):
         return moved.with_points(position=np.concatenate([placed for _, placed in supplied]))
@@ -77,6 +83,19 @@ def run_per_anchor(context: Context, parent: Attachment, run: Callable[[Context]
 def anchors_of(elements: Table, positions: Array, rotations: Array) -> Table:
     """`ANCHORS` for the elements that a node has placed on its parent."""
     return ANCHORS.select({**elements, "position": positions, "rotation": rotations})
+
+
+def _wind_at(parent: Attachment, anchors: Table) -> Table:
+    """The point columns of something stiff at each anchor."""
+    plants = np.arange(tables.rows(anchors), dtype=np.int32)
+    return parent.carry(Geometry.of(anchors["position"], plant=plants, wind=anchors["wind"]), anchors).points
+
+
+def _with_more_sway(geometry: Geometry, held: Table, sign: int) -> Geometry:
+    if "_sway" not in held:
+        return geometry
+    more = np.take(sign * held["_sway"], geometry.plants, axis=0)
+    return geometry.with_points(_sway=geometry.points.get("_sway", 0) + more)
 
 
 def _scales(anchors: Table) -> Array:

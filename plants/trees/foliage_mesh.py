@@ -10,6 +10,7 @@ from plants.geometry.combine import merge, repeat
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import deform, transform_plants
+from plants.geometry.wind import without_plant_sizes
 from plants.kitbash import posing
 from plants.kitbash.stitching import tint_elements
 from plants.trees.budget import Cards
@@ -126,7 +127,7 @@ def _twigs(sprays: Sprays) -> Iterator[tuple[Geometry, Array]]:
         twig = sprays.sets[twigs].index.copies(np.array([variant]))
         if len(twig.faces):
             yield (
-                replace(twig, sockets={}, face_data=_own(twig)),
+                replace(without_plant_sizes(twig), sockets={}, face_data=_own(twig)),
                 np.flatnonzero(sprays.table["twig"] == number),
             )
 

@@ -47,11 +47,16 @@ class Vertices:
         reach = 0.05 * (self.second[:, 0] * self.size)[:, None] * (1 - large)
         gust = 0.75 + 0.25 * np.sin(0.6 * time)
         swing = np.sin(np.multiply((2.1, 1.5, 2.7), time) + (turn + 2 * np.pi * self.fourth[:, 1])[:, None])
-        ripple = np.sin(np.multiply((7.1, 8.9, 11.3), time) + (self.local @ (3.1, 4.3, 3.7))[:, None])
+        ripple, flutter = (self.local @ (3.1, 4.3, 3.7))[:, None], self.flutter[:, None]
+        shiver = flutter.clip(-0.04, 0.04)
+        leaf = shiver * np.sin(np.multiply((7.1, 8.9, 11.3), time) + ripple)
+        leaf += (flutter - shiver) * np.sin(
+            np.multiply((2.5, 1.9, 3.1), time) + turn[:, None] + 0.15 * ripple
+        )
         return (
             reach * ((1 - large) * trunk(time) + large * trunk(time / 2)),
             gust * self.limb[:, None] * (1, 0.5, 0.6) * swing,
-            gust * self.flutter[:, None] * (0.5, 0.5, 0.7) * ripple,
+            gust * leaf * (1, 0.5, 0.6),
         )
 
     def offsets(self, time):

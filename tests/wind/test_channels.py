@@ -66,7 +66,7 @@ def test_the_trunk_the_limb_and_the_leaf_each_have_a_motion_of_their_own(gallows
     x, _, z = found.world.T
     assert np.array_equal(trunk > 0, z > 0) and 0.15 < trunk.max() < 0.25
     assert np.array_equal(limb > 0, x > 0) and 0.08 < limb.max() < 0.13
-    assert np.array_equal(leaf > 0, x > 3) and 0.04 < leaf.max() < 0.06
+    assert np.array_equal(leaf > 0, x > 3) and 0.04 < leaf.max() < 0.08
     # The phasor (0.06, -0.08), as a share of a turn.
     assert found.fourth[x > 0, 1] == pytest.approx(0.8524, abs=1e-4)
 

@@ -23,11 +23,15 @@ vec3 breeze(float time, float turn, float weight, vec4 motion, float scale, vec3
 	float size = motion.x * scale;
 	float large = size / (size + 8.0);
 	vec2 bend = 0.05 * size * (1.0 - large) * weight * mix(trunk(time, turn), trunk(0.5 * time, turn), large);
-	vec3 limb = motion.z * vec3(1.0, 0.5, 0.6) * sin(vec3(2.1, 1.5, 2.7) * time + turn + 6.2831853 * motion.w);
+	vec3 limb = motion.z * scale * sin(vec3(2.1, 1.5, 2.7) * time + turn + 6.2831853 * motion.w);
+	// A leaf shivers by up to 4 cm. The rest, as on a frond, is a long slow wave.
+	float flutter = (motion.y - 0.5) * scale;
+	float shiver = clamp(flutter, -0.04, 0.04);
 	float ripple = dot(point, vec3(3.1, 4.3, 3.7));
-	vec3 leaf = (motion.y - 0.5) * vec3(0.5, 0.5, 0.7) * sin(vec3(7.1, 8.9, 11.3) * time + ripple);
+	vec3 leaf = shiver * sin(vec3(7.1, 8.9, 11.3) * time + ripple);
+	leaf += (flutter - shiver) * sin(vec3(2.5, 1.9, 3.1) * time + turn + 0.15 * ripple);
 	float gust = 0.75 + 0.25 * sin(0.6 * time);
-	return vec3(bend, 0.0) + scale * gust * (limb + leaf);
+	return vec3(bend, 0.0) + gust * vec3(1.0, 0.5, 0.6) * (limb + leaf);
 }
 
 void vertex() {
