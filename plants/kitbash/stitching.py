@@ -28,7 +28,9 @@ def stitch_copies(
     else:
         holder, held, points = own, rows, sized(own.sizes, rows, mesh.positions)
     positions = holder.placed(held, points).reshape(-1, 3)
-    copies = repeat(without_plant_sizes(mesh), rows).with_points(wind=holder.wind(held, points[2]).reshape(-1))
+    copies = repeat(without_plant_sizes(mesh), rows).with_points(
+        wind=holder.wind(held, points[2]).reshape(-1)
+    )
     if "normal" in copies.points or "normal" in copies.corner_data:
         # Stored normals turn exactly with the element, and only the rest of its change is estimated.
         copies = transform_plants(copies, own.pose.rotation, own.pose.origin)

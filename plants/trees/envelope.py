@@ -17,6 +17,7 @@ from plants.trees.settings import BranchSettings
 from plants.trees.stems import Stems
 
 _LEAST = 0.12  # of its length: a stem that has less room than this does not grow
+_SOME_ROOM = 0.3  # of its length
 _RAGGED = 0.5  # of the crown's radius: how far limbs pass it, at a `ragged` of 1
 
 
@@ -65,7 +66,11 @@ def room_of(branch: BranchSettings, context: Context, trees: Table, trunks: Stem
 def clipped(stems: Stems, room: Room, is_trunk: bool) -> Stems:
     """Each stopped where it first leaves the room, and without those that have none. Trunks always stay."""
     centres, plants = stems.rings["centre"], stems["plant"]
-    beyond = room.beyond(centres, plants, stems["bulge"])
+    # Trunks stop short, and leave the outline to their limbs.
+    beyond = room.beyond(centres, plants, stems["bulge"] * 0.5 - 1 if is_trunk else stems["bulge"])
+    if not is_trunk:  # what starts near a ragged edge still gets some room, or its parent would end bare
+        wanted = beyond[:, 0] + _SOME_ROOM * stems["length"]
+        beyond = beyond - wanted.clip(0, 1.5 * room.slack[plants])[:, None]
     is_main = (stems["fork_of"] < 0) & is_trunk
     # Only what comes down through the floor is stopped by it.
     floor = np.minimum(room.floor[plants], centres[np.arange(len(stems)), stems["first"], 2] - 1e-6)

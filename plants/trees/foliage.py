@@ -46,6 +46,8 @@ def place_sprays(
     if not context.sources():
         context.warn("it has no twig to show. Add a Branch with leaves, or a leafy Part, under it.")
     count, buds = tables.rows(trees), sprout(foliage, context, stems)
+    is_dead = buds["vigour"] < 1 - buds["health"]
+    buds["health"] = foliage.health.over(buds) * ~is_dead
     # Where things go is measured in high summer, so that neither season nor health moves them.
     summer = measures([twig_set(foliage, context, 0.5, 1)])
     variant = (hashing.hashed("variant", buds["id"]) % np.uint64(foliage.variants)).astype(np.intp)
@@ -69,7 +71,6 @@ def place_sprays(
         "area": scale**2 * summer["cover"][variant],
         "limb": limbs[buds["parent"]],
         "bough": stems["id"][buds["parent"]],
-        "is_dead": buds["vigour"] < 1 - buds["health"] + (buds["health"] <= 0),
         **{
             name: getattr(foliage, name).over(buds)
             for name in ("face_out", "roll", "tint", "flex", "pruning")
@@ -83,7 +84,7 @@ def place_sprays(
     table["light"] = light
     table = tables.take(table, light >= table["pruning"] * (0.5 + hashing.uniform("shade", table["id"])))
     table |= _centres(table, count)
-    sets, numbers = twig_sets(foliage, context, table["season"], table["health"] * ~table["is_dead"])
+    sets, numbers = twig_sets(foliage, context, table["season"], table["health"])
     twig = numbers * foliage.variants + table["variant"]
     area = table["scale"] ** 2 * measures(sets)["cover"][twig] if sets else table["area"]
     return Sprays(foliage, table | {"face": _faces(table), "twig": twig, "area": area}, sets)

@@ -20,6 +20,7 @@ from plants.trees.tree import Trees
 
 _GAP = 0.001  # of a card's length, between its two sides, for renderers that draw backs
 _FLUTTER = 0.07  # of its length: how far a card's tip flutters at a flex of 1
+_UNDERSIDE = 0.4  # how much darker the underside of a clump is, which is finer than the shade's grid
 _STIFFNESS = 0.3
 _UP = np.array([0, 0, 1], np.float32)
 _COOL, _WARM = np.array([0.55, 0.42, 0.35], np.float32), np.array([0.0, 0.12, 0.6], np.float32)
@@ -57,8 +58,10 @@ def mesh_cards(trees: Trees, sprays: Sprays, drawn: Cards) -> Geometry:
     )
     # The end that is held lies deeper in the shade.
     depth = (0.72 + 0.28 * (shapes[..., 2] / shapes[..., 2].max(axis=1, keepdims=True)).clip(0) ** 0.5)[kind]
+    normals = _soft_normals(table, positions, sprays.foliage.softness)
+    depth *= 1 - np.float32(_UNDERSIDE * trees.trunks.branch.occlusion) * (0.7 - normals[..., 2]).clip(0, 1)
     columns = {
-        "normal": _soft_normals(table, positions, sprays.foliage.softness),
+        "normal": normals,
         "uv": uvs.take(kind, axis=0),
         "colour": _tints(trees, table)[:, None] * depth[..., None],
         "wind": trees.bend_weights(positions[..., 2], table["plant"][:, None]),
@@ -101,7 +104,7 @@ def _soft_normals(table: Table, positions: Array, softness: float) -> Array:
     crown[..., 2] /= table["stretch"][:, None]
     crown = vectors.unit(crown)
     mass = vectors.unit(
-        crown + vectors.unit(positions - table["clump"][:, None]) * np.float32(0.8) + _UP * 0.7
+        crown + vectors.unit(positions - table["clump"][:, None]) * np.float32(0.8) + _UP * 0.6
     )
     own = table["face"] * np.sign(vectors.dot(table["face"], mass[:, 0]) + np.float32(1e-6))[:, None]
     return vectors.unit(mass * np.float32(softness) + own[:, None] * np.float32(1 - softness))

@@ -112,9 +112,10 @@ def _fork_turns(branch: BranchSettings, table: Table, is_trunk: bool) -> Array:
     """(n, 4) for each fork: the way that it leaves, as sideways and upward shares; its angle, and its source's."""
     ids = table["id"]
     bearing = hashing.uniform("side", ids) * 2 * np.pi
-    angle, own = np.radians(branch.fork_angle.over(table)), 0.5 + 0.25 * hashing.uniform("own", ids)
-    # Limbs fork mostly to the side, where they do not shade one another.
-    way = vectors.unit(np.column_stack([np.cos(bearing), np.sin(bearing) * (1 if is_trunk else 0.5)]), (1, 0))
+    angle, own = np.radians(branch.fork_angle.over(table)), 0.5 + 0.18 * hashing.uniform("own", ids)
+    # A stem that leans forks mostly to the side, so that neither shades the other.
+    rise = np.where(is_trunk & (table["tier"] == 1), 1, 0.45)
+    way = vectors.unit(np.column_stack([np.cos(bearing), np.sin(bearing) * rise]), (1, 0))
     return np.column_stack([way, angle * own, angle * (own - 1)]).astype(np.float32)
 
 

@@ -24,8 +24,8 @@ _SWELL = 1.4
 def candidates(trees: Trees, level: Level) -> dict[str, Array]:
     """Every ring that a level could have, in order along each stem.
 
-    Each has its `stem`, `plant`, `share` and `radius`; the tolerance below which it is `worth` keeping; how much
-    `fine`r than its tree's tolerance it is meshed; its `swell` and `flare`; and whether it `opens` or `closes` its stem.
+    Each has its `stem`, `plant`, `share`, `radius`, `swell` and `flare`, and whether it `opens` or `closes` its stem.
+    It is `worth` keeping below some tolerance, and is meshed at `fine` times its tree's.
     """
     stems, rows = level.stems, np.arange(len(level.stems))
     begin, stop, step = stems.begin, stems["stop"], 1 / stems.segments

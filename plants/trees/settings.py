@@ -190,6 +190,9 @@ class CardSettings:
         0.8, "Turns its normals out of the crown, so that it is lit as a mass.", group="Cards"
     )
     tint: Varying = _share(0.3, "How much the shade differs from one bough to the next.", "Cards")
+    health: Varying = _share(
+        "@health", "That of its twigs: at 0 they are dead. `@health` is the parent's.", "Cards"
+    )
     flex: Varying = _share(0.5, "How much it flutters in the wind.", "Cards")
 
 

@@ -31,7 +31,7 @@ def sprout(
     passed = {name: parent[name] for name in ("id", "plant", "length", "size", "bulge", "vigour", *INHERITED)}
     passed["parent"] = np.arange(len(parent))
     wanted = settings.count.over(passed)
-    counts = np.floor(wanted * parent["size"] ** 0.8 + hashing.uniform("count", parent["id"]))
+    counts = np.floor(wanted * parent["size"] ** 0.7 + hashing.uniform("count", parent["id"]))
     counts = np.where(parent["is_stub"], 0, counts.clip(np.minimum(wanted, 1), wanted)).astype(np.intp)
     context.reserve(float(counts.sum()) * _LEAST_TRIANGLES)
     salt, jitter = context.node.salt, settings.jitter.over(passed)

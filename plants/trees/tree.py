@@ -85,7 +85,7 @@ class Trees:
         if self._shade is None:
             return np.ones(len(points), np.float32)
         # Leaves pass light on, and even the outermost see only part of the sky.
-        light = np.minimum(self._shade.light(points, plants) * np.float32(1.3), 1)
+        light = np.minimum(self._shade.light(points, plants) * np.float32(1.4), 1) ** np.float32(1.3)
         return np.asarray(1 - np.float32(self.trunks.branch.occlusion) * (1 - light))
 
     def bend_weights(self, heights: Array, plants: Array) -> Array:
