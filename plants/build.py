@@ -73,15 +73,15 @@ class Build:
             return Geometry()
         return self.evaluator.evaluate(self._node, COLLISION).geometry
 
-    def cards(self, scene: Scene | None = None) -> Scene:
+    def cards(self, scene: Scene | None = None, full: Scene | None = None) -> Scene:
         """One of its scenes, by default the first, with each plant replaced by crossed cards."""
         from plants.render.cards import crossed_cards
 
         self.report("Baking cards", 0.0)
-        return crossed_cards(scene or self.scene, self.plan)
+        return crossed_cards(scene or self.scene, self.plan, full)
 
-    def impostors(self, scene: Scene | None = None) -> Scene:
+    def impostors(self, scene: Scene | None = None, apart: bool = False) -> Scene:
         """One of its scenes, by default the first, with each plant replaced by an impostor."""
         from plants.render.impostors import impostors
 
-        return impostors(scene or self.scene, self.plan, partial(self.report, "Baking impostors"))
+        return impostors(scene or self.scene, self.plan, partial(self.report, "Baking impostors"), apart)

@@ -98,11 +98,12 @@ class Job:
     def variant_models(self, name: str, last: str | None = None) -> dict[str, Model]:
         """Each variant alone at the origin, by what it adds to a file's name. The rest is under ""."""
         layout, name = self._layout(last), names.mesh_name(name)
-        tiles, materials = tuple(layout.tiles(name)), layout.materials
+        tiles, materials = tuple(layout.tiles(name)), self._meshes[-1].materials
         models = {"": Model(name, materials, tiles)} if tiles or not layout.pools else {}
         for piece in self._reporting([piece for pool in layout.pools for piece in layout.variants(pool)]):
             label = piece.name.removeprefix(self.options.engine.prefix)
-            models[f"_{label}"] = Model(f"{name}_{label}", materials, (piece.unplaced(),))
+            model = Model(f"{name}_{label}", layout.materials, (piece.unplaced(),))
+            models[f"_{label}"] = model.with_own_last_material(len(materials)) if last else model
         return models
 
     @contextmanager
@@ -186,10 +187,11 @@ class Job:
     def _last_level(self, name: str) -> Scene:
         if not any(len(pool.prototypes) for pool in self.scene.pools):
             self.warn(f"only scattered plants become {name}, and there are none.")
+        usual = self._meshes[min(max(-self._detail, 0), len(self._meshes) - 1)]  # the first after a hero
         if name == "cards":  # of the level that they take over from
-            return with_maps(self.build.cards(self._meshes[-1]), self.options)
-        # Of the first level after a hero. They cannot do without their maps, which hold their depth.
-        return self.build.impostors(self._meshes[min(max(-self._detail, 0), len(self._meshes) - 1)])
+            return with_maps(self.build.cards(self._meshes[-1], usual), self.options)
+        # These cannot do without their maps, which hold their depth.
+        return self.build.impostors(usual, apart=self.options.layout == "variants")
 
     def _layout(self, last: str | None) -> Layout:
         if last not in self._layouts:

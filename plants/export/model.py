@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+import numpy as np
+
 from plants.geometry.blocks import parallel_map
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -61,6 +63,14 @@ class Model:
             for piece in self.pieces
         )
         return Model(self.name + suffix, self.materials, tuple(pieces))
+
+    def with_own_last_material(self, kept: int) -> Model:
+        """Of one piece. After the first `kept` materials, it has only the one that its last level uses."""
+        (piece,) = self.pieces
+        mesh = piece.levels[-1]()
+        materials = (*self.materials[:kept], *(self.materials[number] for number in mesh.face_materials[:1]))
+        mesh = replace(mesh, materials=materials).with_faces(material=np.full_like(mesh.face_materials, kept))
+        return Model(self.name, materials, (replace(piece, levels=(*piece.levels[:-1], lambda: mesh)),))
 
     def parted(self) -> tuple[Model, Model]:
         """Without its colliders, and its colliders as ordinary meshes."""

@@ -1,4 +1,4 @@
-"""A last level of detail: each plant as pictures of itself on three crossed cards, two upright and one level.
+"""A last level of detail: each plant as pictures of itself on crossed cards, some upright and one level.
 
 A card carries the normals of what it shows, so that it takes any light much as the mesh does.
 """
@@ -23,11 +23,14 @@ from plants.render.host import call_clear_of_game
 from plants.scene import atlas
 from plants.scene.card_lift import CardMaterial, brightened
 from plants.scene.cells import AtlasPlan
+from plants.scene.impostor_views import view_axes
 from plants.scene.scene import Scene
 
 CAPTURED_VARIANTS = 16  # variants of a species; the others borrow from the one most like them in outline
 _PIXELS, _TREE_PIXELS = 112, 240  # with the atlas's margins, 128 and 256
-TREE_SIZE = 3.0  # metres across or up, from which a plant is seen large even from afar
+_TREE_SIZE = 3.0  # metres across or up, from which a plant is seen large even from afar
+# From between two upright cards, a plant has 71% of its width. From between three it has 87%.
+_UPRIGHT, _TREE_UPRIGHT = 2, 3
 _CUT_OUT = RenderState(alpha_mode="mask")
 _THICKNESS = (
     0.004  # of the plant's size, between a card's sides: a ray tracer shades faces that coincide black
@@ -44,8 +47,6 @@ _SHADES, _LIFTS = (
     (0.05, 0.22),
     (1.25, 2.6),
 )  # and of an upright one, from the shade of grass to that of a stone
-# Each card's right, up and front, as axes of the plant.
-_VIEWS = np.array([[(1, 0, 0), (0, 0, 1), (0, -1, 0)], [(0, 1, 0), (0, 0, 1), (1, 0, 0)], np.eye(3)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)] * 2)  # the front, and again for the back
 _SIDES = np.repeat([1, -1], 4)[:, None]
 _TRIANGLES = np.array([(0, 1, 2), (0, 2, 3), (4, 6, 5), (4, 7, 6)])
@@ -60,12 +61,17 @@ class Card:
     depth: float  # where it stands in the plant's box, from 0 at the back to 1 at the front
 
 
-def crossed_cards(scene: Scene, plan: AtlasPlan | None = None) -> Scene:
-    """The same placements with cards for plants. Their one cut-out material comes after the scene's own."""
+def crossed_cards(scene: Scene, plan: AtlasPlan | None = None, full: Scene | None = None) -> Scene:
+    """The same placements with cards for plants. Their one cut-out material comes after the scene's own.
+
+    Trees are pictured from `full`, a finer level of the scene, since thinning leaves gaps in a crown.
+    """
     species = {n: CrossedCards(pool) for n, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not species:
         return scene
-    captured = call_clear_of_game(_capture, species, scene)
+    if full:
+        species |= {n: CrossedCards(full.pools[n]) for n, each in species.items() if each.is_tree}
+    captured = call_clear_of_game(_capture, species, full or scene)
     distinct = {card.tile: card for cards in captured.values() for card in cards}
     spans, lifts = zip(*((card.span, card.lift) for card in distinct.values()), strict=True)
     packed = atlas.pack(tuple(distinct), spans, plan or AtlasPlan(), "cards")
@@ -100,10 +106,17 @@ class CrossedCards:
         # Even about the stem, so that the cards cross there and a borrowed picture stands in its place.
         reach = np.maximum(-low, high)[:, :2] * 1.02 + 1e-6
         height = high[:, 2:] - low[:, 2:] + 1e-6
-        self._low = np.hstack([-reach, low[:, 2:]])
         self.sizes = np.hstack([2 * reach, height * 1.02])
         self._present = np.unique(pool.prototypes.plants[pool.prototypes.faces.firsts])
-        self.is_tree = bool(self.sizes[self._present].max(axis=1).mean() * self._scale >= TREE_SIZE)
+        self.is_tree = bool(self.sizes[self._present].max(axis=1).mean() * self._scale >= _TREE_SIZE)
+        self.axes = _card_axes(_TREE_UPRIGHT if self.is_tree else _UPRIGHT)
+        self._centres = np.hstack([0 * reach, low[:, 2:] + self.sizes[:, 2:] / 2])
+        # (variants, cards, 3) from its centre to the sides of each card's frame.
+        self._reaches = np.einsum("cij,vj->vci", np.abs(self.axes), self.sizes / 2)
+        for number in np.flatnonzero(np.abs(self.axes[:, 0]).max(axis=1) < 0.99):  # those that cross the box
+            widest = np.zeros(pool.variants, np.float32)
+            np.maximum.at(widest, self._shapes.plants, np.abs(self._shapes.positions @ self.axes[number, 0]))
+            self._reaches[:, number, 0] = widest * 1.02 + 1e-6
         outline = np.log(self.sizes[:, :2] / self.sizes[:, 2:])
         ranked = self._present[np.argsort(outline[self._present].sum(axis=1), kind="stable")]
         count = min(most, len(ranked))
@@ -119,14 +132,13 @@ class CrossedCards:
         return self._index.copies(np.array([variant]))
 
     def cards(self, camera: CardCamera, variant: int, pixels: int) -> list[Card]:
-        """A variant's two upright cards and its level one. The camera is left aimed at it."""
+        """A variant's upright cards and its level one. The camera is left aimed at it."""
         mesh, size, cards = self.plant(variant), self.sizes[variant], []
-        lean, centre = _LEAN * float(mesh.face_data["two_sided"].mean()), self._low[variant] + size / 2
+        lean, reaches = _LEAN * float(mesh.face_data["two_sided"].mean()), self._reaches[variant]
+        frames = (Frame(axes, self._centres[variant], reach) for axes, reach in zip(self.axes, reaches, strict=True))
         camera.aim(mesh)
-        *sides, top = (
-            camera.picture(Frame(axes, centre, np.abs(axes) @ size / 2), pixels) for axes in _VIEWS
-        )
-        spans = list(map(tuple, (np.abs(_VIEWS[:, :2]) @ size * self._scale).clip(1e-4).tolist()))
+        *sides, top = (camera.picture(frame, pixels) for frame in frames)
+        spans = list(map(tuple, (2 * reaches[:, :2] * self._scale).clip(1e-4).tolist()))
         # How much of the upright cards the level one overshadows, from 0 to 1.
         shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
         lift = float(np.interp(shade, _SHADES, _LIFTS))
@@ -141,25 +153,25 @@ class CrossedCards:
         height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
         return [
             *cards,
-            Card(_tile(top, 0, 1, camera.emission_strength), spans[2], 0, _LIFT, max(height, 0.02)),
+            Card(_tile(top, 0, 1, camera.emission_strength), spans[-1], 0, _LIFT, max(height, 0.02)),
         ]
 
     def mesh(self, cards: list[Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
         """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas.
 
-        A variant has 24 points: four for the front of each card and four for its back, with the level card last.
+        A card has four points for its front and four for its back, and a variant's level card is its last.
         """
-        variants = np.repeat(self._present, len(_VIEWS))
-        views = np.arange(len(variants)) % len(_VIEWS)
-        own, axes = self.lenders[variants] * len(_VIEWS) + views, _VIEWS[views]
+        count = len(self.axes)
+        variants, views = np.repeat(self._present, count), np.tile(np.arange(count), len(self._present))
+        own, axes = self.lenders[variants] * count + views, self.axes[views]
         tilt, depth = np.array([(card.tilt, card.depth) for card in cards])[own].T[..., None, None]
         ups, fronts, size = axes[:, None, 1], axes[:, None, 2], self.sizes[variants, None]
-        shares = (
-            0.5 + (_CORNERS - 0.5) @ axes[:, :2] + (depth - 0.5) * fronts
-        )  # (cards, 8, 3), across the box
+        arms = axes * self._reaches[variants, views, :, None]
+        offsets = (2 * _CORNERS - 1) @ arms[:, :2] + (2 * depth - 1) * arms[:, None, 2]  # (cards, 8, 3)
         # Each side has faces of its own, since two-sided lighting would turn these normals to the ground.
         apart = fronts * _SIDES * _THICKNESS / 2 * size.max(axis=2, keepdims=True)
-        positions = self._low[variants, None] + shares * size + apart
+        positions = self._centres[variants, None] + offsets + apart
+        heights = (0.5 + offsets[..., 2] / size[..., 2]).clip(0, 1)
         uv_rect = uv_rects[own][:, None]
         columns = {
             "normal": np.cos(tilt) * fronts * _SIDES + np.sin(tilt) * ups,
@@ -170,13 +182,20 @@ class CrossedCards:
             name: column.reshape(len(own) * 8, -1).astype(np.float32) for name, column in columns.items()
         }
         points["plant"] = np.repeat(variants, 8).astype(np.int32)
-        points |= card_columns(self._shapes, self._variants, points["plant"], shares[..., 2].reshape(-1))
+        points |= card_columns(self._shapes, self._variants, points["plant"], heights.reshape(-1))
         triangles = (_TRIANGLES + 8 * np.arange(len(own))[:, None, None]).reshape(-1, 3)
         mesh = Geometry.of(positions, triangles, **points).with_faces(
             material=np.full(len(triangles), len(materials) - 1, np.int32),
             two_sided=np.zeros(len(triangles), bool),
         )
         return replace(mesh, materials=materials)
+
+
+def _card_axes(upright: int) -> Array:
+    """(cards, 3, 3): each one's right, up and front, as axes of the plant."""
+    turns = np.arange(upright) * np.pi / upright
+    fronts = np.column_stack([np.sin(turns), -np.cos(turns), 0 * turns]).round(12)
+    return np.array([*map(view_axes, fronts), np.eye(3)])
 
 
 def _tile(picture: CardPicture, tilt: float, lift: float, emission_strength: float) -> Material:

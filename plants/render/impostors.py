@@ -27,10 +27,10 @@ from plants.scene.impostor_views import CORNER, VIEWS, tile_corners, view_axes, 
 from plants.scene.scene import Scene
 
 _MOST_VARIANTS = 32  # that are pictured, of all species together
-_VIEW_COUNTS = ((1, 12), (6, 10), (math.inf, 8))  # up to so many variants have so many views along a side
-_TILE, _TREE_TILE = 56, 144  # pixels along a view: an atlas grows until it has these
+_VIEW_COUNTS = (12, 10, 8)  # along a side: the most that leave each view its pixels
+_TILE, _TREE_TILE = 48, 112  # pixels along a view: an atlas grows until it has these
 _SMALLEST_TILE, _LARGEST_TILE, _LARGEST_ATLAS = 16, 256, 4096
-_CARDS = 3
+_NAME = "impostors"  # impostor_godot4.gd knows a material by this ending
 _LAST_MIP = 4
 # Where translucency starts in the views' alpha. Godot's import repaints whatever has less than 20 of 255.
 _OPAQUE = 0.1
@@ -43,18 +43,25 @@ class _Grid:
     side: int
     tile: int
     views: int  # along a side
+    run: int  # tiles
 
     @staticmethod
-    def of(variants: int, wanted: int, plan: AtlasPlan) -> "_Grid":
-        views = next(views for most, views in _VIEW_COUNTS if variants <= most)
-        columns = math.ceil(math.sqrt(variants * (views**2 + _CARDS)))
-        side = plan.size or min(1 << (columns * wanted - 1).bit_length(), _LARGEST_ATLAS)
-        side = max(side, 1 << (columns * _SMALLEST_TILE - 1).bit_length())
-        return _Grid(side, min(side // columns, _LARGEST_TILE), views)
+    def of(species: list[CrossedCards], plan: AtlasPlan, apart: bool) -> "_Grid":
+        variants = sum(len(each.pictured) for each in species)
+        cards = max(len(each.axes) for each in species)
+        least = _TREE_TILE if any(each.is_tree for each in species) else _TILE
 
-    @property
-    def run(self) -> int:
-        return self.views**2 + _CARDS
+        def columns(views: int) -> int:
+            return math.ceil(math.sqrt((views**2 + cards) * (1 if apart else variants)))
+
+        def side_for(views: int, tile: int) -> int:
+            return 1 << (columns(views) * tile - 1).bit_length()
+
+        fewest = _VIEW_COUNTS[-1]
+        wanted = side_for(_VIEW_COUNTS[0] if variants <= 2 else fewest, least)
+        side = max(plan.size or min(wanted, _LARGEST_ATLAS), side_for(fewest, _SMALLEST_TILE))
+        views = next((views for views in _VIEW_COUNTS if side // columns(views) >= least), fewest)
+        return _Grid(side, min(side // columns(views), _LARGEST_TILE), views, views**2 + cards)
 
     @property
     def margin(self) -> int:
@@ -69,29 +76,39 @@ class _Captured:
     centre: Array
     radius: float
     cards: list[Card]
-    tiles: Array  # (run, layers, tile, tile, 4) bytes. The layers are colour, normal, ORM and any emission
+    tiles: Array  # (views and cards, layers, tile, tile, 4) bytes. The layers are colour, normal, ORM and any emission
 
 
 def impostors(
-    scene: Scene, plan: AtlasPlan | None = None, report: Callable[[float], None] = lambda _: None
+    scene: Scene,
+    plan: AtlasPlan | None = None,
+    report: Callable[[float], None] = lambda _: None,
+    apart: bool = False,
 ) -> Scene:
-    """The same placements with impostors for plants. Their one material comes after the scene's own."""
+    """The same placements with impostors for plants. Their material comes after the scene's own.
+
+    If they are to go `apart` into files of their own, each pictured variant has a material, with its own atlas.
+    """
     drawn = {number: pool for number, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not drawn:
         return scene
     most = min(max(_MOST_VARIANTS // len(drawn), 1), CAPTURED_VARIANTS)
-    species = {number: CrossedCards(pool, most) for number, pool in drawn.items()}
-    wanted = _TREE_TILE if any(each.is_tree for each in species.values()) else _TILE
-    grid = _Grid.of(sum(len(each.pictured) for each in species.values()), wanted, plan or AtlasPlan())
-    captured = call_clear_of_game(_capture_all, list(species.values()), scene, grid, LocalCallback(report))
-    materials, pools, start = (*scene.materials, _material(captured, grid)), list(scene.pools), 0
-    for number, each in species.items():
-        own = captured[start : start + len(each.pictured)]
-        firsts = (start + np.arange(len(own))) * grid.run
+    species = [CrossedCards(pool, most) for pool in drawn.values()]
+    grid = _Grid.of(species, plan or AtlasPlan(), apart)
+    captured = call_clear_of_game(_capture_all, species, scene, grid, LocalCallback(report))
+    groups = {f"v{n}_{_NAME}": [variant] for n, variant in enumerate(captured)} if apart else {_NAME: captured}
+    materials = (*scene.materials, *(_material(name, group, grid) for name, group in groups.items()))
+    pools, start = list(scene.pools), 0
+    for number, each in zip(drawn, species, strict=True):
+        rows = start + np.arange(len(each.pictured))
+        own, firsts = [captured[row] for row in rows], rows * (0 if apart else grid.run)
         cards = [card for variant in own for card in variant.cards]
-        mesh = _with_corners(each.mesh(cards, _card_rects(firsts, grid), materials), each, own)
+        mesh = _with_corners(each.mesh(cards, _card_rects(firsts, len(each.axes), grid), materials), each, own)
         views = np.column_stack([firsts, np.tile((grid.views, grid.tile / grid.side), (len(own), 1))])
-        mesh = mesh.with_points(**{VIEWS: views.astype(np.float32)[each.lenders[mesh.plants]]})
+        lenders = each.lenders[mesh.plants]
+        mesh = mesh.with_points(**{VIEWS: views.astype(np.float32)[lenders]}).with_faces(
+            material=(len(scene.materials) + apart * rows[lenders[mesh.faces.firsts]]).astype(np.int32)
+        )
         # A shader finds how the plant is turned from the level card's normal and tangent.
         pools[number], start = replace(pools[number], prototypes=with_tangents(mesh)), start + len(own)
     return replace(scene, materials=materials, pools=tuple(pools))
@@ -150,9 +167,9 @@ def _card_tile(card: Card, margin: int) -> Array:
     return np.pad(layers, ((0, 0), (margin, margin), (margin, margin), (0, 0)), "edge")
 
 
-def _card_rects(firsts: Array, grid: _Grid) -> Array:
+def _card_rects(firsts: Array, count: int, grid: _Grid) -> Array:
     """The (u, v, width, height) of each card of the variants whose runs start at these tiles."""
-    numbers = (firsts[:, None] + grid.views**2 + np.arange(_CARDS)).reshape(-1)
+    numbers = (firsts[:, None] + grid.views**2 + np.arange(count)).reshape(-1)
     top, left = (tile_corners(numbers, grid.side, grid.tile) + grid.margin).T / grid.side
     size = np.full(len(numbers), (grid.tile - 2 * grid.margin) / grid.side)
     return np.column_stack([left, 1 - top - size, size, size])
@@ -163,30 +180,26 @@ def _with_corners(mesh: Geometry, species: CrossedCards, captured: list[_Capture
     lenders = species.lenders[mesh.plants]
     scales = np.prod(species.sizes[mesh.plants] / species.sizes[species.pictured[lenders]], axis=1) ** (1 / 3)
     spheres = np.array([(*variant.centre, variant.radius) for variant in captured])[lenders] * scales[:, None]
-    sides = np.tile(np.repeat([0, 0, 0, 0, 1, -1], 4), len(mesh) // 24)
+    sides = np.resize(np.repeat([*[0, 0] * (len(species.axes) - 1), 1, -1], 4), len(mesh))
     corners = np.column_stack([mesh.positions - spheres[:, :3], spheres[:, 3] * sides])
     return mesh.with_points(**{CORNER: corners.astype(np.float32)})
 
 
-def _material(captured: list[_Captured], grid: _Grid) -> CardMaterial:
-    places = tile_corners(np.arange(len(captured) * grid.run), grid.side, grid.tile).tolist()
-    cells = tuple((top, left, grid.tile, grid.tile) for top, left in places)
+def _material(name: str, captured: list[_Captured], grid: _Grid) -> CardMaterial:
     layers = np.zeros((captured[0].tiles.shape[1], grid.side, grid.side, 4), np.uint8)
     layers[1] = (128, 128, 255, 255)
-    for (top, left), tile in zip(
-        places, (tile for variant in captured for tile in variant.tiles), strict=True
-    ):
-        layers[:, top : top + grid.tile, left : left + grid.tile] = tile
+    cells, cards = [], []
+    for number, variant in enumerate(captured):
+        places = tile_corners(number * grid.run + np.arange(len(variant.tiles)), grid.side, grid.tile)
+        for (top, left), tile in zip(places.tolist(), variant.tiles, strict=True):
+            layers[:, top : top + grid.tile, left : left + grid.tile] = tile
+            cells.append((top, left, grid.tile, grid.tile))
+        cards += zip(cells[-len(variant.cards) :], variant.cards, strict=True)
     sampler = replace(CLAMPED, max_lod=_LAST_MIP)
-    colour, normal, orm, *glow = (Texture(digest(pixels), pixels, "impostors", sampler) for pixels in layers)
-    cards = [
-        (cells[number * grid.run + grid.views**2 + place], card)
-        for number, variant in enumerate(captured)
-        for place, card in enumerate(variant.cards)
-    ]
+    colour, normal, orm, *glow = (Texture(digest(pixels), pixels, name, sampler) for pixels in layers)
     return CardMaterial(
-        "impostors",
-        texture=replace(colour, tiles=cells),
+        name,
+        texture=replace(colour, tiles=tuple(cells)),
         state=RenderState(alpha_mode="mask"),
         roughness=round(float(np.mean([card.tile.roughness for _, card in cards])), 3),
         emission_strength=cards[0][1].tile.emission_strength,

@@ -38,7 +38,8 @@ def nearest_views(front: Array, count: int) -> tuple[Array, Array]:
     cell = np.floor(place).clip(0, count - 2)
     a, b = place - cell
     corners = cell + np.array([(0, 0), (1, 0) if a > b else (0, 1), (1, 1)])
-    return (corners @ (1, count)).astype(int), np.array([1 - max(a, b), abs(a - b), min(a, b)])
+    weights = np.array([1 - max(a, b), abs(a - b), min(a, b)]) ** 2  # squared, so that less of it is blurred
+    return (corners @ (1, count)).astype(int), weights / weights.sum()
 
 
 def tile_corners(numbers: Array, side: int, tile: int) -> Array:

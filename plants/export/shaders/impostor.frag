@@ -72,9 +72,11 @@ void main() {
     vec2 level = eye.xy / max(abs(eye.x) + abs(eye.y) + max(eye.z, 0.0), 1e-6);
     vec2 grid = (vec2(level.x + level.y, level.x - level.y) + 1.0) * 0.5 * (count - 1.0);
     vec2 cell = clamp(floor(grid), 0.0, count - 2.0), rest = grid - cell;
-    add_view(cell, count, 1.0 - max(rest.x, rest.y));
-    add_view(cell + (rest.x > rest.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0)), count, abs(rest.x - rest.y));
-    add_view(cell + 1.0, count, min(rest.x, rest.y));
+    vec3 weights = vec3(1.0 - max(rest.x, rest.y), abs(rest.x - rest.y), min(rest.x, rest.y));
+    weights *= weights / dot(weights, weights);  // squared, so that less of it is blurred
+    add_view(cell, count, weights.x);
+    add_view(cell + (rest.x > rest.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0)), count, weights.y);
+    add_view(cell + 1.0, count, weights.z);
     if (colour.a < 0.5) discard;
     orm /= colour.a;
 

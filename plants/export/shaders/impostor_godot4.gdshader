@@ -60,6 +60,7 @@ void fragment() {
 	vec2 rest = grid - first;
 	vec2 cells[3] = {first, first + (rest.x > rest.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0)), first + 1.0};
 	vec3 weights = vec3(1.0 - max(rest.x, rest.y), abs(rest.x - rest.y), min(rest.x, rest.y));
+	weights *= weights / dot(weights, weights); // squared, so that less of it is blurred
 
 	// Sums over the views, weighted by their alphas.
 	vec4 colour = vec4(0.0);
