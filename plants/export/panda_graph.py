@@ -62,7 +62,7 @@ def shade_impostors(model: core.NodePath) -> core.NodePath:
         files = (Path(__file__).with_name("shaders") / f"impostor.{kind}" for kind in ("vert", "frag"))
         shader = core.Shader.make(core.Shader.SL_GLSL, *(file.read_text("utf-8") for file in files))
         # Over the shader that simplepbr gives to all that casts a shadow.
-        node.set_attrib(core.ShaderAttrib.make(shader, 2))
+        node.set_attrib(core.ShaderAttrib.make(shader), 2)
     return model
 
 

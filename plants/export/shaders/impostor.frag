@@ -60,6 +60,16 @@ void add_view(vec2 cell, float count, float weight) {
     nearness += weight * (2.0 * finish.b - 1.0 - from.z) / along.z;
 }
 
+// The share of a light that a surface mirrors to the eye, by GGX.
+float highlight(vec3 facing, vec3 to_light, vec3 to_eye, float roughness) {
+    vec3 between = normalize(to_light + to_eye + 1e-6);
+    float spread = max(roughness * roughness, 0.02), aligned = max(dot(facing, between), 0.0);
+    float lit = max(dot(facing, to_light), 0.0), seen = abs(dot(facing, to_eye));
+    float peak = spread / (aligned * aligned * (spread * spread - 1.0) + 1.0);
+    float fresnel = 0.04 + 0.96 * pow(1.0 - clamp(dot(between, to_eye), 0.0, 1.0), 5.0);
+    return fresnel * peak * peak / 3.1416 * 0.5 * lit / max(mix(2.0 * lit * seen, lit + seen, spread), 1e-4);
+}
+
 void main() {
     bool is_flat = p3d_ProjectionMatrix[3][3] == 1.0;
     float radius = length(axes[0]), count = floor(views.y + 0.5);
@@ -87,18 +97,21 @@ void main() {
     bool is_linear = views.w > 0.5;
     float through = BACKLIGHT * max(orm.a - 0.1, 0.0) / 0.9;
     vec3 light = p3d_LightModel.ambient.rgb * (is_linear ? orm.r : pow(orm.r, 0.45));
+    vec3 sheen = 0.04 * light;  // only simplepbr has any
     for (int i = 0; i < 2; i++) {
         vec4 source = p3d_LightSource[i].position;
         vec3 way = source.xyz - surface * source.w;
         way /= max(length(way), 1e-9);
-        float towards = dot(facing, way), lit = max(towards, -towards * through);
+        vec3 shining = p3d_LightSource[i].color.rgb;
         if (i == 0 && source.w == 0.0) {
             // The sun sees other views than the camera, so the two agree on the surface only roughly.
             vec4 shadow = p3d_LightSource[0].shadowViewMatrix * vec4(surface + way * 0.06 * radius, 1.0);
-            lit *= shadow2DProj(p3d_LightSource[0].shadowMap, shadow).r;
+            shining *= shadow2DProj(p3d_LightSource[0].shadowMap, shadow).r;
         }
-        light += p3d_LightSource[i].color.rgb * lit * (is_linear ? 0.3183 : 1.0);
+        float towards = dot(facing, way);
+        light += shining * max(towards, -towards * through) * (is_linear ? 0.96 / 3.1416 : 1.0);
+        sheen += shining * highlight(facing, way, normalize(-surface), orm.g);
     }
-    vec3 shade = (colour.rgb * light + glow) / colour.a;
+    vec3 shade = (colour.rgb * light + glow) / colour.a + (is_linear ? sheen : vec3(0.0));
     gl_FragColor = vec4(mix(p3d_Fog.color.rgb, shade, exp(-p3d_Fog.density * abs(surface.z))), 1.0);
 }

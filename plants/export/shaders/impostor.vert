@@ -2,7 +2,7 @@
 // Impostors in a Sporeling .bam or .egg in Panda3D, with impostor.frag. CC0: copy it and change it freely.
 //
 //     for node in model.find_all_matches("**/=impostor"):
-//         node.set_shader(Shader.load(Shader.SL_GLSL, "impostor.vert", "impostor.frag"), 2)
+//         node.set_attrib(ShaderAttrib.make(Shader.load(Shader.SL_GLSL, "impostor.vert", "impostor.frag")), 2)
 //
 // Of each plant's crossed cards, the level one is turned to the camera and the others are hidden.
 
