@@ -36,15 +36,15 @@ def _alone(name: str, seed: int | None) -> plants.Project:
 
 
 def _measure(name: str, given: argparse.Namespace, folder: Path) -> None:
-    patch, suffix = plants.generate(_alone(name, given.seed)), ".glb" if given.godot else ".bam"
+    patch, is_glb = plants.generate(_alone(name, given.seed)), bool(given.godot or given.blender)
     levels, files = {}, {}
     for last in ("cards", "impostors"):
         options = {"lods": 3, last: True, "simplepbr": given.pipeline == "simplepbr"}
-        report = patch.export(folder / f"{last}{suffix}", **options)
+        report = patch.export(folder / f"{last}.{'glb' if is_glb else 'bam'}", **options)
         for number, level in enumerate(report.levels):
             levels[level.name], files[level.name] = (
                 level,
-                (report.files[number if given.godot else 0], number),
+                (report.files[number if is_glb else 0], number),
             )
     low, high = patch._build.scene.bounds
     size, middle = float(np.linalg.norm(high - low)), (low + high) / 2
@@ -55,7 +55,7 @@ def _measure(name: str, given: argparse.Namespace, folder: Path) -> None:
         for file, number in files.values()
         for camera in cameras
     ]
-    drawn = views.in_godot(wanted, given.godot) if given.godot else views.in_panda(wanted, given.pipeline)
+    drawn = _drawn(wanted, given)
     pictures = np.reshape(drawn, (len(levels), len(_EYES), given.pixels, given.pixels, 4))
     lights = np.array([[*map(views.brightness, (own[:_SIDES], *own[_SIDES:]))] for own in pictures])
     print(f"{name:12} triangles  share  overlap  brightness: side  hill  above")
@@ -75,6 +75,14 @@ def _measure(name: str, given: argparse.Namespace, folder: Path) -> None:
         )
 
 
+def _drawn(wanted: list[View], given: argparse.Namespace) -> list[Array]:
+    if given.godot:
+        return views.in_godot(wanted, given.godot)
+    return (
+        views.in_blender(wanted, given.blender) if given.blender else views.in_panda(wanted, given.pipeline)
+    )
+
+
 def _on_sky(pixels: Array) -> Image.Image:
     sky = Image.new("RGBA", pixels.shape[1::-1], _SKY)
     return Image.alpha_composite(sky, Image.fromarray(pixels)).convert("RGB")
@@ -86,6 +94,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, help="randomise with this seed")
     parser.add_argument("--pipeline", choices=views.PIPELINES, default="generator", help="of Panda3D")
     parser.add_argument("--godot", metavar="PATH", help="draw in this Godot 4, in place of Panda3D")
+    parser.add_argument("--blender", metavar="PYTHON", help="draw in Cycles, with a Python that has bpy")
     parser.add_argument("--shadows", action="store_true")
     parser.add_argument("--pixels", type=int, default=PIXELS[0], help="across each picture for brightness")
     parser.add_argument("--sheets", type=Path, metavar="FOLDER", help="save the pictures there")

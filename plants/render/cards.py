@@ -39,7 +39,8 @@ _LEAN = (
     0.15  # radians upward for the normals of leaves: players see more of their tops than a level view does
 )
 # These were measured with scripts/engine_sheets.py. Lifts are in linear light.
-_SUNK = 0.4  # standard deviations of its picture's heights, by which a level card is lowered
+# Standard deviations of its picture's heights, by which a level card is lowered. In a tree it would shade the crown.
+_SUNK, _TREE_SUNK = 0.4, 1.4
 # Of an upright card, times its shade and its darkness: half of what shadows take, as games may draw none.
 _SHADOW_LIFT = 0.48
 _LIFT = 1.25  # for ray tracers, of a level card
@@ -135,7 +136,9 @@ class CrossedCards:
         """A variant's upright cards and its level one. The camera is left aimed at it."""
         mesh, size, cards = self.plant(variant), self.sizes[variant], []
         lean, reaches = _LEAN * float(mesh.face_data["two_sided"].mean()), self._reaches[variant]
-        frames = (Frame(axes, self._centres[variant], reach) for axes, reach in zip(self.axes, reaches, strict=True))
+        frames = (
+            Frame(axes, self._centres[variant], reach) for axes, reach in zip(self.axes, reaches, strict=True)
+        )
         camera.aim(mesh)
         *sides, top = (camera.picture(frame, pixels) for frame in frames)
         spans = list(map(tuple, (2 * reaches[:, :2] * self._scale).clip(1e-4).tolist()))
@@ -149,8 +152,8 @@ class CrossedCards:
             tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, camera.emission_strength)
             cards.append(Card(tile, span, tilt + lean, lift, 0.5))
         # Below the mean of what it shows, where a cap or a stone is widest.
-        middle = top.mean(top.depth)
-        height = float(middle - _SUNK * np.sqrt(top.mean((top.depth - middle) ** 2)))
+        middle, sunk = top.mean(top.depth), _TREE_SUNK if self.is_tree else _SUNK
+        height = float(middle - sunk * np.sqrt(top.mean((top.depth - middle) ** 2)))
         return [
             *cards,
             Card(_tile(top, 0, 1, camera.emission_strength), spans[-1], 0, _LIFT, max(height, 0.02)),

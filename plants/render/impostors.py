@@ -96,14 +96,18 @@ def impostors(
     species = [CrossedCards(pool, most) for pool in drawn.values()]
     grid = _Grid.of(species, plan or AtlasPlan(), apart)
     captured = call_clear_of_game(_capture_all, species, scene, grid, LocalCallback(report))
-    groups = {f"v{n}_{_NAME}": [variant] for n, variant in enumerate(captured)} if apart else {_NAME: captured}
+    groups = (
+        {f"v{n}_{_NAME}": [variant] for n, variant in enumerate(captured)} if apart else {_NAME: captured}
+    )
     materials = (*scene.materials, *(_material(name, group, grid) for name, group in groups.items()))
     pools, start = list(scene.pools), 0
     for number, each in zip(drawn, species, strict=True):
         rows = start + np.arange(len(each.pictured))
         own, firsts = [captured[row] for row in rows], rows * (0 if apart else grid.run)
         cards = [card for variant in own for card in variant.cards]
-        mesh = _with_corners(each.mesh(cards, _card_rects(firsts, len(each.axes), grid), materials), each, own)
+        mesh = _with_corners(
+            each.mesh(cards, _card_rects(firsts, len(each.axes), grid), materials), each, own
+        )
         views = np.column_stack([firsts, np.tile((grid.views, grid.tile / grid.side), (len(own), 1))])
         lenders = each.lenders[mesh.plants]
         mesh = mesh.with_points(**{VIEWS: views.astype(np.float32)[lenders]}).with_faces(
