@@ -9,12 +9,12 @@ _FULL_GROWN = 0.7
 # What each is multiplied by in a sapling and in a veteran.
 _FACTORS = {
     "angle": (0.72, 1.06),
-    "length": (0.8, 1.1),
-    "start": (0.6, 1),
+    "length": (0.72, 1.1),
+    "start": (0.55, 1),
     "forks": (0, 1),
-    "crookedness": (0.5, 1.45),
+    "crookedness": (0.35, 1.45),
     "sag": (0.3, 1.5),
-    "girth": (0.5, 1.65),
+    "girth": (0.45, 1.5),
     "flare": (0.3, 1.25),
     "crown_width": (0.65, 1.15),
 }

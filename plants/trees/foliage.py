@@ -55,7 +55,7 @@ def place_sprays(
     scale = foliage.scale.over(buds) * np.minimum(trees["scale"], 1)[buds["plant"]] ** 0.45
     length = (scale * summer["length"][variant]).astype(np.float32)
     degrees = foliage.angle.over(buds) + foliage.end_angle.over(buds) * buds["along"]
-    is_last = (buds["index"] == buds["count"] - 1) & (foliage.end.over(buds) > 0.9)
+    is_last = (buds["index"] == buds["count"] - 1) & (foliage.end.over(buds) > 0.98)
     direction = tipped(buds, degrees * np.where(is_last, _AT_THE_TIP, 1))
     hang = foliage.hang.over(buds).astype(np.float32)[:, None]
     droop = np.radians(foliage.droop.over(buds)).astype(np.float32)

@@ -71,7 +71,8 @@ def limb_starts(branch: BranchSettings, context: Context, parent: Stems, on_trun
     return buds | {
         "direction": tipped(buds, degrees * ageing.factor("angle", buds)),
         "length": np.maximum(length * ageing.factor("length", buds), 1e-5),
-        "size": buds["size"] * width,
+        # A sapling has as many limbs as a grown tree, but little on them.
+        "size": buds["size"] * width * (parent["scale"][buds["parent"]].clip(0, 1) ** 0.75 if on_trunk else 1),
         "bulge": buds["bulge"] * (not on_trunk) + hashing.signed("bulge", ids) * (1 if on_trunk else 0.45),
         "vigour": _vigour(buds["vigour"], ids, on_trunk),
     }
@@ -133,7 +134,7 @@ def trunk_starts(branch: BranchSettings, context: Context, trees: Table) -> dict
         "girth": radius,
         "parent": trunks["plant"],
         "seat": zeros,
-        "size": np.minimum(trunks["scale"], 1) ** 0.7,
+        "size": zeros + 1,
         "bulge": zeros,
         "vigour": zeros + 1,
         "sway": np.zeros((count, 2)),
