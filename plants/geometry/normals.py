@@ -80,9 +80,11 @@ def with_normals(geometry: Geometry) -> Geometry:
     """With a unit `normal` everywhere: the stored one where there is one, else from the faces."""
     on_corners = "normal" in geometry.corner_data or "smooth" in geometry.corner_data
     stored = geometry.at_corners("normal") if on_corners else geometry.points.get("normal")
-    normals = corner_normals(geometry) if on_corners else point_normals(geometry)
-    if stored is not None:
-        normals = vectors.unit(stored, normals)
+    if stored is not None and vectors.dot(stored, stored).min(initial=1) > 1e-30:
+        normals = vectors.unit(stored)
+    else:
+        normals = corner_normals(geometry) if on_corners else point_normals(geometry)
+        normals = normals if stored is None else vectors.unit(stored, normals)
     return geometry.with_corners(normal=normals) if on_corners else geometry.with_points(normal=normals)
 
 

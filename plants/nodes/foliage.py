@@ -44,6 +44,6 @@ class Foliage(FoliageSettings, Node):
             context.reserve(foliage_mesh.twig_triangles(sprays))
             mesh = foliage_mesh.mesh_twigs(trees, sprays)
         else:
-            mesh = made_for(foliage_mesh.mesh_cards(trees, sprays, plan(trees, detail).cards[sprays]), detail)
+            mesh = made_for(foliage_mesh.mesh_cards(trees, sprays, plan(trees, detail)), detail)
         limbs = limb_numbers(level.salt, level.stems["id"])[table["parent"]]
         return mesh.with_faces(_limb=limbs[mesh.plants[mesh.faces.firsts]]) if len(mesh) else mesh

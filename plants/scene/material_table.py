@@ -13,7 +13,7 @@ from plants.scene import atlas
 from plants.scene.cells import AtlasPlan
 from plants.scene.texels import baked_pixels, shrink_texture
 
-_SAMPLES = 20_000  # faces of one mesh that its tiles are measured on
+_SAMPLES = 8000  # faces of one mesh that its tiles are measured on
 _UNSEEN = 0.02  # metres, for a tile that is on none of them
 _CLOSE_UP = 4  # a hero's own tiles are seen from this many times nearer
 _HERO_REPAINT = 2  # times the pixels along each side, for its painted textures that tile
@@ -96,10 +96,10 @@ def _measure_spans(mesh: Geometry, count: int) -> np.ndarray:
         return spans
     # A prime step, so that it does not fall on the same face of every copy.
     rows = np.arange(len(faces)) if len(faces) <= _SAMPLES else np.arange(_SAMPLES) * 104_729 % len(faces)
-    corners = faces.offsets[rows][:, None] + np.arange(3)
-    points = faces.indices[corners]
-    uv = mesh.corner_data["uv"][corners] if "uv" in mesh.corner_data else mesh.points["uv"][points]
-    edges, steps = (np.diff(values.astype(float), axis=1) for values in (mesh.positions[points], uv))
+    corners = faces.offsets.take(rows)[:, None] + np.arange(3)
+    points = faces.indices.take(corners)
+    uv = mesh.corner_data["uv"].take(corners, 0) if "uv" in mesh.corner_data else mesh.points["uv"].take(points, 0)
+    edges, steps = (np.diff(values.astype(float), axis=1) for values in (mesh.positions.take(points, 0), uv))
     areas = vectors.lengths(np.cross(edges[:, 0], edges[:, 1]))
     # The length of each coordinate's gradient, times the area.
     slopes = vectors.lengths(

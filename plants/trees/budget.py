@@ -5,35 +5,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from plants.base.detail import HERO
-from plants.geometry import hashing, tables
+from plants.geometry import tables
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.scene.levels import OWN_LEVELS, SHARES
 from plants.trees import rings
 from plants.trees.foliage import Sprays
+from plants.trees.thinning import Thinned, thinned
 from plants.trees.tree import Level, Trees
 
 _TOLERANCE = 0.0011  # of a tree's height, at a smoothness of 1
 _HERO_TOLERANCE = 0.2  # of that
 # Wood gives way first, since cards make the outline: its share is the tree's to this power.
-_WOOD_FIRST = 1.25
-_MOST_GROWTH = 2.0  # of a card that stands in for others
-_GROWTH = 0.42  # under a half, which would keep their area, since many of those left out were hidden
-
-
-@dataclass(frozen=True, eq=False)
-class Cards:
-    """Those that are drawn of one `Sprays`."""
-
-    rows: Array
-    growth: Array  # what the size of each is multiplied by
-    segments: int
+_WOOD_FIRST = 1.6
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     rings: dict[Level, Table]  # those that are meshed, with their `sides`
-    cards: dict[Sprays, Cards]
+    cards: dict[Sprays, Thinned]
+    segments: dict[Sprays, int]
 
 
 def plan(trees: Trees, detail: int) -> Plan:
@@ -45,7 +36,7 @@ def _plan(trees: Trees, detail: int) -> Plan:
     branch, levels = trees.trunks.branch, list(trees.trunks.walk())
     possible = trees.memo.get("rings", lambda: [rings.candidates(trees, level) for level in levels])
     tolerances = trees.table["height"] * _TOLERANCE / branch.smoothness**2
-    segments = {sprays: -(-sprays.foliage.segments // 2 ** max(detail, 0)) for sprays in trees.sprays}
+    segments = {sprays: int(np.ceil(sprays.foliage.segments * SHARES[max(detail, 0)])) for sprays in trees.sprays}
     kept = np.ones(len(trees))
     if detail == HERO:
         tolerances = tolerances * _HERO_TOLERANCE
@@ -64,7 +55,7 @@ def _plan(trees: Trees, detail: int) -> Plan:
     for level, table in zip(levels, possible, strict=True):
         sides = rings.sides(table, tolerances[table["plant"]])
         meshed[level] = tables.take({**table, "sides": sides}, sides >= 0)
-    return Plan(meshed, {sprays: _thinned(sprays, kept, count) for sprays, count in segments.items()})
+    return Plan(meshed, {sprays: thinned(sprays.table, kept) for sprays in segments}, segments)
 
 
 def _card_triangles(trees: Trees, segments: dict[Sprays, int]) -> Array:
@@ -73,19 +64,6 @@ def _card_triangles(trees: Trees, segments: dict[Sprays, int]) -> Array:
     for sprays, count in segments.items():
         total += np.bincount(sprays.table["plant"], minlength=len(trees)) * 2 * (4 * count - 2)
     return total
-
-
-def _thinned(sprays: Sprays, kept: Array, segments: int) -> Cards:
-    """That share of each tree's cards. They go in a fixed order, the hidden ones soonest."""
-    table, plants = sprays.table, sprays.table["plant"]
-    if (kept >= 1).all():
-        return Cards(np.arange(len(plants)), np.ones(len(plants)), segments)
-    order = np.argsort(hashing.uniform("thinning", table["id"]) / (0.15 + table["light"]))
-    counts = np.bincount(plants, minlength=len(kept))
-    quotas = np.floor(counts * kept.clip(0, 1) + 1e-9)
-    rows = np.sort(order[tables.rank_within(plants[order]) < quotas[plants[order]]])
-    growth = np.minimum((counts / quotas.clip(1)) ** _GROWTH, _MOST_GROWTH)
-    return Cards(rows, growth[plants[rows]], segments)
 
 
 def made_for(mesh: Geometry, detail: int) -> Geometry:

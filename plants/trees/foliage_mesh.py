@@ -13,7 +13,7 @@ from plants.geometry.transform import deform, transform_plants
 from plants.geometry.wind import without_plant_sizes
 from plants.kitbash import posing
 from plants.kitbash.stitching import tint_elements
-from plants.trees.budget import Cards
+from plants.trees.budget import Plan
 from plants.trees.cards import Card
 from plants.trees.foliage import Sprays
 from plants.trees.tree import Trees
@@ -31,26 +31,24 @@ def rotations(table: Table) -> Array:
     return np.stack([vectors.cross(table["face"], table["direction"]), table["face"], table["direction"]], 2)
 
 
-def mesh_cards(trees: Trees, sprays: Sprays, drawn: Cards) -> Geometry:
+def mesh_cards(trees: Trees, sprays: Sprays, plan: Plan) -> Geometry:
     """Its `plant` column holds each point's spray.
 
     Engines reverse the normal on the back of a two-sided face, which would then point into the crown. So each card has
     a back of its own, with the same normals.
     """
-    cards = [card for twigs in sprays.sets for card in twigs.cards]
+    drawn, cards = plan.cards[sprays], [card for twigs in sprays.sets for card in twigs.cards]
     shown = np.array([card is not None for card in cards], bool)[sprays.table["twig"][drawn.rows]]
     rows, growth = drawn.rows[shown], drawn.growth[shown].astype(np.float32)
-    # Every level of detail must have the same materials, even one that has no card left.
     materials = tuple(card.material for card in cards if card)
     if not len(rows):
         return Geometry()
     table = tables.take(sprays.table, rows)
     kind = (np.cumsum([card is not None for card in cards], dtype=np.int32) - 1)[table["twig"]]
-    shapes, uvs, triangles = _outlines([card for card in cards if card], drawn.segments, sprays.foliage.fold)
+    shapes, uvs, triangles = _outlines([card for card in cards if card], plan.segments[sprays], sprays.foliage.fold)
     size = table["scale"].astype(np.float32) * growth
     local = shapes.take(kind, axis=0) * size[:, None, None]
-    # A card that stands in for others grows about a point far along it, so that the crown keeps its outline.
-    origins = table["position"] - table["direction"] * (0.7 * (growth - 1) * table["length"])[:, None]
+    origins = drawn.middles[shown] + (table["position"] - table["middle"]) * growth[:, None]
     positions = _pose(table, origins, table["length"] * growth).points(np.arange(len(rows)), _rows_of(local))
     count, corners = positions.shape[:2]
     reach = (

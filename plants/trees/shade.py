@@ -2,53 +2,60 @@
 
 import numpy as np
 
-from plants.geometry import vectors
 from plants.geometry.tables import Array
 
-_CELLS = 12  # along each side of a tree's grid
-_SKIES = 10  # directions
-_GOLDEN = np.pi * (3 - np.sqrt(5))
-
-
-def _sky_frames() -> Array:
-    """(3, 3 × skies) axes. The third of each points at its part of the sky, from overhead to the horizon."""
-    rise = 1 - (np.arange(_SKIES) + 0.5) / _SKIES
-    bearing, level = np.arange(_SKIES) * _GOLDEN, np.sqrt(1 - rise**2)
-    z = np.column_stack([np.cos(bearing) * level, np.sin(bearing) * level, rise])
-    frames = vectors.frames(z, np.cross(z, (0.3, 0.1, 1)))
-    return np.asarray(frames.transpose(1, 2, 0).reshape(3, -1), np.float32)
-
-
-_FRAMES = _sky_frames()
+_CELLS = 14  # along each side of the box round a tree's leaves
+# Steps from cell to cell towards nine parts of the sky, and the share of its light that each gives.
+_SKIES = {
+    (0, 0, 1): 0.2,
+    **{(x, y, 1): 0.125 for x in (-1, 1) for y in (-1, 1)},
+    **dict.fromkeys([(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)], 0.075),
+}
+_OWN = 0.3  # of a cell's leaves shade the cell itself
+_FROM, _TO = {-1: slice(0, -1), 1: slice(1, None)}, {-1: slice(1, None), 1: slice(0, -1)}
 
 
 class Shade:
     """The shade that (n, 3) `points` of leaf, of so many square metres each, cast within their own trees."""
 
     def __init__(self, points: Array, plants: Array, areas: Array, count: int) -> None:
-        total = np.bincount(plants, minlength=count).clip(1)
-        self._centres = np.column_stack([np.bincount(plants, axis, count) / total for axis in points.T])
-        self._centres = self._centres.astype(np.float32)
-        radii = np.full(count, 1e-3, np.float32)
-        np.maximum.at(radii, plants, vectors.lengths(points - self._centres[plants]).astype(np.float32))
-        self._sizes = radii * np.float32(2.02 / _CELLS)
-        # A leaf shows half of its area, on average, to any one direction.
-        depths = np.repeat(areas / 2 / self._sizes[plants] ** 2, _SKIES)
-        grid = np.bincount(self._cells(points, plants).reshape(-1), depths, count * _SKIES * _CELLS**3)
-        grid = grid.astype(np.float32).reshape(-1, _CELLS)
-        # Each cell is shaded by all those nearer the sky, and by a little of its own.
-        above = np.triu(np.ones((_CELLS, _CELLS), np.float32), 1) + np.float32(0.3) * np.eye(
-            _CELLS, dtype="f"
-        )
-        self._light = np.exp(-(grid @ above.T)).reshape(-1)
+        low, high = np.full((3, count), np.inf, np.float32), np.full((3, count), -np.inf, np.float32)
+        for axis, values in enumerate(np.ascontiguousarray(points.T, np.float32)):
+            np.minimum.at(low[axis], plants, values)
+            np.maximum.at(high[axis], plants, values)
+        low, high = (np.nan_to_num(corner, posinf=0, neginf=0) for corner in (low, high))
+        # No cell is narrower than a spray, or a few sprays would shade themselves black.
+        spray = np.sqrt(np.bincount(plants, areas, count) / np.bincount(plants, minlength=count).clip(1))
+        self._sizes = np.maximum((high - low) / (_CELLS - 1), np.maximum(0.7 * spray, 1e-6)).astype(np.float32)
+        self._corners, self._count = (low + high - self._sizes * _CELLS) / 2, count
+        # The trees lie innermost, so that each step through the grid is one long run of memory.
+        grid = np.bincount(self._cells(points, plants), areas, _CELLS**3 * count).astype(np.float32)
+        # A leaf shows half of its area to any one direction, and leaves in sprays hide one another.
+        density = grid.reshape(_CELLS, _CELLS, _CELLS, count) / (3 * self._sizes.prod(axis=0))
+        self._light = np.zeros_like(density)
+        for step, share in _SKIES.items():
+            depths = _summed(density, step) - np.float32(1 - _OWN) * density
+            depths *= -np.sqrt(np.square(self._sizes[np.nonzero(step)]).sum(axis=0))
+            self._light += np.float32(share) * np.exp(depths, out=depths)
 
     def _cells(self, points: Array, plants: Array) -> Array:
-        """(n, skies) cells."""
-        local = ((points - self._centres[plants]) / self._sizes[plants, None]).astype(np.float32) @ _FRAMES
-        x, y, z = np.split((local + np.float32(_CELLS / 2)).clip(0, _CELLS - 0.5).astype(np.int32), 3, axis=1)
-        grids = plants.astype(np.intp)[:, None] * _SKIES + np.arange(_SKIES)
-        return np.asarray(grids * _CELLS**3 + ((x * _CELLS + y) * _CELLS + z))
+        cells = np.zeros(len(points), np.intp)
+        for values, corners, sizes in zip(points.T, self._corners, self._sizes, strict=True):
+            place = (values - corners.take(plants)) / sizes.take(plants)
+            cells = cells * _CELLS + place.clip(0, _CELLS - 1).astype(np.intp)
+        return cells * self._count + plants
 
     def light(self, points: Array, plants: Array) -> Array:
         """(n,) shares of the sky that reach the points."""
-        return np.asarray(self._light.take(self._cells(points, plants)) @ np.full(_SKIES, 1 / _SKIES, "f"))
+        return np.asarray(self._light.take(self._cells(points, plants)))
+
+
+def _summed(density: Array, step: tuple[int, int, int]) -> Array:
+    """Each cell plus all those that steps from it pass through."""
+    total = density.copy()
+    axis = 2 if step[2] else 0 if step[0] else 1
+    layers = np.moveaxis(total, axis, 0)[:: -step[axis]]
+    source, target = ((ends[step[0]], ends[step[1]]) if all(step) else () for ends in (_FROM, _TO))
+    for layer in range(1, _CELLS):
+        layers[layer][target] += layers[layer - 1][source]
+    return total
