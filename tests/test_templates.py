@@ -28,6 +28,8 @@ BUDGETS = {
     "cactus": 3000,
     "succulent": 1600,
     "log": 1500,
+    "ivy": 20_000,  # with its ruin
+    "moss": 24_000,  # on a log and up to seven stones
     "Models": 100_000,
     "Landscapes": 500_000,
 }

@@ -9,7 +9,7 @@ import numpy as np
 from plants.base.detail import HERO
 from plants.geometry import hashing, tables
 from plants.geometry.combine import repeat
-from plants.geometry.model import Geometry
+from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform_plants
 from plants.graph import expressions
@@ -120,13 +120,25 @@ def for_each_plant(context: Context, shape: Geometry, sizes: Array, offsets: Arr
     )
 
 
+def pool_scope(context: Context, number: int, pool: Pool) -> Scope:
+    """A row for each prototype in one of the input's pools."""
+    ids = hashing.hashed(context.scope.ids[0], number, np.arange(pool.variants))
+    return Scope.of(ids, context.scope.detail)
+
+
+def in_scope(own: _Kind, scope: Scope) -> _Kind:
+    """The same settings, drawn for other plants."""
+    values = {name: getattr(own, name) for name in own.settings}
+    return type(own)(
+        **{n: replace(v, scope=scope) if isinstance(v, Varying) else v for n, v in values.items()}
+    )
+
+
 def keeping_pools(own: _Kind, context: Context, change: Callable[[_Kind, Geometry], Geometry]) -> Geometry:
     """The node's input changed, and the plants in its pools too, each at the origin where it was built."""
     geometry = context.input()
-    pools = []
-    for number, pool in enumerate(geometry.pools):
-        scope = Scope.of(hashing.hashed(context.scope.ids[0], number, np.arange(pool.variants)))
-        values = {name: getattr(own, name) for name in own.settings}
-        drawn = {name: replace(v, scope=scope) if isinstance(v, Varying) else v for name, v in values.items()}
-        pools.append(replace(pool, prototypes=change(type(own)(**drawn), pool.prototypes)))
+    pools = [
+        replace(pool, prototypes=change(in_scope(own, pool_scope(context, number, pool)), pool.prototypes))
+        for number, pool in enumerate(geometry.pools)
+    ]
     return replace(change(own, geometry), pools=tuple(pools))

@@ -11,7 +11,7 @@ import numpy as np
 from plants.geometry import hashing
 from plants.geometry.tables import Array
 from plants.geometry.vectors import smoothstep
-from plants.texturing.part_patterns import TILE_SIZE, Canvas, canvas, grey_image
+from plants.texturing.part_patterns import PALM, TILE_SIZE, Canvas, canvas, grey_image
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -71,6 +71,17 @@ def _maple(c: Canvas) -> _Masks:
     rib = np.abs(angle[..., None] - (0, 48, 100)).min(axis=-1) * np.pi / 180 * distance
     shade = 0.8 * smoothstep(0.016, 0.004, rib) + 0.35 * smoothstep(0.06, 0, reach - distance)
     return 0.5 + np.maximum(reach - distance, stalk) * 70, shade
+
+
+def _ivy(c: Canvas) -> _Masks:
+    """Five blunt lobes round a heart-shaped base."""
+    rise = c.along - PALM
+    distance, angle = np.hypot(c.x, rise), np.abs(np.degrees(np.arctan2(c.x, rise)))
+    corners = (0, 5, 12, 22, 33, 42, 54, 61, 68, 82, 96, 110, 122, 140, 158, 171, 180)
+    reaches = np.array([74, 68, 60, 49, 39, 42, 51, 56, 50, 41, 37, 40, 41, 32, 24, 14, 3]) / 100
+    inside = np.interp(angle, corners, reaches) - distance
+    stalk = np.where(rise < 0, 0.014 - np.abs(c.x), -1)
+    return 0.5 + np.maximum(inside, stalk) * 70, 0.4 * smoothstep(0.05, 0, inside) + 0.16 * (c.x > 0)
 
 
 def _oval(t: Array) -> Array:
@@ -220,6 +231,7 @@ OUTLINES: dict[str, Callable[[Canvas], _Masks]] = {
     "lobed": _lobed,
     "feathered": _feathered,
     "maple": _maple,
+    "ivy": _ivy,
     "sprig": lambda c: _shoot(c, 7, False, 46, 0.66, 0.28),
     "pinnate": lambda c: _shoot(c, 13, True, 62, 0.54, 0.21),
     "plume": _plume,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 TILE_SIZE = 256  # the usual height of a tile in pixels, with its margins in the atlas
+PALM = 0.25  # how far along a palmate leaf its ribs meet
 _MARGINS = 16
 
 
@@ -156,6 +157,17 @@ def _veins(c: Canvas, count: int) -> Array:
     return np.asarray(np.maximum(rib, 0.6 * smoothstep(0.1, 0.02, side) * smoothstep(0.55, 0.15, across)))
 
 
+def _palmate(c: Canvas, count: int) -> Array:
+    """Five ribs that spread from one point, and side veins that sweep out from each."""
+    rise = c.along - PALM
+    distance, angle = np.hypot(c.x, rise), np.abs(np.arctan2(c.x, rise))
+    apart = np.abs(angle[..., None] - np.radians([0, 60, 118])).min(axis=-1)
+    across, along = distance * np.sin(apart), distance * np.cos(apart)
+    rib = smoothstep(0.034 * (1 - distance), 0.004, across)
+    side = smoothstep(0.14, 0.02, np.abs(((along - 0.9 * across) * count / 3) % 1 - 0.5))
+    return np.asarray(np.maximum(rib, (0.4 * side + 0.22) * smoothstep(0.13, 0.0, across)))
+
+
 def _chevron(c: Canvas, count: int) -> Array:
     """A clover's pale V, and its midrib."""
     band = np.abs(c.along + np.abs(c.x) * 0.55 - 0.56 + 0.025 * c.fibres(count * 2, 4))
@@ -199,6 +211,7 @@ PATTERNS: dict[str, Callable[[Canvas, int], Array]] = {
     "zones": _zones,
     "mottle": lambda c, count: smoothstep(-0.1, 0.5, c.noise(count / 8, 7, 2)),
     "veins": _veins,
+    "palmate": _palmate,
     "midrib": lambda c, count: smoothstep(2.4 / count, 0.6 / count, np.abs(c.x) / (1.2 - 0.6 * c.along)),
     "margin": lambda c, count: smoothstep(0.5 - 4 / count, 0.5, np.abs(c.x)) * smoothstep(0.1, 0.7, c.along),
     "chevron": _chevron,
@@ -220,6 +233,7 @@ RELIEFS = {
     "zones": (0.5, 0.4, 0.3),
     "mottle": (0.35, 0.3, 0.3),
     "veins": (-0.7, 0.2, 0.7),
+    "palmate": (-0.7, 0.2, 0.7),
     "midrib": (-0.7, 0.2, 0.7),
     "margin": (0.0, 0.0, 0.0),
     "chevron": (-0.1, 0.2, 0.3),

@@ -16,6 +16,7 @@ from tests.properties.networks import fingerprint, write_files
 from tests.readers.rasters import geo_tags, hills
 
 LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), translate=(0.1, 0.2, 0.3))
+PEBBLE = n("Cube Sphere", radius=0.12, resolution=2)
 CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
@@ -33,6 +34,14 @@ SITUATIONS = {
     "Fuse": [n("Fuse", n("Line", end=(0, 0, 0.1)), named="It")],
     "Scatter Points": [n("Scatter Points", LUMP, named="It")],
     "Distort": [n("Distort", LUMP, named="It")],
+    "Ivy": [
+        n("Ivy", n("Box", size=(0.1, 0.1, 0.3)), vines=3, from_top=0.5, reach=0.7, season=0.9, named="It"),
+        n("Ivy", n("Seed", PEBBLE, count=2), vines=1, reach=0.3, named="It"),
+    ],
+    "Moss": [
+        n("Moss", n("Merge", PEBBLE, n("Box", size=(0.1, 0.1, 0.5))), season=0.9, health=0.8, named="It"),
+        n("Moss", n("Seed", PEBBLE, count=2), named="It"),
+    ],
     "Part": [
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
         n("Part", named="It", shapes=["tapered"], season=0.95, width=2),

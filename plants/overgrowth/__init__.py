@@ -1,0 +1,1 @@
+"""What grows over other things: ivy and moss."""
