@@ -43,6 +43,9 @@ _LEAN = (
 _SUNK, _TREE_SUNK = 0.4, 1.4
 # Of an upright card, times its shade and its darkness: half of what shadows take, as games may draw none.
 _SHADOW_LIFT = 0.48
+_CROWN_SHADE = -0.2  # so a tree's upright cards are darkened a little
+# Alpha is so many times the true cover, which keeps stems and blades from vanishing in the distance.
+_COVER, _CROWN_COVER = 1.6, 1.15
 _LIFT = 1.25  # for ray tracers, of a level card
 _SHADES, _LIFTS = (
     (0.05, 0.22),
@@ -59,7 +62,9 @@ class Card:
     span: tuple[float, float]  # metres across and up
     tilt: float  # radians by which its normal leans from its front towards its up
     lift: float  # see card_lift.py
-    depth: float  # where it stands in the plant's box, from 0 at the back to 1 at the front
+    depths: tuple[
+        float, float
+    ]  # of its lower and upper edge in the plant's box, from 0 at the back to 1 in front
 
 
 def crossed_cards(scene: Scene, plan: AtlasPlan | None = None, full: Scene | None = None) -> Scene:
@@ -144,20 +149,21 @@ class CrossedCards:
         spans = list(map(tuple, (2 * reaches[:, :2] * self._scale).clip(1e-4).tolist()))
         # How much of the upright cards the level one overshadows, from 0 to 1.
         shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
-        lift = float(np.interp(shade, _SHADES, _LIFTS))
+        side_lift, top_lift, cover = float(np.interp(shade, _SHADES, _LIFTS)), _LIFT, _COVER
+        if self.is_tree and _is_leafy(mesh):  # a crown shades itself no less than its cards do
+            shade, side_lift, top_lift, cover = _CROWN_SHADE, 1.0, 1.0, _CROWN_COVER
         for picture, span in zip(sides, spans, strict=False):
             _, up, front = picture.mean(picture.normals)
             tilt = float(np.arctan2(up, max(front, 0.1)))
             darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
-            tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, camera.emission_strength)
-            cards.append(Card(tile, span, tilt + lean, lift, 0.5))
+            tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, cover, camera.emission_strength)
+            depths = _along_trunk(picture) if self.is_tree else (0.5, 0.5)
+            cards.append(Card(tile, span, tilt + lean, side_lift, depths))
         # Below the mean of what it shows, where a cap or a stone is widest.
         middle, sunk = top.mean(top.depth), _TREE_SUNK if self.is_tree else _SUNK
-        height = float(middle - sunk * np.sqrt(top.mean((top.depth - middle) ** 2)))
-        return [
-            *cards,
-            Card(_tile(top, 0, 1, camera.emission_strength), spans[-1], 0, _LIFT, max(height, 0.02)),
-        ]
+        height = max(float(middle - sunk * np.sqrt(top.mean((top.depth - middle) ** 2))), 0.02)
+        tile = _tile(top, 0, 1, cover, camera.emission_strength)
+        return [*cards, Card(tile, spans[-1], 0, top_lift, (height, height))]
 
     def mesh(self, cards: list[Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
         """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas.
@@ -167,7 +173,8 @@ class CrossedCards:
         count = len(self.axes)
         variants, views = np.repeat(self._present, count), np.tile(np.arange(count), len(self._present))
         own, axes = self.lenders[variants] * count + views, self.axes[views]
-        tilt, depth = np.array([(card.tilt, card.depth) for card in cards])[own].T[..., None, None]
+        tilt = np.array([card.tilt for card in cards])[own, None, None]
+        depth = np.array([card.depths for card in cards])[own][:, _CORNERS[:, 1:]]
         ups, fronts, size = axes[:, None, 1], axes[:, None, 2], self.sizes[variants, None]
         arms = axes * self._reaches[variants, views, :, None]
         offsets = (2 * _CORNERS - 1) @ arms[:, :2] + (2 * depth - 1) * arms[:, None, 2]  # (cards, 8, 3)
@@ -201,7 +208,23 @@ def _card_axes(upright: int) -> Array:
     return np.array([*map(view_axes, fronts), np.eye(3)])
 
 
-def _tile(picture: CardPicture, tilt: float, lift: float, emission_strength: float) -> Material:
+def _is_leafy(mesh: Geometry) -> bool:
+    used = (mesh.materials[number] for number in np.unique(mesh.face_materials))
+    return bool(mesh.face_data["two_sided"].any()) or any(material.uses_alpha for material in used)
+
+
+def _along_trunk(picture: CardPicture) -> tuple[float, float]:
+    """The depths at which an upright card leans as its tree does. Otherwise each card would show a trunk of its own."""
+    widths = picture.cover.sum(axis=1)
+    if (rows := np.flatnonzero(widths >= 1)).size < 2:
+        return 0.5, 0.5
+    # Where a row is narrow its depth is the trunk's, and there an error shows most.
+    depths = (picture.depth * picture.cover).sum(axis=1)[rows] / widths[rows]
+    slope, top = np.polyfit(rows / len(widths), depths, 1, w=1 / widths[rows])
+    return float(np.clip(top + slope, 0, 1)), float(np.clip(top, 0, 1))
+
+
+def _tile(picture: CardPicture, tilt: float, lift: float, cover: float, emission_strength: float) -> Material:
     def texture(*channels: Array, lift: float = 1) -> Texture:
         pixels = np.rint(np.dstack(channels).clip(0, 1) * 255).astype(np.uint8)
         pixels = pixels if lift == 1 else brightened(pixels, lift)[0]
@@ -219,8 +242,7 @@ def _tile(picture: CardPicture, tilt: float, lift: float, emission_strength: flo
     )
     return Material(
         "card",
-        # Generous cover keeps stems and blades from vanishing in the distance.
-        texture=texture(picture.colour, 1.6 * picture.cover, lift=lift),
+        texture=texture(picture.colour, cover * picture.cover, lift=lift),
         state=_CUT_OUT,
         roughness=round(float(picture.mean(roughness)), 3),
         emission_strength=emission_strength,
