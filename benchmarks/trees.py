@@ -33,7 +33,9 @@ def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run([npm, "install", "--silent", "--prefix", scratch, *_PACKAGES], check=True)
         script = shutil.copy(Path(__file__).with_name("ez_tree_side.mjs"), scratch)
-        with subprocess.Popen([node, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+        with subprocess.Popen(
+            [node, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        ) as peer:
             assert peer.stdin
             assert peer.stdout
             for seed in range(_WARMING + rounds):

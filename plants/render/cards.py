@@ -43,7 +43,7 @@ _LEAN = (
 _SUNK, _TREE_SUNK = 0.4, 1.4
 # Of an upright card, times its shade and its darkness: half of what shadows take, as games may draw none.
 _SHADOW_LIFT = 0.48
-_CROWN_SHADE = -0.2  # so a tree's upright cards are darkened a little
+_CROWN_SHADE = -0.35  # so a tree's upright cards are darkened a little
 # Alpha is so many times the true cover, which keeps stems and blades from vanishing in the distance.
 _COVER, _CROWN_COVER = 1.6, 1.15
 _LIFT = 1.25  # for ray tracers, of a level card

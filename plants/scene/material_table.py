@@ -98,7 +98,11 @@ def _measure_spans(mesh: Geometry, count: int) -> np.ndarray:
     rows = np.arange(len(faces)) if len(faces) <= _SAMPLES else np.arange(_SAMPLES) * 104_729 % len(faces)
     corners = faces.offsets.take(rows)[:, None] + np.arange(3)
     points = faces.indices.take(corners)
-    uv = mesh.corner_data["uv"].take(corners, 0) if "uv" in mesh.corner_data else mesh.points["uv"].take(points, 0)
+    uv = (
+        mesh.corner_data["uv"].take(corners, 0)
+        if "uv" in mesh.corner_data
+        else mesh.points["uv"].take(points, 0)
+    )
     edges, steps = (np.diff(values.astype(float), axis=1) for values in (mesh.positions.take(points, 0), uv))
     areas = vectors.lengths(np.cross(edges[:, 0], edges[:, 1]))
     # The length of each coordinate's gradient, times the area.

@@ -36,7 +36,9 @@ def _plan(trees: Trees, detail: int) -> Plan:
     branch, levels = trees.trunks.branch, list(trees.trunks.walk())
     possible = trees.memo.get("rings", lambda: [rings.candidates(trees, level) for level in levels])
     tolerances = trees.table["height"] * _TOLERANCE / branch.smoothness**2
-    segments = {sprays: int(np.ceil(sprays.foliage.segments * SHARES[max(detail, 0)])) for sprays in trees.sprays}
+    segments = {
+        sprays: int(np.ceil(sprays.foliage.segments * SHARES[max(detail, 0)])) for sprays in trees.sprays
+    }
     kept = np.ones(len(trees))
     if detail == HERO:
         tolerances = tolerances * _HERO_TOLERANCE

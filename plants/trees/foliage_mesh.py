@@ -45,7 +45,9 @@ def mesh_cards(trees: Trees, sprays: Sprays, plan: Plan) -> Geometry:
         return Geometry()
     table = tables.take(sprays.table, rows)
     kind = (np.cumsum([card is not None for card in cards], dtype=np.int32) - 1)[table["twig"]]
-    shapes, uvs, triangles = _outlines([card for card in cards if card], plan.segments[sprays], sprays.foliage.fold)
+    shapes, uvs, triangles = _outlines(
+        [card for card in cards if card], plan.segments[sprays], sprays.foliage.fold
+    )
     size = table["scale"].astype(np.float32) * growth
     local = shapes.take(kind, axis=0) * size[:, None, None]
     origins = drawn.middles[shown] + (table["position"] - table["middle"]) * growth[:, None]

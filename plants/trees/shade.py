@@ -26,7 +26,9 @@ class Shade:
         low, high = (np.nan_to_num(corner, posinf=0, neginf=0) for corner in (low, high))
         # No cell is narrower than a spray, or a few sprays would shade themselves black.
         spray = np.sqrt(np.bincount(plants, areas, count) / np.bincount(plants, minlength=count).clip(1))
-        self._sizes = np.maximum((high - low) / (_CELLS - 1), np.maximum(0.7 * spray, 1e-6)).astype(np.float32)
+        self._sizes = np.maximum((high - low) / (_CELLS - 1), np.maximum(0.7 * spray, 1e-6)).astype(
+            np.float32
+        )
         self._corners, self._count = (low + high - self._sizes * _CELLS) / 2, count
         # The trees lie innermost, so that each step through the grid is one long run of memory.
         grid = np.bincount(self._cells(points, plants), areas, _CELLS**3 * count).astype(np.float32)

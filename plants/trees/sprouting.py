@@ -72,7 +72,9 @@ def limb_starts(branch: BranchSettings, context: Context, parent: Stems, on_trun
         "direction": tipped(buds, degrees * ageing.factor("angle", buds)),
         "length": np.maximum(length * ageing.factor("length", buds), 1e-5),
         # A sapling has as many limbs as a grown tree, but little on them.
-        "size": buds["size"] * width * (parent["scale"][buds["parent"]].clip(0, 1) ** 0.75 if on_trunk else 1),
+        "size": buds["size"]
+        * width
+        * (parent["scale"][buds["parent"]].clip(0, 1) ** 0.75 if on_trunk else 1),
         "bulge": buds["bulge"] * (not on_trunk) + hashing.signed("bulge", ids) * (1 if on_trunk else 0.45),
         "vigour": _vigour(buds["vigour"], ids, on_trunk),
     }

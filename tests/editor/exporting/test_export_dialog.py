@@ -130,3 +130,15 @@ def test_the_first_level_can_be_the_hero(artist, tmp_path):
     finish(artist)
     geoms = load_panda(tmp_path / "a.bam").find("**/+GeomNode").node().get_geoms()
     assert sum(geom.get_primitive(0).get_num_faces() for geom in geoms) == 9 * plants.generate(ball).triangles
+
+
+def test_impostors_are_exported_and_their_overlap_is_told(artist, boxes, tmp_path):
+    project, said = artist.open(boxes.set("Seed.variants", 1)), []
+    project.message.connect(said.append)
+    dialog = opened(artist, tmp_path / "a.glb")
+    dialog.form.widgets["impostors"].click()
+    assert "a_impostors.glb" in dialog.summary.text()
+    artist.click(dialog.export)
+    finish(artist)
+    assert len(drawn(tmp_path / "a_impostors.glb")) == 5 * 12
+    assert "silhouette overlap: impostors 60, 9" in said[-1]
