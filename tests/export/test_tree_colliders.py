@@ -64,6 +64,14 @@ def test_it_bends_with_the_trunk(tmp_path):
     assert np.abs(outline(solid, 3.5) - outline(solid, 0.1))[:, [0, 2]].max() > 0.3
 
 
+@pytest.mark.parametrize("above", [("Ivy", "Moss"), ("Moss", "Seed"), ("Seed", "Ivy")])
+def test_ivy_and_moss_add_nothing_to_it(tmp_path, above):
+    project = tree(*above)
+    wood, solid = exported(project.set("Seed.count", 1) if "Seed" in above else project, tmp_path)
+    assert len(wood.faces) > plants.generate(tree()).triangles + 200
+    assert len(solid.faces) == _TRUNK and solid.is_volume
+
+
 def test_unreal_gets_each_stem_in_convex_pieces(tmp_path):
     stems = tree("Distort", trunks=3).set("Distort.bend", 40)
     plants.generate(stems).export(tmp_path / "u.glb", preset="unreal", colliders=True, maps="colour")
