@@ -34,7 +34,7 @@ class Build:
     ) -> None:
         self.document, self.finest, self.plan = document, finest, plan or AtlasPlan()
         self.evaluator = Evaluator(document, cache, progress, recipes)
-        self._node = node
+        self._node, self._cache, self._progress = node, cache, progress
         result = self.evaluator.evaluate(node, finest)
         self.geometry: Geometry = result.geometry
         self.notes: tuple[Note, ...] = result.notes
@@ -43,6 +43,10 @@ class Build:
         self._materials = MaterialTable(self._usual, self.plan, self.geometry if finest else None)
         self.scene: Scene = bake(self.geometry, self._materials)
         self._levels = [] if finest else [self.scene]
+
+    def edited(self, document: Document) -> Build:
+        """The same node of a changed document, at the usual detail, with the same cache and listener."""
+        return Build(document, self._cache, self._progress, self._node, plan=self.plan)
 
     def report(self, step: str, share: float) -> None:
         self.evaluator.report(step, share)

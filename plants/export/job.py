@@ -16,6 +16,7 @@ from plants.base.writing import Staging
 from plants.build import Build
 from plants.dependencies import files_read
 from plants.export import names
+from plants.export.fitting import fitted
 from plants.export.layouts import Layout
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
@@ -28,7 +29,6 @@ from plants.kitbash.lookup import is_shape_file
 from plants.scene.scene import Scene
 
 _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
-_LOWEST = 2  # the last level of detail that a budget may choose
 
 
 class _Sources:
@@ -146,10 +146,9 @@ class Job:
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, self.options.finest
         full = self.build.level(detail).triangle_count
-        while (
-            self.options.fit_budget and detail < _LOWEST and self.build.level(detail).triangle_count > budget
-        ):
-            detail += 1
+        asked = self.build
+        if self.options.fit_budget:
+            self.build, detail = fitted(asked, budget)
         count = self.build.level(detail).triangle_count
         if budget and count > budget:
             lowered = detail != self.options.finest
@@ -157,9 +156,10 @@ class Job:
             self.warn(
                 f"{count:,} triangles{' at the lowest detail' * lowered} are over the budget of {budget:,}. {way}"
             )
-        elif detail != self.options.finest:
-            level = f"level of detail {detail}" if detail else "the usual detail"
-            self.warn(f"used {level} to fit the budget: {count:,} triangles in place of {full:,}.")
+        elif detail != self.options.finest or self.build is not asked:
+            steps = [f"used level of detail {detail}" if detail else "used the usual detail"]
+            steps = steps * (detail != self.options.finest) + ["remeshed the trees"] * (self.build is not asked)
+            self.warn(f"{' and '.join(steps)} to fit the budget: {count:,} triangles in place of {full:,}.")
         return detail
 
     def _level(self, level: int) -> Scene:

@@ -1,0 +1,49 @@
+"""Meeting a triangle budget: by remeshing the trees, and if that is not enough, from a lower level of detail."""
+
+from plants.build import Build
+from plants.graph import edits
+from plants.graph.document import Document
+
+_LOWEST = 2  # the last level of detail that a budget may choose
+_LEAST = 800  # triangles in a tree: rather than go under this, everything else is lowered too
+_TRIES = 5
+_NEAR = 0.98  # of the budget
+
+
+def fitted(build: Build, budget: int) -> tuple[Build, int]:
+    """The build and the level that come nearest to the budget from below, or else the lowest that there are."""
+    has_trees = any(node.declaration.has_budget for node in build.document.nodes)
+    least = None
+    for detail in range(build.finest, _LOWEST + 1):
+        if build.level(detail).triangle_count <= budget:
+            return build, detail
+        if has_trees and detail >= 0:
+            least = least or build.edited(_limited(build.document, _LEAST))
+            if least.level(detail).triangle_count <= budget:
+                return _raised(build, least, detail, budget), detail
+    return least or build, _LOWEST
+
+
+def _limited(document: Document, limit: int) -> Document:
+    for node in document.nodes:
+        if node.declaration.has_budget:
+            own = node.value("triangles")
+            lowered = min(own, limit) if isinstance(own, int) else limit
+            document = edits.set_value(document, node.name, "triangles", lowered)
+    return document
+
+
+def _raised(whole: Build, best: Build, detail: int, budget: int) -> Build:
+    """With the highest limit on each tree that still fits, found by the secant method from below."""
+    low, count = _LEAST, best.level(detail).triangle_count
+    limit = max(low * budget // max(count, 1), low + low // 4)
+    for _ in range(_TRIES):
+        if count >= _NEAR * budget or limit <= low:
+            break
+        tried = whole.edited(_limited(whole.document, min(limit, 5_000_000)))
+        made = tried.level(detail).triangle_count
+        slope = (limit - low) / max(made - count, 1)
+        if made <= budget:
+            best, low, count = tried, limit, made
+        limit = low + int(slope * (budget - count) * _NEAR)
+    return best
