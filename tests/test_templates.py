@@ -164,6 +164,7 @@ def test_wind_leaves_the_roots_still_and_moves_the_tips(name):
     wind, height = mesh.points["wind"], mesh.positions[:, 2]
     assert np.median(wind[np.abs(height) < 0.002]) < 0.05
     assert wind[height > 0.8 * height.max()].mean() > 0.3
+    assert 0.99 * height.max() < mesh.points["_plant_size"].max() < 2.5 * height.max()
 
 
 def test_mushroom_rolls_both_wet_and_dry_caps():

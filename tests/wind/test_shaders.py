@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from panda3d import core
 
 import plants
 from plants.geometry.combine import merge
@@ -14,6 +15,7 @@ from plants.render.canvas import new_canvas
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import Shot
 from plants.scene.bake import bake
+from tests.export.read_back import load_panda
 from tests.render.scenes import block, planted, red
 from tests.wind.manual import vertices
 from tests.wind.probe import shaded_offsets
@@ -45,6 +47,10 @@ def shaded(grove, herbs, tmp_path_factory):
         "old file": (folder / "old.egg", SHADER, (0.02, 0)),
         "old shader": (folder / "grove.egg", OLD_SHADER, (0.02, 0)),
     }
+    # An egg's vertices come in another order each time that it is loaded.
+    for egg in folder.glob("*.egg"):
+        load_panda(egg).write_bam_file(core.Filename.from_os_specific(f"{egg}.bam"))
+    runs = {name: (Path(str(f).replace(".egg", ".egg.bam")), *rest) for name, (f, *rest) in runs.items()}
     moved = shaded_offsets(list(runs.values()), TIMES, folder)
     return {name: (vertices(run[0]), each) for (name, run), each in zip(runs.items(), moved, strict=True)}
 
