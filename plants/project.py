@@ -14,7 +14,7 @@ from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.times_of_day import checked_light
 from plants.base.writing import write_file
-from plants.editing import ground_edits, part_edits, seed_edits
+from plants.editing import ground_edits, limb_edits, part_edits, seed_edits
 from plants.editing.model_project import scattered_model
 from plants.graph import edits, kit_use, randomise, storage
 from plants.graph.document import Document
@@ -174,6 +174,14 @@ class Project:
     ) -> Project:
         """With a brush stroke through `points` on a Seed. Density 0 erases plants, and 1 brings them back."""
         return Project(seed_edits.paint(self._document, node, points, radius, density))
+
+    def cut_limb(self, point: Sequence[float]) -> Project:
+        """With a stub in place of the limb whose wood or leaves are nearest to a point of the patch."""
+        return Project(limb_edits.cut_nearest(self._document, point))
+
+    def restore_limbs(self, node: str | None = None) -> Project:
+        """Without the cuts of one Branch, or of all."""
+        return Project(limb_edits.clear_cuts(self._document, node))
 
     def save(self, path: PathLike) -> None:
         """Write a .plant file. A failure leaves the old file whole."""

@@ -1,5 +1,6 @@
 """The property grid: the selected node's settings, under their headings."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -51,6 +52,7 @@ class _NodeForm(QWidget):
         self.settings = {name: setting for name, setting in node.settings.items() if not setting.hidden}
         self._project, self._toggled = project, toggled
         self._words: list[str] = []
+        self._idle: Mapping[str, str] = {}
         self._groups = {setting.group: QVBoxLayout() for setting in self.settings.values()}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 0, 5, 10)
@@ -71,6 +73,7 @@ class _NodeForm(QWidget):
 
     def show_node(self, node: NodeData, search: str) -> None:
         self.node, self._words = node, search.casefold().split()
+        self._idle = node.declaration.idle_settings(node, self._project.document)
         for row in self.rows.values():
             row.show_node(node)
         self._update_visible_rows()
@@ -90,14 +93,16 @@ class _NodeForm(QWidget):
         self._project.apply(changed, f"{'Lock' if locked else 'Unlock'} {self.node.name} {group.lower()}")
 
     def _is_open(self, group: str) -> bool:
-        at_first = list(self._groups).index(group) < _OPEN_GROUPS
+        groups = dict.fromkeys(s.group for name, s in self.settings.items() if name not in self._idle)
+        at_first = group in list(groups)[:_OPEN_GROUPS]
         return not group or bool(self._words) or at_first != ((self.node.kind, group) in self._toggled)
 
     def _update_visible_rows(self) -> None:
         used, above = set(), dict.fromkeys(self._groups, 0)
         for name, setting in self.settings.items():
             text = f"{name} {setting.group} {setting.help}".casefold()
-            wanted = not self.node.overruled_by(name) and all(word in text for word in self._words)
+            is_idle = name in self._idle or self.node.overruled_by(name)
+            wanted = not is_idle and all(word in text for word in self._words)
             shown = wanted and self._is_open(setting.group)
             if wanted:
                 used.add(setting.group)

@@ -184,7 +184,7 @@ def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
 
     renamed = {name: copy.name for name, copy in copies.items()}
     nodes = (
-        replace(edits.renamed_node(document.node(name), renamed), salt=copy.salt, place=copy.place)
+        replace(edits.resalted(edits.renamed_node(document.node(name), renamed), copy.salt), place=copy.place)
         for name, copy in copies.items()
     )
     return replace(result, nodes=(*document.nodes, *nodes))

@@ -24,8 +24,8 @@ from ..widgets.thumbnails import Thumbnails, scene_of
 from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
-_ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Landscapes", "Models")
-_FEATURED = ("mushroom", "flower", "forest-floor")  # the widest of each kind, and so the best to start from
+_ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Trees", "Landscapes", "Models")
+_FEATURED = ("mushroom", "flower", "tree", "forest-floor")  # the widest of each kind, and so the best to start from
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ _ICONS = {
     "Seed": "scatter-plot",
     "Distort": "waves",
     "Part": "sprout",
+    "Branch": "tree-outline",
+    "Foliage": "leaf",
     "Merge": "call-merge",
     "Material": "format-color-fill",
     "Palette": "palette",

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from plants.base.errors import CancelledError, SporelingError
 from plants.build import Build
+from plants.editing.wood_edits import shown_on_its_tree
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
@@ -53,11 +54,13 @@ def generated(
     """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
     start, node = time.perf_counter(), node or document.output
     shading = bool(document.export.get("contact_shading"))
-    recipes = Recipes(document)
-    key = (recipes[node].whole, document.seed, detail, shading) if node else ""
+    on_its_tree = shown_on_its_tree(document, node) if node != document.output else None
+    built, shown = on_its_tree or (document, node)
+    recipes = Recipes(built)
+    key = (recipes[shown].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
-    build = Build(document, cache, progress, node, recipes, min(detail, 0), COMPACT)
+    build = Build(built, cache, progress, shown, recipes, min(detail, 0), COMPACT)
     scene = build.cards() if detail == CARDS else build.level(detail)
     scene = shade_contacts(scene) if shading and detail != CARDS else scene
     seconds = time.perf_counter() - start

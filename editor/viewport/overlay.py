@@ -2,11 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from plants.geometry import tables, vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.model import Geometry
+from plants.geometry.rasterising import doubled_areas, fill_triangles
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform_plants
 from plants.render.camera import Camera
@@ -17,6 +18,8 @@ from ..widgets import theme
 _SOCKETS = 600  # the nearest so many are shown
 _NAMED_SOCKETS = 24  # and named, if no more than this are in view
 _SOCKET_PLANTS = 200
+_WASH_PIXELS = 400_000  # the most that are filled: a wash of more is made coarser
+_WASH_ALPHA = 170
 
 
 def grid_step(camera: Camera) -> float:
@@ -75,6 +78,17 @@ class Overlay:
         self._painter.setPen(QPen(QColor(colour), width))
         for chain in pixels.reshape(*chains.shape[:2], 2)[in_front].tolist():
             self._painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in chain]))
+
+    def triangles(self, corners: Array, colour: str) -> None:
+        """A wash over (n, 3, 3) triangles, even where they are hidden."""
+        pixels, depths = self._camera.project(corners.reshape(-1, 3), self._size)
+        pixels = pixels.reshape(-1, 3, 2)[(depths.reshape(-1, 3) > 0).all(axis=1)]
+        shrink = min(_WASH_PIXELS / max(float(np.abs(doubled_areas(pixels)).sum()) / 2, 1), 1) ** 0.5
+        width, height = (max(round(side * max(shrink, 0.1)), 1) for side in self._size)
+        wash = np.zeros(width * height, np.uint32)
+        covered = fill_triangles(pixels * np.divide((width, height), self._size), height, width).pixel
+        wash[covered] = QColor(colour).rgb() & 0xFFFFFF | _WASH_ALPHA << 24
+        self._painter.drawImage(self._area, QImage(wash.data, width, height, QImage.Format.Format_ARGB32))
 
     def dots(self, points: Array, colour: str, radius: float = 4.5) -> None:
         self._painter.setPen(QPen(QColor(theme.FIELD), 1.2))

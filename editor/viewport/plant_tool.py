@@ -135,12 +135,8 @@ class PlantTool(QObject, Tool):
         self.changed.emit()
 
     def _plant_at(self, pixel: QPointF) -> int | None:
-        """The plant at a pixel or, since stems and blades are thin, beside it."""
-        for x, y in ((0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)):
-            hit = self._view.picker.anything(*self._view.ray(pixel + QPointF(x, y)))
-            if hit is not None and hit.plant is not None:
-                return hit.plant
-        return None
+        hit = self._view.hit_near(pixel, lambda hit: hit.plant is not None)
+        return hit.plant if hit else None
 
     def _foot(self) -> Array:
         assert self.selected is not None

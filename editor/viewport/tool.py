@@ -26,6 +26,10 @@ class Tool:
     def click(self, pixel: QPointF) -> None:
         """A press and release in one place that no tool took."""
 
+    def right_click(self, pixel: QPointF) -> None:
+        """Just before the menu opens."""
+        self.click(pixel)
+
     def double_click(self, pixel: QPointF) -> bool:
         """Whether it takes it. If no tool does, it counts as a press."""
         return False

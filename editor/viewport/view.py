@@ -1,6 +1,7 @@
 """A widget that shows a scene, and lets the user look round it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from plants.geometry.tables import Array, Table
 from plants.render.camera import Camera
-from plants.render.picking import Picker, plane_hit
+from plants.render.picking import Hit, Picker, plane_hit
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import Shot
 from plants.scene.scene import Scene
@@ -143,6 +144,11 @@ class SceneView(QWidget):
 
     def ray(self, pixel: QPointF) -> tuple[Array, Array]:
         return self.camera.ray((pixel.x(), pixel.y()), self.extent)
+
+    def hit_near(self, pixel: QPointF, wanted: Callable[[Hit], bool]) -> Hit | None:
+        """What is wanted at a pixel or, since stems and blades are thin, beside it."""
+        rays = (self.ray(pixel + QPointF(x, y)) for x, y in ((0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)))
+        return next((hit for ray in rays if (hit := self.picker.anything(*ray)) and wanted(hit)), None)
 
     def snapshot(self) -> QImage:
         """The last picture, without what is painted over it. It is null before the first."""
@@ -266,7 +272,7 @@ class SceneView(QWidget):
                 held.release()
         elif clicked and event.button() in (_Button.LeftButton, _Button.RightButton):
             for tool in self.tools:
-                tool.click(event.position())
+                (tool.click if event.button() == _Button.LeftButton else tool.right_click)(event.position())
             if event.button() == _Button.RightButton:
                 self.menu_wanted.emit(event.position().toPoint())
 

@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction, QActionGroup, QImage
 from PySide6.QtWidgets import QMenu, QSlider, QToolBar, QToolButton, QVBoxLayout, QWidget
 
 from plants.base.detail import HERO
-from plants.editing import seed_edits
+from plants.editing import limb_edits, seed_edits
+from plants.editing.wood_edits import shown_on_its_tree
 from plants.render.scene_index import draw_calls
 
 from ..project.generation import CARDS
@@ -17,12 +18,15 @@ from ..project.open_project import OpenProject
 from ..widgets import theme
 from ..widgets.commands import Command, add_actions
 from .brush_tool import BrushTool
+from .cut_tool import CutTool
 from .plant_tool import PlantTool
 from .points_tool import PointsTool
+from .tool import Tool
 from .view import SceneView
 
 _LEVELS = {HERO: "Hero Detail", 0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
 _LIGHTS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "night": "weather-night"}  # and icons
+_HELD_TOOLS = ("brush", "cut")  # one at a time
 _SIDES = {"Front": (0, 0), "Side": (90, 0), "Top": (0, 89), "Below": (25, -30)}
 
 
@@ -36,6 +40,7 @@ class Viewport(QWidget):
         self.plants = PlantTool(project, self.view)
         self.brush = BrushTool(project, self.view)
         self.points = PointsTool(project, self.view)
+        self.cutter = CutTool(project, self.view, lambda: self.plants.scene_index)
         self.draw_calls = 0
         self._previewed = project.previewed
         self.commands = {name: command.action(self) for name, command in self._commands().items()}
@@ -77,6 +82,7 @@ class Viewport(QWidget):
             self._lights.menuAction(),
             self._levels.menuAction(),
             *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
+            *self._group("", "cut", "restore limbs"),
         ]
 
     def snapshot(self) -> QImage:
@@ -110,11 +116,12 @@ class Viewport(QWidget):
             "wind": ("W&ind", view.show_wind, "Space", "weather-windy", "Preview the wind"),
             "brush": (
                 "Density &Brush",
-                lambda _: self._refresh(),
+                partial(self._take_up, "brush"),
                 "B",
                 "brush",
                 "Paint plants away, or back",
             ),
+            "cut": ("C&ut Limbs", partial(self._take_up, "cut"), "C", "content-cut", "Cut limbs off trees"),
         }
         return {
             **{name: toggle(name, *fields) for name, fields in toggles.items()},
@@ -152,6 +159,9 @@ class Viewport(QWidget):
             "clear paint": Command(
                 "&Clear Painting", self._clear_paint, (), "eraser", "Remove the brush strokes"
             ),
+            "restore limbs": Command(
+                "Restore All Lim&bs", partial(self._project.edit, limb_edits.clear_cuts, "Restore All Limbs")
+            ),
             "smaller": Command("Smaller Brush", partial(self._resize_brush, 0.8), "[", repeats=True),
             "larger": Command("Larger Brush", partial(self._resize_brush, 1.25), "]", repeats=True),
         }
@@ -175,7 +185,7 @@ class Viewport(QWidget):
         self._level_button.setMenu(self._levels)
         self._level_button.setToolTip("The level of detail on show")
         strip.addWidget(self._level_button)
-        add_actions(strip, self._group("", "brush", "", "reroll", "pin", "delete", "restore"))
+        add_actions(strip, self._group("", "brush", "cut", "", "reroll", "pin", "delete", "restore"))
         return strip
 
     def _make_brush_strip(self) -> QToolBar:
@@ -209,6 +219,8 @@ class Viewport(QWidget):
             "clear paint": any(seed.value("strokes") for seed in seeds),
             "alone": len(plants.scene_index) > 0 or plants.is_isolated,
             "brush": bool(seeds) and not plants.is_isolated,
+            "cut": self._shows_own_trees(),
+            "restore limbs": any(node.value("cuts") for node in limb_edits.branches(document)),
         }
         for name, on in enabled.items():
             commands[name].setEnabled(on)
@@ -218,13 +230,28 @@ class Viewport(QWidget):
         commands["alone"].setChecked(plants.is_isolated)
         commands["brush"].setChecked(painting := commands["brush"].isChecked() and enabled["brush"])
         self._brush_strip.setVisible(painting)
-        self.view.tools = (
-            [self.brush] if painting else [plants] if plants.is_isolated else [self.points, plants]
-        )
+        commands["cut"].setChecked(cutting := commands["cut"].isChecked() and enabled["cut"])
+        if not cutting:
+            self.cutter.forget()
+        usual: list[Tool] = [self.points, plants]
+        self.view.tools = [self.brush] if painting else [self.cutter] if cutting else usual
         for action in self._levels.actions():
             action.setChecked(action.data() == self._project.detail)
         self._level_button.setText(f"{_LEVELS.get(self._project.detail, 'Detail')} ▾")
         self.view.update()
+
+    def _shows_own_trees(self) -> bool:
+        """Whether there are trees, and those of the patch: a node that is previewed by itself grows others."""
+        document, shown = self._project.document, self._project.previewed
+        if shown:
+            shown = (shown_on_its_tree(document, shown) or (document, shown))[1]
+        is_patch = shown in ("", document.output, *seed_edits.seeds(document))
+        return is_patch and bool(limb_edits.branches(document))
+
+    def _take_up(self, tool: str, on: bool) -> None:
+        for name in _HELD_TOOLS:
+            self.commands[name].setChecked(on and name == tool)
+        self._refresh()
 
     def _show_menu(self, pixel: QPoint) -> None:
         menu = QMenu(self)
@@ -232,6 +259,8 @@ class Viewport(QWidget):
         if self.plants.selected is not None:
             add_actions(menu, self._group("reroll", "pin", "delete", "restore", "", "frame selection"))
         add_actions(menu, self._group("frame all", "alone", "restore all"))
+        if self.commands["cut"].isEnabled():
+            add_actions(menu, self._group("", "cut", "restore limbs"))
         menu.popup(self.view.mapToGlobal(pixel))
 
     def _look_from(self, azimuth: float, elevation: float) -> None:
@@ -246,8 +275,8 @@ class Viewport(QWidget):
     def _escape(self) -> None:
         if self.view.interrupt():
             return
-        if self.commands["brush"].isChecked():
-            self.commands["brush"].trigger()
+        if any(self.commands[name].isChecked() for name in _HELD_TOOLS):
+            self._take_up("", False)
         elif self.plants.is_isolated:
             self.plants.isolate(False)
         else:

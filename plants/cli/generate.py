@@ -10,6 +10,7 @@ import click
 import plants
 from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program, warn
+from plants.editing import limb_edits
 from plants.export.formats import SUFFIXES
 from plants.export.level_report import levels_note
 from plants.export.options import as_word
@@ -30,6 +31,9 @@ _LISTED = 6  # files
 )
 @click.option("--seed", type=int, metavar="N", help="The seed. By default, the project's own.")
 @click.option("--randomise", "--randomize", is_flag=True, help="Redraw the settings too: a new species.")
+@click.option(
+    "--cut", "cuts", multiple=True, metavar="X,Y,Z", help="Cut off the limb nearest to here. May be repeated."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @project_flags
 @export_flags
@@ -38,6 +42,7 @@ def generate(
     outputs: Sequence[str],
     seed: int | None,
     randomise: bool,
+    cuts: Sequence[str],
     as_json: bool,
     settings: Sequence[tuple[str, str]],
     **flags: Any,
@@ -51,6 +56,8 @@ def generate(
     project = project.randomised(seed) if randomise else project.with_seed(seed)
     for path, value in settings:
         project = project.set(path, value)
+    for point in cuts:
+        project = plants.Project(limb_edits.cut_nearest(project._document, point))
     report = plants.generate_files(project, *outputs, **flags)
     report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
     files = [str(file) for file in report.files]
@@ -72,7 +79,9 @@ def generate(
 
 
 def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:
-    """A warning for each of these settings that another leaves without effect. The editor hides those."""
+    """A warning for each of these settings that another, or its wiring, leaves without effect. The editor hides those."""
     for node, name in map(project._document.locate, dict.fromkeys(paths)):
         if other := node.overruled_by(name):
             yield f"{node.name}: {name} has no effect while {other} is {as_word(node.value(other)) or 'empty'}."
+        elif why := node.declaration.idle_settings(node, project._document).get(name):
+            yield f"{node.name}: {name} has no effect {why}."

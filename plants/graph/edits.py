@@ -288,6 +288,11 @@ def rename(document: Document, old: str, new: str) -> Document:
     return wiring.checked(replace(document, nodes=nodes, output=names.get(document.output, document.output)))
 
 
+def resalted(node: NodeData, salt: int) -> NodeData:
+    values = {name: value for name, value in node.values.items() if name not in node.declaration.salted}
+    return replace(node, salt=salt, values=values)
+
+
 def paste(document: Document, nodes: Sequence[NodeData]) -> Document:
     """With copies of `nodes`, last and in order, under free names and new salts, wired among themselves."""
     names: dict[str, str] = {}
@@ -298,7 +303,7 @@ def paste(document: Document, nodes: Sequence[NodeData]) -> Document:
         inputs = {slot: [n for n in sources if n in names] for slot, sources in node.inputs.items()}
         salt = salt_for(names[node.name], (other.salt for other in result))
         copy = weights.follow_names(_wired(node, inputs), {n: None for n in node.keys if n not in names})
-        copy = replace(copy, salt=salt, keys=tuple(name for name in node.keys if name in names))
+        copy = replace(resalted(copy, salt), keys=tuple(name for name in node.keys if name in names))
         result.append(renamed_node(copy, names))
     return wiring.checked(replace(document, nodes=tuple(result)))
 

@@ -74,6 +74,12 @@ class Node:
     uses_kit: ClassVar[bool] = False
     # It keeps each plant within its `triangles` setting, so a budget can be met by lowering that.
     has_budget: ClassVar[bool] = False
+    # It grows a level of a tree's stems, and has `cuts`. A tree's first also takes a `path` and a `crown`.
+    is_wood: ClassVar[bool] = False
+    # It hangs the twig in its first input on a tree's stems.
+    hangs_twigs: ClassVar[bool] = False
+    # The settings that name things by its salt. A copy has another salt, so it goes without them.
+    salted: ClassVar[tuple[str, ...]] = ()
     # It also reads the maps that lie beside its `image`.
     reads_side_maps: ClassVar[bool] = False
 
@@ -88,6 +94,11 @@ class Node:
     def attaches(cls, node: NodeData) -> bool:
         """Whether it takes its parent's attachment just now. If not, it is carried to the parent's tips."""
         return cls.grows
+
+    @classmethod
+    def idle_settings(cls, node: NodeData, document: Document) -> Mapping[str, str]:
+        """Those that have no effect as the node is wired just now, each with words for why: "on a trunk"."""
+        return {}
 
     @classmethod
     def options(cls, setting: str, node: NodeData, document: Document) -> tuple[str, ...] | None:

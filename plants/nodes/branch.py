@@ -1,5 +1,7 @@
 """Branch."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from plants.base.detail import COLLISION
@@ -16,6 +18,8 @@ from plants.readers.materials.image_sets import side_stamps
 from plants.trees.bough import Bough
 from plants.trees.budget import made_for, plan
 from plants.trees.collider import trunk_colliders
+from plants.trees.cuts import on_limbs
+from plants.trees.roles import idle_settings
 from plants.trees.settings import BranchSettings
 from plants.trees.tree import grow_trees
 from plants.trees.wood import mesh_wood
@@ -36,6 +40,8 @@ class Branch(BranchSettings, ColliderSettings, Node):
     individual = True
     grows = True
     has_budget = True
+    is_wood = True
+    salted = ("cuts",)
     reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:
@@ -63,6 +69,10 @@ class Branch(BranchSettings, ColliderSettings, Node):
         return self.with_collider(relabel(mesh, stems["plant"]), context.scope.detail)
 
     @classmethod
+    def idle_settings(cls, node: NodeData, document: Document) -> Mapping[str, str]:
+        return idle_settings(node, document)
+
+    @classmethod
     def stamps(cls, node: NodeData, document: Document) -> object:
         return side_stamps(node.value("image"))
 
@@ -75,6 +85,6 @@ def _with_children(own: Bough, context: Context) -> Geometry:
     # Every level shapes the whole tree's shade and budget, so the key holds them all.
     key = hashing.digest(context.evaluator.recipes[context.node.name].whole, context.scope.key)
     for piece in context.children(own, key):
-        pieces.append(piece)
+        pieces.append(on_limbs(piece, own.level.salt, own.level.stems["id"]))
         context.reserve(sum(piece.triangle_count for piece in pieces))
     return merge(pieces)

@@ -27,6 +27,7 @@ class Foliage(FoliageSettings, Node):
     individual = True
     grows = True
     relocates = True
+    hangs_twigs = True
 
     def run(self, context: Context) -> Geometry:
         parent, detail = context.scope.attachment, context.scope.detail

@@ -1,7 +1,7 @@
 """What a ray from the camera meets."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from plants.geometry.tables import Array
 from plants.render.scene_index import SceneIndex
 
 _CANDIDATES = 200  # of the plants whose boxes a ray crosses, the nearest so many are tried
+_KEPT = 8  # plants
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Hit:
     position: Array
     normal: Array
     plant: int | None = None  # its number in the scene index
+    limb: int = 0  # the face's `_limb`
 
 
 class _RayMesh:
@@ -49,7 +51,8 @@ class _RayMesh:
         for row in inside[np.argsort(distances[inside])]:
             if self._solid(int(faces[row]), np.array([1 - u[row] - v[row], u[row], v[row]])):
                 normal = normals[row] / np.linalg.norm(normals[row]) * -np.sign(slant[row])
-                return Hit(float(distances[row]), origin + direction * distances[row], normal, plant)
+                limb = int(mesh.face_data["_limb"][faces[row]]) if "_limb" in mesh.face_data else 0
+                return Hit(float(distances[row]), origin + direction * distances[row], normal, plant, limb)
         return None
 
     def _solid(self, face: int, weights: Array) -> bool:
@@ -66,6 +69,8 @@ class Picker:
 
     def __init__(self, index: SceneIndex) -> None:
         self._scene_index = index
+        # The pointer's next ray most likely meets the same few plants.
+        self._plant = lru_cache(_KEPT)(lambda plant: _RayMesh(pools.placed(index.single_plant(plant))))
 
     @cached_property
     def _scenery(self) -> list[_RayMesh]:
@@ -92,9 +97,7 @@ class Picker:
         for plant in crossed[np.argsort(enter[crossed])][:_CANDIDATES].tolist():
             if best is not None and best.distance < enter[plant]:
                 break
-            best = _nearest(
-                [best, _RayMesh(pools.placed(index.single_plant(plant))).hit(origin, direction, plant)]
-            )
+            best = _nearest([best, self._plant(plant).hit(origin, direction, plant)])
         return best
 
 

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from plants.base.errors import SporelingError, quoted
+from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
 # A limb's number has its node's mark above 32 bits of its own id, and is exact in any JSON reader.
 _OWN_BITS, _MARK_BITS = 32, 20
+_ENDS = {"limb": 2 ** (_OWN_BITS + _MARK_BITS), "seed": 2**63}
 
 
 def limb_numbers(salt: int, ids: Array) -> Array:
@@ -21,10 +23,18 @@ def is_limb_of(limb: int, salt: int) -> bool:
     return bool(limb >> _OWN_BITS == salt % 2**_MARK_BITS)
 
 
+def on_limbs(mesh: Geometry, salt: int, ids: Array) -> Geometry:
+    """What grows on these stems, which its `plant` column counts. Faces on no limb yet take their stem's number."""
+    own = mesh.face_data.get("_limb", np.int64(0))
+    if own.all():
+        return mesh
+    return mesh.with_faces(_limb=np.where(own, own, limb_numbers(salt, ids)[mesh.plants[mesh.faces.firsts]]))
+
+
 def checked_cuts(records: Sequence[Mapping[str, Any]]) -> tuple[Mapping[str, Any], ...]:
-    """One record for each limb, in order."""
+    """One record for each limb, in order. Its `seed`, if any, is the one that the limb's tree grew from."""
     for record in records:
-        limb = record.get("limb") if isinstance(record, dict) and len(record) == 1 else None
-        if type(limb) is not int or not 0 <= limb < 2 ** (_OWN_BITS + _MARK_BITS):
-            raise SporelingError(f'a cut must be like {{"limb": 12345}}, not {quoted(record)}.')
-    return tuple({"limb": limb} for limb in sorted({record["limb"] for record in records}))
+        fits = (type(value) is int and 0 <= value < _ENDS.get(key, 0) for key, value in record.items())
+        if "limb" not in record or not all(fits):
+            raise SporelingError(f'a cut must be like {{"limb": 12345, "seed": 1}}, not {quoted(record)}.')
+    return tuple(record for _, record in sorted({record["limb"]: record for record in records}.items()))

@@ -178,7 +178,7 @@ class Surface:
         for start in range(0, len(beside), 4096):
             rows = beside[start : start + 4096]
             near = owners[tree.query(points[rows], min(8, len(owners)))[1]].reshape(len(rows), -1)
-            options = _closest(points[rows, None], self.corners[near], self.normals[near])
+            options = on_triangles(points[rows, None], self.corners[near], self.normals[near])
             best = np.arange(len(rows)), vectors.lengths(options - points[rows, None]).argmin(axis=1)
             places[rows], triangles[rows] = options[best], near[best]
         return places, self.normals[triangles]
@@ -269,7 +269,8 @@ def _projected(points: Array, corners: Array, normals: Array) -> tuple[Array, Ar
     return points - vectors.dot(w, normals)[..., None] * normals, inside
 
 
-def _closest(points: Array, corners: Array, normals: Array) -> Array:
+def on_triangles(points: Array, corners: Array, normals: Array) -> Array:
+    """The nearest point of each triangle, given their unit normals."""
     dropped, inside = _projected(points, corners, normals)
     on_edges = on_segments(points[..., None, :], corners, np.roll(corners, -1, axis=-2))
     best = vectors.lengths(on_edges - points[..., None, :]).argmin(axis=-1)
