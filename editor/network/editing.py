@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, QPointF
 
 from plants.base.errors import SporelingError
+from plants.editing.starters import furnished
 from plants.graph import edits, wiring
 from plants.graph.document import Document
 from plants.graph.kinds import Node
@@ -85,7 +86,7 @@ class Editing:
 
         def change(document: Document) -> Document:
             result = changes.add_node(document, kind, position, aside)
-            return join(result, result.nodes[-1].name) if join else result
+            return furnished(join(result, result.nodes[-1].name) if join else result)
 
         self._add_and_select(change, f"Add {kind}")
 

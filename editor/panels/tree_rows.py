@@ -49,7 +49,7 @@ class NodeRows(QTreeWidget):
         self.ensurePolished()  # before any row is measured
         self.setItemDelegate(TypingDelegate(self))
         self.setHeaderHidden(True)
-        self.setIndentation(12)
+        self.setIndentation(10)
         self.setUniformRowHeights(True)
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(20)

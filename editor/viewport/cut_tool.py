@@ -10,9 +10,10 @@ from PySide6.QtCore import QObject, QPointF, QTimer
 from plants.base.errors import SporelingError
 from plants.editing import limb_edits
 from plants.geometry import pools
+from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.scene_index import SceneIndex
-from plants.scene.scene import Scene
+from plants.scene.scene import Scene, submesh
 
 from ..project.generation import CARDS, Generation, Outcome
 from ..project.open_project import OpenProject
@@ -40,7 +41,7 @@ class CutTool(QObject, Tool):
         super().__init__(view)
         self._project, self._view, self._patch = project, view, patch
         self.target: Target | None = None
-        self.marked: Array = np.zeros((0, 3, 3))  # triangles
+        self.marked = Geometry()
         self._index = view.scene_index  # that the target was found in
         self._trials = Generation(project.cache, self)
         self._trials.finished.connect(self._mark_losses)
@@ -82,7 +83,7 @@ class CutTool(QObject, Tool):
     def paint(self, overlay: Overlay) -> None:
         if self.target is not None and self._index is self._view.scene_index:
             is_stub = limb_edits.is_cut(self._project.document, self.target.limb)
-            overlay.triangles(self.marked, theme.ACCENT if is_stub else theme.ERROR)
+            overlay.wash(self.marked, theme.ACCENT if is_stub else theme.ERROR)
 
     def hint(self) -> str:
         document, target = self._project.document, self.target
@@ -136,7 +137,7 @@ class CutTool(QObject, Tool):
 
     def _mark(self, standing: Array | None) -> None:
         """The target, and any other limbs of its tree that are not among those left `standing`."""
-        self.marked = np.zeros((0, 3, 3))
+        self.marked = Geometry()
         if (target := self.target) is not None:
             index = self._index
             mesh = index.scene.fixed if target.plant is None else pools.placed(index.single_plant(target.plant))
@@ -145,7 +146,7 @@ class CutTool(QObject, Tool):
             if standing is not None:
                 going |= (limbs != 0) & ~np.isin(limbs, standing)
             faces = np.flatnonzero(going)
-            self.marked = mesh.positions[mesh.triangles[faces[:: len(faces) // _MOST_MARKED + 1]]]
+            self.marked = submesh(mesh, faces[:: len(faces) // _MOST_MARKED + 1])
         self._view.update()
 
 

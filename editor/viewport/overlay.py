@@ -11,6 +11,7 @@ from plants.geometry.rasterising import doubled_areas, fill_triangles
 from plants.geometry.tables import Array, Table
 from plants.geometry.transform import transform_plants
 from plants.render.camera import Camera
+from plants.render.picking import is_solid
 from plants.render.scene_index import SceneIndex
 
 from ..widgets import theme
@@ -18,8 +19,8 @@ from ..widgets import theme
 _SOCKETS = 600  # the nearest so many are shown
 _NAMED_SOCKETS = 24  # and named, if no more than this are in view
 _SOCKET_PLANTS = 200
-_WASH_PIXELS = 400_000  # the most that are filled: a wash of more is made coarser
-_WASH_ALPHA = 170
+_WASH_PIXELS = 300_000  # the most that are filled: a wash of more is made coarser
+_WASH_ALPHA = 190
 
 
 def grid_step(camera: Camera) -> float:
@@ -79,15 +80,17 @@ class Overlay:
         for chain in pixels.reshape(*chains.shape[:2], 2)[in_front].tolist():
             self._painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in chain]))
 
-    def triangles(self, corners: Array, colour: str) -> None:
-        """A wash over (n, 3, 3) triangles, even where they are hidden."""
-        pixels, depths = self._camera.project(corners.reshape(-1, 3), self._size)
-        pixels = pixels.reshape(-1, 3, 2)[(depths.reshape(-1, 3) > 0).all(axis=1)]
+    def wash(self, mesh: Geometry, colour: str) -> None:
+        """Over a baked mesh but for its cut-outs' holes, even where it is hidden."""
+        pixels, depths = self._camera.project(mesh.positions, self._size)
+        faces = np.flatnonzero((depths[mesh.triangles] > 0).all(axis=1))
+        pixels = pixels[mesh.triangles[faces]]
         shrink = min(_WASH_PIXELS / max(float(np.abs(doubled_areas(pixels)).sum()) / 2, 1), 1) ** 0.5
         width, height = (max(round(side * max(shrink, 0.1)), 1) for side in self._size)
         wash = np.zeros(width * height, np.uint32)
-        covered = fill_triangles(pixels * np.divide((width, height), self._size), height, width).pixel
-        wash[covered] = QColor(colour).rgb() & 0xFFFFFF | _WASH_ALPHA << 24
+        covered = fill_triangles(pixels * np.divide((width, height), self._size), height, width)
+        uv = covered.interpolate(mesh.points["uv"][mesh.triangles[faces]])
+        wash[covered.pixel[is_solid(mesh, faces[covered.triangle], uv)]] = QColor(colour).rgb() & 0xFFFFFF | _WASH_ALPHA << 24
         self._painter.drawImage(self._area, QImage(wash.data, width, height, QImage.Format.Format_ARGB32))
 
     def dots(self, points: Array, colour: str, radius: float = 4.5) -> None:

@@ -104,7 +104,7 @@ class SceneView(QWidget):
         return self.scene_index.scene.origin
 
     def set_scene(self, scene: Scene | SceneIndex) -> None:
-        before = self.origin
+        before, is_unturned = self.origin, self.camera.elevation == self.scene_index.elevation
         self.scene_index = scene if isinstance(scene, SceneIndex) else SceneIndex(scene)
         self.picker = Picker(self.scene_index)
         self._shot = replace(
@@ -114,6 +114,8 @@ class SceneView(QWidget):
             shift=Shot.shift,
         )
         if self.auto_frame:
+            if is_unturned:
+                self.change(camera=replace(self.camera, elevation=self.scene_index.elevation))
             self.frame_all()
         self._redraw()
 

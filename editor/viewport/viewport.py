@@ -39,7 +39,7 @@ class Viewport(QWidget):
         self.view = SceneView(self)
         self.plants = PlantTool(project, self.view)
         self.brush = BrushTool(project, self.view)
-        self.points = PointsTool(project, self.view)
+        self.points = PointsTool(project, self.view, lambda: self.plants.selected)
         self.cutter = CutTool(project, self.view, lambda: self.plants.scene_index)
         self.draw_calls = 0
         self._previewed = project.previewed

@@ -42,6 +42,8 @@ def give_image(project: OpenProject, name: str, paths: Sequence[Path]) -> bool:
     def change(document: Document) -> Document:
         if setting.when and node.overruled_by("image"):
             document = edits.set_value(document, name, setting.when[0], setting.when[1][0])
+        if "image" in node.declaration.idle_settings(node, document):  # limbs in their parent's bark
+            document = edits.set_value(document, name, "own_bark", True)
         return edits.set_value(document, name, "image", str(images[0]))
 
     if project.edit(change, f"Put {images[0].name} on {name}"):

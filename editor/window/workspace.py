@@ -136,7 +136,7 @@ class Workspace(QMainWindow):
             dock.setVisible(dock not in (self.graph, self.attributes))
 
     def _size_docks(self) -> None:
-        self.resizeDocks([self.nodes, self.properties], [205, 400], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.nodes, self.properties], [235, 400], Qt.Orientation.Horizontal)
 
     def show_tab(self, tab: ProjectTab) -> None:
         if self._views.indexOf(tab) < 0:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plants.base.errors import NodeError, SporelingError
-from plants.editing import part_edits
+from plants.editing import part_edits, starters
 from plants.graph import edits, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
@@ -32,16 +32,19 @@ def homes(document: Document) -> dict[str, Place]:
 
 
 def add_node(document: Document, kind: str, place: Place | None) -> Document:
-    """With a new node where it most likely belongs, given the selected row.
+    """With a new node where it most likely belongs, given the selected row. It is the last in `nodes`.
 
     A node that works on its input wraps the selected one, and a Seed the whole plant. Any other goes inside
     it, or else beside it. Lines and points cannot be seen in a plant, so there they start loose.
+    On a trunk, a line becomes its path and a mesh its crown.
     """
     declaration = kind_named(kind)
     if place is None or document.node(place.name).declaration.gives == "nothing":
         place = Place(document.output) if document.output else None
     if place is None or declaration.gives == "nothing":
-        return edits.add(document, kind)
+        return starters.furnished(edits.add(document, kind))
+    if guided := starters.add_guide(document, kind, place.name):
+        return guided
     place = _whole_plant(document, place) if declaration.scatters else place
     selected = document.node(place.name)
     chosen = selected.declaration
@@ -61,7 +64,7 @@ def add_node(document: Document, kind: str, place: Place | None) -> Document:
             return way(document, kind, place)
         except SporelingError:
             continue
-    return edits.add(document, kind)
+    return starters.furnished(edits.add(document, kind))
 
 
 def _whole_plant(document: Document, place: Place) -> Place:
@@ -86,6 +89,8 @@ def _free_slots(node: NodeData) -> list[str]:
 
 def add_inside(document: Document, kind: str, place: Place) -> Document:
     node, declaration = document.node(place.name), kind_named(kind)
+    if declaration.gives == "lines" and (guided := starters.add_guide(document, kind, node.name)):
+        return guided
     slot = wiring.input_named(node, None).name if declaration.inputs else _free_slots(node)[0]
     if declaration.is_terrain:
         slot = next((entry.name for entry in node.declaration.inputs if entry.name == "ground"), slot)
@@ -94,7 +99,7 @@ def add_inside(document: Document, kind: str, place: Place) -> Document:
     result = edits.add(document, kind, parent=node.name, slot=slot)
     if declaration.uses_kit and node.declaration.uses_kit:
         return part_edits.choose_next_part(result, result.nodes[-1].name, node.name)
-    return result
+    return starters.furnished(result)
 
 
 def wrap_node(document: Document, kind: str, place: Place) -> Document:
@@ -112,9 +117,9 @@ def wrap_node(document: Document, kind: str, place: Place) -> Document:
 def add_beside(document: Document, kind: str, place: Place) -> Document:
     """With a new sibling, and a Merge to hold both if their parent takes only one."""
     if place.parent and wiring.input_named(document.node(place.parent), place.slot).many:
-        return edits.add(document, kind, parent=place.parent, slot=place.slot)
+        return starters.furnished(edits.add(document, kind, parent=place.parent, slot=place.slot))
     merged = wrap_node(document, "Merge", place)
-    return edits.add(merged, kind, parent=merged.nodes[-1].name)
+    return starters.furnished(edits.add(merged, kind, parent=merged.nodes[-1].name))
 
 
 def remove_row(document: Document, place: Place) -> Document:

@@ -12,6 +12,7 @@ from plants.geometry.tables import Array
 
 AZIMUTH = 25.0
 ELEVATION = 24.0
+TREE_ELEVATION = 9.0  # from higher up, a crown hides its trunk
 _SLOPE = float(np.tan(np.radians(30 / 2)))  # of the view's top edge: a long lens flatters
 
 

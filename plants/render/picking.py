@@ -49,19 +49,22 @@ class _RayMesh:
             distances = vectors.dot(a - origin, normals) / slant
             inside = np.flatnonzero((u >= -1e-7) & (v >= -1e-7) & (u + v <= 1 + 1e-7) & (distances > 0))
         for row in inside[np.argsort(distances[inside])]:
-            if self._solid(int(faces[row]), np.array([1 - u[row] - v[row], u[row], v[row]])):
+            weights = np.array([[1 - u[row] - v[row], u[row], v[row]]])
+            if is_solid(mesh, faces[[row]], weights @ mesh.points["uv"][mesh.triangles[faces[row]]])[0]:
                 normal = normals[row] / np.linalg.norm(normals[row]) * -np.sign(slant[row])
                 limb = int(mesh.face_data["_limb"][faces[row]]) if "_limb" in mesh.face_data else 0
                 return Hit(float(distances[row]), origin + direction * distances[row], normal, plant, limb)
         return None
 
-    def _solid(self, face: int, weights: Array) -> bool:
-        mesh = self._mesh
-        material = mesh.materials[mesh.face_materials[face]]
-        if not material.uses_alpha or material.texture is None:
-            return True
-        uv = weights @ mesh.points["uv"][mesh.triangles[face]]
-        return bool(material.texture.texels(uv[None])[0, 3] >= material.least_alpha)
+
+def is_solid(mesh: Geometry, faces: Array, uv: Array) -> Array:
+    """Which of these places on a baked mesh are not in a hole of a cut-out."""
+    solid, numbers = np.ones(len(faces), bool), mesh.face_materials[faces]
+    for number in np.flatnonzero(np.bincount(numbers)):
+        material, own = mesh.materials[number], numbers == number
+        if material.uses_alpha and material.texture is not None:
+            solid[own] = material.texture.texels(uv[own])[:, 3] >= material.least_alpha
+    return solid
 
 
 class Picker:

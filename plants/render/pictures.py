@@ -14,7 +14,7 @@ from plants.base.times_of_day import DAY, checked_light
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.render import thread
-from plants.render.camera import AZIMUTH, ELEVATION, Camera
+from plants.render.camera import AZIMUTH, Camera
 from plants.render.canvas import new_canvas
 from plants.render.host import call_clear_of_game
 from plants.render.scene_index import SceneIndex
@@ -30,7 +30,7 @@ def picture(
     size: tuple[int, int] = (1280, 960),
     *,
     azimuth: float = AZIMUTH,
-    elevation: float = ELEVATION,
+    elevation: float | None = None,
     zoom: float = 1.0,
     light: str = DAY,
     ground: bool = True,
@@ -39,12 +39,13 @@ def picture(
 ) -> Image.Image:
     """An RGB picture that just holds the scene, or is `zoom` times closer than that.
 
-    Angles are in degrees, and a negative elevation looks from below. A `camera` replaces all three.
-    `light` is the time of day.
+    Angles are in degrees, and a negative elevation looks from below; by default it suits the scene. A `camera`
+    replaces all three. `light` is the time of day.
     """
     width, height = size
     if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
         raise SporelingError(f"A picture's sides must be 1 to {LONGEST_SIDE} pixels, not {width} × {height}.")
+    elevation = SceneIndex(scene).elevation if elevation is None else elevation
     if not (math.isfinite(azimuth + elevation + zoom) and zoom > 0):
         raise SporelingError("A picture's angles must be finite numbers, and its zoom more than 0.")
     start = camera or Camera(azimuth=azimuth, elevation=elevation)

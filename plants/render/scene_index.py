@@ -10,6 +10,7 @@ from plants.geometry import pools, tables, vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
+from plants.render.camera import ELEVATION, TREE_ELEVATION
 from plants.scene.scene import Scene, placed_bounds
 
 _EXACT_OUTLINE = 400_000  # vertices, past which boxes stand in for the plants
@@ -87,6 +88,14 @@ class SceneIndex:
             sizes = np.maximum(self.highs[:, 2] - self.lows[:, 2], self.radii / 2)
             return float(np.percentile(sizes, 70)) or self.radius
         return max(float(self.high[2] - self.low[2]), self.radius / 2)
+
+    @cached_property
+    def elevation(self) -> float:
+        """The degrees from which it is best seen: low for a few trees, and from above for all else."""
+        meshes = (self.scene.fixed, *(pool.prototypes for pool in self.pools))
+        width, depth, height = self.high - self.low
+        is_tree = max(width, depth) < 3 * height and any("_limb" in mesh.face_data for mesh in meshes)
+        return TREE_ELEVATION if is_tree else ELEVATION
 
     @cached_property
     def footprints(self) -> tuple[Array, Array]:
