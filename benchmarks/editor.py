@@ -27,6 +27,9 @@ from editor.inspector.grid import Inspector
 from editor.project.open_project import OpenProject
 from editor.window.main_window import Window
 from editor.window.project_tab import ProjectTab
+from plants.graph import edits
+
+Actions = dict[str, Callable[[], Callable[[], None]]]  # each prepares a step that can be repeated
 
 # The real entry point, but for leaving as soon as the first picture is on the screen.
 _LAUNCH = """
@@ -109,12 +112,33 @@ def _latency(window: Window, steps: int) -> None:
         .lock("Seed.radius")
     )
     tab, seeds = _open(window, patch), count(1)
-    actions: dict[str, Callable[[], Callable[[], None]]] = {
+    actions: Actions = {
         "Slider step, Cap height": lambda: _slider_step(window, tab, "Cap", "height"),
         "Slider step, Cap base reach (a colour)": lambda: _slider_step(window, tab, "Cap", "base_reach"),
         "Slider step, Distort amount": lambda: _slider_step(window, tab, "Distort", "amount"),
         "Randomise": lambda: lambda: tab.roll(next(seeds)),
     }
+    _measure(tab, actions, steps)
+
+
+def _tree_latency(window: Window, steps: int) -> None:
+    tab, seeds, greens = _open(window, plants.load("oak")), count(2), count(100)
+
+    def recolour() -> None:
+        colour = f"#5f{next(greens):02x}36"
+        tab.project.edit(lambda document: edits.set_value(document, "Leaves", "colour", colour), "Colour")
+
+    actions: Actions = {
+        "Oak: slider step, Limbs angle": lambda: _slider_step(window, tab, "Limbs", "angle"),
+        "Oak: slider step, age": lambda: _slider_step(window, tab, "Controls", "age"),
+        "Oak: a new leaf colour": lambda: recolour,
+        "Oak: Randomise": lambda: lambda: tab.roll(next(seeds)),
+        "Oak: slider step, season": lambda: _slider_step(window, tab, "Controls", "season"),
+    }
+    _measure(tab, actions, steps)
+
+
+def _measure(tab: ProjectTab, actions: Actions, steps: int) -> None:
     for what, prepare in actions.items():
         act, times, generating, triangles = prepare(), [], [], []
         for _ in range(steps):
@@ -168,6 +192,7 @@ def main(launches: int, steps: int, clicks: int) -> None:
         window.show()
         if steps:
             _latency(window, steps)
+            _tree_latency(window, steps)
         _memory(window, clicks)
         for tab in window.tabs:
             tab.release()

@@ -14,6 +14,7 @@ from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.graph.kinds import kind_named
 from plants.graph.scope import Scope
+from plants.graph.values import Range
 from plants.trees.settings import BranchSettings
 from plants.trees.sprouting import tree_table
 
@@ -50,7 +51,9 @@ _LOOSE_LEAVES: Values = {
     **_LEAF, "scale": "2.5..3.5", "count": 16, "start": 0.3, "jitter": 0.7, "angle": "50..80", "face_light": 0.6,
 }  # fmt: skip
 _PATH_POINTS = 4
-_CROWN = (0.5, 0.5, 0.55)  # of the trunk's length: the size of a new crown mesh, which limbs can fill
+_CROWN_SIZE, _CROWN_MIDDLE = 0.5, 0.55  # of the trunk's length
+# What it takes to fill a crown mesh to its corners.
+_FEWEST_LIMBS, _SHORTEST_LIMBS, _MOST_PRUNING = 28, Range(0.55, 0.7), 0.06
 
 
 def _with_values(document: Document, name: str, values: Values) -> Document:
@@ -127,11 +130,36 @@ def _add_crown(document: Document, kind: str, trunk: NodeData) -> Document | Non
     except SporelingError:
         points = np.zeros((0, 3))
     if not len(points):
-        return edits.connect(result, name, trunk.name, "crown")
+        return _clipped(edits.connect(result, name, trunk.name, "crown"), trunk)
     if not (size := np.ptp(points, axis=0).astype(float)).all():
         return None
     length, frame = _trunk_length(document, trunk), edits.free_name(result.by_name, "Crown")
     result = edits.connect(edits.add(result, "Transform", frame, trunk.name, "crown"), name, frame)
-    scale = (np.multiply(_CROWN, length) / size).round(2).tolist()
-    result = _with_values(result, frame, {"scale": scale, "translate": [0, 0, round(length / 2, 2)], "size": 1})
-    return _with_last(_with_values(result, trunk.name, {"ragged": 0}), frame)
+    scale = (_CROWN_SIZE * length / size).round(2).tolist()
+    result = _with_values(result, frame, {"scale": scale, "translate": [0, 0, round(_CROWN_MIDDLE * length, 2)], "size": 1})
+    return _with_last(_clipped(result, trunk), frame)
+
+
+def _clipped(document: Document, trunk: NodeData) -> Document:
+    """With the tree as dense as clipping makes one, so that it shows its crown's shape."""
+    for node in list(document.below(trunk.name)):
+        wood, values = wood_under(document, node.name), dict[str, Any]()
+        if node.name == trunk.name:
+            values["ragged"] = 0
+        elif trunk.name in [branch.name for branch in wood] and "pruning" in node.settings:
+            if _highest(node, "pruning") > _MOST_PRUNING:
+                values["pruning"] = _MOST_PRUNING
+            if node.declaration.is_wood and len(wood) == 1:
+                if _highest(node, "count") < _FEWEST_LIMBS:
+                    values["count"] = _FEWEST_LIMBS
+                if _highest(node, "length") < _SHORTEST_LIMBS.high:
+                    values["length"] = [_SHORTEST_LIMBS.low, _SHORTEST_LIMBS.high]
+        kept = node.locked | set(node.links)
+        document = _with_values(document, node.name, {k: v for k, v in values.items() if k not in kept})
+    return document
+
+
+def _highest(node: NodeData, setting: str) -> float:
+    """For a formula it is NaN, which is neither too high nor too low."""
+    value = node.value(setting)
+    return value.high if isinstance(value, Range) else value if isinstance(value, int | float) else np.nan
