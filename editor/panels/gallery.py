@@ -25,7 +25,12 @@ from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
 _ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Trees", "Landscapes", "Models")
-_FEATURED = ("mushroom", "flower", "tree", "forest-floor")  # the widest of each kind, and so the best to start from
+_FEATURED = (
+    "mushroom",
+    "flower",
+    "tree",
+    "forest-floor",
+)  # the widest of each kind, and so the best to start from
 
 
 @dataclass(frozen=True)

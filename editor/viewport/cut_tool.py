@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QPointF, QTimer
 
 from plants.base.errors import SporelingError
 from plants.editing import limb_edits
-from plants.geometry import pools
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.scene_index import SceneIndex
@@ -110,7 +109,10 @@ class CutTool(QObject, Tool):
         return pool.source, int(pool.placements["id"][row])
 
     def _copies(self, target: Target) -> int:
-        if self._index is not self._view.scene_index or (plant := self._patch().find(*self._key(target))) is None:
+        if (
+            self._index is not self._view.scene_index
+            or (plant := self._patch().find(*self._key(target))) is None
+        ):
             return 1
         pool, row = self._patch().locate(plant)
         return int(np.count_nonzero(pool.placements["variant"] == pool.placements["variant"][row]))
@@ -129,7 +131,9 @@ class CutTool(QObject, Tool):
         project, target = self._project, self.target
         stored = sum(len(limbs) for limbs in _limb_columns(project.scene))
         if target and stored <= _MOST_TRIED and limb_edits.owner(project.document, target.limb):
-            self._trials.request(limb_edits.cut(project.document, target.limb), project.previewed, project.detail)
+            self._trials.request(
+                limb_edits.cut(project.document, target.limb), project.previewed, project.detail
+            )
 
     def _mark_losses(self, answer: Outcome | SporelingError) -> None:
         if isinstance(answer, Outcome) and self._index is self._view.scene_index:
@@ -139,8 +143,7 @@ class CutTool(QObject, Tool):
         """The target, and any other limbs of its tree that are not among those left `standing`."""
         self.marked = Geometry()
         if (target := self.target) is not None:
-            index = self._index
-            mesh = index.scene.fixed if target.plant is None else pools.placed(index.single_plant(target.plant))
+            mesh = self._view.picker.mesh_of(target.plant)
             limbs = mesh.face_data["_limb"]
             going = limbs == target.limb
             if standing is not None:

@@ -90,7 +90,9 @@ class Overlay:
         wash = np.zeros(width * height, np.uint32)
         covered = fill_triangles(pixels * np.divide((width, height), self._size), height, width)
         uv = covered.interpolate(mesh.points["uv"][mesh.triangles[faces]])
-        wash[covered.pixel[is_solid(mesh, faces[covered.triangle], uv)]] = QColor(colour).rgb() & 0xFFFFFF | _WASH_ALPHA << 24
+        wash[covered.pixel[is_solid(mesh, faces[covered.triangle], uv)]] = (
+            QColor(colour).rgb() & 0xFFFFFF | _WASH_ALPHA << 24
+        )
         self._painter.drawImage(self._area, QImage(wash.data, width, height, QImage.Format.Format_ARGB32))
 
     def dots(self, points: Array, colour: str, radius: float = 4.5) -> None:

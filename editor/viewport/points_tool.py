@@ -64,7 +64,9 @@ class PointsTool(Tool):
             seed = document.by_name.get(pool.source)
             sources = seed.inputs.get(seed.declaration.inputs[0].name, ()) if seed else ()
             for species in sources:
-                is_its = len(sources) == 1 or any(other.name == pool.species for other in document.below(species))
+                is_its = len(sources) == 1 or any(
+                    other.name == pool.species for other in document.below(species)
+                )
                 if is_its and _shown_in_place(document, node, species):
                     table = pool.placements
                     return table["rotation"][row] * float(table["scale"][row]), table["position"][row]
@@ -91,7 +93,9 @@ class PointsTool(Tool):
                 facing = np.abs(axes @ camera.axes[2])
                 flat = (np.ptp(points @ axes.T, axis=0) < 1e-5 * np.ptp(points) + 1e-9) & (facing > 0.15)
                 normal = axes[np.argmax(facing * flat)] if flat.any() else camera.axes[2]
-                self._dragged = _Drag(name, int(away.argmin()), normal, space[0], space[1] + self._view.origin)
+                self._dragged = _Drag(
+                    name, int(away.argmin()), normal, space[0], space[1] + self._view.origin
+                )
                 self._view.pause_auto_frame()
                 return True
         return False
@@ -134,7 +138,9 @@ class PointsTool(Tool):
 
 def _point_lists(node: NodeData) -> list[str]:
     lists = (name for name, setting in node.settings.items() if setting.type == "points")
-    return [name for name in lists if 0 < len(node.value(name)) <= _MOST_HANDLES and not node.overruled_by(name)]
+    return [
+        name for name in lists if 0 < len(node.value(name)) <= _MOST_HANDLES and not node.overruled_by(name)
+    ]
 
 
 def _shown_in_place(document: Document, node: NodeData, shown: str) -> bool:

@@ -92,6 +92,7 @@ class Viewport(QWidget):
         self.view.frame_all()
 
     def release(self) -> None:
+        self.cutter.forget()
         self.view.release()
 
     def _commands(self) -> dict[str, Command]:

@@ -79,7 +79,7 @@ def generate(
 
 
 def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:
-    """A warning for each of these settings that another, or its wiring, leaves without effect. The editor hides those."""
+    """A warning for each of these settings that has no effect as things are. The editor hides those."""
     for node, name in map(project._document.locate, dict.fromkeys(paths)):
         if other := node.overruled_by(name):
             yield f"{node.name}: {name} has no effect while {other} is {as_word(node.value(other)) or 'empty'}."

@@ -105,7 +105,9 @@ def _checked_point(point: ArrayLike) -> Array:
     except (TypeError, ValueError):
         place = np.zeros(0)
     if place.shape != (3,) or not np.isfinite(place).all():
-        raise SporelingError(f"A point to cut at must be three numbers, such as 1, 0, 4, not {quoted(point)}.")
+        raise SporelingError(
+            f"A point to cut at must be three numbers, such as 1, 0, 4, not {quoted(point)}."
+        )
     return place
 
 

@@ -115,7 +115,10 @@ def _add_path(document: Document, kind: str, trunk: NodeData) -> Document | None
     tip = (tip * (count > 0, count > 0, 1)).round(2)
     result = edits.add(document, kind, parent=trunk.name, slot="path")
     line = result.nodes[-1]
-    shapes = {("points", "points"): np.linspace((0, 0, 0), tip, _PATH_POINTS).round(2), ("end", "vector"): tip}
+    shapes = {
+        ("points", "points"): np.linspace((0, 0, 0), tip, _PATH_POINTS).round(2),
+        ("end", "vector"): tip,
+    }
     values = {n: shapes[n, s.type].tolist() for n, s in line.settings.items() if (n, s.type) in shapes}
     return _with_values(result, line.name, values) if values else None
 
@@ -136,7 +139,9 @@ def _add_crown(document: Document, kind: str, trunk: NodeData) -> Document | Non
     length, frame = _trunk_length(document, trunk), edits.free_name(result.by_name, "Crown")
     result = edits.connect(edits.add(result, "Transform", frame, trunk.name, "crown"), name, frame)
     scale = (_CROWN_SIZE * length / size).round(2).tolist()
-    result = _with_values(result, frame, {"scale": scale, "translate": [0, 0, round(_CROWN_MIDDLE * length, 2)], "size": 1})
+    result = _with_values(
+        result, frame, {"scale": scale, "translate": [0, 0, round(_CROWN_MIDDLE * length, 2)], "size": 1}
+    )
     return _with_last(_clipped(result, trunk), frame)
 
 

@@ -19,7 +19,9 @@ def shown_on_its_tree(document: Document, name: str) -> tuple[Document, str] | N
     and nothing else.
     """
     node = document.node(name)
-    if not (node.declaration.is_wood or node.declaration.hangs_twigs) or not (wood := wood_under(document, name)):
+    if not (node.declaration.is_wood or node.declaration.hangs_twigs) or not (
+        wood := wood_under(document, name)
+    ):
         return None
     bearers = {other.name for other in document.nodes if node in document.below(other.name)}
     for branch in [*wood, node] if node.declaration.is_wood else wood:

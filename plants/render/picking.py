@@ -11,7 +11,7 @@ from plants.geometry.tables import Array
 from plants.render.scene_index import SceneIndex
 
 _CANDIDATES = 200  # of the plants whose boxes a ray crosses, the nearest so many are tried
-_KEPT = 8  # plants
+_KEPT = 4  # plants
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class _RayMesh:
     """Baked triangles, with a sphere round each to rule most of them out quickly."""
 
     def __init__(self, mesh: Geometry) -> None:
-        self._mesh = mesh
+        self.mesh = mesh
         a, b, c = (np.take(mesh.positions, corner, axis=0) for corner in mesh.triangles.T)
         self._centres = ((a + b + c) / 3).astype(float)
         reach = np.maximum.reduce([vectors.lengths(corner - self._centres) for corner in (a, b, c)])
@@ -35,7 +35,7 @@ class _RayMesh:
 
     def hit(self, origin: Array, direction: Array, plant: int | None = None) -> Hit | None:
         """By Möller and Trumbore's test. Rays pass through the holes of a cut-out."""
-        mesh = self._mesh
+        mesh = self.mesh
         along, towards = np.stack([direction, origin]) @ self._centres.T
         faces = np.flatnonzero(
             self._squared_radii - 2 * towards + origin @ origin <= (along - origin @ direction) ** 2
@@ -79,6 +79,10 @@ class Picker:
     def _scenery(self) -> list[_RayMesh]:
         scene = self._scene_index.scene
         return [_RayMesh(mesh) for mesh in (scene.fixed, scene.backdrop) if len(mesh.faces)]
+
+    def mesh_of(self, plant: int | None) -> Geometry:
+        """That of a plant where it stands, or of all that is fixed."""
+        return self._scene_index.scene.fixed if plant is None else self._plant(plant).mesh
 
     def scenery(self, origin: Array, direction: Array) -> Hit | None:
         """The nearest face that is not a plant's."""

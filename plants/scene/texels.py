@@ -51,8 +51,8 @@ def bleed(pixels: Array, holes: Array) -> Array:
     from scipy import ndimage
 
     rows, columns = ndimage.distance_transform_edt(holes, return_distances=False, return_indices=True)
-    result = pixels.copy()
-    result[holes, :3] = pixels[rows[holes], columns[holes], :3]
+    result = pixels.reshape(holes.size, -1).take(rows * holes.shape[1] + columns, axis=0)
+    result[..., 3:] = pixels[..., 3:]
     return result
 
 
