@@ -103,7 +103,7 @@ class Viewport(QWidget):
         ) -> Command:
             return Command(title, lambda: run(self.commands[name].isChecked()), keys, icon, help, True)
 
-        toggles = {
+        toggles: dict[str, tuple[str, Callable[[bool], object], str, str, str]] = {
             "alone": ("Single &Plant", plants.isolate, "I", "sprout-outline", "Show one plant by itself"),
             "wireframe": (
                 "&Wireframe",

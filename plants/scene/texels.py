@@ -53,7 +53,7 @@ def bleed(pixels: Array, holes: Array) -> Array:
     rows, columns = ndimage.distance_transform_edt(holes, return_distances=False, return_indices=True)
     result = pixels.reshape(holes.size, -1).take(rows * holes.shape[1] + columns, axis=0)
     result[..., 3:] = pixels[..., 3:]
-    return result
+    return np.asarray(result)
 
 
 def _baked_alphas(material: Material) -> Array:

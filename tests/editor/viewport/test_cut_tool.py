@@ -104,7 +104,9 @@ def test_leaves_count_as_their_stem_and_the_holes_in_cards_as_nothing(opened):
     cards = np.flatnonzero([mesh.materials[number].cutout for number in mesh.face_materials])[::25]
     corners = mesh.positions[mesh.triangles[cards]].astype(float)
     normals = np.cross(*np.diff(corners, axis=1).transpose(1, 0, 2))
-    rays = zip((0.7, 0.15, 0.15) @ corners, normals / np.linalg.norm(normals, axis=1, keepdims=True), strict=True)
+    rays = zip(
+        (0.7, 0.15, 0.15) @ corners, normals / np.linalg.norm(normals, axis=1, keepdims=True), strict=True
+    )
     hits = [hand.view.picker.anything(middle + 0.01 * normal, -normal) for middle, normal in rays]
     assert 0 < sum(hit is not None and hit.distance < 0.011 for hit in hits) < len(hits)
 
