@@ -46,6 +46,7 @@ def add_node(document: Document, kind: str, place: Place | None) -> Document:
     if guided := starters.add_guide(document, kind, place.name):
         return guided
     place = _whole_plant(document, place) if declaration.scatters else place
+    place = _outermost_grower(document, place) if declaration.overgrows else place
     selected = document.node(place.name)
     chosen = selected.declaration
     unseen = not declaration.inputs and declaration.gives in ("lines", "points")
@@ -65,6 +66,15 @@ def add_node(document: Document, kind: str, place: Place | None) -> Document:
         except SporelingError:
             continue
     return starters.furnished(edits.add(document, kind))
+
+
+def _outermost_grower(document: Document, place: Place) -> Place:
+    """The row of the trunk or the stem that this row grows on, or else this row."""
+    rows, found = homes(document), place
+    while place.parent and not document.node(place.parent).declaration.scatters:
+        place = rows[place.parent]
+        found = place if document.node(place.name).declaration.grows else found
+    return found
 
 
 def _whole_plant(document: Document, place: Place) -> Place:

@@ -158,7 +158,9 @@ class Job:
             )
         elif detail != self.options.finest or self.build is not asked:
             steps = [f"used level of detail {detail}" if detail else "used the usual detail"]
-            steps = steps * (detail != self.options.finest) + ["remeshed the trees"] * (self.build is not asked)
+            steps = steps * (detail != self.options.finest) + ["remeshed the trees"] * (
+                self.build is not asked
+            )
             self.warn(f"{' and '.join(steps)} to fit the budget: {count:,} triangles in place of {full:,}.")
         return detail
 

@@ -66,6 +66,8 @@ class Node:
     routes: ClassVar[bool] = False
     # It works on an assembled plant as a whole, and counts as that plant's top.
     shapes_plant: ClassVar[bool] = False
+    # It grows over its input, and needs to know which way is up. So a new one wraps a plant, and never a limb.
+    overgrows: ClassVar[bool] = False
     # It puts its input somewhere else, so that the input's own coordinates are not the scene's.
     relocates: ClassVar[bool] = False
     # What it gives is meant as a ground.

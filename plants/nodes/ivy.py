@@ -23,6 +23,7 @@ class Ivy(IvySettings, Node):
     individual = True
     keeps_pools = True
     shapes_plant = True
+    overgrows = True
     reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:

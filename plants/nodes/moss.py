@@ -22,6 +22,7 @@ class Moss(MossSettings, Node):
     individual = True
     keeps_pools = True
     shapes_plant = True
+    overgrows = True
     reads_side_maps = True
 
     def run(self, context: Context) -> Geometry:

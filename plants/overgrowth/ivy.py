@@ -21,7 +21,8 @@ from plants.overgrowth.wrapping import Site
 _LENGTHS = (0.3, 10.0)  # metres: the shortest and the longest that an old vine is, at a reach of 1
 _ON_GROUND = 3.5  # and with nothing to climb
 _RADII = (0.02, 0.085)  # metres: of a tip's ball, on the smallest and the largest hosts
-_MOST_LEAF = 0.22  # of its host's size
+_COVER = 0.62  # nodes for each square step of a host, which at the usual branching leaves some of it showing
+_FULL_SIZE = 3.0  # square metres: the least host on which leaves are as large as is asked
 
 
 def grow_ivy(
@@ -29,7 +30,7 @@ def grow_ivy(
 ) -> Geometry:
     """`roots` are the artist's own points, if any."""
     host = site.host
-    size, height, length = _measure(host)
+    height, length = _measure(host)
     radii = (0.034 * length**0.5).clip(*_RADII)
     steps = STEP * radii
     supports = Supports(host, radii)
@@ -42,10 +43,12 @@ def grow_ivy(
     if not tables.rows(found):
         return Geometry()
     lifetime = np.maximum(length * ivy.reach.per_plant() / steps, 1e-9)
+    most = ivy.most_stem.per_plant() / steps
     habit = Habit(
         np.ceil(lifetime * (0.1 + 0.9 * ivy.age.per_plant())),
         lifetime,
-        ivy.most_stem.per_plant() / steps,
+        most,
+        np.minimum(most, _COVER * (2 * ivy.branching.per_plant()) ** 1.5 * host.area / steps**2),
         height,
         *(setting.per_plant() for setting in (ivy.branching, ivy.wander, ivy.climb, ivy.hang, ivy.creep)),
     )
@@ -56,16 +59,15 @@ def grow_ivy(
 
     nodes = grow_vines(supports, found, habit, report)
     nodes |= measure_vines(nodes)
-    leaves = place_leaves(
-        ivy, nodes, steps, np.minimum(ivy.leaf_size.per_plant(), _MOST_LEAF * size), site.level
-    )
+    lengths = ivy.leaf_size.per_plant() * (host.area / _FULL_SIZE).clip(0.02, 1) ** 0.33
+    leaves = place_leaves(ivy, nodes, steps, lengths, site.level)
     context.reserve(tables.rows(leaves) * looks.cards[0].triangle_count)
     stems = mesh_stems(nodes, steps, ivy.thickness.per_plant(), site.level).with_material(looks.stem)
     return merge([stems, mesh_leaves(leaves, looks)])
 
 
-def _measure(host: Host) -> tuple[Array, Array, Array]:
-    """Each plant's size and height, and the metres that take a vine up it and some way down the far side."""
+def _measure(host: Host) -> tuple[Array, Array]:
+    """Each plant's height, and the metres that take a vine up it and some way down the far side."""
     low, high = host.bounds
     size = (high - low).max(axis=1)
     is_prop = ~host.mesh.face_data["ground"]
@@ -75,6 +77,6 @@ def _measure(host: Host) -> tuple[Array, Array, Array]:
     np.minimum.at(bottom, host.plants[is_prop], heights.min(axis=1, initial=np.inf))
     height = (top - np.maximum(bottom, host.floor)).clip(0)
     length = np.where(
-        np.isfinite(top), 2.0 * height + 0.25 * np.minimum(size, 3), np.minimum(0.5 * size, _ON_GROUND)
+        np.isfinite(top), 2.0 * height + 0.25 * np.minimum(size, 3), np.minimum(0.7 * size, _ON_GROUND)
     )
-    return np.maximum(size, 1e-6), height, length.clip(*_LENGTHS)
+    return height, length.clip(*_LENGTHS)

@@ -40,6 +40,9 @@ def place_leaves(ivy: IvySettings, nodes: Table, steps: Array, lengths: Array, l
     aside = vectors.unit(np.cross(outward, on["heading"]), (1, 0, 0)) * np.sign(side - 0.5)[:, None]
     spread = np.abs(side - 0.5) * np.where(is_hanging, 0.6, 1.3) * grown
     height = 0.16 + lift * (0.12 + 0.55 * grown * (1 - 0.35 * flat)) * np.where(is_hanging, 0.4, 1)
+    # A thick mat billows, or a trunk would seem to wear a sleeve.
+    billows = vectors.smoothstep(-0.1, 0.45, on["drift"][:, 0]) * on["crowding"].clip(0, 1) * (1 - flat)
+    height = height + 0.9 * billows * lift * ~is_hanging
     stalk = (aside * spread[:, None] + outward * height[:, None]) * length[:, None]
     stray = hashing.signed(ids[:, None], "stray", np.arange(6))
     facing = vectors.unit(outward + 0.42 * _UP + (0.36 + 0.3 * flat[:, None]) * stray[:, :3])
@@ -52,13 +55,13 @@ def place_leaves(ivy: IvySettings, nodes: Table, steps: Array, lengths: Array, l
         "rotation": np.stack([np.cross(facing, pointing), facing, pointing], axis=2),
         "length": widened,
         "look": _looks(ivy, on),
-        "colour": _tints(on, lift, lengths),
+        "colour": _tints(on, lift),
         "flutter": ivy.flutter.per_plant()[plants] * _FLUTTER * length,
     }
 
 
 def _sprout(ivy: IvySettings, nodes: Table, steps: Array, lengths: Array, level: int) -> Table:
-    """Each leaf's node, but with its own `id` and `position` on the stem, and how `grown` it is, from 0 to 1."""
+    """Each leaf's node, with its own `id` and `position`, two noises as `drift`, and how `grown` it is, up to 1."""
     each = np.minimum(ivy.leafiness.per_plant() * steps / (_SPACING * lengths), _MOST_ON_A_NODE)[
         nodes["plant"]
     ]
@@ -77,6 +80,7 @@ def _sprout(ivy: IvySettings, nodes: Table, steps: Array, lengths: Array, level:
     back = hashing.uniform(ids, 0) * ((on["to_tip"] > 0) | (ranks[is_kept] > 0))  # one is on the very tip
     behind = (on["to_tip"] + back) * (steps / (_TIP * lengths))[on["plant"]]
     return on | {
+        "drift": noise(on["position"] / (_DRIFT * lengths[on["plant"], None]), channels=2),
         "id": ids,
         "position": on["position"] + (nodes["position"][on["parent"]] - on["position"]) * back[:, None],
         # A shoot that ended in the thick of others has long stopped growing.
@@ -100,12 +104,10 @@ def _looks(ivy: IvySettings, on: Table) -> Array:
     return np.select(conditions, [WITHERED, TURNED, YOUNG], GROWN)
 
 
-def _tints(on: Table, lift: Array, lengths: Array) -> Array:
+def _tints(on: Table, lift: Array) -> Array:
     """(n, 3) linear multipliers. The lower a leaf lies in a mat on a wall, the less light reaches it."""
     shade, coolness = hashing.uniform(on["id"], np.arange(4, 6)[:, None])
-    drift = vectors.smoothstep(
-        -0.35, 0.35, noise(on["position"] / (_DRIFT * lengths[on["plant"], None]), channels=2)
-    )
+    drift = vectors.smoothstep(-0.35, 0.35, on["drift"])
     buried = (1 - lift) * np.where(on["state"] == CLINGING, 0.42, 0.25)
     dark = (buried + 0.24 * (1 - drift[:, 0])) * on["grown"] + 0.2 * shade
     return np.asarray((1 - dark[:, None]) * (1 - np.outer(coolness + drift[:, 1], (0.19, 0.04, 0.0))))

@@ -50,7 +50,7 @@ class VineSettings:
 @setting_group
 class LeafSettings:
     leaf_size: Varying = s.number(
-        0.1, "The length of a grown leaf. A host of under half a metre gets smaller ones.",
+        0.1, "The length of a grown leaf. A small host gets smaller ones.",
         low=0.005, high=2, soft=(0.04, 0.2), unit="m", varies=True, group="Leaves", randomise="0.085..0.115",
     )  # fmt: skip
     leafiness: Varying = s.number(
@@ -75,7 +75,7 @@ class IvyColourSettings:
     young_colour: str = s.colour("#94b84c", "The colour of leaves at the growing tips.", group="Colour")
     autumn_colour: str = s.colour("#9a4c2c", "The colour that they turn to after midsummer.", group="Colour")
     stem_colour: str = s.colour("#6e563c", "The colour of the stems.", group="Colour")
-    roughness: float = s.share(0.5, "Of the leaves. 0 is glossy, and 1 is matt.", group="Colour")
+    roughness: float = s.share(0.58, "Of the leaves. 0 is glossy, and 1 is matt.", group="Colour")
 
 
 @setting_group

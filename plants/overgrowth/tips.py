@@ -44,6 +44,7 @@ class Habit:
     steps: Array  # that it has grown for
     lifetime: Array  # the steps of the oldest
     most_nodes: Array
+    enough_nodes: Array  # at which they stop forking
     height: Array  # of what there is to climb, in metres
     branching: Array
     wander: Array

@@ -106,7 +106,7 @@ def _first_tips(supports: Supports, roots: Table, habit: Habit) -> dict[str, Arr
         "pace": 0.55 + 0.45 * hashing.uniform(ids, "vigour") ** 0.7,
         "crowding": np.zeros(len(rows)),
         "crept": np.zeros(len(rows)),
-        "spread": np.where(is_free & creeps, 0.3 + habit.creep[plants], 0.36 * habit.creep[plants]),
+        "spread": np.where(is_free & creeps, 0.6 + habit.creep[plants], 0.36 * habit.creep[plants]),
         **{f"carried {name}": column for name, column in touch.carried.items()},
     }
     return tables.take(tips, (climbs | is_free | creeps) & (~creeps | (tips["spread"] > 0)) | (member == 0))
@@ -115,13 +115,16 @@ def _first_tips(supports: Supports, roots: Table, habit: Habit) -> dict[str, Arr
 def _thrift(tips: Table, counts: Array, time: int, habit: Habit) -> Array:
     """For each plant, from 1 to 0 as its stem runs short. Forks give way, so that leaders still go all the way."""
     steps_left = np.maximum(habit.lifetime - time, 0.15 * habit.lifetime)
-    afforded = np.maximum(_HASTE * (habit.most_nodes - counts) / steps_left, 1e-9)
+    afforded = np.maximum(_HASTE * (habit.enough_nodes - counts) / steps_left, 1e-9)
     return vectors.smoothstep(1.25, 0.7, np.bincount(tips["plant"], tips["pace"], len(counts)) / afforded)
 
 
 def _forks(tips: Table, time: int, branching: Array, habit: Habit) -> dict[str, Array]:
     chance = _FORKS[tips["order"]] * branching[tips["plant"]]
-    chance = chance * np.array([1.0, 0.5, 0.12])[tips["state"]] * (tips["life"] > 2)
+    # Runners stay sparse where there is something better to do.
+    creeping = np.where(habit.height[tips["plant"]] > 0, 0.5, 1.2)
+    chance = chance * np.choose(tips["state"], [1.0, creeping, 0.12]) * (tips["life"] > 2)
+    chance = chance * vectors.smoothstep(3.2, 0.8, tips["crowding"])  # what is covered needs no more
     # On a narrow top, a vine has few steps in which to send shoots over both edges.
     chance = np.where((tips["state"] == CLINGING) & (tips["normal"][:, 2] > 0.7), 1.4 * chance, chance)
     new = tables.take(tips, hashing.uniform(tips["shoot"], time, "fork") < chance)

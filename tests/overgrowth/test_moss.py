@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 from tests.modelling.measures import build, n
 from tests.overgrowth.hosts import WALL, block, face_areas, grown, outside_block, part_of
@@ -63,8 +64,6 @@ def test_a_dense_mesh_gets_the_same_moss_for_the_same_triangles():
 
 
 def test_more_age_spreads_the_same_patches():
-    from scipy.spatial import KDTree
-
     young, old = (cushion(SHEET, age=age).positions[:, :2] for age in (0.3, 0.9))
     assert len(old) > 1.5 * len(young) and KDTree(old).query(young)[0].max() < 0.05
 

@@ -7,11 +7,13 @@ from numpy.testing import assert_allclose
 import plants
 from plants.base.detail import HERO
 from plants.build import Build
+from plants.editing import tree_edits
 from plants.export.colliders import colliders
 from plants.geometry import hashing
 from plants.geometry.combine import PlantIndex
 from plants.graph.evaluator import Evaluator
 from plants.graph.scope import Scope
+from plants.graph.values import Supplied
 from plants.scene.bake import bake
 from tests.modelling.measures import build, n, project_of, result
 from tests.modelling.test_every_node import DEGENERATE
@@ -44,6 +46,12 @@ def test_a_patch_stays_instanced_unless_it_is_grown_over_as_one(kind):
     assert np.ptp(growth_of(whole).positions, axis=0).max() > 1.5 and not len(whole.pools[0].prototypes)
 
 
+def test_the_editor_puts_it_round_the_plant_whichever_part_is_selected(kind):
+    document = plants.load("fly-agaric")._document
+    added = tree_edits.add_node(document, kind, tree_edits.homes(document)["Gills"])
+    assert added.node(kind).children == ("Stem",) and kind in added.node("Distort").children
+
+
 def test_it_says_why_nothing_grew(kind):
     assert "no faces to grow on" in result(n(kind)).notes[0].text
     assert "Lower smallest" in result(n(kind, n("Box", size=0.05))).notes[0].text
@@ -66,10 +74,14 @@ def test_it_does_not_grow_on_foliage(kind):
 
 
 def test_it_sways_as_its_host_does_where_it_holds_on(kind):
-    post = n("Add Attribute", block((0.3, 0.3, 1.5)), name="wind", value="@height / 1.5")
-    mesh = grown(kind, post, **{"hang": 0, "leafiness": 0} if kind == "Ivy" else {})
-    assert mesh.points["wind"].max() > 0.8
-    assert np.abs(mesh.points["wind"] - mesh.positions[:, 2].clip(0, 1.5) / 1.5).max() < 0.11
+    post = build(block((0.3, 0.3, 1.5)))
+    share = post.positions[:, 2] / np.float32(1.5)
+    post = post.with_points(wind=share, _sway=np.column_stack([share, -share]))
+    host = n("Import Model", file=Supplied(post))
+    mesh = grown(kind, host, **{"hang": 0, "leafiness": 0} if kind == "Ivy" else {})
+    wind = mesh.points["wind"]
+    assert wind.max() > 0.8 and np.abs(wind - mesh.positions[:, 2].clip(0, 1.5) / 1.5).max() < 0.11
+    assert_allclose(mesh.points["_sway"], np.column_stack([wind, -wind]), atol=1e-5)
 
 
 def test_each_level_is_lighter_and_has_the_same_materials_and_outline(kind):
