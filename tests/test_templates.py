@@ -30,6 +30,7 @@ BUDGETS = {
     "log": 1500,
     "ivy": 20_000,  # with its ruin
     "moss": 24_000,  # on a log and up to seven stones
+    "Trees": 15_000,
     "Models": 100_000,
     "Landscapes": 500_000,
 }
@@ -39,6 +40,7 @@ ROLLS = {
     "flower": 40,
     "Mushrooms": 5,
     "Plants": 8,
+    "Trees": 2,  # tests/trees has more
     "Models": 3,
     "Landscapes": 2,
 }

@@ -10,6 +10,8 @@ from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array, Table
 
+_APART = 1e13  # metres between plants, along an axis of their own
+
 
 def merge(geometries: Iterable[Geometry]) -> Geometry:
     """All the geometries as one. Equal materials become one material."""
@@ -131,6 +133,11 @@ def relabel(geometry: Geometry, plants: Array) -> Geometry:
     if sockets:
         sockets["plant"] = plants[socket_plants(geometry)]
     return replace(geometry.with_points(plant=np.take(plants, geometry.plants)), sockets=sockets)
+
+
+def plant_places(plants: Array, *columns: Array) -> Array:
+    """Coordinates for a KD-tree, in which no plant is near another."""
+    return np.column_stack([plants * _APART, *columns])
 
 
 def socket_plants(geometry: Geometry) -> Array:

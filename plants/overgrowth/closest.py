@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from plants.geometry import hashing, normals, vectors
+from plants.geometry.combine import plant_places
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.overgrowth.host import sample_faces
 
 _MOST_SAMPLES = 12_000  # on one plant, besides the middle of each triangle
 _CANDIDATES = 6  # the triangles of so many of the nearest samples are measured
-_APART = 1e13  # metres between plants, along an axis of their own
 
 
 class Contact(NamedTuple):
@@ -19,11 +19,6 @@ class Contact(NamedTuple):
     distance: Array  # (n,) infinite where the plant has no faces
     face: Array  # (n,)
     weights: Array  # (n, 3) of that triangle's corners
-
-
-def plant_places(plants: Array, *columns: Array) -> Array:
-    """Coordinates for a KD-tree, in which no plant is near another."""
-    return np.column_stack([plants * _APART, *columns])
 
 
 class SurfaceIndex:

@@ -6,9 +6,9 @@ It is worked out on samples of the host, and not on its points, so it is the sam
 import numpy as np
 
 from plants.geometry import hashing, tables, vectors
+from plants.geometry.combine import plant_places
 from plants.geometry.noise import noise
 from plants.geometry.tables import Array
-from plants.overgrowth.closest import plant_places
 from plants.overgrowth.host import Host, sample_faces
 from plants.overgrowth.moss_settings import MossSettings
 from plants.overgrowth.shade import open_sky

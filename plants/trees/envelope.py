@@ -26,6 +26,7 @@ class Room:
     floor: Array  # metres, for each tree
     slack: Array  # metres that a stem with a bulge of 1 passes the outline by
     outside: Callable[[Array, Array], Array] | None  # metres outside it, of (n, 3) points of (n,) trees
+    mesh: Geometry | None = None  # that the outline comes from
 
     def beyond(self, points: Array, plants: Array, bulges: Array) -> Array:
         """Metres by which (n, k, 3) points have left the outline. Below zero they are inside."""
@@ -38,14 +39,15 @@ class Room:
 def room_of(branch: BranchSettings, context: Context, trees: Table, trunks: Stems) -> Room:
     """For trees with these trunks, before those are clipped."""
     heights = np.zeros(tables.rows(trees))
-    np.maximum.at(heights, trunks["plant"], trunks["length"])
+    drawn = trunks.rings["centre"][..., 2].max(axis=1).clip(1e-3)
+    np.maximum.at(heights, trunks["plant"], drawn if context.sources("path") else trunks["length"])
     floor, ragged = branch.clearance.over(trees) * heights, branch.ragged.over(trees) * _RAGGED
     if context.sources("crown"):
         mesh = context.input("crown", context.scope.at_detail(0))
         if len(np.unique(mesh.plants[mesh.faces.firsts])) < len(heights):
             raise SporelingError("its crown input has no faces to shape the crown by. Wire in a mesh.")
         outside, radii = mesh_distance(Geometry(mesh.points, mesh.faces), len(heights))
-        return Room(floor, ragged * radii, outside)
+        return Room(floor, ragged * radii, outside, mesh)
     if branch.envelope == "none":
         return Room(floor, ragged, None)
     radii = heights * branch.crown_width.over(trees) * ageing.factor("crown_width", trees) / 2

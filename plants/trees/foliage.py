@@ -9,6 +9,7 @@ import numpy as np
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.tables import Array, Table
 from plants.graph.context import Context
+from plants.trees.clipping import skin_sprays
 from plants.trees.envelope import Room
 from plants.trees.settings import FoliageSettings
 from plants.trees.shade import Shade
@@ -78,6 +79,8 @@ def place_sprays(
     }
     table |= _inside(room, buds, chord, length)
     table = tables.take(table, length > 0)
+    if room.mesh is not None and tables.rows(table):
+        table = tables.concatenate([table, skin_sprays(table, foliage.fill.over(trees), room, context)])
     light = Shade(table["middle"], table["plant"], table["area"], count).light(
         table["middle"], table["plant"]
     )
@@ -119,6 +122,7 @@ def _faces(table: Table) -> Array:
     direction, out = table["direction"], (table["middle"] - table["crown"]) * np.array([1, 1, 0], np.float32)
     share = table["face_out"].astype(np.float32)[:, None]
     out = vectors.unit(out, (1, 0, 0))
-    x = vectors.unit(vectors.cross(out * share + _UP * (1 - share), direction), vectors.cross(out, _UP))
+    wanted = out * share + _UP * (1 - share) + 8 * table.get("skin", np.float32(0))
+    x = vectors.unit(vectors.cross(wanted, direction), vectors.cross(out, _UP))
     roll = np.radians(table["roll"]).astype(np.float32)[:, None]
     return np.asarray(vectors.unit(vectors.cross(direction, x)) * np.cos(roll) + x * np.sin(roll))

@@ -102,7 +102,7 @@ def _soft_normals(table: Table, positions: Array, softness: float) -> Array:
     """(n, v, 3), out of both the crown and the clump, and a little towards the sky."""
     crown = positions - table["crown"][:, None]
     crown[..., 2] /= table["stretch"][:, None]
-    crown = vectors.unit(crown)
+    crown = vectors.unit(crown) + (2 * table["skin"][:, None] if "skin" in table else 0)
     mass = vectors.unit(
         crown + vectors.unit(positions - table["clump"][:, None]) * np.float32(0.8) + _UP * 0.6
     )

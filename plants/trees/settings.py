@@ -170,6 +170,9 @@ class CardSettings:
         "0.85..1.15", "The size of each twig. At 1 its leaves are true to size.", "Cards", 100, (0.3, 2),
         unit="×", low=0.001,
     )  # fmt: skip
+    fill: Varying = _share(
+        1, "Where a mesh shapes the crown, covers it with more, as clipping does.", "Cards"
+    )
     droop: Varying = _degrees(10, "Bends it towards the ground; below zero, up.", "Cards", (-90, 180))
     hang: Varying = _share(0, "Turns it to point at the ground.", "Cards")
     face_out: Varying = _share(0.5, "At 0 its face is to the sky, and at 1 away from the trunk.", "Cards")

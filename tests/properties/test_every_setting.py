@@ -18,6 +18,8 @@ from tests.readers.rasters import geo_tags, hills
 LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), translate=(0.1, 0.2, 0.3))
 PEBBLE = n("Cube Sphere", radius=0.12, resolution=2)
 CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
+TWIG = n("Part", kit="tree", part="leaf", outline="oak", scale=8)
+BOUGHS = {"forks": 2, "segments": 6, "age": 0.4, "health": 0.7}
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
     "Select Input": [n("Select Input", LUMP, CURVE, named="It")],
@@ -41,6 +43,21 @@ SITUATIONS = {
     "Moss": [
         n("Moss", n("Merge", PEBBLE, n("Box", size=(0.1, 0.1, 0.5))), season=0.9, health=0.8, named="It"),
         n("Moss", n("Seed", PEBBLE, count=2), named="It"),
+    ],
+    "Branch": [
+        n("Branch", n("Branch"), named="It", **BOUGHS),
+        n("Branch", n("Branch", named="It", count=20, pruning=0.8, **BOUGHS)),
+        n(
+            "Branch",
+            n("Branch", n("Foliage", TWIG, pixels=32, variants=1), sag=200),
+            named="It",
+            envelope="oval",
+        ),
+        n("Branch", n("Part", season="@season", sheds=1, on="side", count=9), named="It"),
+    ],
+    "Foliage": [
+        n("Branch", n("Foliage", TWIG, named="It", count=40, pixels=32, variants=2)),
+        n("Branch", n("Foliage", TWIG, named="It", pixels=32), height=2, crown=n("Cube Sphere", radius=2)),
     ],
     "Part": [
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
