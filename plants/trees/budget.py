@@ -1,6 +1,6 @@
 """Sharing out a tree's triangles between its wood and its cards, at one level of detail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from plants.base.detail import HERO
 from plants.geometry import tables
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
+from plants.graph.cache import Memo
 from plants.scene.levels import OWN_LEVELS, SHARES
 from plants.trees import rings
 from plants.trees.foliage import Sprays
@@ -25,6 +26,7 @@ class Plan:
     rings: dict[Level, Table]  # those that are meshed, with their `sides`
     cards: dict[Sprays, Thinned]
     segments: dict[Sprays, int]
+    memo: Memo = field(default_factory=Memo)
 
 
 def plan(trees: Trees, detail: int) -> Plan:

@@ -16,14 +16,16 @@ from plants.trees.profiles import width_at
 from plants.trees.settings import BranchSettings
 from plants.trees.stems import Stems
 
-_LEAST = 0.12  # of its length: a stem that has less room than this does not grow
+# A stem does not grow if it has less room than both of these shares: of its own length, and of its tree's height.
+_LEAST, _LEAST_OF_TREE = 0.12, 0.04
 _SOME_ROOM = 0.3  # of its length
 _RAGGED = 0.5  # of the crown's radius: how far limbs pass it, at a `ragged` of 1
 
 
 @dataclass(frozen=True, eq=False)
 class Room:
-    floor: Array  # metres, for each tree
+    heights: Array  # metres, for each tree
+    floor: Array  # likewise
     slack: Array  # metres that a stem with a bulge of 1 passes the outline by
     outside: Callable[[Array, Array], Array] | None  # metres outside it, of (n, 3) points of (n,) trees
     mesh: Geometry | None = None  # that the outline comes from
@@ -46,10 +48,10 @@ def room_of(branch: BranchSettings, context: Context, trees: Table, trunks: Stem
         mesh = context.input("crown", context.scope.at_detail(0))
         if len(np.unique(mesh.plants[mesh.faces.firsts])) < len(heights):
             raise SporelingError("its crown input has no faces to shape the crown by. Wire in a mesh.")
-        outside, radii = mesh_distance(Geometry(mesh.points, mesh.faces), len(heights))
-        return Room(floor, ragged * radii, outside, mesh)
+        distance, radii = mesh_distance(Geometry(mesh.points, mesh.faces), len(heights))
+        return Room(heights, floor, ragged * radii, distance, mesh)
     if branch.envelope == "none":
-        return Room(floor, ragged, None)
+        return Room(heights, floor, ragged, None)
     radii = heights * branch.crown_width.over(trees) * ageing.factor("crown_width", trees) / 2
     base = heights * branch.crown_base.over(trees).clip(0, 0.95) * ageing.factor("start", trees)
     # The envelope leans with the tree.
@@ -62,7 +64,7 @@ def room_of(branch: BranchSettings, context: Context, trees: Table, trunks: Stem
         wall = out - radii[plants] * width_at(branch.envelope, (z - low) / (high - low))
         return np.asarray(np.maximum(wall, np.maximum(low - z, z - high)))
 
-    return Room(floor, ragged * radii, outside)
+    return Room(heights, floor, ragged * radii, outside)
 
 
 def clipped(stems: Stems, room: Room, is_trunk: bool) -> Stems:
@@ -80,7 +82,8 @@ def clipped(stems: Stems, room: Room, is_trunk: bool) -> Stems:
     reach = np.minimum(stems["reach"], np.minimum(_exits(beyond, stems), _exits(under, stems)))
     reach = np.where(is_main & (reach <= 0), stems["reach"], reach)
     begin, source = stems.begin, stems["fork_of"]
-    kept = is_main | (reach - begin > _LEAST * (1 - begin))
+    least = _LEAST_OF_TREE * room.heights[plants] / stems["length"]
+    kept = is_main | (reach - begin > np.minimum(_LEAST * (1 - begin), least))
     kept &= (source < 0) | (begin < reach[source] - 0.25 / stems.segments)
     return stems.with_columns(reach=reach, size=stems["size"] * reach).subset(stems.with_forks_of(kept))
 

@@ -50,7 +50,7 @@ def place_sprays(
     is_dead = buds["vigour"] < 1 - buds["health"]
     buds["health"] = foliage.health.over(buds) * ~is_dead
     # Where things go is measured in high summer, so that neither season nor health moves them.
-    summer = measures([twig_set(foliage, context, 0.5, 1)])
+    summer = measures([twig_set(foliage, context, 0.5, 1.0)])
     variant = (hashing.hashed("variant", buds["id"]) % np.uint64(foliage.variants)).astype(np.intp)
     # A sapling's twigs are shorter.
     scale = foliage.scale.over(buds) * np.minimum(trees["scale"], 1)[buds["plant"]] ** 0.45

@@ -68,7 +68,7 @@ def mesh_cards(trees: Trees, sprays: Sprays, plan: Plan) -> Geometry:
         "_flutter": reach,
     }
     backs = positions - (table["face"] * (_GAP * table["length"])[:, None])[:, None]
-    points = {"position": np.concatenate([positions, backs], axis=1).reshape(-1, 3)}
+    points: dict[str, Array] = {"position": np.concatenate([positions, backs], axis=1).reshape(-1, 3)}
     points |= {name: np.concatenate([c, c], axis=1).reshape(-1, *c.shape[2:]) for name, c in columns.items()}
     points["plant"] = np.repeat(rows.astype(np.int32), 2 * corners)
     points["_sway"] = np.repeat(table["sway"], 2 * corners, axis=0)

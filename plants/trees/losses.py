@@ -10,12 +10,13 @@ from plants.trees.settings import BranchSettings
 from plants.trees.shade import Shade
 from plants.trees.stems import Stems
 
-_LEAFINESS = 0.45  # the leaf area that a stem is taken to carry, as a share of its length squared
+# The leaf area that a limb, and a smaller branch, is taken to carry: so many times its length squared.
+_LEAFINESS = {True: 0.6, False: 2.2}
 _VETERAN_BREAKAGE = 0.1
 _STUB = 2.5  # of its own radius: how much of a limb a cut leaves, outside its parent
 
 
-def pruned(branch: BranchSettings, stems: Stems, trees: int) -> Stems:
+def pruned(branch: BranchSettings, stems: Stems, trees: int, on_trunk: bool) -> Stems:
     """Without those that the rest of their level shades too deeply, or with stubs for them.
 
     What each will carry is estimated from its length, so that no edit to a later level can reach this one.
@@ -25,9 +26,10 @@ def pruned(branch: BranchSettings, stems: Stems, trees: int) -> Stems:
         return stems
     rows, begin, span = np.arange(len(stems)), stems.begin, stems["reach"] - stems.begin
     middle, tip = (stems.at(rows, begin + span * share, "centre")[0] for share in (0.6, 1))
-    areas = _LEAFINESS / 2 * (span * stems["length"]) ** 2
+    areas = _LEAFINESS[on_trunk] / 2 * (span * stems["length"]) ** 2
     shade = Shade(np.concatenate([middle, tip]), np.tile(stems["plant"], 2), np.tile(areas, 2), trees)
-    dead = shade.light(tip, stems["plant"]) < least * (0.6 + 0.8 * hashing.uniform("shade", ids))
+    light = (shade.light(middle, stems["plant"]) + shade.light(tip, stems["plant"])) / 2
+    dead = light < least * (0.6 + 0.8 * hashing.uniform("shade", ids))
     is_stub = dead & (hashing.uniform("stub", ids) < branch.stubs.over(stems.table))
     bears = stems.with_forks_of(~dead)
     kept = bears | (is_stub & ((stems["fork_of"] < 0) | bears[stems["fork_of"]]))

@@ -37,7 +37,7 @@ class Shade:
         self._light = np.zeros_like(density)
         for step, share in _SKIES.items():
             depths = _summed(density, step) - np.float32(1 - _OWN) * density
-            depths *= -np.sqrt(np.square(self._sizes[np.nonzero(step)]).sum(axis=0))
+            depths *= -np.sqrt(np.square(self._sizes[np.array(step) != 0]).sum(axis=0))
             self._light += np.float32(share) * np.exp(depths, out=depths)
 
     def _cells(self, points: Array, plants: Array) -> Array:

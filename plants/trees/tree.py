@@ -61,7 +61,7 @@ class Level:
 class Trees:
     """All the trees of one scope, at no level of detail."""
 
-    table: Table  # a row for each, with its `height` as grown
+    table: Table  # a row for each, with the `height` of its trunk
     trunks: Level
     notes: tuple[Note, ...]
     memo: Memo = field(default_factory=Memo)
@@ -77,8 +77,10 @@ class Trees:
     def _shade(self) -> Shade | None:
         if not self.trunks.branch.occlusion or not any(map(len, self.sprays)):
             return None
-        found = (np.concatenate([s.table[name] for s in self.sprays]) for name in ("middle", "plant", "area"))
-        return Shade(*found, len(self))
+        points, plants, areas = (
+            np.concatenate([s.table[name] for s in self.sprays]) for name in ("middle", "plant", "area")
+        )
+        return Shade(points, plants, areas, len(self))
 
     def brightness(self, points: Array, plants: Array) -> Array:
         """(n,) what baked occlusion multiplies a colour by."""
@@ -113,17 +115,13 @@ def _grow(branch: BranchSettings, context: Context) -> Trees:
     trunks = Level(branch, context.node.salt, None, stems, Bark.of(branch, context))
     waiting = list(_grow_levels(trunks, context, room))
     _thicken(trunks, trunks.stems["girth"], branch.pipe_exponent.over(table))
-    heights = np.full(len(context.scope), 1e-3)
-    for level in trunks.walk():
-        tips = level.stems.at(np.arange(len(level.stems)), level.stems["reach"], "centre")[0]
-        np.maximum.at(heights, level.stems["plant"], tips[:, 2])
     for level, foliage, own in waiting:
         limbs = level.stems["parent"] if level.parent and level.parent.parent else np.arange(len(level.stems))
         with _blamed_on(own.node):
             level.sprays[own.node.name] = place_sprays(foliage, own, level.stems, limbs, table, room)
     _drop_losses(trunks, np.zeros(0, bool))
     table |= {
-        "height": heights,
+        "height": room.heights,
         "bend": np.minimum(2 * branch.flex.over(table), 1),
         "flare": branch.flare.over(table) * ageing.factor("flare", table),
         "lobes": branch.lobes.over(table),
@@ -170,7 +168,7 @@ def _grow_levels(
                 starts = limb_starts(settings, own, level.stems, on_trunk=level.parent is None)
                 stems = envelope.clipped(grow(settings, own, starts, is_trunk=False), room, is_trunk=False)
                 bark = Bark.of(settings, own) if settings.own_bark else level.bark
-                stems = losses.pruned(settings, stems, len(context.scope))
+                stems = losses.pruned(settings, stems, len(context.scope), on_trunk=level.parent is None)
             stems = stems.with_columns(load=thickness.loads(stems)[:, 0])
             level.levels[node.name] = Level(settings, node.salt, level, stems, bark)
             yield from _grow_levels(level.levels[node.name], own, room)
@@ -181,7 +179,9 @@ def _thicken(level: Level, girths: Array, exponents: Array) -> None:
     fed = thickness.loads(stems, [child.stems for child in children])
     tapers = level.branch.taper.over(stems.table)
     stems = thickness.thickened(stems, fed, girths, exponents[stems["plant"]], tapers)
-    level.stems = losses.snapped(level.branch, level.salt, stems, level.parent and level.parent.stems)
+    level.stems = losses.snapped(
+        level.branch, level.salt, stems, level.parent.stems if level.parent else None
+    )
     for child in children:
         factors = child.branch.thickness.over(child.stems.table)
         own = thickness.child_girths(child.stems, stems, exponents[child.stems["plant"]], factors)
@@ -191,7 +191,7 @@ def _thicken(level: Level, girths: Array, exponents: Array) -> None:
 def _drop_losses(level: Level, parents_standing: Array) -> None:
     """Breaks and cuts come last, so that they change nothing but what they take away."""
     whole = level.stems
-    kept = losses.standing(whole, level.parent and level.parent.stems, parents_standing)
+    kept = losses.standing(whole, level.parent.stems if level.parent else None, parents_standing)
     number = np.cumsum(kept) - 1
     for child in level.levels.values():
         _drop_losses(child, kept)

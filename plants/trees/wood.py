@@ -25,7 +25,7 @@ def mesh_wood(trees: Trees, level: Level, plan: Plan) -> Geometry:
     if not tables.rows(rings):
         return Geometry()
     stem, sides = rings["stem"], rings["sides"]
-    centres, sway = _centres(level, plan)
+    centres, sway = np.hsplit(_axis(level, plan), [3])
     x, y, z = stems.axes(stem, rings["share"])
     radii = (rings["radius"] * (1 + rings["swell"]) * ~rings["closes"]).astype(np.float32)
     repeats, offsets, rises = _bark_coordinates(level, rings)
@@ -58,33 +58,37 @@ def mesh_wood(trees: Trees, level: Level, plan: Plan) -> Geometry:
     return Geometry(points, Chains.of(triangles), face_data=faces).with_material(level.bark.material)
 
 
-def _on_drawn_axis(stems: Stems, rings: Table, rows: Array, shares: Array) -> list[Array]:
-    """The centre and the sway at places on the stems as they are meshed, which cuts corners."""
+def _on_drawn_axis(rings: Table, drawn: Array, rows: Array, shares: Array, otherwise: Array) -> Array:
+    """The `drawn` values of the rings, at places between them. A mesh cuts corners that its skeleton has."""
     keys, wanted = rings["stem"] * 4.0 + rings["share"].clip(-2), rows * 4.0 + shares
-    after = np.searchsorted(keys, wanted).clip(1, len(keys) - 1)
+    after = np.searchsorted(keys, wanted, "right").clip(1, len(keys) - 1)
     is_drawn = (rings["stem"][after] == rows) & (rings["stem"][after - 1] == rows)
-    low, high = (np.where(is_drawn, rings["share"][ring].clip(0), shares) for ring in (after - 1, after))
-    past = ((shares - low) / (high - low).clip(1e-9)).astype(np.float32)[:, None]
-    ends = (stems.at(rows, share, "centre", "sway") for share in (low, high))
-    return [before + (beyond - before) * past for before, beyond in zip(*ends, strict=True)]
+    past = (wanted - keys[after - 1]) / (keys[after] - keys[after - 1]).clip(1e-9)
+    found = drawn[after - 1] + (drawn[after] - drawn[after - 1]) * past[:, None]
+    return np.where(is_drawn[:, None], found, otherwise)
 
 
-def _centres(level: Level, plan: Plan) -> tuple[Array, Array]:
-    """Those of the rings, and their sway. Each stem starts in the very middle of what it grows from."""
-    stems, rings = level.stems, plan.rings[level]
-    stem, share = rings["stem"], rings["share"]
-    centres, sway = stems.at(stem, share, "centre", "sway")
-    opening = np.flatnonzero(rings["opens"])
-    is_fork = stems["fork_of"][stem[opening]] >= 0
-    forks, mains = opening[is_fork], opening[~is_fork]
-    centres[forks], sway[forks] = _on_drawn_axis(stems, rings, stems["fork_of"][stem[forks]], share[forks])
-    if level.parent is None:
-        under = (share[mains] * stems["length"][stem[mains]])[:, None]
-        centres[mains] += stems.rings["tangent"][stem[mains], 0] * under
-    elif tables.rows(drawn := plan.rings[level.parent]):
-        seats = (stems[name][stem[mains]] for name in ("parent", "seat"))
-        centres[mains], sway[mains] = _on_drawn_axis(level.parent.stems, drawn, *seats)
-    return centres, sway
+def _axis(level: Level, plan: Plan) -> Array:
+    """(rings, 5) the centre and the sway of each. A stem starts in the very middle of what it grows from."""
+
+    def measure() -> Array:
+        stems, rings = level.stems, plan.rings[level]
+        stem, share = rings["stem"], rings["share"]
+        axis, opening = np.hstack(stems.at(stem, share, "centre", "sway")), np.flatnonzero(rings["opens"])
+        tiers = stems["tier"][stem[opening]]
+        rows = opening[tiers == 0]
+        if level.parent is None:
+            under = share[rows] * stems["length"][stem[rows]]
+            axis[rows, :3] += stems.rings["tangent"][stem[rows], 0] * under[:, None]
+        elif tables.rows(held := plan.rings[level.parent]):
+            parents, seats = stems["parent"][stem[rows]], stems["seat"][stem[rows]]
+            axis[rows] = _on_drawn_axis(held, _axis(level.parent, plan), parents, seats, axis[rows])
+        for tier in range(1, tiers.max() + 1):
+            rows = opening[tiers == tier]
+            axis[rows] = _on_drawn_axis(rings, axis, stems["fork_of"][stem[rows]], share[rows], axis[rows])
+        return axis
+
+    return plan.memo.get(level, measure)
 
 
 def _bark_coordinates(level: Level, rings: Table) -> tuple[Array, Array, Array]:

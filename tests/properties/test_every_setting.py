@@ -19,6 +19,7 @@ LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), trans
 PEBBLE = n("Cube Sphere", radius=0.12, resolution=2)
 CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
 TWIG = n("Part", kit="tree", part="leaf", outline="oak", scale=8)
+TRUNK = {"named": "It", "envelope": "oval", "crown_width": 0.4}
 BOUGHS = {"forks": 2, "segments": 6, "age": 0.4, "health": 0.7}
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
@@ -45,15 +46,8 @@ SITUATIONS = {
         n("Moss", n("Seed", PEBBLE, count=2), named="It"),
     ],
     "Branch": [
-        n("Branch", n("Branch"), named="It", **BOUGHS),
-        n("Branch", n("Branch", named="It", count=20, pruning=0.8, **BOUGHS)),
-        n(
-            "Branch",
-            n("Branch", n("Foliage", TWIG, pixels=32, variants=1), sag=200),
-            named="It",
-            envelope="oval",
-        ),
-        n("Branch", n("Part", season="@season", sheds=1, on="side", count=9), named="It"),
+        n("Branch", n("Branch", n("Foliage", TWIG, pixels=32, variants=1), sag=200), **TRUNK, **BOUGHS),
+        n("Branch", n("Branch", named="It", count=20, pruning=0.8, **BOUGHS), bark="birch"),
     ],
     "Foliage": [
         n("Branch", n("Foliage", TWIG, named="It", count=40, pixels=32, variants=2)),
@@ -145,7 +139,10 @@ def other_values(document, name, folder):
         return [round(x) if setting.type == "integer" else x for x in numbers] + [
             "@x+0.1",
             "@index%2",
-        ] * setting.varies
+        ] * (setting.varies and not node.declaration.grows)
+    if name == "cuts":
+        limbs = set(Evaluator(document).evaluate().geometry.face_data["_limb"].tolist())
+        return [[{"limb": limb} for limb in limbs]]
     if setting.type in ("text", "names"):
         options = TEXTS.get(name) or node.declaration.options(name, node, document) or ()
         return [[option] if setting.type == "names" else option for option in options]

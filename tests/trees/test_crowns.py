@@ -8,7 +8,12 @@ from plants.base.detail import HERO
 from tests.modelling.measures import n, project_of, result
 from tests.trees.growing import built, grown, is_card, meshed, template, winding_numbers
 
+WART = "crumb"
 LEAF = n("Part", kit="tree", part="leaf", outline="oak", scale=8)
+
+
+def is_bark(mesh):
+    return np.array([material.name == "bark" for material in mesh.materials])[mesh.face_materials]
 
 
 def cover_and_colour(project):
@@ -59,13 +64,20 @@ def test_hero_detail_hangs_real_leaves_where_the_cards_were():
 
 @pytest.mark.parametrize("place", ["side", "socket", "upper", "under"])
 def test_an_ordinary_part_grows_on_a_branch(place):
-    fruit = n("Part", named="Fruit", part="wart", on=place, count=3, start=0.1, end=0.6, flex=1)
+    fruit = n(
+        "Part", named="Fruit", part="wart", on=place, count=3, shapes=[WART], start=0.2, end=0.6, flex=1
+    )
     project = project_of(n("Branch", n("Branch", fruit, count=4, pruning=0), named="Trunk", smoothness=3))
     mesh, limbs = meshed(project), next(iter(grown(project, 1).trunks.levels.values())).stems
-    is_fruit = mesh.face_data["_limb"] == 0
+    is_fruit = ~is_bark(mesh)
     rows = np.unique(mesh.faces.take(is_fruit)[0].indices)
     each = mesh.positions[rows].reshape(12, -1, 3).mean(axis=1)
-    held = np.repeat(np.arange(4), 3)
+    apart = [
+        np.linalg.norm(limbs.at(row, limbs.nearest(row, each), "centre")[0] - each, axis=1)
+        for row in np.arange(4).repeat(12).reshape(4, 12)
+    ]
+    held = np.argmin(apart, axis=0)
+    assert np.bincount(held).tolist() == [3] * 4
     shares = limbs.nearest(held, each)
     centre, radius, sway = limbs.at(held, shares, "centre", "radius", "sway")
     assert (np.linalg.norm(each - centre, axis=1) < radius + 0.01).all()
@@ -81,8 +93,8 @@ def test_an_ordinary_part_grows_on_a_branch(place):
 def test_a_ring_goes_round_a_trunk():
     ring = n("Part", part="ring", on="side", start=0.4)
     mesh = meshed(project_of(n("Branch", ring, named="Trunk", lean=20)))
-    wood = mesh.positions[mesh.faces.take(mesh.face_data["_limb"] != 0)[0].indices].reshape(-1, 3, 3)
-    points = mesh.positions[np.unique(mesh.faces.take(mesh.face_data["_limb"] == 0)[0].indices)]
+    wood = mesh.positions[mesh.faces.take(is_bark(mesh))[0].indices].reshape(-1, 3, 3)
+    points = mesh.positions[np.unique(mesh.faces.take(~is_bark(mesh))[0].indices)]
     assert winding_numbers(points.mean(axis=0)[None], wood)[0] > 0.9
     assert (winding_numbers(points, wood) < 0.1).mean() > 0.5
 

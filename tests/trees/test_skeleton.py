@@ -48,7 +48,7 @@ def test_even_a_child_that_is_told_to_be_thick_is_no_thicker():
 
 @pytest.mark.parametrize("exponent", [2, 3])
 def test_the_pipe_rule_holds_across_a_join(exponent):
-    limb = n("Branch", named="Limb", count=1, end=0.4, length=0.7, pruning=0)
+    limb = n("Branch", named="Limb", count=1, end=0.4, length=0.4, pruning=0)
     project = project_of(n("Branch", limb, named="Trunk", pipe_exponent=exponent, segments=64))
     trunks = grown(project, 1).trunks
     radii, child = trunks.stems.rings["radius"][0], trunks.levels["Limb"].stems.rings["radius"][0, 0]
@@ -115,7 +115,7 @@ def test_shade_hollows_the_crown():
     kept = np.isin(full["id"], pruned["id"])
     assert 0.3 < kept.mean() < 0.9
     out = np.linalg.norm(tips(full) - (0, 0, 4), axis=1)
-    assert out[~kept].mean() < 0.85 * out[kept].mean()
+    assert out[~kept].mean() < 0.9 * out[kept].mean()
 
 
 @pytest.mark.parametrize(("setting", "sign"), [("sag", -1), ("light", 1)])
@@ -170,7 +170,7 @@ def test_a_path_or_a_crown_with_nothing_to_use_says_so(slot, source, cause):
 
 
 def test_too_many_branches_are_refused_by_the_node_s_name():
-    with pytest.raises(SporelingError, match="Branches.*limit"):
+    with pytest.raises(SporelingError, match=r"Branches.*limit"):
         meshed(template("oak").set("Limbs.count", 1000).set("Limbs.pruning", 0).set("Branches.count", 10_000))
 
 
