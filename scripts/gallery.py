@@ -17,11 +17,17 @@ from plants.render.scene_index import SceneIndex
 PAGE = Path(__file__).parent.parent / "docs" / "gallery.md"
 _WIDTH = 1200  # pixels across a sheet
 # Pictures in a row, and the zoom: a patch seen whole makes each plant too small to name.
-_SHEETS = {"Plants": (3, 1.15), "Mushrooms": (4, 1.08), "Landscapes": (2, 1.25), "Models": (3, 1.0)}
+_SHEETS = {
+    "Plants": (3, 1.15),
+    "Trees": (3, 1.0),
+    "Mushrooms": (4, 1.08),
+    "Landscapes": (2, 1.25),
+    "Models": (3, 1.0),
+}
 _LIVES = ("fern", "daisy", "shrub")
 _STATES = (("age", 0), ("age", 1), ("health", 0), ("season", 0), ("season", 1))
 _HEROES = (("fly-agaric", 2, -22), ("chanterelle", 2, -5), ("bracket-fungus", 1, 20), ("succulent", 2, 35))
-_ROLLS = {"flower": 12, "mushroom": 12, "glow-cap": 12}
+_ROLLS = {"flower": 12, "mushroom": 12, "glow-cap": 12, "tree": 12}
 
 
 def _save(name: str, images: Sequence[Image], labels: Sequence[str], columns: int) -> str:

@@ -19,7 +19,7 @@ LUMP = n("Transform", n("Cube Sphere", resolution=3), rotate=(10, 20, 30), trans
 PEBBLE = n("Cube Sphere", radius=0.12, resolution=2)
 CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2, 1)], segments=2)
 TWIG = n("Part", kit="tree", part="leaf", outline="oak", scale=8)
-TRUNK = {"named": "It", "envelope": "oval", "crown_width": 0.4}
+TRUNK = {"named": "It", "envelope": "oval", "crown_width": 0.4, "smoothness": 2}
 BOUGHS = {"forks": 2, "segments": 6, "age": 0.4, "health": 0.7}
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
