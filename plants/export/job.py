@@ -26,6 +26,7 @@ from plants.geometry.model import Geometry
 from plants.geometry.pools import placed_triangles
 from plants.graph.document import Document
 from plants.kitbash.lookup import is_shape_file
+from plants.scene.impostor_views import borrowers
 from plants.scene.scene import Scene
 
 _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
@@ -193,7 +194,13 @@ class Job:
         if name == "cards":  # of the level that they take over from
             return with_maps(self.build.cards(self._meshes[-1], usual), self.options)
         # These cannot do without their maps, which hold their depth.
-        return self.build.impostors(usual, apart=self.options.layout == "variants")
+        scene = self.build.impostors(usual, apart=self.options.layout == "variants")
+        if count := sum(borrowers(pool.prototypes) for pool in scene.pools):
+            self.warn(
+                f"the impostors of {count:,} of the variants are borrowed from others of like outline. "
+                "With fewer variants in the Seed, each has its own."
+            )
+        return scene
 
     def _layout(self, last: str | None) -> Layout:
         if last not in self._layouts:

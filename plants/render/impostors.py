@@ -14,7 +14,7 @@ import numpy as np
 from plants.geometry import vectors
 from plants.geometry.hashing import digest
 from plants.geometry.material import CLAMPED, ImpostorMaps, RenderState, Texture
-from plants.geometry.model import Geometry
+from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
 from plants.geometry.tangents import with_tangents
 from plants.render import thread
@@ -26,7 +26,7 @@ from plants.scene.cells import AtlasPlan
 from plants.scene.impostor_views import CORNER, VIEWS, tile_corners, view_axes, view_directions
 from plants.scene.scene import Scene
 
-_MOST_VARIANTS = 32  # that are pictured, of all species together
+_MOST_VARIANTS, _MOST_WITH_TREES = 64, 32  # that are pictured, of all species together
 _VIEW_COUNTS = (12, 10, 8)  # along a side: the most that leave each view its pixels
 _TILE, _TREE_TILE = 48, 112  # pixels along a view: an atlas grows until it has these
 _SMALLEST_TILE, _LARGEST_TILE, _LARGEST_ATLAS = 16, 256, 4096
@@ -92,8 +92,7 @@ def impostors(
     drawn = {number: pool for number, pool in enumerate(scene.pools) if len(pool.prototypes.faces)}
     if not drawn:
         return scene
-    most = min(max(_MOST_VARIANTS // len(drawn), 1), CAPTURED_VARIANTS)
-    species = [CrossedCards(pool, most) for pool in drawn.values()]
+    species = _shared_out(list(drawn.values()))
     grid = _Grid.of(species, plan or AtlasPlan(), apart)
     captured = call_clear_of_game(_capture_all, species, scene, grid, LocalCallback(report))
     groups = (
@@ -116,6 +115,17 @@ def impostors(
         # A shader finds how the plant is turned from the level card's normal and tangent.
         pools[number], start = replace(pools[number], prototypes=with_tangents(mesh)), start + len(own)
     return replace(scene, materials=materials, pools=tuple(pools))
+
+
+def _shared_out(pools: list[Pool]) -> list[CrossedCards]:
+    """Each species with as many of its variants pictured as there is room for. Trees get most of it."""
+    species = [CrossedCards(pool) for pool in pools]
+    wanted, trees = np.array([(len(each.pictured), each.is_tree) for each in species]).T
+    shares = np.where(trees | (not trees.any()), 1, 0.25)
+    choices = np.minimum(np.ceil(np.arange(1, 4 * CAPTURED_VARIANTS + 1)[:, None] * shares), wanted)
+    fitting = choices.sum(axis=1) <= (_MOST_WITH_TREES if trees.any() else _MOST_VARIANTS)
+    counts = choices[max(fitting.sum() - 1, 0)].astype(int).tolist()
+    return list(map(CrossedCards, pools, counts))
 
 
 def _capture_all(

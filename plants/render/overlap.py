@@ -101,13 +101,10 @@ def _silhouettes(camera: CardCamera, mesh: Geometry, frames: list[Frame]) -> Arr
     if not len(mesh.faces):
         return np.zeros((len(frames), _SAMPLES, _SAMPLES), bool)
     if is_impostor(mesh):
-        down, across = (
-            np.indices((_SAMPLES, _SAMPLES), np.float32).reshape(2, -1, 1) + 0.5
-        ) * 2 / _SAMPLES - 1
-        alphas = [
-            impostor_alpha(mesh, f.centre + (across * f.axes[0] - down * f.axes[1]) * f.reach[0], f.axes[2])
-            for f in frames
-        ]
+        # Downwards and rightwards, from -1 to 1.
+        grid = (np.indices((_SAMPLES, _SAMPLES)).reshape(2, -1) + 0.5) * 2 / _SAMPLES - 1
+        places = (f.centre[:, None] + (f.axes[[1, 0]].T * f.reach[0] * (-1, 1)) @ grid for f in frames)
+        alphas = [impostor_alpha(mesh, own, f.axes[2]) for own, f in zip(places, frames, strict=True)]
         return np.reshape(alphas, (-1, _SAMPLES, _SAMPLES)) >= 0.5
     camera.aim(mesh)
     return np.array([camera.silhouette(frame, _SAMPLES) for frame in frames])

@@ -12,10 +12,20 @@ from plants.geometry.tables import Array
 
 CORNER, VIEWS = "_impostor_corner", "_impostor_views"  # the point columns
 IMPOSTOR_TAG = "impostor"  # by which a Panda3D game finds the nodes that take the shader
+_FINE = 512
 
 
 def is_impostor(mesh: Geometry) -> bool:
     return CORNER in mesh.points
+
+
+def borrowers(mesh: Geometry) -> int:
+    """How many of these impostors' variants show the views of another."""
+    if not is_impostor(mesh):
+        return 0
+    firsts = mesh.faces.firsts
+    runs = np.column_stack([mesh.face_materials, mesh.points[VIEWS][firsts, 0]])
+    return len(np.unique(mesh.plants[firsts])) - len(np.unique(runs, axis=0))
 
 
 def view_directions(count: int) -> Array:
@@ -48,12 +58,13 @@ def tile_corners(numbers: Array, side: int, tile: int) -> Array:
 
 
 def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
-    """The alpha, from 0 to 1, that one plant's impostor has on the rays through (n, 3) places in metres."""
+    """The alpha, from 0 to 1, that one plant's impostor has on the rays through (3, n) places in metres."""
     material, point = mesh.materials[mesh.face_materials[0]], int(mesh.points[CORNER][:, 3].argmax())
     assert material.texture and material.maps.orm
     corner, (first, count, share) = mesh.points[CORNER][point], mesh.points[VIEWS][point]
-    side, alpha = len(material.texture.pixels), np.zeros(len(places), np.float32)
-    tile, places = round(share * side), (places - mesh.positions[point] + corner[:3]) / corner[3]
+    side, alpha = len(material.texture.pixels), np.zeros(places.shape[1], np.float32)
+    tile, centre = round(share * side), mesh.positions[point] - corner[:3]
+    places = ((places - centre[:, None]) / corner[3]).astype(np.float32)
     numbers, weights = nearest_views(front, int(count))
     for direction, weight, (top, left) in zip(
         view_directions(int(count))[numbers],
@@ -62,18 +73,20 @@ def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
         strict=True,
     ):
         own, axes = np.s_[top : top + tile, left : left + tile], view_axes(direction)
-        seen, ray = (places @ axes.T).astype(np.float32), (axes @ front).astype(np.float32)
-        slope = ray[:2] / ray[2]
+        seen, ray = axes.astype(np.float32) @ places, (axes @ front).astype(np.float32)
+        slope = ray[:2, None] / ray[2]
         # Where the ray crosses the view's plane, and then where it is at the depth that the view holds there.
-        met = seen[:, :2] - seen[:, 2:] * slope
-        met += (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1)[:, None] * slope
-        alpha += weight * _read(material.texture.pixels[own][..., 3], met)
+        met = seen[:2] - seen[2] * slope
+        met += (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1) * slope
+        alpha += np.float32(weight) * _read(material.texture.pixels[own][..., 3], met)
     return alpha
 
 
 def _read(tile: Array, places: Array) -> Array:
-    """Filtered, from 0 to 1, at (n, 2) places from -1 to 1, rightwards and upwards."""
-    from scipy import ndimage
+    """Filtered, from 0 to 1, at (2, n) places from -1 to 1, rightwards and upwards."""
+    from PIL import Image
 
-    texels = (places.T[::-1] * np.array([[-1], [1]], np.float32) + 1) * (len(tile) / 2) - 0.5
-    return np.asarray(ndimage.map_coordinates(tile, texels, np.float32, order=1, mode="nearest") / 255)
+    # Enlarging it and taking the nearest texel is several times faster than filtering at each place.
+    fine = np.asarray(Image.fromarray(tile[::-1]).resize((_FINE, _FINE), Image.Resampling.BILINEAR))
+    column, row = ((places + 1) * (_FINE / 2)).clip(0, _FINE - 1).astype(np.int32)
+    return np.asarray(fine.take(row * _FINE + column) / np.float32(255))

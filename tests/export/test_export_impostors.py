@@ -126,3 +126,10 @@ def test_a_machine_that_cannot_draw_still_exports_levels(few, tmp_path, monkeypa
     monkeypatch.setattr("plants.render.card_pictures._target", refuse)
     assert few.export(tmp_path / "a.glb", lods=2).levels[1].overlap is None
     assert (tmp_path / "a_lod1.glb").exists()
+
+
+def test_variants_beyond_those_that_are_pictured_borrow_with_a_warning(troop, tmp_path, monkeypatch):
+    monkeypatch.setattr("plants.render.impostors._MOST_VARIANTS", 1)
+    report = plants.generate_files(troop, tmp_path / "a.glb", impostors=True, texture_size=256)
+    assert "impostors of 4 of the variants are borrowed" in report.warnings[0]
+    assert 0.5 < report.levels[1].overlap < 0.9

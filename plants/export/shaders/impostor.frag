@@ -103,6 +103,8 @@ void main() {
         vec3 way = source.xyz - surface * source.w;
         way /= max(length(way), 1e-9);
         vec3 shining = p3d_LightSource[i].color.rgb;
+        // What Panda gives in place of a first light, if the scene has none.
+        if (source == vec4(0.0, 0.0, 1.0, 0.0) && shining == vec3(1.0)) shining = vec3(0.0);
         if (i == 0 && source.w == 0.0) {
             // The sun sees other views than the camera, so the two agree on the surface only roughly.
             vec4 shadow = p3d_LightSource[0].shadowViewMatrix * vec4(surface + way * 0.06 * radius, 1.0);
