@@ -200,7 +200,7 @@ class Job:
                 f"the impostors of {count:,} of the variants are borrowed from others of like outline. "
                 "With fewer variants in the Seed, each has its own."
             )
-        return scene
+        return replace(scene, fixed=self._meshes[-1].fixed)
 
     def _layout(self, last: str | None) -> Layout:
         if last not in self._layouts:

@@ -133,3 +133,9 @@ def test_variants_beyond_those_that_are_pictured_borrow_with_a_warning(troop, tm
     report = plants.generate_files(troop, tmp_path / "a.glb", impostors=True, texture_size=256)
     assert "impostors of 4 of the variants are borrowed" in report.warnings[0]
     assert 0.5 < report.levels[1].overlap < 0.9
+
+
+def test_all_else_stays_as_it_is_in_the_level_before(lamps, tmp_path):
+    project = lamps.add("Cube Sphere", "Ball").add("Merge").connect("Seed", "Merge").connect("Ball", "Merge")
+    full, lower, last = plants.generate_files(project, tmp_path / "a.glb", lods=2, **SMALL).levels
+    assert last.triangles <= lower.triangles + 12 < full.triangles / 2

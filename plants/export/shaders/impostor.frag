@@ -22,8 +22,8 @@ varying vec3 place;
 varying vec4 views;
 
 // All in the plant's own space, where its sphere has radius 1.
-vec3 point, ray;
-float footprint;  // of a pixel, in the atlas
+vec3 point = vec3(0.0), ray = vec3(0.0);
+float footprint = 0.0;  // of a pixel, in the atlas
 // Sums over the views, weighted by their alphas.
 vec4 colour = vec4(0.0), orm = vec4(0.0);
 vec3 normal = vec3(0.0), glow = vec3(0.0);
@@ -104,7 +104,7 @@ void main() {
         way /= max(length(way), 1e-9);
         vec3 shining = p3d_LightSource[i].color.rgb;
         // What Panda gives in place of a first light, if the scene has none.
-        if (source == vec4(0.0, 0.0, 1.0, 0.0) && shining == vec3(1.0)) shining = vec3(0.0);
+        if (source == vec4(1.0)) shining = vec3(0.0);
         if (i == 0 && source.w == 0.0) {
             // The sun sees other views than the camera, so the two agree on the surface only roughly.
             vec4 shadow = p3d_LightSource[0].shadowViewMatrix * vec4(surface + way * 0.06 * radius, 1.0);
