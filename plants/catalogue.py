@@ -5,13 +5,13 @@ from typing import Any
 
 from plants.base import folders
 from plants.base.errors import SporelingError
+from plants.base.folders import template_files
 from plants.graph import kit_use, storage
 from plants.graph.document import Document
 from plants.graph.kinds import KINDS
 from plants.graph.settings import Setting
 from plants.graph.values import to_json
 from plants.kitbash.lookup import kit_in
-from plants.project import template_files
 
 _CATEGORIES = ("Plants", "General", "Points", "Lines", "Meshes")  # any others follow
 

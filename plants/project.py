@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from plants.base import folders
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.folders import template_files
 from plants.base.times_of_day import checked_light
 from plants.base.writing import write_file
-from plants.editing import ground_edits, limb_edits, part_edits, seed_edits
+from plants.editing import ground_edits, limb_edits, part_edits, seed_edits, source_edits
 from plants.editing.model_project import scattered_model
-from plants.graph import edits, kit_use, randomise, storage
+from plants.graph import edits, kit_use, randomise, sources, storage
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.settings import LARGEST, Setting, SettingType
@@ -55,18 +55,25 @@ class Project:
         """The built-in kits that it keeps as they were when it was saved, and that have a newer revision."""
         return tuple(kit_use.outdated(self._document))
 
+    @property
+    def outdated_species(self) -> tuple[str, ...]:
+        """The Species that keep a built-in template as it was when it was chosen, where that has changed."""
+        return tuple(sources.outdated(self._document))
+
     def get(self, path: str) -> Any:
         """The setting `Node.setting`, as a project file writes it: ranges, formulas and links are text."""
-        node, setting = self._document.locate(path)
+        node, setting = sources.all_followed(self._document).locate(path)
         return node.links.get(setting) or to_json(node.value(setting))
 
     def set(self, path: str, value: Any) -> Project:
         """With `Node.setting` changed. A number may be a range, `"0.8..1.2"`, or a formula.
 
         Any setting may name another of its type, such as `"Controls.accent"`, and then follows it.
+        `Species.Node.setting` overrides a setting of a source, and None takes an override back.
         """
-        node, setting = self._document.locate(path)
-        return Project(part_edits.set_value(self._document, node.name, setting, value))
+        document = sources.all_followed(self._document)
+        node, setting = document.locate(path)
+        return Project(part_edits.set_value(document, node.name, setting, _plain(value)))
 
     def with_control(
         self,
@@ -117,11 +124,11 @@ class Project:
     def add(self, kind: str, name: str | None = None, /, **settings: Any) -> Project:
         """With a new node, named after its kind by default. The first node added is the output."""
         document = edits.add(self._document, kind, name)
-        # The kit and the part come first, because they say which shapes there are.
+        # The source, the kit and the part come first, because they say what else there is.
         for setting, value in sorted(
-            settings.items(), key=lambda item: (item[0] != "kit", item[0] != "part")
+            settings.items(), key=lambda item: [item[0] != first for first in ("source", "kit", "part")]
         ):
-            document = part_edits.set_value(document, document.nodes[-1].name, setting, value)
+            document = part_edits.set_value(document, document.nodes[-1].name, setting, _plain(value))
         return Project(document)
 
     def connect(self, source: str, target: str, input: str | None = None) -> Project:
@@ -142,6 +149,10 @@ class Project:
     def with_kits_updated(self) -> Project:
         """With the newest revision of every built-in kit. Its plants may change."""
         return Project(kit_use.updated(self._document))
+
+    def with_species_updated(self) -> Project:
+        """With every built-in template that a Species names as it is now. Its plants may change."""
+        return Project(sources.updated(self._document))
 
     def with_ground(
         self, file: PathLike | ArrayLike, size: float | None = None, height: float | None = None
@@ -188,16 +199,12 @@ class Project:
         target = Path(path).absolute()
         if target.suffix.lower() not in _SUFFIXES:
             raise SporelingError(f"Cannot save as {path}: a project's name must end in {storage.SUFFIX}.")
+        source_edits.check_target(self._document, target)
         write_file(target, storage.dumps(self._document, target.parent))
 
 
-def template_files() -> dict[str, Path]:
-    """The built-in templates, then the user's own. A built-in name always means the built-in template."""
-    found: dict[str, Path] = {}
-    for folder in (folders.shipped("templates"), folders.personal("templates")):
-        for path in sorted(folder.glob(f"*{storage.SUFFIX}")):
-            found.setdefault(path.stem, path)
-    return found
+def _plain(value: Any) -> Any:
+    return value._document if isinstance(value, Project) else value
 
 
 def templates() -> list[str]:

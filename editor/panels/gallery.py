@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QScrollArea, 
 
 from plants.base import folders
 from plants.base.errors import SporelingError
+from plants.base.folders import template_files
 from plants.base.reading import read_json, stamp
 from plants.base.times_of_day import DAY
 from plants.graph import storage
 from plants.graph.evaluator import Progress
-from plants.project import template_files
 from plants.scene.scene import Scene
 
 from ..system import preferences

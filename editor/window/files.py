@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 import plants
 from plants.base.errors import SporelingError
+from plants.base.folders import template_files
 from plants.base.identity import same_file
 from plants.base.reading import file_digest
 from plants.base.writing import safe_name
 from plants.graph.storage import SUFFIX
-from plants.project import template_files
 from plants.readers import rasters
 from plants.readers.model import model_suffix, model_suffixes
 

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from plants.base import folders
 from plants.base.errors import SporelingError
+from plants.base.folders import template_files
 from plants.base.writing import safe_name
 from plants.graph import storage
-from plants.project import Project, template_files
+from plants.project import Project
 
 from ..project.open_project import OpenProject
 from ..widgets import popups, theme

@@ -28,6 +28,20 @@ def _user_data() -> Path:
     return platformdirs.user_data_path("Sporeling", False)
 
 
+def template(name: str, built_in: bool) -> Path:
+    """Where a template of this name would be."""
+    return (shipped if built_in else personal)("templates") / f"{name}.plant"
+
+
+def template_files() -> dict[str, Path]:
+    """The built-in templates, then the user's own. A built-in name always means the built-in template."""
+    found: dict[str, Path] = {}
+    for folder in (shipped("templates"), personal("templates")):
+        for path in sorted(folder.glob("*.plant")):
+            found.setdefault(path.stem, path)
+    return found
+
+
 def is_built_in(folder: Path) -> bool:
     """Whether it is part of Sporeling itself."""
     return folder.parent == shipped("kits") or is_inside(folder, shipped("kits"), _PACKAGE)

@@ -7,6 +7,7 @@ MOST_TRIANGLES = 500_000_000  # corner indices must fit 32 bits
 PLANTS = 2_000_000
 NODES = 2_000
 NESTING = 64
+SOURCE_DEPTH = 8  # species within species
 EXPRESSION_CHARACTERS = 2_000
 NAME_CHARACTERS = 200
 COORDINATE = 1e9  # metres from the origin, for a place that is typed or painted

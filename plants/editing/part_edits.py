@@ -7,8 +7,10 @@ from typing import Any
 
 from plants.base import folders
 from plants.base.errors import NodeError, quoted
+from plants.editing import source_edits
 from plants.graph import edits, kit_use
 from plants.graph.document import Document
+from plants.graph.source_copy import SOURCE
 from plants.kitbash import lookup
 from plants.kitbash.kit import read_kit
 
@@ -20,7 +22,15 @@ def with_kit(document: Document, folder: Path) -> Document:
 
 
 def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
-    """`edits.set_value`, but a Part's kit may be a folder, and a Part given another kit or part still grows."""
+    """`edits.set_value`, but a Part's kit may be a folder, and a Part given another kit or part still grows.
+
+    A source is read at once. None makes an inherited setting follow its source again.
+    """
+    node = document.node(name)
+    if node.declaration.has_source and setting == SOURCE:
+        return source_edits.set_source(document, name, raw)
+    if node.copy is not None and node.setting(setting := node.spelt(setting)).inherited and raw is None:
+        return source_edits.inherit(document, name, setting)
     try:
         return _set_value(document, name, setting, raw)
     except NodeError as error:

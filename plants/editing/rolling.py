@@ -43,7 +43,7 @@ def layout_rolled(document: Document, seed: int) -> Document:
 def look_of(document: Document) -> object:
     """All that decides its patch: not its locks, ranges or labels."""
     nodes = [
-        (n.name, n.kind, n.salt, n.values, n.links, n.inputs, n.keys, n.bypassed, n.controls)
+        (n.name, n.kind, n.salt, n.values, n.links, n.inputs, n.keys, n.bypassed, n.controls, n.copy)
         for n in document.nodes
     ]
     return document.seed, document.output, document.held_kits, nodes
@@ -54,7 +54,7 @@ def brought_back(document: Document, earlier: Document) -> Document:
     nodes = []
     for node in earlier.nodes:
         now = document.by_name.get(node.name, node)
-        same = (now.kind, now.controls) == (node.kind, node.controls)
+        same = (now.kind, now.controls, now.copy) == (node.kind, node.controls, node.copy)
         nodes.append(replace(node, locked=now.locked, ranges=now.ranges, place=now.place) if same else node)
     return replace(
         document, nodes=tuple(nodes), output=earlier.output, seed=earlier.seed, held_kits=earlier.held_kits

@@ -14,6 +14,7 @@ from plants.graph.kinds import Node, kind_named
 from plants.graph.links import update_links
 from plants.graph.random_range import RandomRange
 from plants.graph.settings import Setting
+from plants.graph.source_copy import SourceCopy
 from plants.graph.values import Value
 
 
@@ -31,6 +32,7 @@ class NodeData:
     controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
     keys: tuple[str, ...] = ()  # the nodes by which it knows the sources of its keyed input: see `wire_keys`
     place: tuple[float, float] | None = None  # in the graph view
+    copy: SourceCopy | None = None  # of its source, if it `has_source`
 
     @cached_property
     def declaration(self) -> type[Node]:
@@ -38,6 +40,10 @@ class NodeData:
 
     @cached_property
     def settings(self) -> Mapping[str, Setting]:
+        if self.copy is not None:
+            paths = dict.fromkeys([*self.values, *self.links, *self.ranges, *sorted(self.locked)])
+            overrides = {path: self.copy.setting(path) for path in paths if "." in path}
+            return {**self.declaration.settings, **self.copy.controls, **overrides}
         return {**self.declaration.settings, **self.controls} if self.controls else self.declaration.settings
 
     @property
@@ -45,9 +51,21 @@ class NodeData:
         return tuple(name for slot in self.declaration.inputs for name in self.inputs.get(slot.name, ()))
 
     def setting(self, name: str) -> Setting:
-        if name not in self.settings:
-            raise unknown(f"setting of {self.name}:", name, self.settings)
-        return self.settings[name]
+        if name in self.settings:
+            return self.settings[name]
+        if self.copy is not None and "." in name:
+            return self.copy.setting(name)
+        raise unknown(f"setting of {self.name}:", name, self.settings)
+
+    def spelt(self, name: str) -> str:
+        """A setting's own name, however it was typed. It may be a `Node.setting` of the node's source."""
+        if (name := name.strip()) in self.settings:
+            return name
+        if self.copy is not None and "." in name:
+            return self.copy.spelt(name)
+        name = name.replace("color", "colour").replace("center", "centre").replace("-", "_")
+        self.setting(name)
+        return name
 
     def overruled_by(self, name: str) -> str | None:
         """The setting, if any, whose value leaves this one without effect."""
@@ -82,6 +100,7 @@ class Document:
     light: str = DAY  # the time of day in the viewport and in pictures
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from
     file_name: str = field(default="", compare=False)  # and under what name
+    within: tuple[str, ...] = field(default=(), compare=False)  # the sources that led to it, itself last
 
     def __post_init__(self) -> None:
         if any(node.links for node in self.nodes):
@@ -103,18 +122,22 @@ class Document:
         return self.by_name[name]
 
     def locate(self, path: str) -> tuple[NodeData, str]:
-        """The node and the setting that `Node.setting` names."""
+        """The node and the setting that `Node.setting` names, or `Species.Node.setting` for an override."""
         name, dot, setting = path.rpartition(".")
         if not dot:
             raise SporelingError(
                 f"{quoted(path)} does not name a setting. Write NODE.SETTING, as in Seed.count."
             )
-        node = self.by_name.get(name) or self.by_word.get(name.strip()) or self.node(name.strip())
-        setting = setting.strip()
-        if setting not in node.settings:
-            setting = setting.replace("color", "colour").replace("center", "centre").replace("-", "_")
-        node.setting(setting)
-        return node, setting
+        head, node = name, self._named(name)
+        while node is None and "." in head:
+            head = head.rpartition(".")[0]
+            if (found := self._named(head)) and found.copy:
+                node, setting = found, path[len(head) + 1 :]
+        node = node or self.node(name.strip())
+        return node, node.spelt(setting)
+
+    def _named(self, name: str) -> NodeData | None:
+        return self.by_name.get(name) or self.by_word.get(name.strip())
 
     def parents(self, name: str) -> list[NodeData]:
         return [node for node in self.nodes if name in node.children]

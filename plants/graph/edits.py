@@ -40,7 +40,7 @@ def with_value(node: NodeData, setting: str, raw: Any) -> NodeData:
     with about(node.name, setting):
         value = parse(declared, raw)
     values = {**node.values, setting: value}
-    if value == declared.default:
+    if declared.implies(value):
         del values[setting]
     return replace(node, values=values, links={k: path for k, path in node.links.items() if k != setting})
 

@@ -47,9 +47,9 @@ class Evaluator:
         name = name or self.document.output
         return self.result(name, Scope.root(self.document.seed, detail)) if name else Result(Geometry())
 
-    def sibling(self, document: Document) -> "Evaluator":
-        """An evaluation of another document, with the same cache and the same listener."""
-        return Evaluator(document, self._cache, self._progress)
+    def sibling(self, document: Document, name: str = "") -> "Evaluator":
+        """An evaluation of another document, with the same cache and listener, who may be told another `name`."""
+        return Evaluator(document, self._cache, lambda own, share: self.report(name or own, share))
 
     def report(self, name: str, share: float) -> None:
         if self._progress is not None:

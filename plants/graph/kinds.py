@@ -82,6 +82,8 @@ class Node:
     hangs_twigs: ClassVar[bool] = False
     # The settings that name things by its salt. A copy has another salt, so it goes without them.
     salted: ClassVar[tuple[str, ...]] = ()
+    # It evaluates the project that its `source` names, and inherits settings from it: see `sources`.
+    has_source: ClassVar[bool] = False
     # It also reads the maps that lie beside its `image`.
     reads_side_maps: ClassVar[bool] = False
 
@@ -130,15 +132,21 @@ def _setting_names(cls: type) -> list[str]:
 
 
 @dataclass_transform(frozen_default=True)
+def declared(cls: _Kind) -> _Kind:
+    """Declare a kind of node, without offering it to projects."""
+    found = {f.name: f.metadata["setting"] for f in fields(setting_group(cls))}  # type: ignore[arg-type]
+    ordered = {name: found[name] for name in _setting_names(cls) if name in found}
+    cls.settings = {name: replace(s, default=parse(s, s.default)) for name, s in ordered.items()}
+    return cls
+
+
+@dataclass_transform(frozen_default=True)
 def node(kind: str, category: str) -> Callable[[_Kind], _Kind]:
     """Declare and register a kind of node."""
 
     def register(cls: _Kind) -> _Kind:
-        found = {f.name: f.metadata["setting"] for f in fields(setting_group(cls))}  # type: ignore[arg-type]
-        declared = {name: found[name] for name in _setting_names(cls) if name in found}
         cls.kind, cls.category = kind, category
-        cls.settings = {name: replace(s, default=parse(s, s.default)) for name, s in declared.items()}
-        KINDS[kind] = cls
+        KINDS[kind] = declared(cls)
         return cls
 
     return register

@@ -92,6 +92,6 @@ def update_links(nodes: Mapping[str, NodeData], node: NodeData) -> tuple[NodeDat
         except SporelingError as error:
             warnings.append(f"{name} keeps its last value, because it cannot follow {path}. {error}")
         else:
-            if values[name] == node.setting(name).default:
+            if node.setting(name).implies(values[name]):
                 del values[name]
     return node if values == node.values else replace(node, values=values), warnings

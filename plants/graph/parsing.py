@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from plants.base import limits
+from plants.base import folders, limits
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.geometry.colour import to_hex
 from plants.graph import expressions
@@ -140,6 +140,17 @@ def _file(setting: Setting, raw: Any) -> Value:
     return os.path.normpath(Path(os.path.expanduser(path)).absolute()) if path else ""  # noqa: PTH111
 
 
+def _source(setting: Setting, raw: Any) -> Value:
+    """Text with no folder and no extension names a template, unless it is only a file's name."""
+    if isinstance(raw, str) and folders.is_plain_name(name := _text(setting, raw).strip()):
+        is_file = Path(name).suffix or os.path.isfile(name)  # noqa: PTH113  (never raises)
+        if not is_file or name in folders.template_files():
+            return name
+    if not isinstance(raw, str | os.PathLike):
+        raise SporelingError(f"{quoted(raw)} is not a template's name, a project or a file's path.")
+    return _file(setting, raw)
+
+
 def _items(raw: Any) -> list[Any]:
     if isinstance(raw, str) and raw.lstrip().startswith("["):
         try:
@@ -192,6 +203,7 @@ _PARSERS: dict[str, Callable[[Setting, Any], Value]] = {
     "choice": _choice,
     "colour": _colour,
     "file": _file,
+    "source": _source,
     "points": _points,
     "names": _names,
     "records": _records,

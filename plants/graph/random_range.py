@@ -73,7 +73,7 @@ def parse_random_range(setting: Setting, raw: Any, depth: int = 0) -> RandomRang
     for key in raw:
         if key not in _KEYS:
             raise unknown("key in a Randomise range", key, _KEYS)
-    if ("between" in raw) == ("from" in raw) or depth > 4 or setting.type in ("file", "records"):
+    if ("between" in raw) == ("from" in raw) or depth > 4 or setting.type in ("file", "records", "source"):
         raise SporelingError('a Randomise range needs either "between" or "from", and cannot choose files.')
     vary = RandomRange(
         spread=_plain(parse(_SHARE, raw.get("spread", 0)), float),

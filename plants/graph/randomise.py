@@ -48,7 +48,7 @@ def _redrawn(node: NodeData, seed: int, amount: float) -> NodeData:
                 value = parse(setting, value)
             values[name] = value
     return replace(
-        node, values={name: value for name, value in values.items() if value != node.setting(name).default}
+        node, values={name: value for name, value in values.items() if not node.setting(name).implies(value)}
     )
 
 

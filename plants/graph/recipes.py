@@ -50,7 +50,8 @@ class Recipes:
         return self._known[name]
 
     def _recipe(self, node: NodeData) -> Recipe:
-        values = {name: node.value(name) for name in node.settings}
+        stored = (name for name, s in node.settings.items() if not s.inherited or name in node.values)
+        values = {name: node.value(name) for name in stored}
         plain = {name: value for name, value in values.items() if isinstance(value, int | float | str)}
         reached = {name: self._reach(node, name) for name in values if name not in plain}
         varying = frozenset(name for name, reach in reached.items() if reach.is_random or reach.attributes)

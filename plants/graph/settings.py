@@ -8,8 +8,9 @@ from plants.base import limits
 from plants.graph.values import Value
 
 SettingType: TypeAlias = Literal[
-    "number", "integer", "vector", "toggle", "text", "choice", "colour", "file", "points", "names", "records"
-]
+    "number", "integer", "vector", "toggle", "text", "choice", "colour", "file", "points", "names", "records",
+    "source",
+]  # fmt: skip
 CONTROL_TYPES: tuple[SettingType, ...] = (
     "number",
     "integer",
@@ -28,7 +29,8 @@ class Setting:
 
     number, integer: a number, a `Range` or an `Expression`; vector: a tuple of three of those;
     toggle: a bool; text, choice: a string; colour: `#rrggbb`; file: an absolute path, "" or `Supplied`;
-    points: a tuple of (x, y, z); names: a tuple of strings; records: a tuple of JSON objects.
+    points: a tuple of (x, y, z); names: a tuple of strings; records: a tuple of JSON objects;
+    source: a template's name, an absolute path or "".
     """
 
     type: SettingType
@@ -47,6 +49,11 @@ class Setting:
     replaced_by: str = ""  # a file setting that takes its place, once that names a file
     hidden: bool = False  # edited in the viewport, not in the inspector
     check: Callable[[Value], Value] | None = None  # a further test, which returns the value to store
+    inherited: bool = False  # its default is the value in another project: see `source_copy`
+
+    def implies(self, value: Value) -> bool:
+        """Whether the value need not be stored. An override is, since its source may change."""
+        return not self.inherited and value == self.default
 
     @property
     def is_numeric(self) -> bool:
@@ -128,6 +135,11 @@ def colour(default: str, help: str, **options: Unpack[Options]) -> Any:
 def file(extensions: Sequence[str], help: str, **options: Unpack[Options]) -> Any:
     """A `str | Supplied` field: an absolute path, or "" for none."""
     return _declare(Setting("file", "", help, choices=tuple(extensions), **options))
+
+
+def source(help: str, **options: Unpack[Options]) -> Any:
+    """A `str` field: a template's name, the absolute path of a project or a model, or "" for none."""
+    return _declare(Setting("source", "", help, **options))
 
 
 def points(default: Sequence[Sequence[float]], help: str, **options: Unpack[Options]) -> Any:

@@ -2,21 +2,24 @@
 
 import os
 import re
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from plants.base import limits
+from plants.base import folders, limits
 from plants.base.errors import NodeError, SporelingError, quoted
 from plants.base.jsontext import dump_json, fields
 from plants.base.reading import local_path, read_json
 from plants.base.times_of_day import DAY, checked_light
-from plants.graph import edits, kit_use, links, migrations, wiring
+from plants.graph import edits, kit_use, links, migrations, sources, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
 from plants.graph.settings import Setting
+from plants.graph.source_copy import SOURCE, SourceCopy
 from plants.graph.values import Supplied, SuppliedHeights, to_json
 
 FORMAT = "sporeling-project"
@@ -25,10 +28,11 @@ SUFFIX = ".plant"
 TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOST_TRIANGLES)
 
 _NUMBER = (int, float)
+_PATHS = ("file", "source")
 _PROJECT = {
     "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
     "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "light": str,
-    "nodes": list,
+    "nodes": list, "copies": list,
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
@@ -70,6 +74,7 @@ def _filled(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
+    document = sources.all_followed(document)
     export = {k: _relative(v, folder) if k == "path" and v else v for k, v in document.export.items()}
     head = {
         "format": FORMAT,
@@ -85,7 +90,64 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
         "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
         "light": document.light if document.light != DAY else None,
     }
-    return {**_filled(head), "nodes": [node_to_json(node, folder) for node in document.nodes]}
+    nodes = [node_to_json(node, folder) for node in document.nodes]
+    return {**_filled(head), "nodes": nodes, **_filled({"copies": _copies_to_json(document, folder)})}
+
+
+def _copies_to_json(document: Document, folder: Path | None) -> list[dict[str, Any]]:
+    """Each source once, with the nodes that use it. A model needs no copy, and nor does what ships beside it."""
+    groups: list[tuple[str, Document, list[str]]] = []
+    for node in document.nodes:
+        if node.copy and node.copy.document and not sources.is_model(source := node.copy.source):
+            group = next((g for g in groups if g[:2] == (source, node.copy.document)), None)
+            if group is None:
+                groups.append(group := (source, node.copy.document, []))
+            group[2].append(node.name)
+    copies = []
+    for source, copy, names in groups:
+        if not (folder == folders.shipped("templates") and sources.is_built_in(source)):
+            with ExitStack() as stack:
+                try:
+                    stack.enter_context(sources.inside(source))
+                except SporelingError:  # generating reports a cycle, and the project can be saved to mend it
+                    continue
+                copies.append({"for": names, "project": document_to_json(copy, folder)})
+    return copies
+
+
+def _copies_from_json(entries: list[Any], folder: Path) -> dict[str, Document]:
+    """By the name of each node that uses one."""
+    copies: dict[str, Document] = {}
+    for entry in entries:
+        entry = fields(entry, {"for": list, "project": dict}, "a copy of a source", "for", "project")
+        names = _words(entry["for"], "for in a copy of a source")
+        try:
+            with sources.inside(""):
+                copies |= dict.fromkeys(names, replace(from_json(entry["project"], folder), folder=None))
+        except SporelingError as error:
+            raise SporelingError(f"in the copy for {', '.join(names)}: {error}") from error
+    return copies
+
+
+def _stored_path(value: str, setting: Setting, folder: Path | None) -> str:
+    """A template's name stays as it is, and a path is never written so that it looks like one."""
+    if setting.type == "file" or Path(value).is_absolute():
+        value = _relative(value, folder) if value else ""
+        return f"./{value}" if setting.type == "source" and _is_template_name(value) else value
+    return value
+
+
+def _is_template_name(text: str) -> bool:
+    return folders.is_plain_name(text) and (not Path(text).suffix or text in folders.template_files())
+
+
+def _read_path(raw: Any, setting: Setting, folder: Path) -> Any:
+    is_path = setting.type in _PATHS and isinstance(raw, str) and raw
+    return (
+        local_path(raw, folder)
+        if is_path and not (setting.type == "source" and _is_template_name(raw))
+        else raw
+    )
 
 
 def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
@@ -101,7 +163,8 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             raise NodeError(
                 node.name, f"{name}: a mesh handed in from code cannot be saved. Use a model file."
             )
-        values[name] = _relative(value, folder) if node.setting(name).type == "file" else to_json(value)
+        setting = node.setting(name)
+        values[name] = _stored_path(value, setting, folder) if setting.type in _PATHS else to_json(value)
     controls = {
         name: {key: to_json(getattr(setting, key)) for key in _control_keys(setting)}
         for name, setting in node.controls.items()
@@ -114,7 +177,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             "inputs": {slot: list(sources) for slot, sources in node.inputs.items()},
             "keys": list(node.keys),
             "controls": controls,
-            "settings": values,
+            "settings": {**values, **(node.copy.waiting if node.copy else {})},
             "links": {name: node.links[name] for name in node.settings if name in node.links},
             "randomise": {
                 name: random_range_to_json(node.ranges[name]) for name in node.settings if name in node.ranges
@@ -164,8 +227,9 @@ def from_json(data: Any, folder: Path) -> Document:
             export["path"] = str(local_path(path, folder))
     with edits.about("project", "triangle_limit"):
         triangle_limit = parse(TRIANGLE_LIMIT, data.get("triangle_limit", limits.TRIANGLES))
+    copies = _copies_from_json(data.get("copies", []), folder)
     document = Document(
-        nodes=tuple(node_from_json(node, folder) for node in data["nodes"]),
+        nodes=tuple(node_from_json(node, folder, copies) for node in data["nodes"]),
         seed=checked_seed(data.get("seed", 0)),
         kits=tuple(local_path(kit, folder) for kit in _words(data.get("kits", []), "kits")),
         export=export,
@@ -178,7 +242,7 @@ def from_json(data: Any, folder: Path) -> Document:
     return wiring.checked(migrations.migrated(document, version))
 
 
-def node_from_json(data: Any, folder: Path) -> NodeData:
+def node_from_json(data: Any, folder: Path, copies: Mapping[str, Document]) -> NodeData:
     data = fields(data, _NODE, "a node", "name", "kind")
     name = data["name"]
     node = NodeData(
@@ -190,6 +254,8 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
     for control, entry in data.get("controls", {}).items():
         alone = edits.set_control(alone, name, control, _control(entry, f"the control {name}.{control}"))
     node = alone.nodes[0]
+    if node.declaration.has_source:
+        node, data = _with_source(node, data, folder, copies.get(name))
     followed = {}
     for setting, raw in data.get("links", {}).items():
         followed[setting] = links.link_in(f"={raw}".replace("==", "="), node.setting(setting), {}) or ""
@@ -202,9 +268,8 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
         if node.setting(setting).type != "text" and (path := links.link_in(raw, node.setting(setting), {})):
             followed[setting] = path
             continue
-        if node.setting(setting).type == "file" and isinstance(raw, str) and raw:
-            with edits.about(name, setting):
-                raw = local_path(raw, folder)
+        with edits.about(name, setting):
+            raw = _read_path(raw, node.setting(setting), folder)
         node = edits.with_value(node, setting, raw)
     ranges = {}
     for setting, raw in data.get("randomise", {}).items():
@@ -228,6 +293,43 @@ def node_from_json(data: Any, folder: Path) -> NodeData:
         keys=_words(data.get("keys", []), f"keys in {name}"),
         place=place and (place[0], place[1]),
     )
+
+
+def _with_source(
+    node: NodeData, data: dict[str, Any], folder: Path, saved: Document | None
+) -> tuple[NodeData, dict[str, Any]]:
+    """The node with its source as that is now, and its data less what the source has no place for."""
+    settings = data.get("settings", {})
+    with edits.about(node.name, SOURCE):
+        raw = _read_path(settings.get(SOURCE, ""), node.setting(SOURCE), folder)
+    node = edits.with_value(node, SOURCE, raw)
+    if not raw and saved is None:
+        return node, data
+    node = sources.followed(replace(node, copy=SourceCopy(node.value(SOURCE), saved)))[0]
+    kept: dict[str, Any] = {"settings": {}, "links": {}, "randomise": {}}
+    waiting = {}
+    for key, entries in kept.items():
+        for name, raw in data.get(key, {}).items():
+            if name in node.declaration.settings:
+                entries[name] = raw
+            elif _fits(node, key, name, raw):
+                entries[node.spelt(name)] = raw
+            elif key == "settings":
+                waiting[name] = raw
+    locked = [name for name in _words(data.get("locked", []), "locked") if sources.has_setting(node, name)]
+    assert node.copy is not None
+    return replace(node, copy=replace(node.copy, waiting=waiting)), {**data, **kept, "locked": locked}
+
+
+def _fits(node: NodeData, key: str, name: str, raw: Any) -> bool:
+    with suppress(SporelingError):
+        setting = node.setting(node.spelt(name))
+        if key == "randomise":
+            parse_random_range(setting, raw)
+        elif key == "settings" and not links.link_in(raw, setting, {}):
+            parse(setting, raw)
+        return True
+    return False
 
 
 def _control(entry: Any, what: str) -> Setting:

@@ -98,6 +98,7 @@ def _value(chance, document, node, name, folder):
         ],
         "file": lambda: folder / ("image.png" if ".png" in setting.choices else "model.obj"),
         "records": tuple,
+        "source": lambda: chance.choice(["stone", "clover", folder / "model.obj"]),
     }
     return draws[setting.type]()
 

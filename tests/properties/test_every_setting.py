@@ -34,6 +34,7 @@ SITUATIONS = {
     "Palette": [n("Palette", n("Material", LUMP, paint="ramp", colour="#123456"), named="It")],
     "Voxelise": [n("Voxelise", n("Material", LUMP, paint="ramp"), resolution=5, named="It")],
     "Voxel Terrain": [n("Voxel Terrain", width=24, depth=24, height=10, hill_size=16, trees=1, named="It")],
+    "Species": [n("Species", source="clover", named="It")],
     "Fuse": [n("Fuse", n("Line", end=(0, 0, 0.1)), named="It")],
     "Scatter Points": [n("Scatter Points", LUMP, named="It")],
     "Distort": [n("Distort", LUMP, named="It")],
@@ -150,6 +151,7 @@ def other_values(document, name, folder):
         "toggle": [not value],
         "choice": setting.choices,
         "colour": ["#123456"],
+        "source": ["stone"],
         "points": [[(0, 0, 0), (3, 2, 1)]],
         "file": [file_for(setting, folder / "other")],
     }[setting.type]

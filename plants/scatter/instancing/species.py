@@ -25,7 +25,8 @@ def choose_species(keys: Array, salts: Sequence[int], weights: Array) -> Array:
 def species_name(source: NodeData, context: Context) -> str:
     """A species is named after its key, or if nobody named that, after the scatterer or the project."""
     source = wire_keys.keys(context.document, context.node)[context.sources().index(source)]
-    if len(context.sources()) > 1 or not (source.name.startswith(source.kind) or source.declaration.grows):
+    is_unnamed = source.name.startswith(source.kind) or source.declaration.grows
+    if len(context.sources()) > 1 or source.declaration.has_source or not is_unnamed:
         return source.name
     scatterer = context.node
     return scatterer.name if scatterer.name != scatterer.kind else context.document.title or source.name

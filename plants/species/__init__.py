@@ -1,0 +1,1 @@
+"""Evaluating another project as one kind of plant."""
