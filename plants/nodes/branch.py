@@ -15,8 +15,9 @@ from plants.graph.document import Document, NodeData
 from plants.graph.kinds import Input, Node, node
 from plants.kitbash.collider_settings import ColliderSettings
 from plants.readers.materials.image_sets import side_stamps
+from plants.scene.levels import made_for
 from plants.trees.bough import Bough
-from plants.trees.budget import made_for, plan
+from plants.trees.budget import plan
 from plants.trees.collider import trunk_colliders
 from plants.trees.cuts import on_limbs
 from plants.trees.roles import idle_settings

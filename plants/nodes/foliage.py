@@ -5,9 +5,10 @@ from plants.geometry.model import Geometry
 from plants.graph.anchoring import anchors_of
 from plants.graph.context import Context
 from plants.graph.kinds import Input, Node, node
+from plants.scene.levels import made_for
 from plants.trees import foliage_mesh
 from plants.trees.bough import Bough
-from plants.trees.budget import made_for, plan
+from plants.trees.budget import plan
 from plants.trees.cuts import limb_numbers
 from plants.trees.settings import FoliageSettings
 

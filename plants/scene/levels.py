@@ -33,6 +33,13 @@ def next_level(finer: Sequence[Scene], own: Scene | None, report: Callable[[floa
     return replace(last, fixed=reduced(own.fixed, last.fixed), pools=tuple(pools))
 
 
+def made_for(mesh: Geometry, detail: int) -> Geometry:
+    """Marked as remeshed for its level, so that it is not decimated as well."""
+    if detail <= 0 or not len(mesh.faces):
+        return mesh
+    return mesh.with_faces(detail=np.full(len(mesh.faces), min(detail, OWN_LEVELS - 1), np.int8))
+
+
 def _face_levels(mesh: Geometry) -> Array:
     return mesh.face_data.get("detail", np.zeros(len(mesh.faces), np.int8)).astype(np.intp)
 

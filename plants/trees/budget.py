@@ -6,7 +6,6 @@ import numpy as np
 
 from plants.base.detail import HERO
 from plants.geometry import tables
-from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.graph.cache import Memo
 from plants.scene.levels import OWN_LEVELS, SHARES
@@ -68,10 +67,3 @@ def _card_triangles(trees: Trees, segments: dict[Sprays, int]) -> Array:
     for sprays, count in segments.items():
         total += np.bincount(sprays.table["plant"], minlength=len(trees)) * 2 * (4 * count - 2)
     return total
-
-
-def made_for(mesh: Geometry, detail: int) -> Geometry:
-    """Marked as remeshed for its level, so that it is not decimated as well."""
-    if detail <= 0 or not len(mesh.faces):
-        return mesh
-    return mesh.with_faces(detail=np.full(len(mesh.faces), min(detail, OWN_LEVELS - 1), np.int8))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from plants.cards.baking import Card
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.combine import merge, repeat
 from plants.geometry.model import Chains, Geometry
@@ -14,7 +15,6 @@ from plants.geometry.wind import without_plant_sizes
 from plants.kitbash import posing
 from plants.kitbash.stitching import tint_elements
 from plants.trees.budget import Plan
-from plants.trees.cards import Card
 from plants.trees.foliage import Sprays
 from plants.trees.tree import Trees
 

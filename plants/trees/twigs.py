@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from plants.cards.baking import Card, bake_cards
 from plants.geometry import hashing, tables, vectors
 from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph.context import Context
 from plants.graph.scope import Scope
-from plants.trees.cards import Card, bake_cards
 from plants.trees.settings import FoliageSettings
 
 # Each step costs a set of cards, so trees that differ take coarser ones.

@@ -5,12 +5,12 @@ import pickle
 import numpy as np
 import pytest
 
+from plants.cards.baking import bake_cards
 from plants.geometry import hashing, normals
 from plants.geometry.combine import merge
 from plants.geometry.material import Maps, Material, RenderState, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.rasterising import fill_triangles
-from plants.trees.cards import bake_cards
 
 SIDED = RenderState(two_sided=True)
 RED, GREEN = Material(colour=(1, 0, 0), state=SIDED), Material(colour=(0, 1, 0), state=SIDED)

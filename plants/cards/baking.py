@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from plants.cards.drawing import draw_twig
+from plants.cards.outlines import bands_around, kite_around, outline_around
 from plants.geometry import normals, schema, tables
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.material import Material
@@ -12,8 +14,6 @@ from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
 from plants.scene.material_table import materials_of
-from plants.trees.card_drawing import draw_twig
-from plants.trees.card_outlines import bands_around, kite_around, outline_around
 
 _MARGIN = 2.5  # pixels round the mesh, for the width of thin stems and for the filtering of edges
 _BANDS = 64  # a twig's edge is measured at about this many heights
@@ -37,20 +37,26 @@ class Card:
         The first `segments` + 1 points are the midrib, on x = 0. Its ends lie a little beyond the twig's.
         """
         if segments not in self._outlines:
-            low, high = self.box
-            points, triangles = outline_around(self.bands, low, high, segments)
-            across, up = ((points - low) / (high - low)).clip(0, 1).T
-            self._outlines[segments] = points, np.column_stack([1 - across, up]), triangles
+            points, triangles = outline_around(self.bands, self.box[0], self.box[1], segments)
+            self._outlines[segments] = points, self.uvs(points), triangles
         return self._outlines[segments]
 
+    def uvs(self, points: Array) -> Array:
+        """Of (v, 2) x and z in metres."""
+        across, up = ((points - self.box[0]) / (self.box[1] - self.box[0])).clip(0, 1).T
+        return np.column_stack([1 - across, up])
 
-def bake_cards(twigs: Geometry, count: int, pixels: int) -> list[Card | None]:
-    """A card for each of `count` plants, or None where one has nothing to see. `pixels` is the longer side."""
+
+def bake_cards(twigs: Geometry, count: int, pixels: int, tight: bool = False) -> list[Card | None]:
+    """A card for each of `count` plants, or None where one has nothing to see. `pixels` is the longer side.
+
+    A `tight` texture just holds the mesh, and has no room for `outline`.
+    """
     if not len(twigs.faces):
         return [None] * count
     mesh = _prepared(twigs)
     plants = mesh.plants[mesh.faces.firsts]
-    return [_bake_card(compact(take_faces(mesh, plants == plant)), pixels) for plant in range(count)]
+    return [_bake_card(compact(take_faces(mesh, plants == plant)), pixels, tight) for plant in range(count)]
 
 
 def _prepared(twigs: Geometry) -> Geometry:
@@ -68,7 +74,7 @@ def _prepared(twigs: Geometry) -> Geometry:
     return replace(mesh, points={**plain, **mesh.points})
 
 
-def _bake_card(twig: Geometry, pixels: int) -> Card | None:
+def _bake_card(twig: Geometry, pixels: int, tight: bool) -> Card | None:
     points = twig.positions[:, ::2].astype(float)
     if not len(points) or not np.ptp(points, axis=0).any():
         return None
@@ -76,7 +82,8 @@ def _bake_card(twig: Geometry, pixels: int) -> Card | None:
     reach = max(np.ptp(points[:, 1]), np.ptp(np.append(points[:, 0], 0)))
     bands, room = bands_around(points, reach / _BANDS, _MARGIN * 1.5 * reach / pixels), (np.inf, reach / 2)
     kite = kite_around(bands, bands.min(axis=(0, 1)) - room, bands.max(axis=(0, 1)) + room)
-    low, size = kite.min(axis=0), np.ptp(kite, axis=0)
+    held = bands.reshape(-1, 2) if tight else kite
+    low, size = held.min(axis=0), np.ptp(held, axis=0)
     step = float(size.max() / pixels)
     columns, rows = np.ceil(size / step - 1e-6).astype(int).tolist()
     high = low + step * np.array([columns, rows])

@@ -1,4 +1,4 @@
-"""Polygons of few corners round a twig, with a midrib along x = 0. Points are x and z, in metres."""
+"""Polygons of few corners round what a card shows. A twig's has a midrib along x = 0. Points are x and z, in metres."""
 
 from itertools import pairwise
 
@@ -65,6 +65,32 @@ def outline_around(bands: Array, low: Array, high: Array, segments: int) -> tupl
     rib, edge = np.arange(segments), np.arange(segments) + segments + 1
     left = np.concatenate([np.column_stack([rib, edge, rib + 1]), np.column_stack([rib, edge - 1, edge])[1:]])
     return corners, np.concatenate([left, np.where(left > segments, left + segments, left)[:, ::-1]])
+
+
+def strip_around(bands: Array, low: Array, high: Array, segments: int) -> tuple[Array, Array]:
+    """The least trapezoid round some bands and within a box, in `segments` rows of two triangles that face +Y."""
+    x, z = bands.reshape(-1, 2).clip(low, high).T
+    up, edges = (z - z.min()) / np.ptp(z), []
+    for side, room in zip(_SIDES, (-low[0], high[0]), strict=True):
+        feet = np.linspace((side * x)[up == 0].max(), room, 2 * _TRIES)
+        heads = feet + ((side * x - feet[:, None])[:, up > 0] / up[up > 0]).max(axis=1)
+        best = np.lexsort((feet + heads, (heads - room).clip(1e-9)))[0]
+        edges.append(side * np.linspace(feet[best], heads[best], segments + 1))
+    heights = np.linspace(z.min(), z.max(), segments + 1)
+    rows = 2 * np.arange(segments)[:, None, None] + np.array([(0, 2, 1), (1, 2, 3)])
+    return np.column_stack([np.column_stack(edges).ravel(), np.repeat(heights, 2)]), rows.reshape(-1, 3)
+
+
+def fan_around(bands: Array, low: Array, high: Array, sides: int) -> tuple[Array, Array]:
+    """The middle of some bands, then the corners of a polygon round them and within a box; and triangles facing +Y.
+
+    `sides` is 4 or 8, so that the box's own sides are among the polygon's.
+    """
+    points, angles = bands.reshape(-1, 2).clip(low, high), np.arange(sides) * 2 * np.pi / sides
+    outward, corner = np.column_stack([np.cos(angles), np.sin(angles)]), np.arange(sides)
+    reach, pairs = (points @ outward.T).max(axis=0), np.column_stack([corner, np.roll(corner, -1)])
+    corners = np.linalg.solve(outward[pairs], reach[pairs][..., None])[..., 0]
+    return np.vstack([corners.mean(axis=0), corners]), np.column_stack([corner * 0, pairs[:, ::-1] + 1])
 
 
 def _edge_points(bands: Array, midrib: Array, room: float) -> Array:

@@ -1,0 +1,1 @@
+"""Baking meshes to cut-out cards, with no GL."""

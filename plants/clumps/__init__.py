@@ -1,0 +1,1 @@
+"""Ground cover: a few cards that stand for many small plants."""
