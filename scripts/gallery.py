@@ -20,6 +20,7 @@ _WIDTH = 1200  # pixels across a sheet
 _SHEETS = {
     "Plants": (3, 1.15),
     "Trees": (3, 1.0),
+    "Ground cover": (5, 1.5),
     "Mushrooms": (4, 1.08),
     "Landscapes": (2, 1.25),
     "Models": (3, 1.0),
@@ -49,7 +50,7 @@ def _category(category: str, projects: dict[str, plants.Project]) -> list[str]:
     builds = {name: Build(project._document) for name, project in projects.items()}
     images = [_patch(build, columns, zoom) for build in builds.values()]
     rows = [f"| `{name}` | {build.document.description} |" for name, build in builds.items()]
-    place = _save(category.lower(), images, list(builds), columns)
+    place = _save(category.lower().replace(" ", "-"), images, list(builds), columns)
     return [f"## {category}", f"![{category}]({place})", "\n".join(["| template | |", "|---|---|", *rows])]
 
 

@@ -9,7 +9,7 @@ from plants.build import Build
 from plants.render.pictures import picture
 
 # A patch seen whole makes each plant too small to name.
-_ZOOMS = {"Mushrooms": 1.25, "Plants": 1.25, "Landscapes": 1.6}
+_ZOOMS = {"Mushrooms": 1.25, "Plants": 1.25, "Ground cover": 1.6, "Landscapes": 1.6}
 
 
 def main() -> None:

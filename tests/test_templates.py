@@ -14,6 +14,7 @@ from scripts import gallery
 NAMES = sorted(path.stem for path in folders.shipped("templates").glob("*.plant"))
 CATEGORIES = {name: plants.load(name)._document.category for name in NAMES}
 LIVING = [name for name in NAMES if CATEGORIES[name] in ("Plants", "Mushrooms")]
+COVER = [name for name in NAMES if CATEGORIES[name] == "Ground cover"]
 
 # The most triangles in one plant, by template or else by category; for the rest, in the whole result.
 BUDGETS = {
@@ -31,6 +32,9 @@ BUDGETS = {
     "ivy": 20_000,  # with its ruin
     "moss": 24_000,  # on a log and up to seven stones
     "Trees": 15_000,
+    "Ground cover": 48,
+    "bracken": 100,
+    "bush": 2500,
     "Models": 100_000,
     "Landscapes": 500_000,
 }
@@ -41,6 +45,7 @@ ROLLS = {
     "Mushrooms": 5,
     "Plants": 8,
     "Trees": 2,  # tests/trees has more
+    "Ground cover": 2,
     "Models": 3,
     "Landscapes": 2,
 }
@@ -125,6 +130,8 @@ def test_every_roll_is_finite_whole_and_within_budget(name):
             assert 100 <= max(map(len, each)) <= budget, roll
             assert loose_pieces(each[0]) == 0, roll
             assert len(scene.materials) == len({material.state for material in scene.materials}), roll
+        elif name in COVER:
+            assert 16 <= max(map(len, each_plant(scene))) <= budget, roll
         else:
             assert scene.triangle_count <= budget, roll
 

@@ -24,7 +24,7 @@ from ..widgets.thumbnails import Thumbnails, scene_of
 from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
-_ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Trees", "Landscapes", "Models")
+_ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Trees", "Ground cover", "Landscapes", "Models")
 _FEATURED = (
     "mushroom",
     "flower",

@@ -27,6 +27,10 @@ def arrange(clump: ClumpSettings, context: Context, plants: Array, pictures: Pic
     bearing += 0.3 * hashing.signed("bearing", ids)
     out = ((0.45 + index * 2**0.5 + 0.15 * hashing.signed("out", ids)) % 1) ** 0.65 * (clump.cards > 1)
     cool, warm = (0.65 * hashing.uniform(t, seeds) + 0.35 * hashing.uniform(t, ids) for t in ("cool", "warm"))
+    if clump.is_flat:
+        form = {"lift": clump.lift.over(table)}
+    else:
+        form = {"lean": np.radians(clump.lean.over(table)), "droop": np.radians(clump.droop.over(table))}
     return {
         "plant": plant,
         "picture": picture,
@@ -35,9 +39,7 @@ def arrange(clump: ClumpSettings, context: Context, plants: Array, pictures: Pic
         "bearing": bearing + np.radians(clump.turn.over(table)),
         "scale": clump.scale.over(table),
         "width": np.where(hashing.uniform("mirror", ids) < 0.5, -1.0, 1.0),  # below zero, it is mirrored
-        "lean": np.radians(clump.lean.over(table)),
-        "droop": np.radians(clump.droop.over(table)),
-        "lift": clump.lift.over(table),
+        **form,
         "layer": 1 + (index + hashing.uniform("layer", ids)) / clump.cards,
         "colour": 1 - clump.tint.over(table)[:, None] * (cool[:, None] * _COOL + warm[:, None] * _WARM),
     }

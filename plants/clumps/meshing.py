@@ -40,9 +40,11 @@ def mesh_cards(clump: ClumpSettings, context: Context, plants: Array, pictures: 
     if not tables.rows(table):
         return Geometry()
     growth = (clump.cards / count) ** _WIDENING
-    grown = "scale" if clump.is_flat else "width"
-    table = {**table, grown: table[grown] * growth, "foot": table["foot"] / growth}
-    table["lift"] = table["lift"] / growth
+    table = {**table, "foot": table["foot"] / growth}
+    if clump.is_flat:
+        table |= {"scale": table["scale"] * growth, "lift": table["lift"] / growth}
+    else:
+        table |= {"width": table["width"] * growth}
     around = fan_around if clump.is_flat else strip_around
     shapes, triangles = zip(*(around(c.bands, c.box[0], c.box[1], pieces) for c in cards), strict=True)
     kind, corners = (np.cumsum(shown, dtype=np.int32) - 1)[table["picture"]], len(shapes[0])

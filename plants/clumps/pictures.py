@@ -24,7 +24,7 @@ _OUTER_SCALE = 0.75  # of the outermost plants, so that a stand is a mound and n
 _SPLAY = np.radians(14)  # how far they lean out
 _DEPTH = 0.04  # the baker sees only this much of a stand's depth, or all but the nearest blades would be dark
 _RELIEF = 0.4  # how much of its own slope a leaf keeps in the normal map
-_HAZE, _MOST_HAZE, _HAZE_REACH = 1.3, 100, 1 / 24  # see `_keeping_cover`
+_HAZE, _MOST_HAZE, _HAZE_REACH = 0.7, 100, 1 / 24  # see `_keeping_cover`
 
 
 @dataclass(frozen=True, eq=False)

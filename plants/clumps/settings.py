@@ -16,7 +16,7 @@ class PictureSettings:
         group="Pictures",
     )
     plants: int = s.integer(
-        5, "How many plants each picture shows.", low=1, high=200, soft=(1, 30), group="Pictures"
+        3, "How many plants each picture shows.", low=1, high=200, soft=(1, 30), group="Pictures"
     )
     weights: str = s.text(
         "",
@@ -25,7 +25,7 @@ class PictureSettings:
         group="Pictures",
     )
     spread: float = s.number(
-        0.5, "How far they stand from a picture's middle, as a share of a plant's size.",
+        0.6, "How far they stand from a picture's middle, as a share of a plant's size.",
         low=0, high=20, soft=(0, 2), group="Pictures",
     )  # fmt: skip
     tilt: float = s.number(
@@ -45,7 +45,7 @@ class ArrangementSettings:
         low=1, high=64, soft=(1, 12), group="Cards",
     )  # fmt: skip
     radius: Varying = s.number(
-        0.4, "How far they stand from the clump's middle, as a share of a picture's size.",
+        0.5, "How far they stand from the clump's middle, as a share of a picture's size.",
         low=0, high=20, soft=(0, 1.5), varies=True, group="Cards",
     )  # fmt: skip
     scale: Varying = s.number(
@@ -73,7 +73,9 @@ class ArrangementSettings:
         0.85, "Turns its normals to the sky, so that it is lit like the ground.", group="Cards"
     )
     root_shade: float = s.share(0.3, "How much darker it is at the ground.", group="Cards")
-    tint: Varying = s.share(0.3, "How much the shade differs between clumps and cards.", varies=True, group="Cards")
+    tint: Varying = s.share(
+        0.3, "How much the shade differs between clumps and cards.", varies=True, group="Cards"
+    )
 
 
 @setting_group

@@ -38,6 +38,18 @@ SITUATIONS = {
     "Fuse": [n("Fuse", n("Line", end=(0, 0, 0.1)), named="It")],
     "Scatter Points": [n("Scatter Points", LUMP, named="It")],
     "Distort": [n("Distort", LUMP, named="It")],
+    "Clump": [
+        n(
+            "Clump",
+            n("Part", shapes=["tapered"]),
+            PEBBLE,
+            plants=3,
+            variants=2,
+            cards=3,
+            pixels=32,
+            named="It",
+        )
+    ],
     "Ivy": [
         n("Ivy", n("Box", size=(0.1, 0.1, 0.3)), vines=3, from_top=0.5, reach=0.7, season=0.9, named="It"),
         n("Ivy", n("Seed", PEBBLE, count=2), vines=1, reach=0.3, named="It"),
@@ -80,7 +92,7 @@ SITUATIONS = {
         n("Part", n("Part", named="It", part="cap", age=0.95), shapes=["tapered"]),
     ],
 }
-TEXTS = {"name": ["other"], "kit": [""]}
+TEXTS = {"weights": ["1, 0"], "name": ["other"], "kit": [""]}
 SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in KINDS[kind].settings]
 
 
