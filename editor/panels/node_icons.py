@@ -13,6 +13,7 @@ _ICONS = {
     "Part": "sprout",
     "Branch": "tree-outline",
     "Foliage": "leaf",
+    "Clump": "grass",
     "Merge": "call-merge",
     "Material": "format-color-fill",
     "Palette": "palette",
