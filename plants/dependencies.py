@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plants.base import folders, limits
 from plants.base.errors import SporelingError
-from plants.graph import kit_use
+from plants.graph import kit_use, sources
 from plants.graph.document import Document, NodeData
 from plants.kitbash import hero_meshes
 from plants.kitbash.kit import read_kit
@@ -28,16 +28,20 @@ class Dependency:
 
 
 def named_files(node: NodeData) -> dict[str, Path]:
-    """By setting."""
+    """By setting. A source counts only if it is a model."""
     return {
         name: Path(value)
         for name, value in node.values.items()
-        if node.setting(name).type == "file" and isinstance(value, str) and value
+        if isinstance(value, str) and value
+        if (kind := node.setting(name).type) == "file" or (kind == "source" and sources.is_model(value))
     }
 
 
 def dependencies(document: Document) -> list[Dependency]:
-    """Those of every node, bypassed and loose ones too, with the kits that it lists or Randomise may choose."""
+    """Those of every node, bypassed and loose ones too, with the kits that it lists or Randomise may choose.
+
+    The projects that are its sources are not among them, and have dependencies of their own.
+    """
     files = dict.fromkeys(path for node in document.nodes for path in named_files(node).values())
     names = dict.fromkeys([*kit_use.kits_used(document), *(kit.name for kit in document.kits)])
     kits = (kit_use.kit_folder(document, name) for name in names)
@@ -45,6 +49,7 @@ def dependencies(document: Document) -> list[Dependency]:
         p for n in document.nodes if n.values.get("conventions") is False for p in named_files(n).values()
     }
     textures = {named_files(n).get("image") for n in document.nodes if n.declaration.reads_side_maps}
+    textures |= {p for n in document.nodes for key, p in named_files(n).items() if key.endswith(".image")}
     return [
         *(
             Dependency(
@@ -73,9 +78,11 @@ def _kit(folder: Path) -> Dependency:
 
 
 def files_read(document: Document, side_files: bool = True) -> set[Path]:
-    """All the files of its dependencies. Finding the `side_files` means reading the models, which can be slow."""
-    files: set[Path] = set()
-    for dependency in dependencies(document):
+    """Its dependencies' files, its sources, and theirs. Finding `side_files` reads the models, which is slow."""
+    nodes = list(sources.reached(document))
+    files = {file for node in nodes if (file := sources.followed_file(node))}
+    inner = {id(copy): copy for node in nodes if node.copy and (copy := node.copy.document)}
+    for dependency in (found for each in (document, *inner.values()) for found in dependencies(each)):
         files.update(dependency.files)
         for model in dependency.models if side_files else ():
             with suppress(SporelingError):

@@ -19,7 +19,7 @@ from plants.encoding.panda_materials import game_state
 from plants.export.options import Options
 from plants.export.panda_graph import scene_node
 from plants.geometry.pools import realise
-from plants.graph import edits
+from plants.graph import edits, sources
 from plants.graph.cache import Cache
 from plants.graph.values import Supplied
 from plants.patch import Patch
@@ -101,12 +101,14 @@ class Live(NodePath):  # type: ignore[misc]
             self._listeners.pop(key).ignore_all()
 
     def update(self) -> None:
-        """Rebuild now, if anything has changed. If that fails it raises, and the last good model stays."""
+        """Rebuild now, if a setting or a Species' file has changed. A failure raises, and the last model stays."""
         self._stop_waiting()
         if self.is_empty():  # the game has called `remove_node`
             self.destroy()
             return
-        document = self._project._document
+        document = sources.all_followed(self._project._document)
+        if document is not self._project._document:
+            self._project = Project(document)
         if self._build is None or document is not self._build.document:
             try:
                 build = Build(document, self._cache, finest=self._finest, plan=COMPACT)

@@ -14,6 +14,7 @@ from ..project.open_project import OpenProject
 from ..widgets import theme
 from .control_dialog import ControlDialog
 from .row import LOCKED, UNLOCKED, Row
+from .source_field import OverrideButtons
 
 _OPEN_GROUPS = 3
 _ABOUT_CONTROLS = "This project's main settings. For the rest, click a node in the tree."
@@ -69,6 +70,8 @@ class _NodeForm(QWidget):
             add.clicked.connect(lambda: ControlDialog(project, self.node.name, None, self).open())
             layout.addSpacing(8)
             layout.addWidget(add, alignment=Qt.AlignmentFlag.AlignLeft)
+        if node.copy is not None:
+            layout.addWidget(OverrideButtons(project, lambda: self.node))
         layout.addStretch()
 
     def show_node(self, node: NodeData, search: str) -> None:
@@ -182,4 +185,5 @@ class Inspector(QWidget):
         """A renamed node keeps its rows: the click that ends the renaming may have gone into one."""
         renamed = old.salt == new.salt and old.name not in self._project.document.by_name
         same_node = (old.name == new.name or renamed) and old.kind == new.kind
-        return same_node and list(old.controls.items()) == list(new.controls.items())
+        same_source = old.copy == new.copy and old.settings.keys() == new.settings.keys()
+        return same_node and same_source and list(old.controls.items()) == list(new.controls.items())

@@ -49,7 +49,12 @@ def add_link_actions(
             key
             for key, setting in other.settings.items()
             if links.can_follow(node.setting(name), setting)
-            and not (setting.hidden or other.overruled_by(key) or (other.name, key) == (node.name, name))
+            and not (
+                setting.hidden
+                or "." in key
+                or other.overruled_by(key)
+                or (other.name, key) == (node.name, name)
+            )
         ]
         for word, other in document.by_word.items()
     }

@@ -29,6 +29,7 @@ from .link_field import LinkField, add_link_actions
 from .point_list import PointsField
 from .range_editor import RangeEditor
 from .ranges import describe_range, first_range
+from .source_field import SourceField
 
 LABEL_WIDTH = 112
 LOCKED, UNLOCKED = ("lock", theme.WARNING), "lock-open-variant-outline"
@@ -36,7 +37,7 @@ _ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", 
 
 
 def title_of(name: str) -> str:
-    words = re.sub(r"\b(uv|[xyz])\b", lambda word: word[0].upper(), name.replace("_", " ").strip())
+    words = re.sub(r"\b(uv|[xyz])\b", lambda word: word[0].upper(), re.sub("[_.]", " ", name).strip())
     return words[:1].upper() + words[1:]
 
 
@@ -46,7 +47,7 @@ def formula_words(document: Document) -> list[str]:
         f"{word}.{name}"
         for word, node in document.by_word.items()
         for name, setting in node.settings.items()
-        if not setting.hidden
+        if not (setting.hidden or "." in name)
         and (
             setting.type in ("number", "integer", "vector", "toggle")
             or (setting.choices and name in node.controls)
@@ -100,9 +101,11 @@ class Row(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         change = partial(self._set, set_value, "Change", False)
         shown = to_text(default) if 0 < len(to_text(default)) < 24 and default != ("*",) else "Default"
-        reset = menu.addAction(theme.icon("restore"), f"Reset to {theme.escape_mnemonics(shown)}")
-        reset.triggered.connect(lambda: self._set(set_value, "Reset", False, default))
-        reset.setEnabled(value != default or self.name in self.node.links)
+        inherited = self.setting.inherited
+        title = "Follow the Source" if inherited else f"Reset to {theme.escape_mnemonics(shown)}"
+        reset = menu.addAction(theme.icon("restore"), title)
+        reset.triggered.connect(lambda: self._set(set_value, "Reset", False, None if inherited else default))
+        reset.setEnabled(value != default or self.name in self.node.links or self._is_override)
         if isinstance(self.field, fields.NumberField):
             if isinstance(value, Range):
                 middle = (value.low + value.high) / 2
@@ -140,6 +143,10 @@ class Row(QWidget):
     def _is_integer(self) -> bool:
         return self.setting.type == "integer"
 
+    @property
+    def _is_override(self) -> bool:
+        return self.setting.inherited and (self.name in self.node.values or "." in self.name)
+
     def _help(self) -> str:
         text = f"{title_of(self.name)}\n{self.setting.help.replace('`', '')}".strip()
         if self.setting.is_numeric:
@@ -159,8 +166,11 @@ class Row(QWidget):
             button.setFixedSize(16 if button is self.more else 21, 21)
             button.setCheckable(button is not self.more)
             line.addWidget(button)
-        self.lock.setEnabled(self.setting.type not in ("file", "records"))
+        self.lock.setEnabled(self.setting.type not in ("file", "records", "source"))
         self.dice.setEnabled(self.lock.isEnabled())
+        if self.setting.type == "source":  # whose buttons need the room
+            self.lock.hide()
+            self.dice.hide()
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(3)
@@ -188,6 +198,8 @@ class Row(QWidget):
                 return fields.ColourField()
             case "file":
                 return fields.FileField(setting)
+            case "source":
+                return SourceField(self.project, lambda: self.node)
             case "points":
                 return PointsField()
             case "records":
@@ -211,7 +223,13 @@ class Row(QWidget):
 
     def _state(self) -> tuple[object, ...]:
         node, name = self.node, self.name
-        return (node.value(name), node.ranges.get(name), node.links.get(name), name in node.locked)
+        return (
+            node.value(name),
+            node.ranges.get(name),
+            node.links.get(name),
+            name in node.locked,
+            self._is_override,
+        )
 
     def _show(self) -> None:
         self.field.show_value(self.node.value(self.name))
@@ -219,6 +237,8 @@ class Row(QWidget):
         self.link.show_link(path, self.setting, self.node.value(self.name))
         for widget in (self.field, self._filler):
             widget.setHidden(bool(path))
+        if self.setting.inherited:
+            self.label.setStyleSheet(f"color: {theme.ACCENT}" if self._is_override else "")
         self.lock.setChecked(self.name in self.node.locked)
         self.refusal.hide()
         vary = self.node.ranges.get(self.name)

@@ -25,6 +25,7 @@ from ..widgets.tiles import Tile, TileGrid
 
 PICTURE = QSize(384, 288)
 _ORDER = ("Recent", "Your templates", "Mushrooms", "Plants", "Trees", "Ground cover", "Landscapes", "Models")
+_HINT = "Pick a template, randomise it until a patch pleases, and export."
 _FEATURED = (
     "mushroom",
     "flower",
@@ -76,7 +77,9 @@ def _scene(file: Path, progress: Progress) -> Scene:
 class Gallery(QScrollArea):
     chosen = Signal(object)  # a template's name, or a project's path
 
-    def __init__(self, new_blank: Callable[[], object], browse: Callable[[], object]) -> None:
+    def __init__(
+        self, new_blank: Callable[[], object] | None, browse: Callable[[], object], hint: str = _HINT
+    ) -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tiles: dict[Entry, Tile] = {}
@@ -96,16 +99,15 @@ class Gallery(QScrollArea):
             ("Open…", "folder-open-outline", browse),
             ("Blank Project", "plus", new_blank),
         ):
-            button = QPushButton(theme.icon(picture), title)
-            button.clicked.connect(lambda _=False, run=run: run())
-            top.addWidget(button)
+            if run is not None:
+                button = QPushButton(theme.icon(picture), title, autoDefault=False)
+                button.clicked.connect(lambda _=False, run=run: run())
+                top.addWidget(button)
         page = QWidget()
         self._column = QVBoxLayout(page)
         self._column.setContentsMargins(36, 20, 36, 24)
         self._column.addLayout(top)
-        self._column.addWidget(
-            theme.label("Pick a template, randomise it until a patch pleases, and export.", "muted")
-        )
+        self._column.addWidget(theme.label(hint, "muted"))
         self._column.addWidget(self._nothing)
         self._column.addStretch()
         self.setWidget(page)

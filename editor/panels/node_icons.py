@@ -9,6 +9,7 @@ from ..widgets import theme
 _ICONS = {
     "Controls": "tune-variant",
     "Seed": "scatter-plot",
+    "Species": "flower-outline",
     "Distort": "waves",
     "Part": "sprout",
     "Branch": "tree-outline",

@@ -13,6 +13,7 @@ from plants.base.reading import file_digest
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.kit_use import relocated
+from plants.graph.sources import all_followed
 from plants.project import Project
 from plants.scene.scene import Scene
 
@@ -42,6 +43,7 @@ class OpenProject(QObject):
     problems_changed = Signal()  # `notes` or `error`
     busy_changed = Signal(bool)
     progressed = Signal(str, float)  # a node's name, and how far it has got from 0 to 1
+    source_wanted = Signal(str)  # the name of a Species whose source the user asks to edit
     message = Signal(str)  # a line of plain text for the user, such as why an edit was refused
 
     def __init__(
@@ -157,6 +159,13 @@ class OpenProject(QObject):
     def refresh(self) -> None:
         """Generate again if anything has changed, the kits and model files on disk included."""
         self._generation.request(self.document, self.previewed, self.detail)
+
+    def follow_sources(self) -> None:
+        """Take in what has changed in the files of its Species. That is no edit, and has no undo step."""
+        if all_followed(before := self.document) is not before:
+            self._history.rewrite(all_followed)
+            self._saved = self._saved and all_followed(self._saved)
+            self._changed(before)
 
     def cancel(self) -> None:
         if self.busy:

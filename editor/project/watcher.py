@@ -1,4 +1,4 @@
-"""Noticing when a project's file, or a kit, model or image that it reads, is changed on disk."""
+"""Noticing when a project's file, or a species, kit, model or image that it reads, is changed on disk."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -43,6 +43,7 @@ class Watcher(QObject):
 
     def _refresh(self) -> None:
         if not self._project.stopped:
+            self._project.follow_sources()
             self._project.refresh()
         self._watch()
 

@@ -81,7 +81,12 @@ def _ask_where(project: OpenProject, parent: QWidget) -> Path | None:
     start = project.path or preferences.usual_folder() / _file_name(project)
     if project.conflict:
         start = start.with_stem(f"{start.stem}-mine")
-    name = QFileDialog.getSaveFileName(parent, "Save As", str(start), PROJECTS)[0]
+    return ask_for_name(parent, "Save As", start)
+
+
+def ask_for_name(parent: QWidget, title: str, start: Path) -> Path | None:
+    """Where to save a project."""
+    name = QFileDialog.getSaveFileName(parent, title, str(start), PROJECTS)[0]
     if not name or name.lower().endswith(SUFFIX):
         return Path(name) if name else None
     path = Path(name + SUFFIX)  # which the file dialog has not checked

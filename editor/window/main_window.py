@@ -27,6 +27,7 @@ from .file_drops import give_image, node_under
 from .ground_dialog import ask_about_heightmap, import_ground
 from .menus import Menus
 from .project_tab import ProjectTab
+from .source_files import editable_source
 from .workspace import Workspace
 
 if TYPE_CHECKING:
@@ -85,9 +86,21 @@ class Window(QMainWindow):
         close.clicked.connect(partial(self.close_tab, tab))
         self.bar.setTabButton(self.bar.addTab(""), QTabBar.ButtonPosition.RightSide, close)
         project.saved_changed.connect(self._retitle)
+        project.source_wanted.connect(partial(self.open_source, tab))
         tab.rolled.connect(self.menus.follow)
         self.show_tab(tab)
         return tab
+
+    def open_source(self, tab: ProjectTab, name: str) -> ProjectTab | None:
+        """The source of a Species, in a tab of its own. A template is first saved as a file for it to follow."""
+        try:
+            path = editable_source(tab.project, name, self)
+        except SporelingError as error:
+            tab.show_message(str(error))
+            return None
+        if opened := self.open(path) if path else None:
+            opened.show_message(f"Save this, and {name} in “{tab.project.name}” follows.")
+        return opened
 
     def new_blank(self) -> ProjectTab:
         return self.add(OpenProject(Document()))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QToolBar, QToolBu
 
 import plants
 from plants.base.errors import SporelingError
-from plants.graph import kit_use
+from plants.graph import kit_use, sources
 from plants.graph.randomise import checked_seed
 
 from .. import exporting
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _KEY = QKeySequence.StandardKey
 _MENUS = {
-    "&File": "start blank open recent - save save_as template pack - ground kits update_kits - "
+    "&File": "start blank open recent - save save_as template pack - ground kits update_kits update_species - "
     "export export_again - settings - close quit",
     "&Edit": "undo redo",
     "&Node": "",
@@ -93,6 +93,9 @@ def _on_project(window: Window) -> dict[str, Command]:
             (),
             "terrain",
             "Grow on a model or a heightmap",
+        ),
+        "update_species": command(
+            "Update Built-&in Species", ProjectTab.update_species, help="Take their templates as they are now"
         ),
         "update_kits": command(
             "&Update Built-in Kits", ProjectTab.update_kits, help="Take their newest revisions"
@@ -169,6 +172,7 @@ class Menus(QObject):
             self.actions[key].setText(
                 f"&{key.capitalize()} {theme.escape_mnemonics(label or '')[:60]}".strip()
             )
+        self.actions["update_species"].setEnabled(bool(tab and sources.outdated(tab.project.document)))
         self.actions["update_kits"].setEnabled(bool(tab and kit_use.outdated(tab.project.document)))
         title = "Randomise" if tab and tab.has_rolled else "Generate"
         self.actions["roll"].setText(f"&{title}")

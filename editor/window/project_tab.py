@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QVBoxLayout, QWidget
 from plants.base.errors import NodeError
 from plants.base.heap import trim_heap
 from plants.editing import rolling
-from plants.graph import kit_use
+from plants.graph import kit_use, sources
 from plants.graph.document import Document
 
 from ..inspector.entry import Entry
@@ -53,9 +53,9 @@ class ProjectTab(QWidget):
         self.rolls = RollStrip(project, self.viewport.snapshot)
         self.status = Status(project)
         self.problems, self.passing, self.previewing = Notice(), Notice(), Notice()
-        self.old_kits, self.conflict = Notice(), Notice()
+        self.old_kits, self.old_species, self.conflict = Notice(), Notice(), Notice()
         self._conflict_shown: object = None
-        self._keeps_old_kits = False
+        self._keeps_old_kits = self._keeps_old_species = False
         self._watcher = Watcher(project, self)
         self._own_file = OwnFileWatcher(project, _is_occupied, self)
         self._fading = QTimer(self, singleShot=True)
@@ -70,7 +70,14 @@ class ProjectTab(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.viewport, 0, 0)
         layout.addLayout(notices, 0, 0)
-        for notice in (self.passing, self.old_kits, self.previewing, self.problems, self.conflict):
+        for notice in (
+            self.passing,
+            self.old_kits,
+            self.old_species,
+            self.previewing,
+            self.problems,
+            self.conflict,
+        ):
             notices.addWidget(notice, 0, Qt.AlignmentFlag.AlignBottom)
         self.viewport.drawn.connect(self._drawn)
         project.message.connect(self.show_message)
@@ -81,6 +88,8 @@ class ProjectTab(QWidget):
         project.document_changed.connect(self._offer_update)
         self._show_view()
         self._offer_update()
+        project.document_changed.connect(self._offer_species)
+        self._offer_species()
 
     @cached_property
     def variations(self) -> Variations:
@@ -111,6 +120,9 @@ class ProjectTab(QWidget):
 
     def update_kits(self) -> None:
         self.project.edit(kit_use.updated, "Update Kits")
+
+    def update_species(self) -> None:
+        self.project.edit(sources.updated, "Update Species")
 
     def keep_picture(self) -> None:
         """For the start page, if the viewport shows what is saved."""
@@ -162,6 +174,22 @@ class ProjectTab(QWidget):
     def _keep_old_kits(self) -> None:
         self._keeps_old_kits = True
         self.old_kits.hide()
+
+    def _offer_species(self) -> None:
+        names = sources.outdated(self.project.document)
+        if not names or self._keeps_old_species:
+            self.old_species.hide()
+            return
+        which = (
+            f"template{'s' * (len(names) > 1)} of {', '.join(names)} {'have' if len(names) > 1 else 'has'}"
+        )
+        text = f"The built-in {which} changed since this was saved. Updating can be undone."
+        choices = {"Update": self.update_species, "Not Now": self._keep_old_species}
+        self.old_species.show_message(text, "news", choices)
+
+    def _keep_old_species(self) -> None:
+        self._keeps_old_species = True
+        self.old_species.hide()
 
     def _show_problems(self) -> None:
         project, error = self.project, self.project.error

@@ -39,3 +39,10 @@ def fields(data: Any, types: Mapping[str, Any], what: str, *required: str) -> di
         if key not in data:
             raise SporelingError(f"{what} has no {key!r}.")
     return data
+
+
+def words(items: Any, what: str) -> tuple[str, ...]:
+    items = [items] if isinstance(items, str) else items
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise SporelingError(f"{what} must be a list of names, not {quoted(items)}.")
+    return tuple(dict.fromkeys(items))

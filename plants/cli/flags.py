@@ -47,6 +47,11 @@ def project_flags(command: _Command) -> _Command:
         click.option(
             "--update-kits", is_flag=True, help="Use the newest built-in kits, not those it was saved with."
         ),
+        click.option(
+            "--update-species",
+            is_flag=True,
+            help="Use the built-in templates as they are now, not its copies.",
+        ),
     )
     for flag in reversed(flags):
         command = flag(command)
@@ -73,6 +78,7 @@ def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
         raise click.UsageError("--ground-size and --ground-height need --ground.")
     project = plants.load(source)
     project = project.with_kits_updated() if flags.pop("update_kits") else project
+    project = project.with_species_updated() if flags.pop("update_species") else project
     project = project if limit is None else project.with_triangle_limit(limit)
     project = project if (light := flags.pop("light")) is None else project.with_light(light)
     return project if ground is None else project.with_ground(ground, size, height)

@@ -24,13 +24,15 @@ def with_kit(document: Document, folder: Path) -> Document:
 def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
     """`edits.set_value`, but a Part's kit may be a folder, and a Part given another kit or part still grows.
 
-    A source is read at once. None makes an inherited setting follow its source again.
+    A source is read at once. None, or no text for what is not text, takes an override back.
     """
     node = document.node(name)
     if node.declaration.has_source and setting == SOURCE:
         return source_edits.set_source(document, name, raw)
-    if node.copy is not None and node.setting(setting := node.spelt(setting)).inherited and raw is None:
-        return source_edits.inherit(document, name, setting)
+    if node.copy is not None and (setting := node.spelt(setting)) not in node.declaration.settings:
+        takes_text = setting in node.settings and node.setting(setting).type in ("text", "file", "names")
+        if raw is None or (isinstance(raw, str) and not raw and not takes_text):
+            return source_edits.inherit(document, name, setting)
     try:
         return _set_value(document, name, setting, raw)
     except NodeError as error:

@@ -15,7 +15,7 @@ from plants.graph.links import update_links
 from plants.graph.random_range import RandomRange
 from plants.graph.settings import Setting
 from plants.graph.source_copy import SourceCopy
-from plants.graph.values import Value
+from plants.graph.values import Value, references
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class NodeData:
         if self.copy is not None:
             paths = dict.fromkeys([*self.values, *self.links, *self.ranges, *sorted(self.locked)])
             overrides = {path: self.copy.setting(path) for path in paths if "." in path}
-            return {**self.declaration.settings, **self.copy.controls, **overrides}
+            first = {name: s for name, s in self.declaration.settings.items() if not s.group}
+            return {**first, **self.copy.controls, **overrides, **self.declaration.settings}
         return {**self.declaration.settings, **self.controls} if self.controls else self.declaration.settings
 
     @property
@@ -59,7 +60,7 @@ class NodeData:
 
     def spelt(self, name: str) -> str:
         """A setting's own name, however it was typed. It may be a `Node.setting` of the node's source."""
-        if (name := name.strip()) in self.settings:
+        if (name := name.strip()) in self.settings or (self.copy and name in self.copy.waiting):
             return name
         if self.copy is not None and "." in name:
             return self.copy.spelt(name)
@@ -82,6 +83,15 @@ class NodeData:
 
     def value(self, name: str) -> Value:
         return self.values[name] if name in self.values else self.setting(name).default
+
+    def named_value(self, name: str) -> Value:
+        """The value for a formula that names this setting."""
+        value = self.value(name)
+        if self.copy and name not in self.values and any(references(value)):
+            raise SporelingError(
+                f"{self.name}.{name} is a formula in its source. Give it a value here first."
+            )
+        return value
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def with_value(node: NodeData, setting: str, raw: Any) -> NodeData:
     values = {**node.values, setting: value}
     if declared.implies(value):
         del values[setting]
-    return replace(node, values=values, links={k: path for k, path in node.links.items() if k != setting})
+    followed = {key: path for key, path in node.links.items() if key != setting}
+    return replace(node, values=values, links=followed, copy=node.copy and node.copy.without(setting))
 
 
 def set_value(document: Document, name: str, setting: str, raw: Any) -> Document:
@@ -52,7 +53,9 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
     """
     old = document.node(name)
     if path := links.link_in(raw, old.setting(setting), document.by_word):
-        linked = update(document, name, links={**old.links, setting: path})
+        linked = update(
+            document, name, links={**old.links, setting: path}, copy=old.copy and old.copy.without(setting)
+        )
         with about(name, setting):
             links.linked_value(linked.by_word, linked.node(name), setting)
         return linked
@@ -65,7 +68,7 @@ def set_value(document: Document, name: str, setting: str, raw: Any) -> Document
         for item in added:
             if options is not None and item not in options:
                 raise NodeError(name, str(unknown(re.sub("(?<=sh)es$|s$", "", setting), item, options)))
-    return update(document, name, values=node.values, links=node.links)
+    return update(document, name, values=node.values, links=node.links, copy=node.copy)
 
 
 def _axes_of(document: Document, raw: Any) -> Any:

@@ -13,10 +13,15 @@ from plants.graph.random_range import RandomRange
 
 def kits_of(node: NodeData, rolled: bool = True) -> set[str]:
     """The kits that a node names. With `rolled`, also those that Randomise may give it."""
-    if not node.declaration.uses_kit:
-        return set()
     ranges = node.ranges if rolled else {}
-    kits, shapes = (set(_names((node.value(key), ranges.get(key)))) for key in ("kit", "shapes"))
+    if node.copy is not None:  # those in its overrides
+        held = [*node.values.items(), *ranges.items()]
+        found = (tuple(value for name, value in held if name.endswith(key)) for key in (".kit", ".shapes"))
+    elif node.declaration.uses_kit:
+        found = ((node.value(key), ranges.get(key)) for key in ("kit", "shapes"))
+    else:
+        return set()
+    kits, shapes = (set(_names(values)) for values in found)
     return (kits | {shape.rpartition("/")[0] for shape in shapes}) - {""}
 
 

@@ -43,6 +43,11 @@ class SourceCopy:
     def controls(self) -> Mapping[str, Setting]:
         return {name: self.setting(name) for name in self.control_paths}
 
+    def without(self, name: str) -> SourceCopy:
+        """With no override waiting for this setting."""
+        waiting = {key: raw for key, raw in self.waiting.items() if key != name}
+        return replace(self, waiting=waiting) if name in self.waiting else self
+
     def locate(self, name: str) -> tuple[NodeData, str]:
         """The source's node and setting that an inherited setting stands for."""
         if self.document is None:

@@ -1,16 +1,14 @@
 """The .plant file: a document as versioned JSON with relative paths. docs/formats.md describes it."""
 
-import os
 import re
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from plants.base import folders, limits
+from plants.base import limits
 from plants.base.errors import NodeError, SporelingError, quoted
-from plants.base.jsontext import dump_json, fields
+from plants.base.jsontext import dump_json, fields, words
 from plants.base.reading import local_path, read_json
 from plants.base.times_of_day import DAY, checked_light
 from plants.graph import edits, kit_use, links, migrations, sources, wiring
@@ -19,7 +17,8 @@ from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
 from plants.graph.settings import Setting
-from plants.graph.source_copy import SOURCE, SourceCopy
+from plants.graph.stored_paths import PATHS, read_path, relative, stored_path
+from plants.graph.stored_sources import copies_from_json, copies_to_json, with_source
 from plants.graph.values import Supplied, SuppliedHeights, to_json
 
 FORMAT = "sporeling-project"
@@ -28,7 +27,6 @@ SUFFIX = ".plant"
 TRIANGLE_LIMIT = Setting("integer", limits.TRIANGLES, "", low=1, high=limits.MOST_TRIANGLES)
 
 _NUMBER = (int, float)
-_PATHS = ("file", "source")
 _PROJECT = {
     "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
     "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "light": str,
@@ -62,20 +60,13 @@ def dumps(document: Document, folder: Path | None) -> bytes:
     return dump_json(document_to_json(kit_use.relocated(document, folder), folder))
 
 
-def _relative(path: str | Path, folder: Path | None) -> str:
-    try:
-        return Path(os.path.relpath(path, folder) if folder else path).as_posix()
-    except ValueError:  # on another Windows drive
-        return Path(path).as_posix()
-
-
 def _filled(data: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value or type(value) in _NUMBER}
 
 
 def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
     document = sources.all_followed(document)
-    export = {k: _relative(v, folder) if k == "path" and v else v for k, v in document.export.items()}
+    export = {k: relative(v, folder) if k == "path" and v else v for k, v in document.export.items()}
     head = {
         "format": FORMAT,
         "version": VERSION,
@@ -84,70 +75,18 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
         "category": document.category,
         "seed": document.seed,
         "output": document.output,
-        "kits": [_relative(kit, folder) for kit in document.kits],
+        "kits": [relative(kit, folder) for kit in document.kits],
         "kit_revisions": kit_use.revisions(document),
         "export": export,
         "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
         "light": document.light if document.light != DAY else None,
     }
     nodes = [node_to_json(node, folder) for node in document.nodes]
-    return {**_filled(head), "nodes": nodes, **_filled({"copies": _copies_to_json(document, folder)})}
-
-
-def _copies_to_json(document: Document, folder: Path | None) -> list[dict[str, Any]]:
-    """Each source once, with the nodes that use it. A model needs no copy, and nor does what ships beside it."""
-    groups: list[tuple[str, Document, list[str]]] = []
-    for node in document.nodes:
-        if node.copy and node.copy.document and not sources.is_model(source := node.copy.source):
-            group = next((g for g in groups if g[:2] == (source, node.copy.document)), None)
-            if group is None:
-                groups.append(group := (source, node.copy.document, []))
-            group[2].append(node.name)
-    copies = []
-    for source, copy, names in groups:
-        if not (folder == folders.shipped("templates") and sources.is_built_in(source)):
-            with ExitStack() as stack:
-                try:
-                    stack.enter_context(sources.inside(source))
-                except SporelingError:  # generating reports a cycle, and the project can be saved to mend it
-                    continue
-                copies.append({"for": names, "project": document_to_json(copy, folder)})
-    return copies
-
-
-def _copies_from_json(entries: list[Any], folder: Path) -> dict[str, Document]:
-    """By the name of each node that uses one."""
-    copies: dict[str, Document] = {}
-    for entry in entries:
-        entry = fields(entry, {"for": list, "project": dict}, "a copy of a source", "for", "project")
-        names = _words(entry["for"], "for in a copy of a source")
-        try:
-            with sources.inside(""):
-                copies |= dict.fromkeys(names, replace(from_json(entry["project"], folder), folder=None))
-        except SporelingError as error:
-            raise SporelingError(f"in the copy for {', '.join(names)}: {error}") from error
-    return copies
-
-
-def _stored_path(value: str, setting: Setting, folder: Path | None) -> str:
-    """A template's name stays as it is, and a path is never written so that it looks like one."""
-    if setting.type == "file" or Path(value).is_absolute():
-        value = _relative(value, folder) if value else ""
-        return f"./{value}" if setting.type == "source" and _is_template_name(value) else value
-    return value
-
-
-def _is_template_name(text: str) -> bool:
-    return folders.is_plain_name(text) and (not Path(text).suffix or text in folders.template_files())
-
-
-def _read_path(raw: Any, setting: Setting, folder: Path) -> Any:
-    is_path = setting.type in _PATHS and isinstance(raw, str) and raw
-    return (
-        local_path(raw, folder)
-        if is_path and not (setting.type == "source" and _is_template_name(raw))
-        else raw
-    )
+    return {
+        **_filled(head),
+        "nodes": nodes,
+        **_filled({"copies": copies_to_json(document, folder, document_to_json)}),
+    }
 
 
 def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
@@ -164,7 +103,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
                 node.name, f"{name}: a mesh handed in from code cannot be saved. Use a model file."
             )
         setting = node.setting(name)
-        values[name] = _stored_path(value, setting, folder) if setting.type in _PATHS else to_json(value)
+        values[name] = stored_path(value, setting, folder) if setting.type in PATHS else to_json(value)
     controls = {
         name: {key: to_json(getattr(setting, key)) for key in _control_keys(setting)}
         for name, setting in node.controls.items()
@@ -198,13 +137,6 @@ def _control_keys(setting: Setting) -> list[str]:
     ]
 
 
-def _words(items: Any, what: str) -> tuple[str, ...]:
-    items = [items] if isinstance(items, str) else items
-    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-        raise SporelingError(f"{what} must be a list of names, not {quoted(items)}.")
-    return tuple(dict.fromkeys(items))
-
-
 def from_json(data: Any, folder: Path) -> Document:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise SporelingError(f'this is not a Sporeling project: it has no "format": "{FORMAT}".')
@@ -227,11 +159,11 @@ def from_json(data: Any, folder: Path) -> Document:
             export["path"] = str(local_path(path, folder))
     with edits.about("project", "triangle_limit"):
         triangle_limit = parse(TRIANGLE_LIMIT, data.get("triangle_limit", limits.TRIANGLES))
-    copies = _copies_from_json(data.get("copies", []), folder)
+    copies = copies_from_json(data.get("copies", []), folder, from_json)
     document = Document(
         nodes=tuple(node_from_json(node, folder, copies) for node in data["nodes"]),
         seed=checked_seed(data.get("seed", 0)),
-        kits=tuple(local_path(kit, folder) for kit in _words(data.get("kits", []), "kits")),
+        kits=tuple(local_path(kit, folder) for kit in words(data.get("kits", []), "kits")),
         export=export,
         triangle_limit=triangle_limit,
         light=checked_light(data.get("light", DAY)),
@@ -255,7 +187,7 @@ def node_from_json(data: Any, folder: Path, copies: Mapping[str, Document]) -> N
         alone = edits.set_control(alone, name, control, _control(entry, f"the control {name}.{control}"))
     node = alone.nodes[0]
     if node.declaration.has_source:
-        node, data = _with_source(node, data, folder, copies.get(name))
+        node, data = with_source(node, data, folder, copies.get(name))
     followed = {}
     for setting, raw in data.get("links", {}).items():
         followed[setting] = links.link_in(f"={raw}".replace("==", "="), node.setting(setting), {}) or ""
@@ -269,13 +201,13 @@ def node_from_json(data: Any, folder: Path, copies: Mapping[str, Document]) -> N
             followed[setting] = path
             continue
         with edits.about(name, setting):
-            raw = _read_path(raw, node.setting(setting), folder)
+            raw = read_path(raw, node.setting(setting), folder)
         node = edits.with_value(node, setting, raw)
     ranges = {}
     for setting, raw in data.get("randomise", {}).items():
         with edits.about(name, setting):
             ranges[setting] = parse_random_range(node.setting(setting), raw)
-    locked = _words(data.get("locked", []), f"locked in {name}")
+    locked = words(data.get("locked", []), f"locked in {name}")
     for setting in locked:
         node.setting(setting)
     place = data.get("place")
@@ -283,53 +215,16 @@ def node_from_json(data: Any, folder: Path, copies: Mapping[str, Document]) -> N
         len(place) == 2 and all(isinstance(x, _NUMBER) and abs(x) < 1e9 for x in place)
     ):
         raise NodeError(name, "its place must be two numbers.")
-    inputs = {slot: _words(sources, f"{slot} in {name}") for slot, sources in data.get("inputs", {}).items()}
+    inputs = {slot: words(sources, f"{slot} in {name}") for slot, sources in data.get("inputs", {}).items()}
     return replace(
         node,
         inputs={slot: sources for slot, sources in inputs.items() if sources},
         links=followed,
         ranges=ranges,
         locked=frozenset(locked),
-        keys=_words(data.get("keys", []), f"keys in {name}"),
+        keys=words(data.get("keys", []), f"keys in {name}"),
         place=place and (place[0], place[1]),
     )
-
-
-def _with_source(
-    node: NodeData, data: dict[str, Any], folder: Path, saved: Document | None
-) -> tuple[NodeData, dict[str, Any]]:
-    """The node with its source as that is now, and its data less what the source has no place for."""
-    settings = data.get("settings", {})
-    with edits.about(node.name, SOURCE):
-        raw = _read_path(settings.get(SOURCE, ""), node.setting(SOURCE), folder)
-    node = edits.with_value(node, SOURCE, raw)
-    if not raw and saved is None:
-        return node, data
-    node = sources.followed(replace(node, copy=SourceCopy(node.value(SOURCE), saved)))[0]
-    kept: dict[str, Any] = {"settings": {}, "links": {}, "randomise": {}}
-    waiting = {}
-    for key, entries in kept.items():
-        for name, raw in data.get(key, {}).items():
-            if name in node.declaration.settings:
-                entries[name] = raw
-            elif _fits(node, key, name, raw):
-                entries[node.spelt(name)] = raw
-            elif key == "settings":
-                waiting[name] = raw
-    locked = [name for name in _words(data.get("locked", []), "locked") if sources.has_setting(node, name)]
-    assert node.copy is not None
-    return replace(node, copy=replace(node.copy, waiting=waiting)), {**data, **kept, "locked": locked}
-
-
-def _fits(node: NodeData, key: str, name: str, raw: Any) -> bool:
-    with suppress(SporelingError):
-        setting = node.setting(node.spelt(name))
-        if key == "randomise":
-            parse_random_range(setting, raw)
-        elif key == "settings" and not links.link_in(raw, setting, {}):
-            parse(setting, raw)
-        return True
-    return False
 
 
 def _control(entry: Any, what: str) -> Setting:

@@ -1,10 +1,12 @@
 """The values that a setting can hold, beyond plain numbers, words and tuples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypeAlias
 
 from plants.geometry.model import Geometry
+from plants.graph import expressions
 from plants.readers.rasters import Heights
 
 Value: TypeAlias = Any  # what a document stores: `Setting.type` says which kind
@@ -47,6 +49,13 @@ class SuppliedHeights:
 
     heights: Heights = field(compare=False, repr=False)
     token: int = field(default_factory=lambda: next(_tokens))
+
+
+def references(value: Value) -> Iterator[tuple[str, str]]:
+    """The (node's word, setting) pairs that a value's formulas name."""
+    for part in value if isinstance(value, tuple) else (value,):
+        if isinstance(part, Expression):
+            yield from sorted(expressions.parse(part.text).references)
 
 
 def to_json(value: Value) -> Any:

@@ -134,6 +134,7 @@ class _Rows:
                 return np.array([declared.choices.index(source.stored)], float)
             if declared.type not in ("number", "integer", "vector", "toggle"):
                 raise SporelingError(f"{node}.{name} is not a number.")
+            source.node.named_value(name)
             plants = {**scope.sites, "id": scope.plant_ids, "plant": np.arange(len(scope))}
             self.known[node, name] = source._values(plants, self.known, self.trail)
         values = self.known[node, name]

@@ -23,13 +23,23 @@ class Block(IntEnum):
 
 
 def column_heights(
-    shape: tuple[int, int, int], relief: float, hill_size: float, octaves: int, seed: int
-) -> Array:
-    """(x, y) blocks in each column. The hills take up the top `relief` share of the shape's height."""
-    places = np.indices((*shape[:2], 1)).reshape(3, -1).T / hill_size + 0.37
-    field = noise.noise(places, seed, octaves=octaves)[:, 0].reshape(shape[:2])
-    level = ((field - field.min()) / max(np.ptp(field), 0.5)) ** 1.7
-    return np.asarray(np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1), np.int16)
+    shape: tuple[int, int, int], relief: float, hill_size: float, octaves: int, seed: int, offset: Array
+) -> tuple[Array, Array]:
+    """(x, y) blocks in each column of the piece with no offset, and of the piece that is `offset` blocks on.
+
+    The hills of the first take up the top `relief` share of the shape's height, and all pieces share its scale.
+    """
+    cells = np.indices((*shape[:2], 1)).reshape(3, -1).T
+
+    def field_at(cells: Array) -> Array:
+        return noise.noise(cells / hill_size + 0.37, seed, octaves=octaves)[:, 0].reshape(shape[:2])
+
+    def heights(field: Array) -> Array:
+        level = np.clip((field - home.min()) / max(np.ptp(home), 0.5), 0, 1) ** 1.7
+        return np.asarray(np.maximum(np.rint(shape[2] * (1 - relief * (1 - level))), 1), np.int16)
+
+    home = field_at(cells)
+    return heights(home), heights(field_at(cells + offset) if offset.any() else home)
 
 
 def grass_blocks(tops: Array, height: int) -> Array:
@@ -37,10 +47,10 @@ def grass_blocks(tops: Array, height: int) -> Array:
     return np.asarray(np.arange(height, dtype=np.int16) < tops[..., None], np.uint8)
 
 
-def layered_blocks(tops: Array, height: int, water: float, snow: float, seed: int) -> Array:
-    """(x, y, z) blocks. `water` and `snow` are the shares of the map, lowest and highest, that they cover."""
-    sea = np.quantile(tops, water, method="lower") + 1 if water else 0
-    snow_line = np.quantile(tops, 1 - snow, method="higher") if snow else np.inf
+def layered_blocks(tops: Array, height: int, water: float, snow: float, seed: int, home: Array) -> Array:
+    """(x, y, z) blocks. `water` and `snow` are the shares of the `home` tops, lowest and highest, that they cover."""
+    sea = np.quantile(home, water, method="lower") + 1 if water else 0
+    snow_line = np.quantile(home, 1 - snow, method="higher") if snow else np.inf
     ragged = tops + hashing.signed(seed, "snow", np.arange(tops.size)).reshape(tops.shape)
     padded = np.pad(tops, 1, "edge")
     drop = tops - np.minimum.reduce(
@@ -52,7 +62,7 @@ def layered_blocks(tops: Array, height: int, water: float, snow: float, seed: in
     soil = np.select(zones, [Block.SAND, Block.STONE, Block.STONE], Block.EARTH).astype(np.uint8)
     level = np.arange(height, dtype=np.int16)
     depth = tops[..., None] - level
-    air = np.where(level < min(sea, tops.max()), Block.WATER, Block.AIR).astype(np.uint8)
+    air = np.where(level < min(sea, home.max()), Block.WATER, Block.AIR).astype(np.uint8)
     layers = [air, cover[..., None], soil[..., None]]
     return np.select([depth < 1, depth == 1, depth < 5], layers, np.uint8(Block.STONE))
 

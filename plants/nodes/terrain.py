@@ -62,7 +62,7 @@ class Terrain(Node):
 
 @node("Noise Terrain", "Grounds")
 class NoiseTerrain(Terrain):
-    """Rolling ground that passes through the origin."""
+    """Rolling ground that passes through the origin, unless it is offset."""
 
     individual = True
 
@@ -74,18 +74,28 @@ class NoiseTerrain(Terrain):
     bank: float = settings.number(
         0, "The width of a bank that slopes down to a level rim.", low=0, high=1e5, soft=(0, 5), unit="m"
     )
+    offset: tuple[float, float, float] = settings.place(
+        "The part of the endless landscape that it shows, still centred on the origin. The next chunk is its size "
+        "further along X or Y. Z reshapes the hills.",
+        soft=(-100, 100),
+    )
 
     def run(self, context: Context) -> Geometry:
         context.reserve(2 * self.resolution**2)
         seed = int(context.seeds("hills")[0]) % 2**32
         plan = heightfields.grid(self.resolution, self.resolution)
         plan = heightfields.square_to_disc(plan) if self.outline == "round" else plan
-        flat = np.vstack([plan.reshape(-1, 2), [0, 0]]) * (self.size / 2 / self.hill_size)
-        field = noise(np.pad(flat, ((0, 0), (0, 1))) + 0.37, seed, octaves=self.octaves)[:, 0]
+        # In half sizes, and rounded, so that neighbours sample their shared edge at exactly the same numbers.
+        x, y, z = np.round(np.divide(self.offset, self.size / 2), 9)
+        flat = np.vstack([plan.reshape(-1, 2) + np.array([x, y]), [0, 0]])
+        places = np.pad(flat, ((0, 0), (0, 1)), constant_values=z) * (self.size / 2 / self.hill_size)
+        field = noise(places + 0.37, seed, octaves=self.octaves)[:, 0]
         heights = (field[:-1] - field[-1]).reshape(plan.shape[:2]) * (self.height / 2)
         if self.bank:
             out = vectors.lengths(plan) if self.outline == "round" else np.abs(plan).max(axis=2)
             fall = np.clip(1 - (1 - out) * self.size / 2 / min(self.bank, self.size / 2), 0, 1) ** 2
             heights += (heights.min() - 0.1 * self.height - heights) * fall
         top = heightfields.top_mesh(plan, np.full(2, self.size / 2), heights)
+        if x or y:  # the soil is mirrored from chunk to chunk, so that it meets too
+            top = top.with_points(uv=(1 - np.abs((flat[:-1] / 2 + 0.5) % 2 - 1)).astype(np.float32))
         return self._finished(top, heights.shape, seed)

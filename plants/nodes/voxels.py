@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from plants.geometry import normals
+from plants.geometry import hashing, normals
 from plants.geometry.colour import from_hex
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -68,6 +68,13 @@ class VoxelTerrain(Node):
         28, "About how many blocks wide a hill is.", low=1, soft=(8, 128), group="Hills", randomise="20..40"
     )
     octaves: int = s.integer(3, "Layers of ever finer bumps.", low=1, high=8, soft=(1, 5), group="Hills")
+    offset: tuple[float, float, float] = s.vector(
+        (0, 0, 0),
+        "The part of the endless landscape that it shows, in whole blocks. The next piece is its width further "
+        "along X, or its depth along Y. Z reshapes the hills.",
+        soft=(-256, 256),
+        group="Hills",
+    )
     layers: bool = s.toggle(True, "Uses every type of block. If off, all is grass.", group="Cover")
     water: float = s.share(
         0.2, "The share of the map under water.", group="Cover", randomise="0.05..0.35", when=_LAYERED
@@ -119,12 +126,14 @@ class VoxelTerrain(Node):
         height = self.height + voxel_terrain.TREE_HEIGHT
         context.reserve(self.width * self.depth * height, "blocks")
         seed = int(context.seeds("hills")[0]) % 2**32
-        tops = voxel_terrain.column_heights(
-            (self.width, self.depth, self.height), self.relief, self.hill_size, self.octaves, seed
+        offset = np.rint(self.offset).astype(np.int64)
+        home, tops = voxel_terrain.column_heights(
+            (self.width, self.depth, self.height), self.relief, self.hill_size, self.octaves, seed, offset
         )
         if not self.layers:
             return voxel_terrain.grass_blocks(tops, self.height)
-        blocks = voxel_terrain.layered_blocks(tops, height, self.water, self.snow, seed)
+        seed = int(hashing.hashed(seed, *offset.tolist())[0]) % 2**32 if offset.any() else seed
+        blocks = voxel_terrain.layered_blocks(tops, height, self.water, self.snow, seed, home)
         voxel_terrain.plant_trees(blocks, tops, self.trees, seed)
         return blocks
 

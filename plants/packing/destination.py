@@ -1,13 +1,14 @@
 """The folder that is packed into. Nothing that is already there is written over."""
 
 import os
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from plants.base.identity import fold_case
 from plants.packing.bundles import Bundle, same_contents
 
-KITS, MODELS, IMAGES = "kits", "models", "images"
+KITS, MODELS, IMAGES, SPECIES = "kits", "models", "images", "species"
 
 
 class Destination:
@@ -16,13 +17,14 @@ class Destination:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.files: dict[Path, Path] = {}  # sources, by their paths in the pack
+        self.made: dict[Path, bytes] = {}  # files that are written afresh, by their paths in the pack
         self._planned: dict[str, Path] = {}  # what each path will hold: a source file, or a bundle's origin
         self._bundles: dict[Bundle, Path] = {}
         top = list(folder.iterdir()) if folder.is_dir() else []
         deeper = (
             path
             for inner in top
-            if fold_case(inner.name) in (KITS, MODELS, IMAGES)
+            if fold_case(inner.name) in (KITS, MODELS, IMAGES, SPECIES)
             for path in inner.rglob("*")
         )
         self._present = {_key(path): path for path in (*top, *deeper)}
@@ -47,6 +49,19 @@ class Destination:
             self._planned[_key(home / path)] = source
         self._bundles[bundle] = home
         return home
+
+    def place_data(self, data: Callable[[Path], bytes], section: str, name: str) -> Path:
+        """Find room for a new file, whose `data` depends on its folder, and return its path."""
+        for number in count(1):
+            path = self.folder / section / (str(number) if number > 1 else "") / name
+            content, present = data(path.parent), self.present(path)
+            others = [made for other, made in self.made.items() if _key(other) == _key(path)]
+            if present is not None:
+                others.append(present.read_bytes() if path.is_file() else b"")
+            if all(other == content for other in others):
+                break
+        self.made[path] = content
+        return path
 
     def check(self) -> None:
         for bundle, home in self._bundles.items():

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from plants.graph.document import Document, NodeData
-from plants.species.overrides import references
+from plants.graph.values import references
 from plants.species.specimen import LOOKS, Specimen, SpecimenData
 
 _AMOUNTS = ("count", "density")  # how common a scatterer's plants are, by whichever of these it has

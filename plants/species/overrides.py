@@ -1,14 +1,14 @@
 """A source's document with a node's roll and overrides in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from plants.base.errors import SporelingError, unknown
-from plants.graph import edits, expressions, sources
+from plants.graph import edits, kit_use, sources
 from plants.graph.document import Document, NodeData
 from plants.graph.randomise import randomised
 from plants.graph.source_copy import SOURCE, SourceCopy
-from plants.graph.values import Expression, Value
+from plants.graph.values import Expression, Value, references
 
 
 def overridden(node: NodeData, outer: Document, roll: int, season: Value = None) -> Document:
@@ -23,11 +23,23 @@ def overridden(node: NodeData, outer: Document, roll: int, season: Value = None)
         values.setdefault("season", fitted)
     stand_ins, names = _outer_settings(values.values(), outer, inner)
     values = dict(edits.renamed_node(replace(node, values=values), names).values) if names else values
+    inner = _with_outer_kits(inner, node, outer)
     return replace(
         inner,
         nodes=(*_with_values(inner, copy, values), *stand_ins),
         triangle_limit=outer.triangle_limit,
         within=sources.deeper(outer.within, node.value(SOURCE)),
+    )
+
+
+def _with_outer_kits(inner: Document, node: NodeData, outer: Document) -> Document:
+    """A kit that only an override names is the one that the outer project finds."""
+    named = kit_use.kits_of(node)
+    new = sorted(named.difference(kit_use.kits_used(inner))) if named else []
+    folders = [folder for name in new if (folder := kit_use.kit_folder(outer, name))]
+    held = {name: outer.held_kits[name] for name in new if name in outer.held_kits}
+    return (
+        replace(inner, kits=(*folders, *inner.kits), held_kits={**inner.held_kits, **held}) if new else inner
     )
 
 
@@ -37,13 +49,6 @@ def _with_values(inner: Document, copy: SourceCopy, values: dict[str, Value]) ->
         target, setting = copy.locate(name)
         nodes[target.name] = edits.with_value(nodes[target.name], setting, value)
     return nodes.values()
-
-
-def references(value: Value) -> Iterator[tuple[str, str]]:
-    """The (node's word, setting) pairs that a value's formulas name."""
-    for part in value if isinstance(value, tuple) else (value,):
-        if isinstance(part, Expression):
-            yield from sorted(expressions.parse(part.text).references)
 
 
 def _outer_settings(
@@ -65,7 +70,7 @@ def _outer_settings(
         holder = outer.by_word[word]
         if name not in reached.setdefault(holder.name, {}):
             reached[holder.name][name] = None
-            pending += references(holder.value(name))
+            pending += references(holder.named_value(name))
     names: dict[str, str] = {}
     for name in reached:
         names[name] = edits.free_name([*inner.by_name, *names.values()], f"Outer {name}")
