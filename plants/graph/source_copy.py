@@ -66,6 +66,7 @@ class SourceCopy:
         return replace(
             own,
             default=node.value(key),
+            help=own.help + " In a Level, it follows that until you set it here." * (name == "season"),
             inherited=True,
             varies=own.is_numeric or own.type == "vector",
             group=CONTROLS if name in self.control_paths else OVERRIDES,

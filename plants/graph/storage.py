@@ -17,6 +17,7 @@ from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range, random_range_to_json
 from plants.graph.randomise import checked_seed
 from plants.graph.settings import Setting
+from plants.graph.source_copy import SourceCopy
 from plants.graph.stored_paths import PATHS, read_path, relative, stored_path
 from plants.graph.stored_sources import copies_from_json, copies_to_json, with_source
 from plants.graph.values import Supplied, SuppliedHeights, to_json
@@ -170,11 +171,13 @@ def from_json(data: Any, folder: Path) -> Document:
         folder=folder,
         **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
     )
+    for name in copies:
+        document.node(name)
     document = kit_use.with_revisions(wiring.checked(document), data.get("kit_revisions", {}))
     return wiring.checked(migrations.migrated(document, version))
 
 
-def node_from_json(data: Any, folder: Path, copies: Mapping[str, Document]) -> NodeData:
+def node_from_json(data: Any, folder: Path, copies: Mapping[str, SourceCopy]) -> NodeData:
     data = fields(data, _NODE, "a node", "name", "kind")
     name = data["name"]
     node = NodeData(

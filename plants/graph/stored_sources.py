@@ -14,7 +14,9 @@ from plants.graph.document import Document, NodeData
 from plants.graph.parsing import parse
 from plants.graph.random_range import parse_random_range
 from plants.graph.source_copy import SOURCE, SourceCopy
-from plants.graph.stored_paths import read_path
+from plants.graph.stored_paths import read_path, stored_path
+
+_COPY = {"for": list, SOURCE: str, "project": dict}
 
 
 def copies_to_json(
@@ -36,34 +38,37 @@ def copies_to_json(
                     stack.enter_context(sources.inside(source))
                 except SporelingError:  # generating reports a cycle, and the project can be saved to mend it
                     continue
-                copies.append({"for": names, "project": write(copy, folder)})
+                named = stored_path(source, document.node(names[0]).setting(SOURCE), folder)
+                copies.append({"for": names, SOURCE: named, "project": write(copy, folder)})
     return copies
 
 
 def copies_from_json(
     entries: list[Any], folder: Path, read: Callable[[Any, Path], Document]
-) -> dict[str, Document]:
-    """By the name of each node that uses one."""
-    copies: dict[str, Document] = {}
+) -> dict[str, SourceCopy]:
+    """By the name of each node that uses one. Their `source` is as the file writes it."""
+    copies: dict[str, SourceCopy] = {}
     for entry in entries:
-        entry = fields(entry, {"for": list, "project": dict}, "a copy of a source", "for", "project")
+        entry = fields(entry, _COPY, "a copy of a source", *_COPY)
         names = words(entry["for"], "for in a copy of a source")
         try:
             with sources.inside(""):
-                copies |= dict.fromkeys(names, replace(read(entry["project"], folder), folder=None))
+                document = replace(read(entry["project"], folder), folder=None)
         except SporelingError as error:
             raise SporelingError(f"in the copy for {', '.join(names)}: {error}") from error
+        copies |= dict.fromkeys(names, SourceCopy(entry[SOURCE], document))
     return copies
 
 
 def with_source(
-    node: NodeData, data: dict[str, Any], folder: Path, saved: Document | None
+    node: NodeData, data: dict[str, Any], folder: Path, copy: SourceCopy | None
 ) -> tuple[NodeData, dict[str, Any]]:
     """The node with its source as that is now, and its data less what the source has no place for."""
     settings = data.get("settings", {})
     with edits.about(node.name, SOURCE):
         raw = read_path(settings.get(SOURCE, ""), node.setting(SOURCE), folder)
     node = edits.with_value(node, SOURCE, raw)
+    saved = copy.document if copy and copy.source == settings.get(SOURCE, "") else None  # unless retyped
     if not raw and saved is None:
         return node, data
     node = sources.followed(replace(node, copy=SourceCopy(node.value(SOURCE), saved)))[0]

@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from plants.base.errors import SporelingError
 from plants.graph.document import Document, NodeData
+from plants.graph.scope import Scope
 from plants.graph.values import references
+from plants.graph.varying import Varying
 from plants.species.specimen import LOOKS, Specimen, SpecimenData
 
 _AMOUNTS = ("count", "density")  # how common a scatterer's plants are, by whichever of these it has
@@ -23,7 +26,7 @@ def isolated(document: Document) -> Document:
     """
     ways = _ways(document)
     tops = [document.node(name) for name, sources in ways.items() if not sources]
-    rivals = tuple((float(node.salt), _amount(node), 0.0) for node in tops) if len(tops) > 1 else ()
+    rivals = tuple((float(node.salt), _amount(document, node), 0.0) for node in tops) if len(tops) > 1 else ()
     named = {pair for node in document.nodes for pair in _named(node)} if tops else set()
     changed = {
         name: _above(document.node(name), sources) if sources else _specimen(document, name, rivals, named)
@@ -52,11 +55,12 @@ def _ways(document: Document) -> dict[str, tuple[str, ...]]:
     return {name: sources for name, sources in ways.items() if sources is not None}
 
 
-def _amount(node: NodeData) -> float:
-    """Formulas and ranges count as the default."""
+def _amount(document: Document, node: NodeData) -> float:
     name = next((name for name in _AMOUNTS if name in node.settings), None)
-    values = (node.value(name), node.setting(name).default) if name else ()
-    return float(next((value for value in values if isinstance(value, int | float)), 1))
+    try:
+        return float(Varying(document, node, name, Scope.root(0)).per_plant()[0]) if name else 1.0
+    except SporelingError:  # a formula about the ground, which is not there
+        return 1.0
 
 
 def _named(node: NodeData) -> list[tuple[str, str]]:

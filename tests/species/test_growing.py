@@ -51,7 +51,11 @@ def test_species_and_seeds_of_the_source_share_the_plants_by_weight_and_count():
     source = (
         post(count=30).add("Box", "Low", size=(1, 1, 1)).connect("Low", "Seed").set("Seed.weights", "2, 1")
     )
-    source = source.add("Box", "High", size=(1, 1, 5)).add("Seed", "Few", count=10).connect("High", "Few")
+    source = (
+        source.add("Box", "High", size=(1, 1, 5))
+        .add("Seed", "Few", count="Seed.count / 3")
+        .connect("High", "Few")
+    )
     source = source.add("Merge").connect("Seed", "Merge").connect("Few", "Merge")
     heights = sizes(using(source), 2000)[:, 2]
     assert [np.mean(heights == h) for h in (2, 1, 5)] == pytest.approx([0.5, 0.25, 0.25], abs=0.04)

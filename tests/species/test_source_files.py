@@ -47,6 +47,12 @@ def test_overrides_links_ranges_and_one_shared_copy_are_saved(tmp_path):
     assert [copy["for"] for copy in copies] == [["Post", "Species"], ["Species 2"]]
 
 
+def test_a_source_that_is_retyped_in_the_file_does_not_keep_the_old_copy(tmp_path):
+    using("clover").save(path := tmp_path / "a.plant")
+    path.write_text(path.read_text().replace('"source": "clover"', '"source": "stone"', 1))
+    assert plants.load(path) == using("stone")
+
+
 def test_an_override_waits_while_the_source_has_no_place_for_it(file, tmp_path):
     using(file, tall=7).save(level := tmp_path / "level.plant")
     plants.Project().add("Box").save(file)
