@@ -9,7 +9,7 @@ from PIL import Image
 
 import plants
 from plants.geometry.hashing import digest
-from plants.graph import edits
+from plants.graph import edits, sources
 from plants.graph.document import Document
 from plants.graph.kinds import KINDS
 from plants.graph.settings import Setting
@@ -109,7 +109,8 @@ def edited(chance, document, folder, node=None):
     if node.settings:
         name = chance.choice(list(node.settings))
         with suppress(plants.SporelingError):
-            return edits.set_value(document, node.name, name, _value(chance, document, node, name, folder))
+            value = _value(chance, document, node, name, folder)
+            return sources.all_followed(edits.set_value(document, node.name, name, value))
     return document
 
 

@@ -43,7 +43,7 @@ def test_every_setting_has_a_field_and_a_range_to_start_from(qtbot, qapp, kind):
     for name, setting in node.settings.items():
         row = Row(project, node, name)
         assert setting.help.replace("`", "").split()[0].strip("\"'<&") in row.label.toolTip()
-        if setting.type not in ("file", "records"):
+        if setting.type not in ("file", "records", "source"):
             start = ranges.first_range(setting, node.value(name), ("one", "two"))
             assert name in edits.set_range(project.document, node.name, name, start).nodes[0].ranges
     assert project.undo_label is None
