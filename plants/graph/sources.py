@@ -108,7 +108,7 @@ def followed(node: NodeData) -> tuple[NodeData, str]:
     """The node with its source as that is now, and why not if it cannot be read. A built-in template stays."""
     source = node.value(SOURCE)
     held = node.copy if node.copy and node.copy.source == source else None
-    if held and held.document and (not source or is_built_in(source)):
+    if not (source or node.copy) or (held and held.document and (not source or is_built_in(source))):
         return node, ""
     try:
         document = read(source) if source else None
