@@ -5,6 +5,8 @@ from plants.base.errors import SporelingError
 TRIANGLES = 20_000_000  # the default for a project, which may raise it
 MOST_TRIANGLES = 500_000_000  # corner indices must fit 32 bits
 PLANTS = 2_000_000
+LEVEL_SIZE = 32_000  # metres
+LEVEL_PLANTS = 50_000_000  # of one level or area, held at once
 NODES = 2_000
 NESTING = 64
 SOURCE_DEPTH = 8  # species within species

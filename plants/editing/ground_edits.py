@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.base.errors import SporelingError
+from plants.editing import level_edits
 from plants.editing.seed_edits import seeds
 from plants.geometry.tables import Array
 from plants.graph import edits, links
@@ -32,16 +33,18 @@ def with_ground(
     height: float | None = None,
     settings: Mapping[str, Value] | None = None,
 ) -> Document:
-    """With a model, a heightmap or an array of heights as the ground of every top-level Seed, shown but not exported.
+    """With a model, a heightmap or an array of heights as the ground of every Level and top-level Seed.
 
     The new node is the last of `nodes`. `size` is the ground's longer side in metres, and `height` that of
     white in a heightmap, which also takes further `settings`. A Seed that grows on another's plants keeps
     them as its ground.
     """
     names = [name for name in seeds(document) if not _grows_on_plants(document, name)]
-    if not names:
-        raise SporelingError("The project has no Seed to put on a ground. Add one first.")
-    document, surface = _without_grounds(document, names), None
+    names = [name for name in names if not document.node(name).declaration.is_layer]
+    held = level_edits.levels(document)
+    if not names and not held:
+        raise SporelingError("The project has no Seed or Level to put on a ground. Add one first.")
+    document, surface = _without_grounds(document, [*names, *held]), None
     if not isinstance(source, str | os.PathLike):
         array = SuppliedHeights(rasters.heights_from_array(source))
         document = _with_heightmap(document, array, size, height, settings or {})
@@ -50,6 +53,8 @@ def with_ground(
     else:
         document, surface = _with_model(document, Path(source), size, height)
     ground = document.nodes[-1].name
+    for name in held:
+        document = level_edits.on_ground(document, name, ground, surface, is_sized=size is not None)
     for name in names:
         document = edits.set_value(edits.connect(document, ground, name, "ground"), name, "show_ground", True)
         document = edits.set_value(document, name, "export_ground", False)

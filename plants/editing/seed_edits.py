@@ -1,4 +1,4 @@
-"""What the viewport, the command line and the API do to Seeds. Each function returns a new document.
+"""What the viewport, the command line and the API do to Seeds and Layers. Each function returns a new document.
 
 A plant is known by the name of its Seed (a pool's `source`) and its `id` among that Seed's placements.
 """
@@ -37,7 +37,7 @@ def seeds(document: Document) -> list[str]:
 def _seed(document: Document, name: str) -> NodeData:
     node = document.node(name)
     if not node.declaration.scatters:
-        raise NodeError(name, f"it is a {node.kind}, and only a Seed has plants to edit.")
+        raise NodeError(name, f"it is a {node.kind}, and only a Seed or a Layer has plants to edit.")
     return node
 
 
@@ -55,7 +55,7 @@ def edit_of(document: Document, name: str, plant: int) -> Record:
     return next(iter(records[_rows_of(records, plant)]), {})
 
 
-def _with_edit(document: Document, name: str, plant: int, **changes: Any) -> Document:
+def with_edit(document: Document, name: str, plant: int, **changes: Any) -> Document:
     edit = {**edit_of(document, name, plant), "plant": np.asarray(plant).tolist(), **changes}
     rows = _rows_of(document.node(name).value("edits"), plant)
     return edits.splice_records(
@@ -65,22 +65,24 @@ def _with_edit(document: Document, name: str, plant: int, **changes: Any) -> Doc
 
 def reroll(document: Document, name: str, plant: int) -> Document:
     """With another individual of the same species in the plant's place."""
-    return _with_edit(document, name, plant, roll=edit_of(document, name, plant).get("roll", 0) + 1)
+    return with_edit(document, name, plant, roll=edit_of(document, name, plant).get("roll", 0) + 1)
 
 
 def delete(document: Document, name: str, plant: int) -> Document:
-    return _with_edit(document, name, plant, deleted=True)
+    return with_edit(document, name, plant, deleted=True)
 
 
 def move(document: Document, name: str, plant: int, position: ArrayLike) -> Document:
     """With the plant on the ground under or over `position`, whatever the spacing and the region."""
+    if _seed(document, name).declaration.is_layer:
+        return with_edit(document, name, plant, position=np.asarray(position).tolist())
     edit, now = edit_of(document, name, plant), layout_stamp(document, document.node(name))
     held = edit.get("pin")
     if held and not now.items() <= held.items():
         # Others have made way for it where it stands. They go on doing so here, so that none of them moves.
         site = edit.get("position", held["position"])
         held = {**now, "position": site, "origin": origin_seed(held), "obstacle": True}
-    return _with_edit(document, name, plant, position=np.asarray(position).tolist(), pin=held)
+    return with_edit(document, name, plant, position=np.asarray(position).tolist(), pin=held)
 
 
 def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -> Document:
@@ -88,6 +90,8 @@ def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -
 
     It evaluates the Seed to find the plant, which costs nothing if `cache` holds it, or after another pin.
     """
+    if _seed(document, name).declaration.is_layer:
+        raise NodeError(name, "a Layer's plants need no pins. One that you move stays where you put it.")
     if "pin" in edit_of(document, name, plant):
         return document
     key = (id(document), name)
@@ -96,7 +100,7 @@ def pin(document: Document, name: str, plant: int, cache: Cache | None = None) -
     if rows[0] == rows[1]:
         raise NodeError(name, f"it has no plant with the id {plant}.")
     held = {**layout_stamp(document, document.node(name)), "position": sites[rows[0]].tolist()}
-    pinned = _with_edit(document, name, plant, pin=held)
+    pinned = with_edit(document, name, plant, pin=held)
     _SITES_AFTER_PIN.clear()
     _SITES_AFTER_PIN[key := (id(pinned), name)] = found
     weakref.finalize(pinned, _SITES_AFTER_PIN.pop, key, None)
@@ -113,12 +117,12 @@ def _sites(document: Document, name: str, cache: Cache | None) -> tuple[Array, A
 
 
 def unpin(document: Document, name: str, plant: int) -> Document:
-    return _with_edit(document, name, plant, pin=None)
+    return with_edit(document, name, plant, pin=None)
 
 
 def restore(document: Document, name: str, plant: int) -> Document:
     """With every edit to one plant undone."""
-    return _with_edit(document, name, plant, roll=None, deleted=None, position=None, pin=None)
+    return with_edit(document, name, plant, **{key: None for key in edit_of(document, name, plant) if key != "plant"})
 
 
 def _cleared(document: Document, name: str | None, setting: str) -> Document:

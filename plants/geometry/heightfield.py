@@ -28,6 +28,7 @@ class Heightfield:
     matrix: Array  # (3, 3) from (column, row, value) to metres. It keeps up as up
     offset: Array  # (3,) metres
     mesh_step: float = 1.0  # how many cells lie along one of the mesh that stands for it
+    falling: Array | None = None  # for `drop`: a flag on each cell that is cut along the other diagonal
 
     def moved(self, matrix: Array, offset: Array) -> Heightfield | None:
         """Under `matrix @ position + offset`, or None if that tips it or squashes it to a line."""
@@ -66,13 +67,20 @@ class Heightfield:
         cells = self.cells_at(points).clip(0, self.last)
         first = np.minimum(cells.astype(np.intp), self.last - 1)
         (column, row), (across, up) = first.T, (cells - first).T
+        mirrored = False if self.falling is None else self.falling[row, column]
+        across = across if self.falling is None else np.where(mirrored, 1 - across, across)
         lower = across >= up
-        start, end = self.values[row, column].astype(float), self.values[row + 1, column + 1]
-        side = self.values[row + ~lower, column + lower].astype(float)
+        start, end = (
+            self.values[row, column + mirrored].astype(float),
+            self.values[row + 1, column + 1 - mirrored],
+        )
+        side = self.values[row + ~lower, column + (lower ^ mirrored)].astype(float)
         rises = np.column_stack(
             [np.where(lower, side - start, end - side), np.where(lower, end - side, side - start)]
         )
         places = self.placed(cells, start + rises[:, 0] * across + rises[:, 1] * up)
+        if self.falling is not None:
+            rises[:, 0] *= 1 - 2 * mirrored
         gradients = np.nan_to_num(rises) @ self._to_cells * self.matrix[2, 2]
         return places, vectors.unit(np.column_stack([-gradients, np.ones(len(points))]))
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from plants.geometry.material import Material
 from plants.geometry.precision import stored_positions
-from plants.geometry.tables import Array, Table, offsets_of, rows, runs
+from plants.geometry.tables import Array, Table, offsets_of, rows, runs, table_bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,7 @@ class Pool:
     shared: bool = False  # whether a pool of variants was asked for; if not, every plant is unique
     source: str = ""  # the name of the node that scattered them
     missing: int = 0  # how many more plants were asked for than would fit
+    draw_distance: float = 0.0  # metres beyond which they need not be drawn; 0 is any
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +137,7 @@ class Geometry:
 
     @cached_property
     def nbytes(self) -> int:
-        pools = sum(p.prototypes.nbytes + sum(c.nbytes for c in p.placements.values()) for p in self.pools)
+        pools = sum(p.prototypes.nbytes + table_bytes(p.placements) for p in self.pools)
         textures = sum(material.texture.pixels.nbytes for material in self.materials if material.texture)
         return pools + textures + sum(column.nbytes for column in self._columns())
 

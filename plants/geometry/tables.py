@@ -17,6 +17,11 @@ def rows(table: Table) -> int:
     return len(next(iter(table.values()))) if table else 0
 
 
+def table_bytes(table: Table) -> int:
+    """A table that works some columns out as they are asked for says itself what it holds."""
+    return int(table.nbytes if hasattr(table, "nbytes") else sum(column.nbytes for column in table.values()))
+
+
 def take(table: Table, index: Array) -> dict[str, Array]:
     """The rows that `index` (numbers or a mask) picks."""
     if index.dtype == bool:

@@ -34,6 +34,9 @@ class Memo:
             self._values[key] = make()
         return cast(_Value, self._values[key])
 
+    def __getitem__(self, key: Hashable) -> Any:
+        return self._values[key]
+
 
 @dataclass(frozen=True)
 class Result:

@@ -269,9 +269,16 @@ def _respelled(value: Value, names: Mapping[str, str]) -> Value:
     return tuple(_respelled(item, names) for item in value) if isinstance(value, tuple) else value
 
 
+def checked_node_name(text: str) -> str:
+    """The `check` that makes a text setting a node's name, which then follows a rename."""
+    return text.strip()
+
+
 def renamed_node(node: NodeData, names: Mapping[str, str]) -> NodeData:
     """With new names for some nodes, wherever it holds them."""
     node = weights.follow_names(node, names)
+    naming = [key for key, s in node.declaration.settings.items() if s.check is checked_node_name]
+    node = replace(node, values={k: names.get(v, v) if k in naming else v for k, v in node.values.items()})
     return replace(
         node,
         name=names.get(node.name, node.name),

@@ -1,6 +1,7 @@
 """Turning a document into geometry, all plants at once wherever a node allows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -25,6 +26,17 @@ Progress: TypeAlias = Callable[[str, float], None]
 _FARTHEST = 1e12  # metres; beyond this, areas overflow float32
 
 
+@contextmanager
+def blamed_on(node: NodeData) -> Iterator[None]:
+    """Gives an error the name of the node that it is about, where another is doing its work."""
+    try:
+        yield
+    except NodeError:
+        raise
+    except SporelingError as error:
+        raise NodeError(node.name, str(error)) from error
+
+
 class Evaluator:
     """One document's evaluation. The cache may outlive it."""
 
@@ -39,7 +51,7 @@ class Evaluator:
         self.recipes = recipes or Recipes(document)
         self.ran: list[str] = []  # the nodes that were not in the cache
         self.memo = Memo()  # what nodes share during this evaluation, however large
-        self._cache = cache or Cache()
+        self.cache = cache or Cache()
         self._progress = progress
 
     def evaluate(self, name: str | None = None, detail: int = 0) -> Result:
@@ -49,7 +61,7 @@ class Evaluator:
 
     def sibling(self, document: Document, name: str = "") -> "Evaluator":
         """An evaluation of another document, with the same cache and listener, who may be told another `name`."""
-        return Evaluator(document, self._cache, lambda own, share: self.report(name or own, share))
+        return Evaluator(document, self.cache, lambda own, share: self.report(name or own, share))
 
     def report(self, name: str, share: float) -> None:
         if self._progress is not None:
@@ -62,7 +74,7 @@ class Evaluator:
         if not recipe.varies and len(scope) == 1 and scope.attachment is None:
             scope = Scope.root(0, scope.detail)
         key = recipe.whole + scope.key
-        if (cached := self._cache.get(key)) is not None:
+        if (cached := self.cache.get(key)) is not None:
             return cached
         self.report(name, 0.0)
         context = Context(self, node, scope, [Note(name, text) for text in broken_links(self.document, node)])
@@ -75,7 +87,7 @@ class Evaluator:
         except MemoryError as error:
             raise NodeError(name, "there is not enough memory. Lower the count or the detail.") from error
         result = Result(geometry, tuple(dict.fromkeys(context.notes)), context.anchors)
-        self._cache.put(key, result)
+        self.cache.put(key, result)
         return result
 
     def _geometry(self, context: Context) -> Geometry:

@@ -62,6 +62,10 @@ class Node:
     grows: ClassVar[bool] = False
     # It places the plants in its first input, and has hand edits, strokes, a layout and a ground.
     scatters: ClassVar[bool] = False
+    # It scatters by density, over the level that is above it.
+    is_layer: ClassVar[bool] = False
+    # It is a level: it gives the layers in its first input a ground, paths and clearings.
+    holds_layers: ClassVar[bool] = False
     # It only passes on some or all of its first input, unchanged.
     routes: ClassVar[bool] = False
     # It works on an assembled plant as a whole, and counts as that plant's top.

@@ -17,12 +17,19 @@ from plants.geometry.colour import to_hex
 from plants.graph import expressions
 from plants.graph.settings import Setting
 from plants.graph.values import Expression, Range, Supplied, SuppliedHeights, Value
+from plants.readers import rasters
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.IGNORECASE)
 _TRUTH = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(("off", "false", "no", "0"), False)
 
 
 def parse(setting: Setting, raw: Any) -> Value:
+    if (
+        setting.type == "file"
+        and isinstance(raw, np.ndarray)
+        and set(setting.choices) == set(rasters.EXTENSIONS)
+    ):
+        raw = SuppliedHeights(rasters.heights_from_array(raw.astype(np.uint8) if raw.dtype == bool else raw))
     if isinstance(raw, np.ndarray | np.generic):
         raw = raw.tolist()
     value = _PARSERS[setting.type](setting, raw)

@@ -1,6 +1,6 @@
 """What a node's result depends on, worked out without running it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,14 @@ class Recipes:
         if name not in self._known:
             self._known[name] = self._recipe(self._document.node(name))
         return self._known[name]
+
+    def own_key(self, name: str) -> str:
+        """`Recipe.own`, without working out its inputs' recipes."""
+        return self._recipe(replace(self._document.node(name), inputs={})).own
+
+    def attributes_of(self, node: NodeData) -> frozenset[str]:
+        """Those that its own formulas read, and the settings that they name."""
+        return frozenset(name for key in node.values for name in self._reach(node, key).attributes)
 
     def _recipe(self, node: NodeData) -> Recipe:
         stored = (name for name, s in node.settings.items() if not s.inherited or name in node.values)

@@ -97,7 +97,7 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             raise NodeError(
                 node.name,
                 f"{name}: an array handed in from code cannot be saved. Write it to a file, as "
-                "`array.astype('<f4').tofile('ground.r32')` does, and use that as the ground.",
+                "`array.astype('<f4').tofile('ground.r32')` does, and use that file.",
             )
         if isinstance(value, Supplied):
             raise NodeError(

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from plants.geometry import vectors
-from plants.geometry.combine import without_faces
+from plants.geometry.combine import merge, without_faces
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph.cache import Result
@@ -22,19 +22,24 @@ from plants.scatter import records
 from plants.scatter.errors import NoRoomError
 from plants.scatter.grounds.ground import GroundSurface
 from plants.scatter.grounds.height_inputs import height_surface
+from plants.scatter.grounds.height_surface import HeightSurface
 from plants.scatter.grounds.surface import Surface
 
 
 def input_geometries(context: Context, slot: str) -> list[Geometry]:
     """What is wired into an input, less the grounds that it brought along."""
-    return [_own_geometry(context, _unthinned_result(context, source)) for source in context.sources(slot)]
+    return [_own_geometry(context, input_result(context, source)) for source in context.sources(slot)]
+
+
+def merged_input(context: Context, slot: str) -> Geometry:
+    return merge(map(context.realise, input_geometries(context, slot)))
 
 
 def ground_surface(context: Context) -> GroundSurface | None:
     """What is wired into `ground`, if anything is."""
     for source in context.sources("ground"):
-        result = _unthinned_result(context, source)
-        if (heights := _heights_of(context, source)) is not None:
+        result = input_result(context, source)
+        if (heights := heights_of(context, source)) is not None:
             return heights
         if not len(surface := _surface_of(context, result)):
             raise NoRoomError(f"its ground, {source.name}, has no faces to grow on.")
@@ -74,14 +79,12 @@ def _surface_of(context: Context, result: Result) -> Surface:
     return result.memo.get(("surface", repair, repair and outward), surface)
 
 
-def _heights_of(context: Context, source: NodeData) -> GroundSurface | None:
+def heights_of(context: Context, source: NodeData) -> HeightSurface | None:
     """Kept only for this evaluation, since the cache would not count the memory of its images."""
     scope = _input_scope(context)
     surface, warning = context.evaluator.memo.get(
         ("heights", source.name, scope.key),
-        partial(
-            height_surface, context, source, scope, lambda node: _unthinned_result(context, node).geometry
-        ),
+        partial(height_surface, context, source, scope, lambda node: input_result(context, node).geometry),
     )
     if warning:
         context.warn(warning)
@@ -93,7 +96,7 @@ def _input_scope(context: Context) -> Scope:
     return Scope.of(columns.pop("id"), 0, **columns)
 
 
-def _unthinned_result(context: Context, source: NodeData) -> Result:
+def input_result(context: Context, source: NodeData) -> Result:
     evaluator = context.evaluator
     if _holds_thinned(context.document, source):
         evaluator = evaluator.memo.get("unthinned", partial(_unthinned_evaluator, evaluator))

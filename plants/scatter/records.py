@@ -10,7 +10,7 @@ Record: TypeAlias = Mapping[str, Any]
 Positions: TypeAlias = dict[int, list[float]]  # by the id of the plant
 
 
-def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> None:
+def check_keys(record: Any, what: str, required: Sequence[str], optional: Sequence[str] = ()) -> None:
     if not isinstance(record, dict):
         raise SporelingError(f"{what} must be a JSON object, not {quoted(record)}.")
     for key in record:
@@ -21,7 +21,7 @@ def _keys(record: Any, what: str, required: Sequence[str], optional: Sequence[st
             raise SporelingError(f"{what} has no {key!r}.")
 
 
-def _number(value: Any, name: str, low: float, high: float, whole: bool = False) -> Any:
+def checked_number(value: Any, name: str, low: float, high: float, whole: bool = False) -> Any:
     if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
         kind = "a whole number" if whole else "a number"
         raise SporelingError(f"{name} must be {kind} from {low:,.10g} to {high:,.10g}, not {quoted(value)}.")
@@ -31,7 +31,9 @@ def _number(value: Any, name: str, low: float, high: float, whole: bool = False)
 def _point(value: Any, name: str) -> list[float]:
     if not isinstance(value, list) or len(value) not in (2, 3):
         raise SporelingError(f"{name} must be two or three numbers, such as [1, 0, 2], not {quoted(value)}.")
-    return [float(_number(axis, name, -limits.COORDINATE, limits.COORDINATE)) for axis in [*value, 0][:3]]
+    return [
+        float(checked_number(axis, name, -limits.COORDINATE, limits.COORDINATE)) for axis in [*value, 0][:3]
+    ]
 
 
 def _flag(record: Record, name: str) -> bool:
@@ -46,10 +48,10 @@ def _checked_pin(pin: Record) -> Record:
     `origin` is the seed that the plant has its looks from, where that is another. With `obstacle`, others
     make way at `position` in that layout too.
     """
-    _keys(pin, "a pin", ["seed", "layout", "position"], ["origin", "obstacle"])
-    checked = {name: _number(pin[name], name, 0, 2**63, whole=True) for name in ("seed", "layout")}
+    check_keys(pin, "a pin", ["seed", "layout", "position"], ["origin", "obstacle"])
+    checked = {name: checked_number(pin[name], name, 0, 2**63, whole=True) for name in ("seed", "layout")}
     checked["position"] = _point(pin["position"], "position")
-    if _number(pin.get("origin", pin["seed"]), "origin", 0, 2**63, whole=True) != pin["seed"]:
+    if checked_number(pin.get("origin", pin["seed"]), "origin", 0, 2**63, whole=True) != pin["seed"]:
         checked["origin"] = pin["origin"]
     if _flag(pin, "obstacle"):
         checked["obstacle"] = True
@@ -60,10 +62,10 @@ def checked_edits(records: Sequence[Record]) -> tuple[Record, ...]:
     """One record for each edited plant, in order, holding only what differs from an unedited one."""
     edits: dict[int, dict[str, Any]] = {}
     for record in records:
-        _keys(record, "an edit", ["plant"], ["roll", "deleted", "position", "pin"])
-        plant = _number(record["plant"], "plant", 0, limits.PLANTS, whole=True)
+        check_keys(record, "an edit", ["plant"], ["roll", "deleted", "position", "pin"])
+        plant = checked_number(record["plant"], "plant", 0, limits.PLANTS, whole=True)
         edit = edits.setdefault(plant, {"plant": plant})
-        if _number(record.get("roll", 0), "roll", 0, 2**31, whole=True):
+        if checked_number(record.get("roll", 0), "roll", 0, 2**31, whole=True):
             edit["roll"] = record["roll"]
         if _flag(record, "deleted"):
             edit["deleted"] = True
@@ -102,17 +104,17 @@ def origin_seed(pin: Record) -> int:
     return int(pin.get("origin", pin["seed"]))
 
 
-def checked_strokes(records: Sequence[Record]) -> tuple[Record, ...]:
+def checked_strokes(records: Sequence[Record], thickest: float = 1) -> tuple[Record, ...]:
     strokes = []
     for record in records:
-        _keys(record, "a stroke", ["points", "radius"], ["density"])
+        check_keys(record, "a stroke", ["points", "radius"], ["density"])
         if not isinstance(record["points"], list) or not record["points"]:
             raise SporelingError("a stroke's points must be a list such as [[0, 0, 0], [1, 0, 0]].")
         strokes.append(
             {
                 "points": [_point(point, "each point") for point in record["points"]],
-                "radius": float(_number(record["radius"], "radius", 1e-6, limits.COORDINATE)),
-                "density": float(_number(record.get("density", 0), "density", 0, 1)),
+                "radius": float(checked_number(record["radius"], "radius", 1e-6, limits.COORDINATE)),
+                "density": float(checked_number(record.get("density", 0), "density", 0, thickest)),
             }
         )
     return tuple(strokes)

@@ -3,6 +3,7 @@
 from plants.base import limits
 from plants.graph import settings
 from plants.graph.kinds import setting_group
+from plants.graph.values import SuppliedHeights
 from plants.graph.varying import Varying
 from plants.graph.weights import checked_weights
 from plants.readers import rasters
@@ -253,8 +254,8 @@ class GroundSettings:
 
 
 @setting_group
-class DensitySettings:
-    """What makes plants rarer in some places than in others."""
+class DriftSettings:
+    """Noise that makes plants rarer in some places than in others."""
 
     patchiness: float = settings.share(
         0, "How much noise gathers plants into drifts, with gaps between.", group="Density"
@@ -268,7 +269,13 @@ class DensitySettings:
         unit="m",
         group="Density",
     )
-    mask: str = settings.file(
+
+
+@setting_group
+class MaskSettings:
+    """An image that does the same."""
+
+    mask: str | SuppliedHeights = settings.file(
         rasters.EXTENSIONS, "An image laid over the region. Plants grow where it is bright.", group="Mask"
     )
     mask_channel: str = settings.choice(
@@ -301,6 +308,11 @@ class DensitySettings:
         group="Mask",
         when=_RAW_MASK,
     )
+
+
+@setting_group
+class DensitySettings(DriftSettings, MaskSettings):
+    pass
 
 
 @setting_group

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from plants.base.errors import NodeError, SporelingError
 from plants.geometry import tables
 from plants.geometry.material import Material
 from plants.geometry.tables import Array, Table
 from plants.graph.cache import Memo, Note
 from plants.graph.context import Context
 from plants.graph.document import NodeData
+from plants.graph.evaluator import blamed_on
 from plants.trees import ageing, envelope, losses, thickness
 from plants.trees.foliage import Sprays, place_sprays
 from plants.trees.growth import grow
@@ -117,7 +116,7 @@ def _grow(branch: BranchSettings, context: Context) -> Trees:
     _thicken(trunks, trunks.stems["girth"], branch.pipe_exponent.over(table))
     for level, foliage, own in waiting:
         limbs = level.stems["parent"] if level.parent and level.parent.parent else np.arange(len(level.stems))
-        with _blamed_on(own.node):
+        with blamed_on(own.node):
             level.sprays[own.node.name] = place_sprays(foliage, own, level.stems, limbs, table, room)
     _drop_losses(trunks, np.zeros(0, bool))
     table |= {
@@ -127,17 +126,6 @@ def _grow(branch: BranchSettings, context: Context) -> Trees:
         "lobes": branch.lobes.over(table),
     }
     return Trees(table, trunks, tuple(context.notes))
-
-
-@contextmanager
-def _blamed_on(node: NodeData) -> Iterator[None]:
-    """Gives an error the name of the node that it is about, and not that of the trunk."""
-    try:
-        yield
-    except NodeError:
-        raise
-    except SporelingError as error:
-        raise NodeError(node.name, str(error)) from error
 
 
 def _growers(context: Context, sources: list[NodeData]) -> Iterator[NodeData]:
@@ -164,7 +152,7 @@ def _grow_levels(
         if isinstance(settings, FoliageSettings):
             yield level, settings, own
         elif isinstance(settings, BranchSettings):
-            with _blamed_on(node):
+            with blamed_on(node):
                 starts = limb_starts(settings, own, level.stems, on_trunk=level.parent is None)
                 stems = envelope.clipped(grow(settings, own, starts, is_trunk=False), room, is_trunk=False)
                 bark = Bark.of(settings, own) if settings.own_bark else level.bark

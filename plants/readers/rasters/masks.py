@@ -9,6 +9,7 @@ from plants.geometry.tables import Array
 from plants.readers.rasters import channels, classic, files
 from plants.readers.rasters.bands import Bands, strips
 from plants.readers.rasters.from_raw import RawLayout
+from plants.readers.rasters.heights import Heights
 
 CHANNELS = (*channels.CHANNELS, "classic")
 
@@ -46,6 +47,12 @@ def read_mask(
         return Mask(values, tuple(warnings))
 
     return files.cached(path, ("mask", channel, invert, raw), read)
+
+
+def mask_of(array: Heights, invert: bool) -> Array:
+    """The values of an array that was handed in, whose highest is white."""
+    values = array.values / np.float32(max(array.span[1], 1e-30) if array.span[1] > 1 else 1)
+    return np.asarray(np.fmax(1 - values if invert else values, 0))
 
 
 def _shares(bands: Bands, channel: str, hides: bool, name: str) -> Array:

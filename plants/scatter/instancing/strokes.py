@@ -10,14 +10,17 @@ from plants.scatter.grounds.surface import on_segments
 from plants.scatter.records import Record
 
 
-def stroke_density(strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array]) -> Array:
+def stroke_density(
+    strokes: Sequence[Record], positions: Array, drape: Callable[[Array], Array], before: Array | None = None
+) -> Array:
     """The share of plants that the strokes leave at (n, 3) positions. The outer third of a brush is soft.
 
     `drape` lays points on the ground. A stroke looks only at the plants near it.
     """
     from scipy.spatial import cKDTree
 
-    density, plan = np.ones(len(positions)), cKDTree(positions[:, :2], balanced_tree=False)
+    density = np.ones(len(positions)) if before is None else before.copy()
+    plan = cKDTree(positions[:, :2], balanced_tree=False)
     points = drape(np.concatenate([stroke["points"] for stroke in strokes]))
     ends = np.cumsum([len(stroke["points"]) for stroke in strokes])
     for stroke, stops in zip(strokes, np.split(points, ends[:-1]), strict=True):

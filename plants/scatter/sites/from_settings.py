@@ -9,11 +9,18 @@ import numpy as np
 from plants.base.errors import SporelingError
 from plants.geometry.tables import Array
 from plants.graph.context import Context
+from plants.graph.values import SuppliedHeights
 from plants.readers import rasters
 from plants.scatter import inputs
 from plants.scatter.errors import NoRoomError
 from plants.scatter.grounds.ground import Ground, GroundSurface
-from plants.scatter.settings import ClearanceSettings, DensitySettings, GroundSettings, RegionSettings
+from plants.scatter.settings import (
+    ClearanceSettings,
+    DensitySettings,
+    GroundSettings,
+    MaskSettings,
+    RegionSettings,
+)
 from plants.scatter.sites import density, distances, regions
 from plants.scatter.sites.distances import Distance
 from plants.scatter.sites.habitat import Rule
@@ -57,11 +64,9 @@ def density_rules(
     settings: DensitySettings, region: Region, edge: float, seed: int, warn: Callable[[str], None]
 ) -> list[Rule]:
     """`edge` is the metres from the region's border over which plants thin out."""
-    if not isinstance(settings.mask, str):
-        raise SporelingError("mask takes an image file, not a mesh.")
     rules = []
     if settings.mask:
-        rules.append(_mask_rule(settings, region, warn))
+        rules.append(mask_rule(settings, region, warn))
     if edge:
         rules.append(density.by_edge(region, edge))
     if settings.patchiness:
@@ -69,7 +74,12 @@ def density_rules(
     return rules
 
 
-def _mask_rule(settings: DensitySettings, region: Region, warn: Callable[[str], None]) -> Rule:
+def mask_rule(settings: MaskSettings, region: Region, warn: Callable[[str], None]) -> Rule:
+    if isinstance(settings.mask, SuppliedHeights):
+        values = rasters.masks.mask_of(settings.mask.heights, settings.mask_invert)
+        return density.by_image(values[::-1] if settings.mask_flip else values, region, "array")
+    if not isinstance(settings.mask, str):
+        raise SporelingError("mask takes an image file or an array, not a mesh.")
     path = Path(settings.mask)
     raw = rasters.RawLayout(
         settings.mask_raw_width, settings.mask_raw_type, settings.mask_raw_byte_order, "mask_"

@@ -1,0 +1,114 @@
+"""What the editor, the command line and the API do to levels. Each function returns a new document."""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plants.base.errors import NodeError, SporelingError, quoted
+from plants.editing import seed_edits
+from plants.graph import edits
+from plants.graph.cache import Cache
+from plants.graph.context import Context
+from plants.graph.document import Document
+from plants.graph.evaluator import Evaluator, Progress
+from plants.graph.grounds import top_level
+from plants.graph.scope import Scope
+from plants.levels.assembly import layers_under
+from plants.levels.landscape import Landscape
+from plants.levels.pattern import FIRST_ID
+from plants.nodes.heightmap import Heightmap
+from plants.nodes.level import Level
+from plants.scatter.grounds.surface import Surface
+
+
+def levels(document: Document) -> list[str]:
+    """The Levels that the output shows."""
+    return [node.name for node in top_level(document) if node.declaration.holds_layers and not node.bypassed]
+
+
+def layers(document: Document, level: str) -> list[str]:
+    """Those of a Level, in order."""
+    return [node.name for node in layers_under(document, document.node(level).children)]
+
+
+def landscape(
+    document: Document, level: str, cache: Cache | None = None, progress: Progress | None = None
+) -> Landscape:
+    """A Level's ground, curves and layers, to ask about any place without building a species."""
+    evaluator, node, scope = Evaluator(document, cache, progress), document.node(level), Scope.root(document.seed)
+    return cast(Level, evaluator.resolve(node, scope)).landscape(Context(evaluator, node, scope))
+
+
+def _with_levels_set(document: Document, setting: str, points: Sequence[Sequence[float]]) -> Document:
+    for name in levels(document):
+        document = edits.set_value(document, name, setting, points)
+    return document
+
+
+def only_area(document: Document, area: ArrayLike) -> Document:
+    """A copy that makes only the area (west, south, east, north). It is not for saving."""
+    try:
+        west, south, east, north = np.asarray(area, float).tolist()
+        is_area = west < east and south < north and np.isfinite([west, south, east, north]).all()
+    except (TypeError, ValueError):
+        is_area = False
+    if not is_area:
+        raise SporelingError(
+            f"An area is its least x and y and then its greatest, in metres, such as 0, 0, 64, 64; not {quoted(area)}."
+        )
+    if not levels(document):
+        raise SporelingError("Only a Level can be made an area at a time, and this project has none.")
+    return _with_levels_set(document, "area", [(west, south, 0), (east, north, 0)])
+
+
+def seen_from(document: Document, eye: ArrayLike) -> Document:
+    """A copy in which each layer reaches only its draw distance from a point. It is not for saving."""
+    return _with_levels_set(document, "viewpoint", [np.asarray(eye, float).tolist()])
+
+
+def on_ground(document: Document, level: str, ground: str, surface: Surface | None, is_sized: bool) -> Document:
+    """With a new ground wired in. `surface` is that of a model, and None for a heightmap.
+
+    A heightmap with no size of its own takes the level's. The level takes that of any other ground, and moves to it.
+    """
+    document = edits.connect(document, ground, level, "ground")
+    if surface is not None:
+        low, high = surface.bounds
+    else:
+        heightmap = cast(Heightmap, Evaluator(document).resolve(document.node(ground), Scope.root(0)))
+        try:
+            has_size = is_sized or bool(heightmap.read().pixel_size)
+        except SporelingError:  # it says what to set once it is used
+            return document
+        if not has_size:
+            document = edits.set_value(document, ground, "size", document.node(level).value("size"))
+            return edits.set_value(document, level, "centre", (0, 0, 0))
+        low, high = heightmap.heightfields(())[0].bounds
+    setting = document.node(level).setting("size")
+    document = edits.set_value(document, level, "size", float(np.clip((high - low)[:2].max(), setting.low, setting.high)))
+    return edits.set_value(document, level, "centre", np.append((low + high)[:2] / 2, 0).round(3))
+
+
+def _layer(document: Document, name: str) -> str:
+    if not (node := document.node(name)).declaration.is_layer:
+        raise NodeError(name, f"it is a {node.kind}, and only a Layer's plants can be placed, turned or scaled.")
+    return name
+
+
+def next_plant(document: Document, name: str) -> int:
+    """The id that `place` would give."""
+    taken = (edit["plant"] for edit in document.node(_layer(document, name)).value("edits"))
+    return int(max((plant for plant in taken if plant < FIRST_ID), default=-1) + 1)
+
+
+def place(document: Document, name: str, position: ArrayLike) -> Document:
+    """With one more plant, on the ground under or over a point, whatever the rules."""
+    return seed_edits.move(document, name, next_plant(document, name), position)
+
+
+def pose(document: Document, name: str, plant: int, turn: float | None = None, scale: float | None = None) -> Document:
+    """With one plant turned to so many degrees, or scaled to such a size."""
+    changes = {key: float(value) for key, value in (("turn", turn), ("scale", scale)) if value is not None}
+    return seed_edits.with_edit(document, _layer(document, name), plant, **changes)

@@ -1,0 +1,103 @@
+"""The candidates of a layer: one Poisson-disk pattern that wraps round, repeated over the world.
+
+So spacing holds across every edge by construction. Each cell ranks the pattern's points in an order of its own, and a
+density takes the first so many. That is why nothing repeats, a higher density only adds, and a sparse layer does not
+pay for the points that it leaves out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+
+import numpy as np
+
+from plants.geometry import hashing
+from plants.geometry.tables import Array
+from plants.levels.area import Area
+from plants.scatter.sites import regions
+from plants.scatter.sites.darts import throw_darts
+from plants.scatter.sites.space import Space
+from plants.scatter.sites.table import Candidates
+
+_INDEX_BITS, _CELL_BITS = 10, 21  # of an id, which is then exact in any JSON reader
+POINTS = 2**_INDEX_BITS
+_SIDE = 40.0  # separations. So many points fill nine tenths of the room that random ones ever can
+_MARGIN = 1.004  # of the separation, for positions that are rounded to float32
+FINEST = 0.05  # metres: the separation of a layer that asks for less
+FIRST_ID = 2**40  # lower ones are for plants placed by hand
+_PER_TILE = 30_000  # candidates, about
+_WIDEST_TILE = 256.0  # metres, unless one cell is wider
+
+
+@cache
+def unit_pattern() -> Array:
+    """(2, POINTS) places in a square of side 1. Saved levels depend on every one of them."""
+
+    def darts() -> Iterator[Candidates]:
+        for batch in count():
+            places = hashing.uniform("pattern", batch, np.arange(3 * 8192)).reshape(-1, 3) * (_SIDE, _SIDE, 0)
+            yield Candidates(places, places, places[:, 2])
+
+    space = Space(regions.rectangle(np.full(3, _SIDE / 2), (_SIDE, _SIDE), tiles=True), level=True)
+    found = throw_darts(darts(), space, POINTS, _MARGIN, 2000, np.zeros((0, 3)), lambda _: None)
+    assert len(found) == POINTS
+    return np.ascontiguousarray(found.position[:, :2].T / _SIDE)
+
+
+def capacity(separation: float) -> float:
+    """The most plants a square metre."""
+    return float(POINTS / (_SIDE * max(separation, FINEST)) ** 2)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A tile is a square of cells that is worked at once. Which plants there are does not depend on its size."""
+
+    key: int
+    cell: float  # metres
+    origin: tuple[float, float]
+    cells: int  # along a tile
+
+    @staticmethod
+    def of(key: int, separation: float, density: float, centre: Array) -> Pattern:
+        cell = _SIDE * max(separation, FINEST)
+        x, y = (centre[:2] + hashing.uniform(key, "origin", np.arange(2)) * cell).tolist()
+        side = min(np.sqrt(_PER_TILE / max(density, 1 / cell**2)), _WIDEST_TILE)
+        return Pattern(key, cell, (x, y), 2 ** max(round(np.log2(side / cell)), 0))
+
+    @property
+    def capacity(self) -> float:
+        return float(POINTS / self.cell**2)
+
+    def tiles_of(self, ids: Array) -> Array:
+        """The (n, 2) tiles that candidates come from."""
+        cells = np.column_stack([ids >> _INDEX_BITS + _CELL_BITS, ids >> _INDEX_BITS & 2**_CELL_BITS - 1])
+        return np.asarray((cells - 2 ** (_CELL_BITS - 1)) // self.cells)
+
+    def tiles(self, area: Area) -> list[tuple[int, int]]:
+        """Those whose plants may lie in it, once their positions are rounded."""
+        return list(area.widened(1e-3).squares(self.cell * self.cells, self.origin)) if area.size else []
+
+    def area_of(self, tile: tuple[int, int]) -> Area:
+        side = self.cell * self.cells
+        west, south = (start + number * side for start, number in zip(self.origin, tile, strict=True))
+        return Area(west, south, west + side, south + side).widened(1e-3)
+
+    def candidates(self, tile: tuple[int, int], density: float) -> tuple[Array, Array, Array, Array]:
+        """The int64 ids, x and y of those that any density up to this would take, and the density that each needs."""
+        steps = np.arange(self.cells)
+        columns, rows = np.tile(steps + tile[0] * self.cells, self.cells), np.repeat(steps, self.cells)
+        rows = rows + tile[1] * self.cells
+        cells = (columns + 2 ** (_CELL_BITS - 1) << _CELL_BITS | rows + 2 ** (_CELL_BITS - 1)) << _INDEX_BITS
+        draws = hashing.hashed(self.key, cells).astype("<u8").view("<u2").reshape(-1, 4).astype(np.int32)
+        ranks = np.arange(min(int(np.ceil(density * self.cell**2)), POINTS), dtype=np.int32)
+        index = ((draws[:, :1] | 1) * ranks + draws[:, 1:2]) & (POINTS - 1)
+        needs = (ranks + (draws[:, 2:3] + 0.5) / 2**16) / self.cell**2
+        x, y = (
+            (own.take(index) + numbers[:, None]) * self.cell + start
+            for own, numbers, start in zip(unit_pattern(), (columns, rows), self.origin, strict=True)
+        )
+        return (cells[:, None] | index).reshape(-1), x.reshape(-1), y.reshape(-1), needs.reshape(-1)
