@@ -37,7 +37,11 @@ def landscape(
     document: Document, level: str, cache: Cache | None = None, progress: Progress | None = None
 ) -> Landscape:
     """A Level's ground, curves and layers, to ask about any place without building a species."""
-    evaluator, node, scope = Evaluator(document, cache, progress), document.node(level), Scope.root(document.seed)
+    evaluator, node, scope = (
+        Evaluator(document, cache, progress),
+        document.node(level),
+        Scope.root(document.seed),
+    )
     return cast(Level, evaluator.resolve(node, scope)).landscape(Context(evaluator, node, scope))
 
 
@@ -68,7 +72,9 @@ def seen_from(document: Document, eye: ArrayLike) -> Document:
     return _with_levels_set(document, "viewpoint", [np.asarray(eye, float).tolist()])
 
 
-def on_ground(document: Document, level: str, ground: str, surface: Surface | None, is_sized: bool) -> Document:
+def on_ground(
+    document: Document, level: str, ground: str, surface: Surface | None, is_sized: bool
+) -> Document:
     """With a new ground wired in. `surface` is that of a model, and None for a heightmap.
 
     A heightmap with no size of its own takes the level's. The level takes that of any other ground, and moves to it.
@@ -87,13 +93,17 @@ def on_ground(document: Document, level: str, ground: str, surface: Surface | No
             return edits.set_value(document, level, "centre", (0, 0, 0))
         low, high = heightmap.heightfields(())[0].bounds
     setting = document.node(level).setting("size")
-    document = edits.set_value(document, level, "size", float(np.clip((high - low)[:2].max(), setting.low, setting.high)))
+    document = edits.set_value(
+        document, level, "size", float(np.clip((high - low)[:2].max(), setting.low, setting.high))
+    )
     return edits.set_value(document, level, "centre", np.append((low + high)[:2] / 2, 0).round(3))
 
 
 def _layer(document: Document, name: str) -> str:
     if not (node := document.node(name)).declaration.is_layer:
-        raise NodeError(name, f"it is a {node.kind}, and only a Layer's plants can be placed, turned or scaled.")
+        raise NodeError(
+            name, f"it is a {node.kind}, and only a Layer's plants can be placed, turned or scaled."
+        )
     return name
 
 
@@ -108,7 +118,9 @@ def place(document: Document, name: str, position: ArrayLike) -> Document:
     return seed_edits.move(document, name, next_plant(document, name), position)
 
 
-def pose(document: Document, name: str, plant: int, turn: float | None = None, scale: float | None = None) -> Document:
+def pose(
+    document: Document, name: str, plant: int, turn: float | None = None, scale: float | None = None
+) -> Document:
     """With one plant turned to so many degrees, or scaled to such a size."""
     changes = {key: float(value) for key, value in (("turn", turn), ("scale", scale)) if value is not None}
     return seed_edits.with_edit(document, _layer(document, name), plant, **changes)

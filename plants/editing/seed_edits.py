@@ -122,7 +122,9 @@ def unpin(document: Document, name: str, plant: int) -> Document:
 
 def restore(document: Document, name: str, plant: int) -> Document:
     """With every edit to one plant undone."""
-    return with_edit(document, name, plant, **{key: None for key in edit_of(document, name, plant) if key != "plant"})
+    return with_edit(
+        document, name, plant, **{key: None for key in edit_of(document, name, plant) if key != "plant"}
+    )
 
 
 def _cleared(document: Document, name: str | None, setting: str) -> Document:
