@@ -70,7 +70,12 @@ def _named(node: NodeData) -> list[tuple[str, str]]:
 
 
 def _above(node: NodeData, sources: tuple[str, ...]) -> NodeData:
-    """Where it moves the patch to is no part of the plant."""
+    """Where it moves the patch to is no part of the plant, and nor is a level's ground."""
+    if node.declaration.holds_layers:
+        held = {
+            name: replace(s, default=node.value(name)) for name, s in node.settings.items() if s.is_numeric
+        }
+        return NodeData(node.name, "Merge", node.salt, inputs={"inputs": sources}, controls=held)
     places = [name for name, s in node.settings.items() if s.type == "vector" and s.unit == "m"]
     dropped = places if node.declaration.relocates else ()
     return replace(

@@ -108,6 +108,15 @@ def test_the_scopes_season_drives_the_source_unless_it_is_overridden():
     assert sizes(held.set("Post.season", None), **late)[:, 0] == pytest.approx(0.9)
 
 
+def test_a_level_drives_its_species_and_as_a_source_gives_one_of_its_plants():
+    level = using(post()).add("Layer", density=0.2).add("Level", size=10, season=0.8)
+    level = level.connect("Post", "Layer").connect("Layer", "Level")
+    (pool,) = plants.generate(level)._build.geometry.pools
+    low, high = plant_bounds(pool.prototypes, pool.variants)
+    assert pool.species == "Post" and (high - low)[:, 0] == pytest.approx(0.8)
+    assert len(built(using(level)).geometry.faces) == 6 * 6
+
+
 def test_one_source_is_built_once_and_an_unrelated_edit_builds_nothing(file, monkeypatch):
     runs, box = [], plants.graph.kinds.KINDS["Box"]
     monkeypatch.setattr(box, "run", lambda self, context, run=box.run: runs.append(1) or run(self, context))
