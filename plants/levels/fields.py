@@ -10,6 +10,8 @@ from plants.levels.area import Area
 from plants.levels.ground import LevelGround
 
 _STEPS = 4  # cells in a radius
+_OFFSETS = np.arange(-_STEPS, _STEPS + 1)
+_DISC = vectors.smoothstep(1.15, 0.45, np.hypot(*np.meshgrid(_OFFSETS, _OFFSETS)) / _STEPS)
 _HOLLOW_RADIUS = 10.0  # metres
 _DEEP = 0.035  # of that: how far a hollow lies under the ground round it
 
@@ -19,16 +21,6 @@ def _lattice(plan: Array, cell: float, margin: int) -> tuple[Array, Array]:
     low, high = (np.array([end(plan[:, 0]), end(plan[:, 1])], float) for end in (np.min, np.max))
     first = np.floor(low / cell).astype(np.int64) - margin
     return first, np.floor(high / cell).astype(np.int64) + 2 + margin - first
-
-
-def _blurred(grid: Array) -> Array:
-    """Each cell's sum over a soft disc. The rim of the result is not to be used."""
-    from scipy import ndimage
-
-    steps = np.arange(-_STEPS, _STEPS + 1) / _STEPS
-    return np.asarray(
-        ndimage.correlate(grid, vectors.smoothstep(1.15, 0.45, np.hypot(*np.meshgrid(steps, steps))))
-    )
 
 
 def _sampled(grid: Array, first: Array, cell: float, plan: Array) -> Array:
@@ -54,15 +46,21 @@ def nearness(plan: Array, radius: float, plants_in: Callable[[Area], Array]) -> 
     plants = plants_in(Area(*((first - 0.5) * cell).tolist(), *((first + shape - 0.5) * cell).tolist()))
     if not len(plants):
         return np.zeros(len(plan))
+    # Each plant stamps a disc, on a grid with room for those at its rim.
     columns, rows = (
         (np.rint(plants[:, :2].astype(float) / cell).astype(np.int64) - first).clip(0, shape - 1).T
     )
-    counts = np.bincount(columns * shape[1] + rows, minlength=shape.prod()).reshape(shape)
-    return _sampled(_blurred(counts.astype(float)), first, cell, plan)
+    first, shape = first - _STEPS, shape + 2 * _STEPS
+    across, up = np.nonzero(_DISC)
+    cells = (columns * shape[1] + rows)[:, None] + (across * shape[1] + up)
+    grid = np.bincount(cells.reshape(-1), np.tile(_DISC[across, up], len(plants)), shape.prod())
+    return _sampled(grid.reshape(shape), first, cell, plan)
 
 
 def hollowness(plan: Array, ground: LevelGround) -> Array:
     """0 on a knoll, a half on even ground however steep, and 1 in a hollow."""
+    from scipy import ndimage
+
     if ground.extent is None or not len(plan):
         return np.full(len(plan), 0.5)
     cell = _HOLLOW_RADIUS / _STEPS
@@ -70,5 +68,5 @@ def hollowness(plan: Array, ground: LevelGround) -> Array:
     places = np.stack(np.meshgrid(*map(np.arange, shape), indexing="ij"), axis=2).reshape(-1, 2)
     heights = ground.drop((places + first) * cell)[0].reshape(shape)
     # Beside a rim or a hole nothing is known, and it counts as even.
-    depths = np.nan_to_num(_blurred(heights) / _blurred(np.ones((1, 1))) - heights)
+    depths = np.nan_to_num(ndimage.correlate(heights, _DISC / _DISC.sum()) - heights)
     return vectors.smoothstep(-1, 1, _sampled(depths, first, cell, plan) / (_DEEP * _HOLLOW_RADIUS))

@@ -22,7 +22,7 @@ BESIDE = 4.0  # metres from a path's edge, within which a place is beside it
 BROAD = 1.7  # of a canopy: the radius over which a stand's edge is found
 _SLOPE_EDGE = 4.0  # degrees, over which plants thin out inside a limit
 _NOISE_SPREAD = 0.334  # the standard deviation of the drifts' noise
-_DRIFT_EDGE = 0.1  # of that noise
+_DRIFT_EDGE = 0.14  # of that noise
 LIKINGS = {
     "shade": "likes_shade",
     "edge": "likes_edges",

@@ -65,27 +65,27 @@ class LayerPlan:
             [p for p, edit in self.edits.items() if "deleted" in edit or "position" in edit], np.int64
         )
 
-    @cached_property
-    def _moved(self) -> Mapping[tuple[int, int], list[Record]]:
-        found: dict[tuple[int, int], list[Record]] = {}
-        side = self.pattern.cell * self.pattern.cells
-        for edit in self.settings.edits:
-            if "position" in edit and "deleted" not in edit:
-                column, row = np.floor((np.array(edit["position"][:2]) - self.pattern.origin) / side).tolist()
-                found.setdefault((int(column), int(row)), []).append(edit)
+    def _by_tile(self, edits: Sequence[Record], plan: Array) -> Mapping[tuple[int, ...], list[Record]]:
+        found: dict[tuple[int, ...], list[Record]] = {}
+        for edit, tile in zip(edits, self.pattern.tiles_at(plan.reshape(-1, 2)).tolist(), strict=True):
+            found.setdefault(tuple(tile), []).append(edit)
         return found
 
+    @cached_property
+    def _destinations(self) -> Mapping[tuple[int, ...], list[Record]]:
+        moved = [edit for edit in self.settings.edits if "position" in edit and "deleted" not in edit]
+        return self._by_tile(moved, np.array([edit["position"][:2] for edit in moved]))
+
+    @cached_property
+    def _origins(self) -> Mapping[tuple[int, ...], list[Record]]:
+        return self._by_tile(self.settings.edits, self.pattern.places(np.array(list(self.edits), np.int64)))
+
     def moved_into(self, tile: tuple[int, int]) -> list[Record]:
-        return self._moved.get(tile, [])
+        return self._destinations.get(tile, [])
 
     def edits_in(self, tile: tuple[int, int]) -> list[Record]:
         """Those of the plants that come from it, or stand in it."""
-        own = (self.pattern.tiles_of(self._edited) == tile).all(axis=1)
-        return [self.edits[plant] for plant in self._edited[own].tolist()] + self.moved_into(tile)
-
-    @cached_property
-    def _edited(self) -> Array:
-        return np.array(list(self.edits), np.int64)
+        return self._origins.get(tile, []) + self.moved_into(tile)
 
     @cached_property
     def _stroke_boxes(self) -> Array:

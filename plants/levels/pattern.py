@@ -24,12 +24,13 @@ from plants.scatter.sites.table import Candidates
 
 _INDEX_BITS, _CELL_BITS = 10, 21  # of an id, which is then exact in any JSON reader
 POINTS = 2**_INDEX_BITS
+_MIDDLE = 2 ** (_CELL_BITS - 1)  # the number of the cell at the level's centre
 _SIDE = 40.0  # separations. So many points fill nine tenths of the room that random ones ever can
 _MARGIN = 1.004  # of the separation, for positions that are rounded to float32
 FINEST = 0.05  # metres: the separation of a layer that asks for less
 FIRST_ID = 2**40  # lower ones are for plants placed by hand
 _PER_TILE = 30_000  # candidates, about
-_WIDEST_TILE = 256.0  # metres, unless one cell is wider
+_WIDEST_TILE = 220.0  # metres, about
 
 
 @cache
@@ -54,50 +55,57 @@ def capacity(separation: float) -> float:
 
 @dataclass(frozen=True)
 class Pattern:
-    """A tile is a square of cells that is worked at once. Which plants there are does not depend on its size."""
+    """A tile is a square that is worked at once: some cells, or a part of one. Its size changes no plant."""
 
     key: int
     cell: float  # metres
     origin: tuple[float, float]
-    cells: int  # along a tile
+    side: float  # metres, of a tile: the cell's times a power of two
 
     @staticmethod
     def of(key: int, separation: float, density: float, centre: Array) -> Pattern:
         cell = _SIDE * max(separation, FINEST)
         x, y = (centre[:2] + hashing.uniform(key, "origin", np.arange(2)) * cell).tolist()
         side = min(np.sqrt(_PER_TILE / max(density, 1 / cell**2)), _WIDEST_TILE)
-        return Pattern(key, cell, (x, y), 2 ** max(round(np.log2(side / cell)), 0))
+        return Pattern(key, cell, (x, y), cell * 2.0 ** round(np.log2(side / cell)))
 
     @property
     def capacity(self) -> float:
         return float(POINTS / self.cell**2)
 
-    def tiles_of(self, ids: Array) -> Array:
-        """The (n, 2) tiles that candidates come from."""
-        cells = np.column_stack([ids >> _INDEX_BITS + _CELL_BITS, ids >> _INDEX_BITS & 2**_CELL_BITS - 1])
-        return np.asarray((cells - 2 ** (_CELL_BITS - 1)) // self.cells)
-
     def tiles(self, area: Area) -> list[tuple[int, int]]:
         """Those whose plants may lie in it, once their positions are rounded."""
-        return list(area.widened(1e-3).squares(self.cell * self.cells, self.origin)) if area.size else []
+        return list(area.widened(1e-3).squares(self.side, self.origin)) if area.size else []
+
+    def tiles_at(self, plan: Array) -> Array:
+        """The (n, 2) tiles that hold (n, 2) places."""
+        return np.asarray(np.floor((plan - self.origin) / self.side).astype(np.int64))
 
     def area_of(self, tile: tuple[int, int]) -> Area:
-        side = self.cell * self.cells
-        west, south = (start + number * side for start, number in zip(self.origin, tile, strict=True))
-        return Area(west, south, west + side, south + side).widened(1e-3)
+        west, south = (start + number * self.side for start, number in zip(self.origin, tile, strict=True))
+        return Area(west, south, west + self.side, south + self.side).widened(1e-3)
 
-    def candidates(self, tile: tuple[int, int], density: float) -> tuple[Array, Array, Array, Array]:
-        """The int64 ids, x and y of those that any density up to this would take, and the density that each needs."""
-        steps = np.arange(self.cells)
-        columns, rows = np.tile(steps + tile[0] * self.cells, self.cells), np.repeat(steps, self.cells)
-        rows = rows + tile[1] * self.cells
-        cells = (columns + 2 ** (_CELL_BITS - 1) << _CELL_BITS | rows + 2 ** (_CELL_BITS - 1)) << _INDEX_BITS
+    def places(self, ids: Array) -> Array:
+        """The (n, 2) places of candidates."""
+        cells = np.column_stack([ids >> _INDEX_BITS + _CELL_BITS, ids >> _INDEX_BITS & 2**_CELL_BITS - 1])
+        return np.asarray((unit_pattern().T[ids % POINTS] + (cells - _MIDDLE)) * self.cell + self.origin)
+
+    def candidates(self, tile: tuple[int, int], density: float) -> tuple[Array, Array, Array]:
+        """The int64 ids and (n, 2) places of those that this density takes, and the density that each needs."""
+        share = self.side / self.cell
+        steps = np.arange(max(round(share), 1))
+        columns = np.tile(steps + int(np.floor(tile[0] * share)), len(steps))
+        rows = np.repeat(steps + int(np.floor(tile[1] * share)), len(steps))
+        cells = (columns + _MIDDLE << _CELL_BITS | rows + _MIDDLE) << _INDEX_BITS
         draws = hashing.hashed(self.key, cells).astype("<u8").view("<u2").reshape(-1, 4).astype(np.int32)
         ranks = np.arange(min(int(np.ceil(density * self.cell**2)), POINTS), dtype=np.int32)
         index = ((draws[:, :1] | 1) * ranks + draws[:, 1:2]) & (POINTS - 1)
-        needs = (ranks + (draws[:, 2:3] + 0.5) / 2**16) / self.cell**2
-        x, y = (
-            (own.take(index) + numbers[:, None]) * self.cell + start
-            for own, numbers, start in zip(unit_pattern(), (columns, rows), self.origin, strict=True)
-        )
-        return (cells[:, None] | index).reshape(-1), x.reshape(-1), y.reshape(-1), needs.reshape(-1)
+        needs = ((ranks + (draws[:, 2:3] + 0.5) / 2**16) / self.cell**2).reshape(-1)
+        plan = np.empty((*index.shape, 2))
+        for axis, numbers in enumerate((columns, rows)):
+            plan[..., axis] = (unit_pattern()[axis].take(index) + numbers[:, None]) * self.cell + self.origin[
+                axis
+            ]
+        plan, kept = plan.reshape(-1, 2), needs < density
+        kept = np.flatnonzero(kept if share >= 1 else kept & (self.tiles_at(plan) == tile).all(axis=1))
+        return (cells[:, None] | index).take(kept), plan.take(kept, axis=0), needs.take(kept)

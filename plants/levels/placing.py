@@ -28,13 +28,9 @@ def place_tile(layer: LayerPlan, landscape: Landscape, tile: tuple[int, int]) ->
     area = layer.pattern.area_of(tile)
     thickest = max((stroke["density"] * layer.painted for stroke in layer.strokes_in(area)), default=0)
     most = max(layer.most * layer.settings.coverage, thickest)
-    ids, x, y, needs = layer.pattern.candidates(tile, most)
-    rows = np.flatnonzero(needs < most)
-    plan = np.empty((len(rows), 2), landscape.precision)
-    plan[:, 0], plan[:, 1] = x.take(rows), y.take(rows)
-    places, share, _ = suited(
-        layer, landscape, _habitat(layer, landscape, ids.take(rows), plan, area), needs.take(rows)
-    )
+    ids, plan, needs = layer.pattern.candidates(tile, most)
+    places = _habitat(layer, landscape, ids, plan.astype(landscape.precision), area)
+    places, share, _ = suited(layer, landscape, places, needs)
     kept = _have_room(layer, landscape, places["_plan"], area)
     if len(layer.gone):
         kept &= ~np.isin(places["_id"], layer.gone)

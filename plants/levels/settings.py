@@ -78,7 +78,7 @@ class LayerSettings:
     likes_paths: float = _liking("beside paths")
     likes_neighbour: float = _liking("near its neighbour")
     neighbour: str = s.text("", "An earlier layer.", check=checked_node_name, group="Likes")
-    neighbour_distance: float = _metres(3, "How far counts as near it.", "Likes", 15, 100, 0.1)
+    neighbour_distance: float = _metres(3, "How far counts as near it.", "Likes", 15, 100, 1)
 
     coverage: float = s.share(1, "At 0 it grows only where you paint it.", group="Drifts")
     patchiness: float = s.share(

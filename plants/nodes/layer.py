@@ -52,4 +52,4 @@ class Layer(AllLayerSettings, Node):
             names = [layer.name for layer in assembly.layers_under(document, level.children)]
             if node.name in names:
                 return tuple(names[: names.index(node.name)])
-        return ()
+        return None
