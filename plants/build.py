@@ -9,13 +9,15 @@ import numpy as np
 from plants.base.detail import COLLISION
 from plants.geometry.model import Geometry
 from plants.geometry.schema import HAS_COLLIDER
+from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.recipes import Recipes
 from plants.scene.bake import bake
 from plants.scene.cells import AtlasPlan
-from plants.scene.material_table import MaterialTable
+from plants.scene.material_table import MaterialTable, is_level
+from plants.scene.reuse import Reuse
 from plants.scene.scene import Scene
 
 
@@ -40,8 +42,14 @@ class Build:
         self.notes: tuple[Note, ...] = result.notes
         # All levels share their atlases, so a hero's also hold the smaller tiles of the usual levels.
         self._usual = self.evaluator.evaluate(node).geometry if finest else self.geometry
-        self._materials = MaterialTable(self._usual, self.plan, self.geometry if finest else None)
-        self.scene: Scene = bake(self.geometry, self._materials)
+        shelves = (self.evaluator.cache.lasting, self.evaluator.cache)
+        self._plants, self._ground = (
+            Reuse(shelf.geometry if is_level(self.geometry) else None) for shelf in shelves
+        )
+        self._materials = MaterialTable(
+            self._usual, self.plan, self.geometry if finest else None, self._plants
+        )
+        self.scene: Scene = self._baked(self.geometry, None)
         self._levels = [] if finest else [self.scene]
 
     def edited(self, document: Document) -> Build:
@@ -56,19 +64,22 @@ class Build:
         if detail <= self.finest:
             return self.scene
         if not self._levels:
-            self._levels.append(bake(self._usual, self._materials, self.scene.origin))
+            self._levels.append(self._baked(self._usual, self.scene.origin))
         while (number := len(self._levels)) <= detail:
             from plants.scene.levels import OWN_LEVELS, next_level
 
             own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
             baked = (
-                bake(own, self._materials, self.scene.origin)
+                self._baked(own, self.scene.origin)
                 if own is not None and self._materials.covers(own)
                 else None
             )
             report = partial(self.report, f"Level of detail {number}")
-            self._levels.append(next_level(self._levels, baked, report))
+            self._levels.append(next_level(self._levels, baked, report, self._plants, self._ground))
         return self._levels[detail]
+
+    def _baked(self, geometry: Geometry, origin: Array | None) -> Scene:
+        return bake(geometry, self._materials, origin, self._plants, self._ground)
 
     def collision_meshes(self) -> Geometry:
         """The result once more, with its plants' own colliders among its faces; empty if none has one."""
@@ -82,10 +93,14 @@ class Build:
         from plants.render.cards import crossed_cards
 
         self.report("Baking cards", 0.0)
-        return crossed_cards(scene or self.scene, self.plan, full)
+        scene = scene or self.scene
+        make = partial(crossed_cards, scene, self.plan, full)
+        return self._plants.pictured(make, scene, [full] if full else [], "cards", self.plan)
 
     def impostors(self, scene: Scene | None = None, apart: bool = False) -> Scene:
         """One of its scenes, by default the first, with each plant replaced by an impostor."""
         from plants.render.impostors import impostors
 
-        return impostors(scene or self.scene, self.plan, partial(self.report, "Baking impostors"), apart)
+        scene = scene or self.scene
+        make = partial(impostors, scene, self.plan, partial(self.report, "Baking impostors"), apart)
+        return self._plants.pictured(make, scene, [], "impostors", self.plan, apart)

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from plants.geometry.hashing import digest
 from plants.geometry.material import Material
 from plants.geometry.precision import stored_positions
-from plants.geometry.tables import Array, Table, offsets_of, rows, runs, table_bytes
+from plants.geometry.tables import Array, Table, offsets_of, rows, runs, stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,13 @@ class Pool:
     source: str = ""  # the name of the node that scattered them
     missing: int = 0  # how many more plants were asked for than would fit
     draw_distance: float = 0.0  # metres beyond which they need not be drawn; 0 is any
+    # Of a level's plants, wherever they are: what is baked for one area must serve all. Otherwise 0.
+    level_scale: float = 0.0
+
+    @property
+    def mean_scale(self) -> float:
+        scales = self.placements["scale"]
+        return self.level_scale or (float(np.mean(scales)) if len(scales) else 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,9 +145,18 @@ class Geometry:
 
     @cached_property
     def nbytes(self) -> int:
-        pools = sum(p.prototypes.nbytes + table_bytes(p.placements) for p in self.pools)
-        textures = sum(material.texture.pixels.nbytes for material in self.materials if material.texture)
-        return pools + textures + sum(column.nbytes for column in self._columns())
+        return sum(array.nbytes for array in self.arrays())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of its own columns, without its materials and pools."""
+        names = [list(table) for table in (self.points, self.face_data, self.corner_data, self.sockets)]
+        return digest(names, *self._columns())
+
+    def arrays(self) -> list[Array]:
+        """All that it holds in memory, with its pools and textures."""
+        pools = [a for p in self.pools for a in (*p.prototypes.arrays(), *stored(p.placements).values())]
+        return [*self._columns(), *pools, *(m.texture.pixels for m in self.materials if m.texture)]
 
     def with_points(self, **columns: Array) -> Geometry:
         return replace(self, points={**self.points, **columns})

@@ -17,9 +17,9 @@ def rows(table: Table) -> int:
     return len(next(iter(table.values()))) if table else 0
 
 
-def table_bytes(table: Table) -> int:
+def stored(table: Table) -> Table:
     """A table that works some columns out as they are asked for says itself what it holds."""
-    return int(table.nbytes if hasattr(table, "nbytes") else sum(column.nbytes for column in table.values()))
+    return getattr(table, "stored", table)
 
 
 def take(table: Table, index: Array) -> dict[str, Array]:

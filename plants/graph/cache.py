@@ -1,6 +1,6 @@
 """Results kept by recipe, with the least recently used dropped first."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from threading import Lock
@@ -31,7 +31,7 @@ class Memo:
 
     def get(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
         if key not in self._values:
-            self._values[key] = make()
+            self._values.setdefault(key, make())  # of two threads, the first wins
         return cast(_Value, self._values[key])
 
     def __getitem__(self, key: Hashable) -> Any:
@@ -46,14 +46,15 @@ class Result:
     memo: Memo = field(default_factory=Memo, init=False, compare=False)  # what others derive from it
 
 
-class Cache:
-    """Safe to share between threads."""
+class Shelf:
+    """Results within a budget of bytes, in which an array counts once however many hold it. Threads may share it."""
 
-    def __init__(self, budget: int = 128 * 2**20) -> None:
-        self._budget = budget
+    def __init__(self, budget: int, largest: int) -> None:
+        self._budget, self._largest = budget, largest
         self._results: OrderedDict[str, Result] = OrderedDict()
-        self._bytes = 0
+        self._holders: Counter[int] = Counter()  # by the identity of each array
         self._lock = Lock()
+        self.nbytes = 0
 
     def get(self, key: str) -> Result | None:
         with self._lock:
@@ -61,12 +62,42 @@ class Cache:
                 self._results.move_to_end(key)
             return self._results.get(key)
 
-    def put(self, key: str, result: Result) -> None:
+    def put(self, key: str, result: Result) -> Result:
+        """The result to use, which is another thread's if that came first."""
+        sizes = _sizes(result)
         with self._lock:
+            if key in self._results:
+                return self._results[key]
+            added = sum(size for array, size in sizes.items() if array not in self._holders)
             # One huge result would push out all the small ones that are edited round it.
-            if key in self._results or result.geometry.nbytes > self._budget // 4:
-                return
-            self._results[key] = result
-            self._bytes += result.geometry.nbytes + _OVERHEAD
-            while self._bytes > self._budget:
-                self._bytes -= self._results.popitem(last=False)[1].geometry.nbytes + _OVERHEAD
+            if added <= self._largest:
+                self._results[key] = result
+                self._holders.update(sizes.keys())
+                self.nbytes += added + _OVERHEAD
+            while self.nbytes > self._budget:
+                self._drop_oldest()
+        return result
+
+    def geometry(self, key: str, make: Callable[[], Geometry]) -> Geometry:
+        """What it has under the key, or else what is made for it."""
+        return (self.get(key) or self.put(key, Result(make()))).geometry
+
+    def _drop_oldest(self) -> None:
+        self.nbytes -= _OVERHEAD
+        for array, size in _sizes(self._results.popitem(last=False)[1]).items():
+            self._holders[array] -= 1
+            if not self._holders[array]:
+                del self._holders[array]
+                self.nbytes -= size
+
+
+def _sizes(result: Result) -> dict[int, int]:
+    return {id(array): array.nbytes for array in result.geometry.arrays()}
+
+
+class Cache(Shelf):
+    """What a level needs for every area is `lasting`: there, no flood of tiles and placements can push it out."""
+
+    def __init__(self, budget: int = 128 * 2**20) -> None:
+        super().__init__(budget, budget // 4)
+        self.lasting = Shelf(2 * budget, budget)

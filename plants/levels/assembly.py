@@ -13,6 +13,7 @@ from plants.geometry.combine import without_faces
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.precision import is_far
 from plants.geometry.tables import Array, Table
+from plants.graph.cache import Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import blamed_on
@@ -140,6 +141,7 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
             shared=True,
             source=context.node.name,
             draw_distance=layer.draw_distance,
+            level_scale=layer.usual_scale,
         )
         for source, found in zip(sources, pieces, strict=True)
     )
@@ -157,9 +159,11 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
 def _prototypes(source: NodeData, context: Context, count: int, season: float) -> Geometry:
     """The same object for as long as the cache holds the species, so that what is baked from it can be kept."""
     ids = hashing.hashed("variant", context.scope.ids, np.arange(count))
-    result = context.result(source, Scope.of(ids, context.scope.detail, season=np.full(count, season)))
-
-    def alone() -> Geometry:
-        return without_faces(replace(context.realise(result.geometry), pools=()), "backdrop")
-
-    return result.memo.get("prototypes", alone)
+    scope = Scope.of(ids, context.scope.detail, season=np.full(count, season))
+    shelf, key = context.evaluator.cache.lasting, context.evaluator.recipes[source.name].whole + scope.key
+    if (kept := shelf.get(key)) is None:
+        result = context.evaluator.result(source.name, scope)
+        alone = without_faces(replace(context.realise(result.geometry), pools=()), "backdrop")
+        kept = shelf.put(key, Result(alone, result.notes))
+    context.notes.extend(kept.notes)
+    return kept.geometry

@@ -11,7 +11,11 @@ from plants.levels.area import Area
 def cropped(geometry: Geometry, area: Area) -> Geometry:
     """With the plants that stand in it, and the faces whose middles lie in it."""
     pools = tuple(
-        replace(pool, placements=tables.take(pool.placements, area.holds(pool.placements["position"])))
+        replace(
+            pool,
+            placements=tables.take(pool.placements, area.holds(pool.placements["position"])),
+            level_scale=pool.mean_scale,
+        )
         for pool in geometry.pools
     )
     if len(geometry.faces):

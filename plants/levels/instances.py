@@ -76,7 +76,3 @@ class Instances(Mapping[str, Array]):
     @property
     def quaternions(self) -> Array:
         return pose_quaternions(self.stored["pose"])
-
-    @property
-    def nbytes(self) -> int:
-        return sum(column.nbytes for column in self.stored.values())

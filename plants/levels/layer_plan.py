@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from plants.base.errors import SporelingError, unknown
 from plants.geometry import hashing
-from plants.geometry.tables import Array
+from plants.geometry.tables import Array, Table
 from plants.graph import wire_keys
 from plants.graph.context import Context
 from plants.graph.document import NodeData
@@ -45,6 +45,7 @@ class LayerPlan:
     weights: Array
     mask: Callable[[Array], Array] | None
     neighbour: LayerPlan | None
+    usual_scale: float
 
     @property
     def canopy(self) -> float:
@@ -141,6 +142,7 @@ def plan_layer(
         weights_of(own.weights, document, node) if salts else np.zeros(0),
         mask_rule(own, region, context.warn).density if own.mask else None,
         _neighbour(own, context, earlier, "near" in reads),
+        max(round(float(own.scale.over(_trials()).mean()), 2), 0.01),
     )
 
 
@@ -151,11 +153,17 @@ def _density_bound(own: AllLayerSettings, context: Context) -> tuple[float, bool
         return float(stored.high), True
     if "density" not in context.evaluator.recipes[context.node.name].varying:
         return float(own.density.per_plant()[0]), True
+    return float(own.density.over(_trials()).max()), False
+
+
+@cache
+def _trials() -> Table:
+    """The attributes of all sorts of places."""
     trials = np.arange(256)
     table = {name: hashing.uniform(name, trials).round(1) for name in (*LIKINGS, "clearing")}
     table |= {"id": hashing.hashed(trials), "slope": hashing.uniform("slope", trials) * 60}
     table["position"] = hashing.signed("position", trials[:, None], np.arange(3)) * 100
-    return float(own.density.over(table).max()), False
+    return table
 
 
 def _neighbour(

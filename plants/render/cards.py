@@ -107,7 +107,7 @@ class CrossedCards:
 
     def __init__(self, pool: Pool, most: int = CAPTURED_VARIANTS) -> None:
         self._shapes, self._variants = pool.prototypes, pool.variants
-        self._scale = float(np.mean(pool.placements["scale"])) if len(pool.placements["scale"]) else 1.0
+        self._scale = pool.mean_scale
         low, high = plant_bounds(pool.prototypes, pool.variants)
         # Even about the stem, so that the cards cross there and a borrowed picture stands in its place.
         reach = np.maximum(-low, high)[:, :2] * 1.02 + 1e-6

@@ -1,5 +1,6 @@
 """Geometry into a scene."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,29 +9,48 @@ from plants.geometry import normals, schema, tables
 from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Chains, Geometry
-from plants.geometry.precision import measured_from, origin_among
+from plants.geometry.precision import is_far, measured_from, origin_among
 from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array
 from plants.geometry.tangents import with_tangents
 from plants.geometry.triangulate import triangulate
 from plants.geometry.wind import with_own_size, with_plant_sizes
 from plants.scene.material_table import MaterialTable, materials_of
+from plants.scene.reuse import AFRESH, Reuse
 from plants.scene.scene import Scene
 
 
-def bake(geometry: Geometry, table: MaterialTable | None = None, origin: Array | None = None) -> Scene:
+def bake(
+    geometry: Geometry,
+    table: MaterialTable | None = None,
+    origin: Array | None = None,
+    plants: Reuse = AFRESH,
+    ground: Reuse = AFRESH,
+) -> Scene:
     """The scene is measured from `origin`. By default that is near its plants or, with none, its points."""
     if origin is None:
         roots = [pool.placements["position"] for pool in geometry.pools if tables.rows(pool.placements)]
-        origin = origin_among(np.concatenate(roots) if roots else geometry.positions)
+        is_near = roots and not any(map(is_far, roots))
+        origin = (
+            np.zeros(3) if is_near else origin_among(np.concatenate(roots) if roots else geometry.positions)
+        )
     geometry = measured_from(origin, geometry)
     table = table or MaterialTable(geometry)
-    fixed, backdrop = with_own_size(_bake_mesh(geometry, table)), Geometry()
+
+    def baked(mesh: Geometry, sized: Callable[[Geometry], Geometry], reuse: Reuse) -> Geometry:
+        places = [(table.uv_rects.get(m), table.numbers.get(m), m.state) for m in materials_of(mesh)]
+        return reuse.mesh(
+            lambda: sized(_bake_mesh(mesh, table)), table.materials, sized.__name__, mesh, places
+        )
+
+    def some_faces(mesh: Geometry, rows: Array) -> Geometry:
+        return ground.mesh(lambda: compact(take_faces(mesh, rows)), table.materials, "faces", mesh, rows)
+
+    fixed, backdrop = baked(geometry, with_own_size, ground), Geometry()
     if "backdrop" in fixed.face_data and (hidden := fixed.face_data["backdrop"]).any():
-        fixed, backdrop = compact(take_faces(fixed, ~hidden)), compact(take_faces(fixed, hidden))
+        fixed, backdrop = some_faces(fixed, ~hidden), some_faces(fixed, hidden)
     pools = tuple(
-        replace(pool, prototypes=with_plant_sizes(_bake_mesh(pool.prototypes, table)))
-        for pool in geometry.pools
+        replace(p, prototypes=baked(p.prototypes, with_plant_sizes, plants)) for p in geometry.pools
     )
     return Scene(table.materials, fixed, pools, backdrop, _loose_geometry(geometry), origin)
 

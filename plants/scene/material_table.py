@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from plants.geometry.material import PLAIN, Maps, MapSource, Material, RenderSta
 from plants.geometry.model import Geometry
 from plants.scene import atlas
 from plants.scene.cells import AtlasPlan
+from plants.scene.reuse import AFRESH, Reuse
 from plants.scene.texels import baked_pixels, shrink_texture
 
 _SAMPLES = 8000  # faces of one mesh that its tiles are measured on
@@ -29,7 +31,11 @@ class MaterialTable:
     """Where each material of some geometry went. That of a `hero` is the same plants in more detail."""
 
     def __init__(
-        self, geometry: Geometry, plan: AtlasPlan | None = None, hero: Geometry | None = None
+        self,
+        geometry: Geometry,
+        plan: AtlasPlan | None = None,
+        hero: Geometry | None = None,
+        reuse: Reuse = AFRESH,
     ) -> None:
         plan = plan or AtlasPlan()
         close = _tile_spans(hero, _CLOSE_UP, plan) if hero is not None else {}
@@ -48,11 +54,12 @@ class MaterialTable:
                 )
                 self.uv_rects |= packed.uv_rects
                 self.numbers |= dict.fromkeys(shared, len(materials))
-                materials.append(packed.material)
+                materials.append(reuse.material(lambda: packed.material, hash(packed.material)))  # noqa: B023
         for material in filter(_stands_alone, spans):
             self.numbers[material] = len(materials)
             own = _repainted(material) if material in close else material
-            materials.append(_standalone_material(own, plan.size))
+            key = (hash(own), own.texture and own.texture.name, plan.size)
+            materials.append(reuse.material(partial(_standalone_material, own, plan.size), *key))
         self.materials = tuple(materials)
 
     def covers(self, geometry: Geometry) -> bool:
@@ -63,20 +70,23 @@ def materials_of(mesh: Geometry) -> tuple[Material, ...]:
     return mesh.materials or ((PLAIN,) if len(mesh.faces) else ())
 
 
+def is_level(geometry: Geometry) -> bool:
+    return any(pool.level_scale for pool in geometry.pools)
+
+
 def _meshes(geometry: Geometry) -> list[Geometry]:
     return [geometry, *(pool.prototypes for pool in geometry.pools)]
 
 
 def _tile_spans(geometry: Geometry, factor: float, plan: AtlasPlan) -> dict[Material, tuple[float, float]]:
     """Each material, with the metres that its tile covers across and up: the least, where meshes differ."""
-    scales = [
-        1.0,
-        *(np.mean(p.placements["scale"]) if len(p.placements["scale"]) else 1 for p in geometry.pools),
-    ]
+    meshes = [(pool.prototypes, pool.mean_scale) for pool in geometry.pools]
+    # A level's ground differs from area to area, so it must have no say in where its plants' materials go.
+    meshes = [*meshes, (geometry, 0.0)] if is_level(geometry) else [(geometry, 1.0), *meshes]
     spans: dict[Material, tuple[float, float]] = {}
-    for mesh, scale in zip(_meshes(geometry), scales, strict=True):
+    for mesh, scale in meshes:
         materials = materials_of(mesh)
-        found = _measure_spans(mesh, len(materials)) * scale * factor if plan.far_margins else None
+        found = _measure_spans(mesh, len(materials)) * scale * factor if plan.far_margins and scale else None
         for number, material in enumerate(materials):
             # In half octaves, so that most edits to a shape leave the atlas as it is.
             own = (

@@ -66,7 +66,10 @@ def test_the_cache_keeps_warnings_and_stays_within_its_budget():
     assert first and first == second
     for seed in range(12):
         Evaluator(AGARIC.with_seed(seed)._document, cache).evaluate()
-    assert 0 < sum(result.geometry.nbytes for result in cache._results.values()) <= 8 * 2**20
+    held = {
+        id(array): array.nbytes for result in cache._results.values() for array in result.geometry.arrays()
+    }
+    assert 0 < sum(held.values()) <= cache.nbytes <= 8 * 2**20
 
 
 def test_wires_that_make_a_cycle_or_carry_the_wrong_data_are_refused():
