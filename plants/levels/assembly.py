@@ -135,7 +135,7 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
     pools = tuple(
         Pool(
             species_name(source, context),
-            _prototypes(source, context, own.variants, landscape.level.season),
+            prototypes_of(source, context, own.variants, landscape.level.season),
             own.variants,
             Instances(tables.concatenate(found + nothing), own.variants, own.sink),
             shared=True,
@@ -156,7 +156,7 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
     return pools
 
 
-def _prototypes(source: NodeData, context: Context, count: int, season: float) -> Geometry:
+def prototypes_of(source: NodeData, context: Context, count: int, season: float) -> Geometry:
     """The same object for as long as the cache holds the species, so that what is baked from it can be kept."""
     ids = hashing.hashed("variant", context.scope.ids, np.arange(count))
     scope = Scope.of(ids, context.scope.detail, season=np.full(count, season))

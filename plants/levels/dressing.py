@@ -1,14 +1,177 @@
-"""The ground that a level shows."""
+"""The ground that a level shows: ordinary triangles and materials, so that every renderer and format has it.
 
-from plants.geometry.model import Geometry
+Most of it wears one picture from above. Cliffs, where that would smear, wear rock that tiles. Round a viewpoint every
+surface tiles, and vertex colours bring it to the picture's colour.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from plants.geometry import hashing, vectors
+from plants.geometry.combine import merge
+from plants.geometry.material import Material
+from plants.geometry.model import Chains, Geometry
+from plants.geometry.precision import stored_positions
+from plants.geometry.tables import Array, Table
+from plants.graph.context import Context
 from plants.graph.grounds import marked_as_ground
+from plants.levels import dressing_mesh
+from plants.levels import dressing_weights as weights
 from plants.levels.area import Area
 from plants.levels.cropping import cropped
+from plants.levels.dressing_looks import layer_looks
+from plants.levels.dressing_picture import FINEST_CELL, Picture, picture_of
+from plants.levels.dressing_survey import COVER, SHADE, Survey, cached
 from plants.levels.landscape import Landscape
+from plants.texturing import ground_tiles, soil
+
+_NEAR = 30.0  # metres from the eye, within which surfaces tile
+_PIXELS = 1024  # along the picture, at the most
+_FINEST_PIXEL, _FINEST_SEEN_PIXEL = (
+    1 / 32,
+    1 / 4,
+)  # metres; and with a viewpoint, where it is never seen close
+_LEVEL_CELL = 8.0  # metres, of level ground with no viewpoint
+_CLIFF = 42.0  # degrees, from which rock is laid on from the side
+_FAR_CLIFF, _FAR_ROCK = 90.0, 4  # metres from the eye, beyond which its tile is so many times as large
+_ROCK = ground_tiles.SURFACES.index("rock")
 
 
-def dressed_ground(landscape: Landscape, area: Area) -> Geometry:
-    mesh = landscape.ground.mesh
-    return marked_as_ground(
-        cropped(mesh, area) if landscape.level.area else mesh, landscape.level.export_ground
-    )
+def dressed_ground(landscape: Landscape, area: Area, context: Context) -> Geometry:
+    level, wired = landscape.level, landscape.ground.mesh
+    if _keeps_material(landscape):
+        return marked_as_ground(cropped(wired, area) if level.area else wired, level.export_ground)
+    # A ground that is larger than its level shows whole.
+    area = area if level.area else landscape.ground.extent or area
+    if not area.size:
+        return Geometry()
+    eye = _eye(landscape) if level.viewpoint else None
+    mesh = _mesh(landscape, area, eye)
+    if not len(mesh["triangles"]):
+        return Geometry()
+    survey = Survey(landscape, layer_looks(landscape, context), context.progress)
+    longer = max(area.east - area.west, area.north - area.south)
+    finest = _FINEST_PIXEL if eye is None else _FINEST_SEEN_PIXEL
+    pixel = max(2.0 ** np.ceil(np.log2(longer / _PIXELS) - 0.01), finest)
+    # The faces of an area may reach beyond it, as far as the mesh is coarse.
+    box = weights.box_round(mesh["position"])
+    pixel *= 2.0 ** max(np.floor(np.log2(np.sqrt(box.size) / pixel / _PIXELS)), 0)
+    pieces = _pieces(survey, mesh, picture_of(survey, box, pixel), None if eye is None else eye[:3])
+    return marked_as_ground(merge(pieces), level.export_ground)
+
+
+def _keeps_material(landscape: Landscape) -> bool:
+    mesh, choice = landscape.ground.mesh, landscape.level.ground_material
+    if choice != "auto" or not len(mesh.faces):
+        return choice == "own" and bool(len(mesh.faces))
+    return any(material.texture and not soil.is_soil(material) for material in mesh.materials)
+
+
+def _eye(landscape: Landscape) -> Array:
+    """Its x, y, z and height over the ground, in steps, so that a small move keeps the mesh."""
+    eye, bounds = np.array(landscape.level.viewpoint[0], float), landscape.ground.extent or landscape.bounds
+    under = np.clip(eye[None, :2], bounds[:2], bounds[2:])
+    above = abs(eye[2] - np.nan_to_num(landscape.ground.drop(under)[0][0], nan=eye[2]))
+    step = 2.0 ** np.floor(np.log2(max(above / 4, 2)))
+    return np.append(np.rint(eye / step), np.floor(above / step)) * step
+
+
+def _mesh(landscape: Landscape, area: Area, eye: Array | None) -> Table:
+    """The `position` and `normal` of points, and `triangles`."""
+    ground, is_cropped = landscape.ground, bool(landscape.level.area)
+
+    def make() -> Table:
+        if eye is not None and ground.is_grid:
+            within = area.within(ground.extent) if ground.extent else area
+            return dressing_mesh.sampled_mesh(ground, within, eye, eye[3])
+        if ground.extent is None:
+            plan, triangles = dressing_mesh.grid_over(area, 64, _LEVEL_CELL)
+            heights, normals = ground.drop(plan)
+            return {
+                "position": np.column_stack([plan, heights]),
+                "normal": normals.copy(),
+                "triangles": triangles,
+            }
+        return dressing_mesh.own_mesh(
+            ground.mesh, area if is_cropped else None, None if eye is None else eye[:3]
+        )
+
+    return cached(landscape.cache, hashing.digest("ground mesh", ground.recipe, area, is_cropped, eye), make)
+
+
+def _pieces(survey: Survey, mesh: Table, picture: Picture, eye: Array | None) -> list[Geometry]:
+    landscape, level = survey.landscape, survey.landscape.level
+    position, corners = mesh["position"], mesh["triangles"].T
+    slopes = weights.slopes_of(np.abs(mesh["normal"]))
+    distances = np.full(len(position), 2 * _NEAR) if eye is None else vectors.lengths(position - eye)
+    is_near = (distances < _NEAR)[corners].all(axis=0)
+    is_steep = (slopes > max(_CLIFF, level.rock_slope))[corners].all(axis=0)
+    # Only these have colours of their own, unless there are trees too far off to draw.
+    rows = np.arange(len(position)) if eye is not None else _used(corners[:, is_steep], len(position))[0]
+    shares, colours = np.zeros((4, len(position)), np.float32), np.ones((3, len(position)), np.float32)
+    tint = colours.copy()
+    if len(rows):
+        plan = position[rows, :2].astype(float)
+        values = picture.lattice.at(plan)
+        if eye is not None and picture.lattice.cell > FINEST_CELL and is_near.any():
+            near = np.flatnonzero(distances < _NEAR)
+            blend = vectors.smoothstep(_NEAR, 0.7 * _NEAR, distances[near])
+            fine = survey.over(weights.box_round(plan[near]), FINEST_CELL).at(plan[near])
+            values[:, near] += (fine - values[:, near]) * blend
+        path = weights.path_distances(landscape, plan)
+        shares[:, rows] = weights.surface_weights(level, plan, path, slopes[rows], values[SHADE])
+        colours[:, rows] = weights.ground_colours(level, shares[:, rows], values[COVER], weights.tones(plan))
+        if eye is not None:
+            tall = survey.hidden_by_tall(values, distances)
+            tint = 1 - tall[3] + tall[:3] / np.maximum(colours, 0.01)
+    surfaces = np.full(len(is_near), -1)
+    surfaces[is_near] = shares[:, corners[:, is_near]].sum(axis=1).argmax(axis=0)
+    surfaces[is_steep & (shares[_ROCK] > 0.8)[corners].all(axis=0)] = _ROCK
+    piece = partial(_piece, mesh)
+    pieces = [piece(surfaces < 0, picture.material, tint, lambda at: picture.uv(at[:, :2]))]
+    means, origin = weights.linear_colours(level), np.array(level.centre)
+    for number, (surface, colour) in enumerate(weights.surface_colours(level).items()):
+        if not len(faces := np.flatnonzero(surfaces == number)):
+            continue
+        own = colours * tint / np.maximum(means[number, :, None], 1e-4)
+        own = own if eye is not None else own.clip(0, 1)  # as files must have it
+        sides = _facing(position, corners[:, faces]) if number == _ROCK else np.full(len(faces), 2)
+        groups = sides + 3 * (distances[corners[0, faces]] > _FAR_CLIFF)
+        for group in np.unique(groups).tolist():
+            metres = ground_tiles.METRES[surface] * (_FAR_ROCK if group >= 3 else 1)
+            mapping = partial(_projected, origin, metres, group % 3)
+            pieces.append(piece(faces[groups == group], ground_tiles.material(surface, colour), own, mapping))
+    return [each for each in pieces if len(each.faces)]
+
+
+def _facing(position: Array, corners: Array) -> Array:
+    """The axis that each triangle faces most."""
+    a, b, c = position[corners]
+    return np.asarray(np.abs(np.cross(b - a, c - a)).argmax(axis=1))
+
+
+def _projected(origin: Array, metres: float, axis: int, position: Array) -> Array:
+    return np.asarray(np.delete(position - origin, axis, axis=1) / metres, np.float32)
+
+
+def _used(triangles: Array, count: int) -> tuple[Array, Array]:
+    """The points that they use, and the triangles by their numbers among those."""
+    is_used = np.zeros(count, bool)
+    is_used[triangles] = True
+    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[triangles]
+
+
+def _piece(
+    mesh: Table, faces: Array, material: Material, colours: Array, mapping: Callable[[Array], Array]
+) -> Geometry:
+    rows, triangles = _used(mesh["triangles"][faces], len(mesh["position"]))
+    position = mesh["position"].take(rows, axis=0)
+    points = {
+        "position": stored_positions(position),
+        "normal": mesh["normal"].take(rows, axis=0).astype(np.float32),
+        "uv": mapping(position),
+        "colour": np.ascontiguousarray(colours.take(rows, axis=1).T, np.float32),
+    }
+    return Geometry(points, Chains.of(triangles)).with_material(material)

@@ -1,7 +1,7 @@
 """A level's ground, seen from above: heights are sampled as arrays wherever it is a grid."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class LevelGround:
     extent: Area | None  # None for level ground, which has no end
     # From (n, 2) places to their heights, which are NaN where there is no ground, and (n, 3) unit normals.
     drop: Callable[[Array], tuple[Array, Array]]
+    is_grid: bool = True  # so that `drop` is quick, and says all there is to its shape
+    recipe: str = ""  # a key for its shape
 
 
 def level_ground(context: Context, height: float) -> LevelGround:
@@ -32,16 +34,17 @@ def level_ground(context: Context, height: float) -> LevelGround:
     for source in context.sources("ground"):
         result = inputs.input_result(context, source)
         mesh = context.realise(result.geometry)
+        recipe = context.evaluator.recipes[source.name].whole + context.scope.key
         if (heights := inputs.heights_of(context, source)) is not None:
-            return _of_heights(mesh, heights)
+            return replace(_of_heights(mesh, heights), recipe=recipe)
         if not len(mesh.faces):
             raise SporelingError(f"its ground, {source.name}, has no faces to grow on.")
-        return result.memo.get("level ground", lambda: _of_mesh(mesh))  # noqa: B023
+        return replace(result.memo.get("level ground", lambda: _of_mesh(mesh)), recipe=recipe)  # noqa: B023
 
     def drop(plan: Array) -> tuple[Array, Array]:
         return np.full(len(plan), height), np.broadcast_to(_UP, (len(plan), 3))
 
-    return LevelGround(Geometry(), None, drop)
+    return LevelGround(Geometry(), None, drop, recipe=str(height))
 
 
 def _of_heights(mesh: Geometry, surface: HeightSurface) -> LevelGround:
@@ -71,7 +74,7 @@ def _of_mesh(mesh: Geometry) -> LevelGround:
         return heights, normals
 
     low, high = surface.bounds
-    return LevelGround(mesh, Area(*low[:2].tolist(), *high[:2].tolist()), drop)
+    return LevelGround(mesh, Area(*low[:2].tolist(), *high[:2].tolist()), drop, is_grid=False)
 
 
 def _as_heightfield(mesh: Geometry) -> Heightfield | None:

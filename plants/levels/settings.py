@@ -42,6 +42,21 @@ class LevelSettings:
     path_width: float = _metres(1.6, "That of every path, unless its points have a `width`.", "Paths", 6)
     path_edge: float = _metres(0.8, "Plants come back over this distance from a path.", "Paths", 4, low=0.01)
     clearing_edge: float = _metres(3, "And over this from a clearing.", "Paths", 15, low=0.01)
+    ground_material: str = s.choice(
+        ("auto", "dressed", "own"),
+        "Dressed paints the ground to match its paths, plants and slopes. Own keeps the material that it came with. "
+        "Auto keeps that only if it has textures of its own, as an imported model may.",
+        group="Ground",
+    )
+    turf_colour: str = s.colour(
+        "#55702f", "Open ground. Where plants cover it, it takes their colour.", group="Ground"
+    )
+    dirt_colour: str = s.colour("#80694b", "Paths.", group="Ground")
+    litter_colour: str = s.colour("#6e5232", "The ground in the shade of a canopy.", group="Ground")
+    rock_colour: str = s.colour("#85817a", "Cliffs.", group="Ground")
+    rock_slope: float = s.number(
+        38, "Steeper ground is bare rock. At 90 none is.", low=0, high=90, unit="°", group="Ground"
+    )
     export_ground: bool = s.toggle(
         False, "Export the ground too. Otherwise it is only shown.", group="Ground"
     )

@@ -43,7 +43,7 @@ class Level(LevelSettings, Node):
         mark = hashing.hashed(context.evaluator.recipes[context.node.name].whole, scope.at_detail(0).key)
         context.evaluator.memo.get(("level", int(mark[0])), lambda: landscape)
         marked = Scope.of(scope.ids, scope.detail, _level=np.repeat(mark, len(scope)))
-        pieces = [dressed_ground(landscape, assembly.wanted_area(landscape)), *context.grounds()]
+        pieces = [dressed_ground(landscape, assembly.wanted_area(landscape), context), *context.grounds()]
         for source in context.sources():
             if any(assembly.layers_under(context.document, [source.name])):
                 pieces.append(context.build(source, marked))

@@ -10,6 +10,12 @@ from plants.geometry.material import Material, Texture
 from plants.texturing.value_noise import fractal_noise
 
 _SIDE = 1024  # pixels
+_MARK = "soil "  # starts its textures' keys
+
+
+def is_soil(material: Material) -> bool:
+    """Whether a terrain painted it for itself."""
+    return material.texture is not None and material.texture.key.startswith(_MARK)
 
 
 @lru_cache(maxsize=2)
@@ -30,5 +36,5 @@ def material(colour: str, cover_colour: str, cover: float, patches: int, seed: i
         # Lighter parts are also warmer, as they are in paint.
         shade = light + tone * (0.03, 0.01, -0.03)[channel]
         pixels[..., channel] = np.clip((under + (over - under) * covered) * shade * 255, 0, 255)
-    key = hashing.digest("soil", colour, cover_colour, cover, patches, seed)
+    key = _MARK + hashing.digest(colour, cover_colour, cover, patches, seed)
     return Material("ground", texture=Texture(key, pixels, "ground"), separate=True, roughness=1.0)

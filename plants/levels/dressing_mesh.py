@@ -1,0 +1,83 @@
+"""The ground's triangles for one viewpoint: small near it, and large far off."""
+
+import numpy as np
+
+from plants.geometry import normals, vectors
+from plants.geometry.model import Geometry
+from plants.geometry.tables import Array, Table
+from plants.geometry.triangulate import triangulate
+from plants.levels.area import Area
+from plants.levels.cropping import cropped
+from plants.levels.dressing_survey import grid_places
+from plants.levels.dressing_weights import SLOPE_REACH, smooth_normals
+from plants.levels.ground import LevelGround
+
+_SHORTEST = 0.3  # metres: an edge that is no longer is never cut
+_FINENESS = 15  # nor is one that is this many times its length from the eye
+_ROOT_CELLS = 64  # along the longer side, however far away
+_ROOT_CELL = 1.0  # metres, at the least
+
+
+def grid_over(area: Area, most: int, cell: float) -> tuple[Array, Array]:
+    """(n, 2) places and triangles, with up to `most` cells along a side, of at least `cell` metres."""
+    sides = np.subtract(area[2:], area[:2])
+    count = min(most, 2 ** int(np.log2(max(sides.max() / cell, 1))))
+    columns, rows = np.rint(sides / sides.max() * count).clip(1).astype(int) + 1
+    number = np.arange(rows * columns).reshape(rows, columns)
+    a, b, c, d = number[:-1, :-1], number[:-1, 1:], number[1:, 1:], number[1:, :-1]
+    plan = grid_places(np.linspace(*area[0::2], columns), np.linspace(*area[1::2], rows))
+    return plan, np.stack([a, b, c, a, c, d], axis=2).reshape(-1, 3)
+
+
+def sampled_mesh(ground: LevelGround, area: Area, eye: Array, above: float) -> Table:
+    """A ground that is a grid, sampled afresh. The eye is so many metres `above` it."""
+    plan, triangles = grid_over(area, _ROOT_CELLS, _ROOT_CELL)
+    root = float(np.abs(plan[1] - plan[0]).max())
+    points, triangles = _refined(np.pad(plan, ((0, 0), (0, 1))), triangles, np.append(eye[:2], above))
+    plan = points[:, :2]
+    spacing = np.minimum(np.hypot(vectors.lengths(plan - eye[:2]), above) / _FINENESS / 2, root)
+    heights = ground.drop(plan)[0]
+    return {
+        "position": np.column_stack([plan, np.nan_to_num(heights)]),
+        "normal": smooth_normals(ground, plan, np.maximum(spacing, SLOPE_REACH)),
+        "triangles": triangles[~np.isnan(heights)[triangles].any(axis=1)],
+    }
+
+
+def own_mesh(mesh: Geometry, area: Area | None, eye: Array | None) -> Table:
+    """Any mesh in its own shape, with more points near the eye to hold colours."""
+    mesh = Geometry({"position": mesh.positions}, mesh.faces)
+    # Normals come from the whole, so that areas are lit alike where they meet.
+    mesh = mesh.with_points(normal=normals.point_normals(mesh))
+    mesh = triangulate(cropped(mesh, area) if area else mesh)
+    points, triangles = np.hstack([mesh.positions, mesh.points["normal"]]), mesh.triangles
+    if eye is not None:
+        points, triangles = _refined(points.astype(float), triangles.astype(np.intp), eye)
+    return {"position": points[:, :3], "normal": vectors.unit(points[:, 3:]), "triangles": triangles}
+
+
+def _refined(points: Array, triangles: Array, eye: Array) -> tuple[Array, Array]:
+    """Edges are halved until they look short. That depends on the edge alone, so both its sides agree, with no crack.
+
+    `points` is (n, 3 or more), and starts with the position.
+    """
+    done = []
+    while len(triangles):
+        lengths, distances = np.zeros((2, 3, len(triangles)), np.float32)
+        for axis in range(3):
+            starts = (points[:, axis] - eye[axis]).astype(np.float32).take(triangles.T)
+            ends = starts[[1, 2, 0]]
+            lengths += (ends - starts) ** 2
+            distances += (ends + starts) ** 2
+        lengths *= lengths > np.maximum(distances / (2 * _FINENESS) ** 2, _SHORTEST**2)
+        is_cut = lengths.any(axis=0)
+        done.append(triangles[~is_cut])
+        rows = np.flatnonzero(is_cut)
+        longest = lengths[:, rows].argmax(axis=0)
+        a, b, c = (triangles[rows, (longest + step) % 3] for step in range(3))
+        edges, middle = np.unique(np.minimum(a, b) * len(points) + np.maximum(a, b), return_inverse=True)
+        first, second = np.divmod(edges, len(points))
+        middle += len(points)
+        points = np.vstack([points, (points[first] + points[second]) / 2])
+        triangles = np.vstack([np.column_stack([a, middle, c]), np.column_stack([middle, b, c])])
+    return points, np.vstack([triangles, *done])
