@@ -46,7 +46,7 @@ def test_earlier_layers_keep_later_ones_out():
         {"density": 0.2, "min_separation": 1, "room": 0.4},
     )
     project = level(
-        trees, shrubs, {"density": 1.5, "room": 0.6}, {"density": 1, "room": 0}, {"density": 1}, size=70
+        trees, shrubs, {"density": 1.5, "room": 0.6}, {"density": 1, "room": 0}, {"density": 1}, size=44
     )
     a, b, c, d, e = (plan(project, name) for name in "ABCDE")
     assert len(a) == len(plan(level(trees, size=44)))

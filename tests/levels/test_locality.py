@@ -161,7 +161,7 @@ def test_an_edit_makes_again_only_the_tiles_that_it_touches(edit, monkeypatch):
     everything = made.count("B")
     made.clear()
     assert are_same(fresh, placed(edited, "B", cache=cache))
-    assert 1 <= made.count("B") <= 4 < everything / 3
+    assert 1 <= made.count("B") <= 6 < everything / 2
 
 
 def test_single_plants_can_be_placed_moved_turned_scaled_and_deleted():

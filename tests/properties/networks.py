@@ -50,7 +50,7 @@ def fingerprint(geometry):
     """A digest of everything in a result."""
     tables = (geometry.points, geometry.face_data, geometry.corner_data, geometry.sockets)
     pools = [
-        digest(pool.species, fingerprint(pool.prototypes), *pool.placements.values())
+        digest(pool.species, pool.draw_distance, fingerprint(pool.prototypes), *pool.placements.values())
         for pool in geometry.pools
     ]
     return digest(

@@ -21,6 +21,22 @@ CURVE = n("Curve", points=[(0.2, 0, 0), (1, 0.2, 0.3), (0.6, 1, 0.7), (0.1, 1.2,
 TWIG = n("Part", kit="tree", part="leaf", outline="oak", scale=8)
 TRUNK = {"named": "It", "envelope": "oval", "crown_width": 0.4, "smoothness": 2}
 BOUGHS = {"forks": 2, "segments": 6, "age": 0.4, "health": 0.7}
+HABITAT = {"patchiness": 0.7, "patch_size": 4, "neighbour": "First", "likes_neighbour": 0.5, "min_height": -1}
+
+
+def level(*layers, **settings):
+    ground = n("Noise Terrain", size=30, height=6, resolution=12, patches=1)
+    return n(
+        "Level",
+        *layers,
+        size=16,
+        ground=ground,
+        paths=n("Line", end=(9, 0, 0)),
+        clearings=n("Circle"),
+        **settings,
+    )
+
+
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
     "Select Input": [n("Select Input", LUMP, CURVE, named="It")],
@@ -66,6 +82,14 @@ SITUATIONS = {
         n("Branch", n("Foliage", TWIG, named="It", count=40, pixels=32, variants=2)),
         n("Branch", n("Foliage", TWIG, named="It", pixels=32), height=2, crown=n("Cube Sphere", radius=2)),
     ],
+    "Level": [level(n("Layer", n("Part", shapes=["tapered"]), variants=1), named="It")],
+    "Layer": [
+        level(
+            n("Layer", PEBBLE, named="First", density=0.05, canopy=3),
+            n("Layer", PEBBLE, n("Box"), named="It", **HABITAT),
+            n("Layer", PEBBLE, likes_shade=0.5),
+        )
+    ],
     "Part": [
         n("Part", named="It", shapes=["tapered"], age=0.3, health=0.4, waves=0.3),
         n("Part", named="It", shapes=["tapered"], season=0.95, width=2),
@@ -92,8 +116,11 @@ SITUATIONS = {
         n("Part", n("Part", named="It", part="cap", age=0.95), shapes=["tapered"]),
     ],
 }
-TEXTS = {"weights": ["1, 0"], "name": ["other"], "kit": [""]}
+TEXTS = {"weights": ["5, 1"], "neighbour": [""], "weights": ["1, 0"], "name": ["other"], "kit": [""]}
 SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in KINDS[kind].settings]
+# A level's hidden settings are tested in tests/levels, and a Layer reads raw masks as a Seed does.
+ELSEWHERE = ("area", "viewpoint", "edits", "strokes", "mask_raw_width", "mask_raw_type", "mask_raw_byte_order")
+SETTINGS = [(kind, name) for kind, name in SETTINGS if kind not in ("Level", "Layer") or name not in ELSEWHERE]
 
 
 @pytest.fixture(scope="module")
