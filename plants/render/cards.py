@@ -43,9 +43,11 @@ _LEAN = (
 _SUNK, _TREE_SUNK = 0.4, 1.4
 # Of an upright card, times its shade and its darkness: half of what shadows take, as games may draw none.
 _SHADOW_LIFT = 0.48
+_CROWN_TILT = 0.45  # radians at least, or without a normal map one card is in the sun and the next is dark
 _CROWN_SHADE = -0.35  # so a tree's upright cards are darkened a little
 # Alpha is so many times the true cover, which keeps stems and blades from vanishing in the distance.
-_COVER, _CROWN_COVER = 1.6, 1.15
+# A crown's is less, as its cards show through each other.
+_COVER, _CROWN_COVER = 1.6, 0.95
 _LIFT = 1.25  # for ray tracers, of a level card
 _SHADES, _LIFTS = (
     (0.05, 0.22),
@@ -150,20 +152,27 @@ class CrossedCards:
         # How much of the upright cards the level one overshadows, from 0 to 1.
         shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
         side_lift, top_lift, cover = float(np.interp(shade, _SHADES, _LIFTS)), _LIFT, _COVER
-        if self.is_tree and _is_leafy(mesh):  # a crown shades itself no less than its cards do
+        if is_crown := self.is_tree and _is_leafy(mesh):  # a crown shades itself no less than its cards do
             shade, side_lift, top_lift, cover = _CROWN_SHADE, 1.0, 1.0, _CROWN_COVER
-        for picture, span in zip(sides, spans, strict=False):
+        edges = self._along_trunk(sides, reaches[:-1]) if self.is_tree else [(0.5, 0.5)] * len(sides)
+        for picture, span, depths in zip(sides, spans, edges, strict=False):
             _, up, front = picture.mean(picture.normals)
             tilt = float(np.arctan2(up, max(front, 0.1)))
+            tilt = max(tilt, _CROWN_TILT) if is_crown else tilt
             darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
             tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, cover, camera.emission_strength)
-            depths = _along_trunk(picture) if self.is_tree else (0.5, 0.5)
             cards.append(Card(tile, span, tilt + lean, side_lift, depths))
         # Below the mean of what it shows, where a cap or a stone is widest.
         middle, sunk = top.mean(top.depth), _TREE_SUNK if self.is_tree else _SUNK
         height = max(float(middle - sunk * np.sqrt(top.mean((top.depth - middle) ** 2))), 0.02)
         tile = _tile(top, 0, 1, cover, camera.emission_strength)
         return [*cards, Card(tile, spans[-1], 0, top_lift, (height, height))]
+
+    def _along_trunk(self, sides: list[CardPicture], reaches: Array) -> list[tuple[float, float]]:
+        """The depths at which upright cards cross along a leaning trunk. Otherwise each would show one of its own."""
+        rights, fronts = self.axes[:-1, 0, :2], self.axes[:-1, 2, :2]
+        ends = np.linalg.lstsq(rights, np.array([*map(_trunk_line, sides)]) * reaches[:, :1])[0]
+        return [(low, high) for low, high in (0.5 + fronts @ ends / (2 * reaches[:, 2:])).clip(0, 1).tolist()]
 
     def mesh(self, cards: list[Card], uv_rects: Array, materials: tuple[Material, ...]) -> Geometry:
         """Every variant's cards, baked, given the (u, v, width, height) of each one's picture in the atlas.
@@ -213,15 +222,15 @@ def _is_leafy(mesh: Geometry) -> bool:
     return bool(mesh.face_data["two_sided"].any()) or any(material.uses_alpha for material in used)
 
 
-def _along_trunk(picture: CardPicture) -> tuple[float, float]:
-    """The depths at which an upright card leans as its tree does. Otherwise each card would show a trunk of its own."""
-    widths = picture.cover.sum(axis=1)
+def _trunk_line(picture: CardPicture) -> Array:
+    """Where a line along the trunk meets the picture's lower and upper edge, from -1 at the left to 1 at the right."""
+    size, widths = len(picture.cover), picture.cover.sum(axis=1)[::-1]
     if (rows := np.flatnonzero(widths >= 1)).size < 2:
-        return 0.5, 0.5
-    # Where a row is narrow its depth is the trunk's, and there an error shows most.
-    depths = (picture.depth * picture.cover).sum(axis=1)[rows] / widths[rows]
-    slope, top = np.polyfit(rows / len(widths), depths, 1, w=1 / widths[rows])
-    return float(np.clip(top + slope, 0, 1)), float(np.clip(top, 0, 1))
+        return np.zeros(2)
+    middles = picture.cover[::-1][rows] @ np.linspace(-1, 1, size) / widths[rows]
+    # It starts at the foot. Where a row is narrow it is the trunk's, and there an error shows most.
+    foot, heights, weights = middles[: size // 32 + 1].mean(), rows / size, widths[rows] ** -2.0
+    return np.array([foot, foot + (weights * heights) @ (middles - foot) / (weights @ heights**2)])
 
 
 def _tile(picture: CardPicture, tilt: float, lift: float, cover: float, emission_strength: float) -> Material:

@@ -146,7 +146,6 @@ def _capture_all(
             frames = [Frame(view_axes(front), centre, np.full(3, radius)) for front in row]
             pictures += thread.submit(partial(_view_tiles, camera, frames, grid.tile)).result()
         tiles = np.array([*pictures, *(_card_tile(card, grid.margin) for card in cards)])
-        tiles[: len(pictures), 0, ..., 3] = _keeping_cover(tiles[: len(pictures), 0, ..., 3])
         captured.append(_Captured(centre, radius, cards, tiles))
     return captured
 
@@ -164,15 +163,6 @@ def _view_tile(picture: CardPicture) -> Array:
     if picture.glow is not None:
         tile[3, ..., :3] = picture.glow
     return np.asarray((tile.clip(0, 1) * 255 + 0.5).astype(np.uint8))
-
-
-def _keeping_cover(alphas: Array) -> Array:
-    """(views, n, n) alphas, raised until as much passes the cut as the plant covers, even once views are blended."""
-    from scipy import ndimage
-
-    blurred = ndimage.uniform_filter(alphas[::5].astype(np.float32), (1, 2, 2))
-    cut = np.quantile(blurred, 1 - blurred.mean() / 255)
-    return np.asarray(np.minimum(alphas * np.float32(np.clip(127.5 / max(cut, 1), 1, 4)), 255), np.uint8)
 
 
 def _card_tile(card: Card, margin: int) -> Array:

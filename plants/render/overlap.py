@@ -13,7 +13,7 @@ from plants.geometry.transform import plant_bounds
 from plants.render import thread
 from plants.render.card_pictures import CardCamera, Frame
 from plants.render.host import call_clear_of_game
-from plants.scene.impostor_views import impostor_alpha, is_impostor, view_axes
+from plants.scene.impostor_views import alpha_cuts, impostor_alpha, is_impostor, view_axes
 from plants.scene.scene import Scene
 
 # Pixels across a plant on a 1080p screen, where the first lower level takes over and where later ones do.
@@ -105,7 +105,7 @@ def _silhouettes(camera: CardCamera, mesh: Geometry, frames: list[Frame]) -> Arr
         grid = (np.indices((_SAMPLES, _SAMPLES)).reshape(2, -1) + 0.5) * 2 / _SAMPLES - 1
         places = (f.centre[:, None] + (f.axes[[1, 0]].T * f.reach[0] * (-1, 1)) @ grid for f in frames)
         alphas = [impostor_alpha(mesh, own, f.axes[2]) for own, f in zip(places, frames, strict=True)]
-        return np.reshape(alphas, (-1, _SAMPLES, _SAMPLES)) >= 0.5
+        return np.reshape(np.array(alphas) >= alpha_cuts(_SAMPLES**2), (-1, _SAMPLES, _SAMPLES))
     camera.aim(mesh)
     return np.array([camera.silhouette(frame, _SAMPLES) for frame in frames])
 

@@ -7,6 +7,7 @@ that sphere, in radii.
 import numpy as np
 
 from plants.geometry import vectors
+from plants.geometry.hashing import uniform
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 
@@ -80,6 +81,11 @@ def impostor_alpha(mesh: Geometry, places: Array, front: Array) -> Array:
         met += (2 * _read(material.maps.orm.pixels[own][..., 2], met) - 1) * slope
         alpha += np.float32(weight) * _read(material.texture.pixels[own][..., 3], met)
     return alpha
+
+
+def alpha_cuts(count: int) -> Array:
+    """The alphas that so many samples must reach to show. They vary, or a haze of twigs would clot."""
+    return 0.15 + 0.7 * uniform("alpha cut", np.arange(count))
 
 
 def _read(tile: Array, places: Array) -> Array:

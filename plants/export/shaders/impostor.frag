@@ -60,6 +60,12 @@ void add_view(vec2 cell, float count, float weight) {
     nearness += weight * (2.0 * finish.b - 1.0 - from.z) / along.z;
 }
 
+// A hashed alpha test, in grains of about a pixel that move with the plant. Bare twigs would otherwise clot.
+float cut(vec2 at, float pixel) {
+    vec2 grain = floor(at / exp2(floor(log2(pixel) + 0.5)));
+    return 0.15 + 0.7 * fract(437.585 * sin(dot(grain, vec2(12.9898, 78.233))));
+}
+
 // The share of a light that a surface mirrors to the eye, by GGX.
 float highlight(vec3 facing, vec3 to_light, vec3 to_eye, float roughness) {
     vec3 between = normalize(to_light + to_eye + 1e-6);
@@ -75,7 +81,8 @@ void main() {
     float radius = length(axes[0]), count = floor(views.y + 0.5);
     point = (place - centre) * axes / (radius * radius);
     ray = normalize((is_flat ? vec3(0.0, 0.0, 1.0) : -place) * axes);
-    footprint = min(0.5 * max(length(dFdx(point)), length(dFdy(point))), 0.125) * views.z;
+    float pixel = max(length(dFdx(point)), length(dFdy(point)));
+    footprint = min(0.5 * pixel, 0.125) * views.z;
 
     // The hemi-octahedral map. From below, the views on the horizon serve.
     vec3 eye = normalize((is_flat ? vec3(0.0, 0.0, 1.0) : -centre) * axes);
@@ -87,7 +94,7 @@ void main() {
     add_view(cell, count, weights.x);
     add_view(cell + (rest.x > rest.y ? vec2(1.0, 0.0) : vec2(0.0, 1.0)), count, weights.y);
     add_view(cell + 1.0, count, weights.z);
-    if (colour.a < 0.5) discard;
+    if (colour.a < cut((place - centre).xy / radius, pixel)) discard;
     orm /= colour.a;
 
     vec3 surface = place + axes * ray * nearness / colour.a, facing = normalize(axes * normal);

@@ -41,6 +41,12 @@ vec2 in_atlas(vec2 tile, vec2 at, float share) {
 	return (tile + 0.5 + clamp(at, -1.0, 1.0) * vec2(0.5, -0.5)) * share;
 }
 
+// A hashed alpha test, in grains of about a pixel that move with the plant. Bare twigs would otherwise clot.
+float cut(vec2 at, float pixel) {
+	vec2 grain = floor(at / exp2(floor(log2(pixel) + 0.5)));
+	return 0.15 + 0.7 * fract(437.585 * sin(dot(grain, vec2(12.9898, 78.233))));
+}
+
 void fragment() {
 	bool is_flat = PROJECTION_MATRIX[3][3] == 1.0;
 	float radius = length(x_axis);
@@ -50,7 +56,8 @@ void fragment() {
 	vec3 point = (VERTEX - centre) * axes / (radius * radius);
 	vec3 ray = normalize((is_flat ? vec3(0.0, 0.0, 1.0) : -VERTEX) * axes);
 	vec3 eye = normalize((is_flat ? vec3(0.0, 0.0, 1.0) : -centre) * axes);
-	vec2 dx = vec2(min(0.5 * max(length(dFdx(point)), length(dFdy(point))), 0.125) * views.z, 0.0);
+	float pixel = max(length(dFdx(point)), length(dFdy(point)));
+	vec2 dx = vec2(min(0.5 * pixel, 0.125) * views.z, 0.0);
 	vec2 dy = dx.yx;
 
 	// The hemi-octahedral map. From below, the views on the horizon serve.
@@ -102,7 +109,7 @@ void fragment() {
 		glow += weight * textureGrad(emission_map, uv, dx, dy).rgb;
 		nearness += weight * (2.0 * finish.b - 1.0 - from.z) / along.z;
 	}
-	if (colour.a < 0.5) {
+	if (colour.a < cut((VERTEX - centre).xy / radius, pixel)) {
 		discard;
 	}
 	orm /= colour.a;
