@@ -151,9 +151,9 @@ class CrossedCards:
         spans = list(map(tuple, (2 * reaches[:, :2] * self._scale).clip(1e-4).tolist()))
         # How much of the upright cards the level one overshadows, from 0 to 1.
         shade = float(top.cover.mean() * size[0] / (size[0] + size[2]))
-        side_lift, top_lift, cover = float(np.interp(shade, _SHADES, _LIFTS)), _LIFT, _COVER
+        lift, cover = float(np.interp(shade, _SHADES, _LIFTS)), _COVER
         if is_crown := self.is_tree and _is_leafy(mesh):  # a crown shades itself no less than its cards do
-            shade, side_lift, top_lift, cover = _CROWN_SHADE, 1.0, 1.0, _CROWN_COVER
+            shade, lift, cover = _CROWN_SHADE, 1.0, _CROWN_COVER
         edges = self._along_trunk(sides, reaches[:-1]) if self.is_tree else [(0.5, 0.5)] * len(sides)
         for picture, span, depths in zip(sides, spans, edges, strict=False):
             _, up, front = picture.mean(picture.normals)
@@ -161,12 +161,12 @@ class CrossedCards:
             tilt = max(tilt, _CROWN_TILT) if is_crown else tilt
             darkness = 1 - float(to_linear(picture.mean(picture.colour)).max())
             tile = _tile(picture, tilt, 1 + _SHADOW_LIFT * shade * darkness, cover, camera.emission_strength)
-            cards.append(Card(tile, span, tilt + lean, side_lift, depths))
+            cards.append(Card(tile, span, tilt + lean, lift, depths))
         # Below the mean of what it shows, where a cap or a stone is widest.
         middle, sunk = top.mean(top.depth), _TREE_SUNK if self.is_tree else _SUNK
         height = max(float(middle - sunk * np.sqrt(top.mean((top.depth - middle) ** 2))), 0.02)
         tile = _tile(top, 0, 1, cover, camera.emission_strength)
-        return [*cards, Card(tile, spans[-1], 0, top_lift, (height, height))]
+        return [*cards, Card(tile, spans[-1], 0, _LIFT, (height, height))]
 
     def _along_trunk(self, sides: list[CardPicture], reaches: Array) -> list[tuple[float, float]]:
         """The depths at which upright cards cross along a leaning trunk. Otherwise each would show one of its own."""
