@@ -192,7 +192,8 @@ def _with_corners(mesh: Geometry, species: CrossedCards, captured: list[_Capture
 def _material(name: str, captured: list[_Captured], grid: _Grid) -> CardMaterial:
     layers = np.zeros((captured[0].tiles.shape[1], grid.side, grid.side, 4), np.uint8)
     layers[1] = (128, 128, 255, 255)
-    cells, cards = [], []
+    cells: list[tuple[int, ...]] = []
+    cards: list[tuple[tuple[int, ...], Card]] = []
     for number, variant in enumerate(captured):
         places = tile_corners(number * grid.run + np.arange(len(variant.tiles)), grid.side, grid.tile)
         for (top, left), tile in zip(places.tolist(), variant.tiles, strict=True):
