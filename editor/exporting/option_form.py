@@ -20,6 +20,7 @@ _COLUMNS = (
     {
         "Layout": ("layout", "chunk_size", "gpu_instancing"),
         "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
+        "Picture": ("view", "eye", "figure"),
     },
     {
         "Levels of detail": ("detail", "lods", "cards", "impostors", "lod_distance"),
@@ -46,6 +47,9 @@ _TITLES = {
     "contact_shading": "Baked contact shading",
     "colliders": "Colliders for large things",
     "collider_size": "Large is over",
+    "view": "View",
+    "eye": "Stand at",
+    "figure": "A figure for scale",
 }
 _MENUS: dict[str, dict[Any, str]] = {
     "preset": {name: preset.title for name, preset in PRESETS.items()},
@@ -56,6 +60,7 @@ _MENUS: dict[str, dict[Any, str]] = {
         "variants": "A file for each variant",
     },
     "detail": {"usual": "Full detail", "hero": "Hero, for close-ups"},
+    "view": {"overview": "From above", "eye": "From eye height"},
     "maps": {"all": "All that the format has", "colour": "Colour alone"},
     "lods": {1: "1: the first alone", 2: "2: and the next", 3: "3: and the next two"},
 }
@@ -64,6 +69,7 @@ _ZERO = {
     "chunk_size": "Automatic",
     "lod_distance": "Automatic",
     "budget": "No budget",
+    "eye": "An open spot, or x, y, bearing",
 }
 
 
@@ -144,6 +150,8 @@ class OptionForm(QWidget):
 
     def _applies(self, name: str) -> bool:
         values, when, files = self._values, SETTINGS[name].when, format_named(self._suffix).write
+        if name in _COLUMNS[0]["Picture"]:
+            return self._suffix == ".png" and (not when or values[when[0]] in when[1])
         if not isinstance(files, ModelFiles):
             return name in ("preset", "layout") or (name == "contact_shading" and self._suffix == ".png")
         needs = {

@@ -11,6 +11,7 @@ from plants.base.times_of_day import TIMES_OF_DAY
 from plants.export.options import SETTINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_SHAPES = {"eye": "X,Y[,BEARING[,TILT]]"}
 
 
 def project_flags(command: _Command) -> _Command:
@@ -65,7 +66,7 @@ def export_flags(command: _Command) -> _Command:
         if setting.type == "toggle":
             option = click.option(f"--{flag}/--no-{flag}", default=None, help=setting.help)
         else:
-            shape = "|".join(setting.choices) or ("METRES" if setting.unit else "N")
+            shape = "|".join(setting.choices) or _SHAPES.get(name, "METRES" if setting.unit else "N")
             option = click.option(f"--{flag}", metavar=shape, help=setting.help)
         command = option(command)
     return command

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from plants.base.detail import DETAILS
 from plants.base.errors import SporelingError, quoted, unknown
+from plants.base.stance import checked_stance
 from plants.graph import settings
 from plants.graph.parsing import parse
 from plants.graph.settings import Setting
@@ -118,6 +119,18 @@ class Options:
         when=("colliders", (True,)),
     )
 
+    view: str = settings.choice(
+        ["overview", "eye"], "In a .png. eye: what a player sees, from 1.7 m above the ground and under a sky."
+    )
+    eye: str = settings.text(
+        "",
+        "Where the player stands, as x,y in metres; then perhaps a bearing clockwise from +Y, and the degrees "
+        "looked up. By default, an open spot.",
+        check=checked_stance,
+        when=("view", ("eye",)),
+    )
+    figure: bool = settings.toggle(False, "Stand a person 1.8 m tall in view.", when=("view", ("eye",)))
+
     @staticmethod
     def of(given: Mapping[str, Any]) -> Options:
         """A value of None counts as not given. What is given wins over the preset."""
@@ -125,6 +138,8 @@ class Options:
         values = {**PRESETS[values.get("preset", "none")].options, **values}
         if values.get("gpu_instancing") and values.get("layout", "auto") == "auto":
             values["layout"] = "instanced"
+        if values.get("eye") or values.get("figure"):
+            values.setdefault("view", "eye")
         if values.get("fit_budget") and not values.get("budget"):
             raise SporelingError("There is no budget to fit. Give one, in triangles.")
         return Options(**({name: setting.default for name, setting in SETTINGS.items()} | values))
@@ -173,6 +188,8 @@ def checked(name: str, raw: Any) -> Any:
     setting = SETTINGS[name]
     if name == "maps" and isinstance(raw, str) and raw.strip().lower() == "color":
         raw = "colour"
+    if name == "eye" and not isinstance(raw, str) and isinstance(raw, Iterable):
+        raw = ",".join(map(str, raw))
     try:
         value = parse(setting, raw)
         if not isinstance(value, str | int | float):

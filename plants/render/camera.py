@@ -1,4 +1,4 @@
-"""A camera that orbits a point, and how to frame things with it."""
+"""A camera that orbits a point or walks, and how to frame things with it."""
 
 from __future__ import annotations
 
@@ -14,6 +14,9 @@ AZIMUTH = 25.0
 ELEVATION = 24.0
 TREE_ELEVATION = 9.0  # from higher up, a crown hides its trunk
 _SLOPE = float(np.tan(np.radians(30 / 2)))  # of the view's top edge: a long lens flatters
+_WIDE_SLOPE = float(np.tan(np.radians(50 / 2)))  # a game's: 73° across a picture of 16 by 10
+EYE_HEIGHT = 1.7  # metres
+_GAZE = 3.0  # metres from a walker's eye to its target
 
 
 def axes(azimuth: float, elevation: float) -> Array:
@@ -32,6 +35,22 @@ class Camera:
     distance: float = 2.0
     azimuth: float = AZIMUTH
     elevation: float = ELEVATION  # negative looks from below
+    walking: bool = False  # whether it is a player's eye, with a wide lens and under a sky
+
+    @staticmethod
+    def standing(feet: ArrayLike, azimuth: float, elevation: float = 0.0) -> Camera:
+        """A walker's."""
+        gaze = -axes(azimuth, elevation)[2] * _GAZE
+        return Camera(Camera.target, _GAZE, azimuth % 360, elevation, True).at(gaze + feet + (0, 0, EYE_HEIGHT))
+
+    @property
+    def feet(self) -> Array:
+        """A walker's."""
+        return np.asarray(self.eye - (0, 0, EYE_HEIGHT))
+
+    @property
+    def slope(self) -> float:
+        return _WIDE_SLOPE if self.walking else _SLOPE
 
     @property
     def axes(self) -> Array:
@@ -47,6 +66,8 @@ class Camera:
 
     def orbited(self, azimuth: float, elevation: float) -> Camera:
         raised = min(max(self.elevation + elevation, -89.0), 89.0)
+        if self.walking:  # it turns its head
+            return Camera.standing(self.feet, self.azimuth + azimuth, raised)
         return replace(self, azimuth=(self.azimuth + azimuth) % 360, elevation=raised)
 
     def panned(self, right: float, down: float, height: int) -> Camera:
@@ -62,14 +83,14 @@ class Camera:
 
     def pixel_size(self, height: int) -> float:
         """Metres across one pixel at the target."""
-        return 2 * _SLOPE * self.distance / height
+        return 2 * self.slope * self.distance / height
 
     def framing(self, points: Array, aspect: float, margin: float = 0.05) -> Camera:
         """From the same direction, as near as shows all (n, 3) points, with `margin` of each side clear."""
         if not len(points):
             return replace(self, target=Camera.target, distance=Camera.distance)
         x, y, back = self.axes @ np.asarray(points, float).T
-        slopes = np.array([aspect, 1]) * _SLOPE * (1 - 2 * margin)
+        slopes = np.array([aspect, 1]) * self.slope * (1 - 2 * margin)
         # The view is a wedge in each of two directions. Slide each up until both its sides touch.
         sides = [((v + s * back).max(), (-v + s * back).max()) for v, s in zip((x, y), slopes, strict=True)]
         eye = max((high + low) / (2 * slope) for (high, low), slope in zip(sides, slopes, strict=True))
@@ -92,28 +113,28 @@ class Camera:
         """The (n, 2) pixels of (n, 3) points, and how far each is in front of the eye."""
         local = (points - self.eye) @ self.axes.T
         depth = -local[:, 2]
-        scale = size[1] / (2 * _SLOPE * np.maximum(depth, 1e-9))
+        scale = size[1] / (2 * self.slope * np.maximum(depth, 1e-9))
         return local[:, :2] * (1, -1) * scale[:, None] + np.divide(size, 2), depth
 
     def ray(self, pixel: tuple[float, float], size: tuple[int, int]) -> tuple[Array, Array]:
         """The eye, and the unit direction through a pixel."""
-        x, y = (np.subtract(pixel, np.divide(size, 2))) * 2 * _SLOPE / size[1]
+        x, y = (np.subtract(pixel, np.divide(size, 2))) * 2 * self.slope / size[1]
         return self.eye, vectors.unit((np.array([x, -y, -1]) @ self.axes)[None])[0]
 
     def sees(self, centres: Array, radii: Array, aspect: float) -> Array:
         """Which spheres may be in the picture."""
         x, y, back = self.axes @ (centres - self.eye).T
-        wide = _SLOPE * aspect
+        wide = self.slope * aspect
         across = np.abs(x) + back * wide < radii * np.hypot(1, wide)
-        return np.asarray(across & (np.abs(y) + back * _SLOPE < radii * np.hypot(1, _SLOPE)))
+        return np.asarray(across & (np.abs(y) + back * self.slope < radii * np.hypot(1, self.slope)))
 
     def matrix(self, size: tuple[int, int], far: float, jitter: tuple[float, float] = (0, 0)) -> Array:
         """The (4, 4) matrix from the world to GL's clip space, shifted by `jitter` pixels."""
-        near = max(self.distance * 0.03, far * 2e-5)
+        near = 0.15 if self.walking else max(self.distance * 0.03, far * 2e-5)
         view = np.eye(4)
         view[:3, :3], view[:3, 3] = self.axes, -self.axes @ self.eye
         lens = np.zeros((4, 4))
-        lens[0, 0], lens[1, 1] = size[1] / size[0] / _SLOPE, 1 / _SLOPE
+        lens[0, 0], lens[1, 1] = size[1] / size[0] / self.slope, 1 / self.slope
         lens[:2, 2] = 2 * np.divide(jitter, size)
         lens[2, 2], lens[2, 3], lens[3, 2] = (far + near) / (near - far), 2 * far * near / (near - far), -1
         return np.asarray(lens @ view)

@@ -1,6 +1,6 @@
 """The sun, sky and backdrop at each time of day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,5 +63,64 @@ LIGHTINGS = {
         background=(0.035, 0.052, 0.095),
         bloom=0.55,
         pallor=0.45,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Sky:
+    """A time of day out of doors, in linear light."""
+
+    light: Lighting  # its sun stands as it does for a walker
+    zenith: Colour
+    horizon: Colour  # and the haze
+    glow: Colour  # that is added to both towards the sun
+    cloud: Colour  # where the sun is on it
+    stars: float = 0.0
+
+
+SKIES = {
+    DAY: Sky(
+        replace(
+            LIGHTINGS[DAY],
+            sun=(2.0, 1.72, 1.22),
+            sun_to_the_left=118,
+            sun_height=43,
+            sky=(0.50, 0.66, 0.88),
+            bounce=(0.40, 0.42, 0.22),
+        ),
+        zenith=(0.10, 0.30, 0.80),
+        horizon=(0.50, 0.68, 0.80),
+        glow=(0.62, 0.46, 0.18),
+        cloud=(1.15, 1.10, 1.02),
+    ),
+    "dusk": Sky(
+        replace(
+            LIGHTINGS["dusk"],
+            sun=(3.0, 1.5, 0.55),
+            sun_to_the_left=155,
+            sun_height=17,
+            sky=(0.30, 0.33, 0.56),
+            bounce=(0.24, 0.18, 0.15),
+        ),
+        zenith=(0.08, 0.12, 0.36),
+        horizon=(0.42, 0.31, 0.36),
+        glow=(0.95, 0.40, 0.04),
+        cloud=(0.95, 0.52, 0.42),
+    ),
+    "night": Sky(
+        replace(
+            LIGHTINGS["night"],
+            sun=(0.20, 0.32, 0.58),
+            sun_to_the_left=-140,
+            sun_height=38,
+            sky=(0.05, 0.09, 0.21),
+            bounce=(0.02, 0.036, 0.07),
+        ),
+        zenith=(0.003, 0.008, 0.032),
+        horizon=(0.018, 0.040, 0.085),
+        glow=(0.03, 0.05, 0.09),
+        cloud=(0.04, 0.06, 0.11),
+        stars=1.0,
     ),
 }

@@ -1,23 +1,20 @@
 """Drawing with shaders: a sun with soft shadows, sky light, glows, and a studio floor."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 from panda3d import core
 
 from plants.base.errors import CancelledError
-from plants.encoding import panda_mesh
 from plants.encoding.panda_mesh import collect_unused_states
 from plants.geometry.colour import to_srgb
 from plants.geometry.tables import Array
 from plants.render import glow, light
 from plants.render.device import Device, Target
 from plants.render.dots import Dots
+from plants.render.lighting import Lighting
+from plants.render.programs import cloudy_noise, fill, set_uniforms, shader, square
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex
 from plants.render.shot import Shot
@@ -31,6 +28,8 @@ _FAINT_HALO = 0.03  # linear light, under which a halo dies away and does not fo
 
 
 class LitCanvas:
+    _switches: tuple[str, ...] = ()  # of the surface shader
+
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
         self._batch_triangles = 300_000 if device.is_software else 10_000_000
@@ -53,20 +52,20 @@ class LitCanvas:
         self._lighting_is_fine = False
         root = self._picture.root
         self._solid, self._wires = root.attach_new_node("solid"), root.attach_new_node("wires")
-        self._wires.set_shader(_shader("plant", "wire"))
+        self._wires.set_shader(shader("plant", "wire"))
         self._wires.set_render_mode_wireframe()
         self._wires.set_bin("fixed", 1)
         self._wires.set_depth_write(False)
         self._wires.set_transparency(core.TransparencyAttrib.M_alpha)
         self._dot_node = root.attach_new_node(core.GeomNode("dots"))
-        sized = core.ShaderAttrib.make(_shader("dot", "dot")).set_flag(
+        sized = core.ShaderAttrib.make(shader("dot", "dot")).set_flag(
             core.ShaderAttrib.F_shader_point_size, True
         )
         self._dot_node.set_attrib(sized)
-        self._floor = root.attach_new_node(_square())
+        self._floor = root.attach_new_node(square())
         self._floor.set_bin("fixed", 0)  # after the plants, which hide some of it
-        self._bloom = root.attach_new_node(_square())
-        self._bloom.set_shader(_shader("bloom", "bloom"))
+        self._bloom = root.attach_new_node(square())
+        self._bloom.set_shader(shader("bloom", "bloom"))
         self._bloom.set_bin("fixed", 2)
         self._bloom.set_depth_test(False)
         self._bloom.set_depth_write(False)
@@ -78,23 +77,20 @@ class LitCanvas:
         self._casters.set_two_sided(True, 1)
         self._occluders.set_two_sided(True, 1)
         self._scene_roots = (self._solid, self._wires, self._casters, self._occluders, self._glowing)
-        root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=_floor_noise())
+        root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=cloudy_noise())
         root.set_shader_inputs(spill=self._spill, halo=self._halo)
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         if index is not self._scene_index:
-            self.clear()
-            self._scene_index, self._buffers = index, SceneBuffers(index)
-            for scene_root in self._scene_roots:
-                self._buffers.root.instance_to(scene_root)
+            self._take(index)
         assert self._buffers is not None
-        is_draft, lighting = shot.sample is None, shot.lighting
+        is_draft = shot.sample is None
         # A draft uses the maps that are at hand, and waits only for those that make a plant what it is: glows.
         self._buffers.load_maps(is_draft, wanted)
         if self._emitters is None and any(map(glow.glows, index.scene.materials)):
             self._emitters = glow.Emitters.of(index)
         for target in self._targets:
-            _set_uniforms(
+            set_uniforms(
                 target,
                 wind=(shot.wind or 0.0, float(shot.wind is not None)),
                 selection=(*shot.shift, -2 if shot.selected is None else shot.selected),
@@ -103,18 +99,35 @@ class LitCanvas:
         bumps = ["BUMP"] * (self._buffers.has_bumps and not (is_draft and self._coarse_drafts))
         # A shader that may discard is slower even where it never does.
         edges = "CUTOUT" if any(material.uses_alpha for material in index.scene.materials) else "SOLID"
-        self._casters.set_shader(_shader("plant", "depth", edges))
-        self._occluders.set_shader(_shader("plant", "height", edges))
+        self._casters.set_shader(shader("plant", "depth", edges))
+        self._occluders.set_shader(shader("plant", "height", edges))
         self._update_lighting(index, shot, wanted)
         if self._emitters is not None:
-            self._glowing.set_shader(_shader("plant", "glow", edges))
+            self._glowing.set_shader(shader("plant", "glow", edges))
             self._update_bloom(index, shot, wanted)
-        self._solid.set_shader(_shader("plant", "surface", *quality, *bumps, edges))
-        self._floor.set_shader(_shader("floor", "floor", *quality))
+        self._solid.set_shader(shader("plant", "surface", *self._switches, *quality, *bumps, edges))
+        self._floor.set_shader(shader("floor", "floor", *quality))
         (self._wires.show if shot.wireframe else self._wires.hide)()
+        self._draw_picture(index, shot, wanted)
+        collect_unused_states()
+        return self._picture.pixels()
+
+    def _take(self, index: SceneIndex) -> None:
+        buffers = SceneBuffers(index, self._buffers)
+        self._drop_scene()
+        self._scene_index, self._buffers = index, buffers
+        for scene_root in self._scene_roots:
+            buffers.root.instance_to(scene_root)
+
+    def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
+        self._set_view(index, shot, shot.lighting)
+        clear = (*shot.lighting.background, 1)
+        self._draw_pass(self._picture, shot.size, shot, shot.in_view(index), wanted, clear)
+
+    def _set_view(self, index: SceneIndex, shot: Shot, lighting: Lighting) -> None:
         (self._floor.show if shot.ground and index.floor is not None else self._floor.hide)()
         centre = (index.low + index.high) / 2
-        _set_uniforms(
+        set_uniforms(
             self._picture,
             to_clip=shot.matrix(index),
             eye=shot.camera.eye,
@@ -140,13 +153,11 @@ class LitCanvas:
                 shot.camera.distance / shot.camera.pixel_size(shot.size[1]),
             ),
         )
-        self._draw_pass(
-            self._picture, shot.size, shot, shot.in_view(index), wanted, (*lighting.background, 1)
-        )
-        collect_unused_states()
-        return self._picture.pixels()
 
     def clear(self) -> None:
+        self._drop_scene()
+
+    def _drop_scene(self) -> None:
         for scene_root in self._scene_roots:
             scene_root.node().remove_all_children()
         self._dot_node.node().remove_all_geoms()
@@ -173,22 +184,22 @@ class LitCanvas:
             above = light.fit_frustum(index, np.eye(3), focus)
             depths = None
             if fine or not self._coarse_drafts:
-                _set_uniforms(self._heights, to_clip=above.matrix)
+                set_uniforms(self._heights, to_clip=above.matrix)
                 self._draw_pass(self._heights, (_SKY_PIXELS,) * 2, shot, above.plants, wanted, (1, 1, 0, 1))
                 depths = self._heights.pixels()
-            _fill(self._sky, light.sky_map(depths, above, index, _SKY_PIXELS))
+            fill(self._sky, light.sky_map(depths, above, index, _SKY_PIXELS))
             if moved and self._emitters is not None:
                 wider = light.fit_frustum(index, np.eye(3), focus, _SPILL_REACH * index.typical_height)
-                _fill(self._spill, self._emitters.spill_map(wider, _SPILL_PIXELS))
-                _set_uniforms(self._picture, to_spill=wider.matrix)
-            _set_uniforms(self._picture, to_sky=above.matrix)
+                fill(self._spill, self._emitters.spill_map(wider, _SPILL_PIXELS))
+                set_uniforms(self._picture, to_spill=wider.matrix)
+            set_uniforms(self._picture, to_sky=above.matrix)
         sun = light.fit_frustum(index, shot.sun, focus)
         pixels = (2048 if max(shot.size) > 900 else 1024) if fine or not self._coarse_drafts else 512
-        _set_uniforms(self._shadow, to_clip=sun.matrix)
+        set_uniforms(self._shadow, to_clip=sun.matrix)
         partial = not fine and index.triangles[sun.plants].sum() > self._batch_triangles
         casters = shot.in_view(index) if partial else sun.plants
         self._draw_pass(self._shadow, (pixels, pixels), shot, casters, wanted)
-        _set_uniforms(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
+        set_uniforms(self._picture, to_sun=sun.matrix, sun_box=(sun.width, sun.depth, pixels))
         self._lighting_key, self._lighting_is_fine = key[:1] if partial else key, fine
 
     def _update_bloom(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
@@ -198,10 +209,10 @@ class LitCanvas:
             self._halo_shot = None
             shrink = min((_GLOW_PIXELS / (shot.size[0] * shot.size[1])) ** 0.5, 1)
             width, height = (max(round(side * shrink), 1) for side in shot.size)
-            _set_uniforms(self._glows, to_clip=same.matrix(index))
+            set_uniforms(self._glows, to_clip=same.matrix(index))
             self._draw_pass(self._glows, (width, height), shot, shot.in_view(index), wanted)
             halo = glow.bloom(self._glows.pixels()[::-1]) * shot.lighting.bloom
-            _fill(self._halo, _HALO_LIMIT * to_srgb(halo * halo / (halo + _FAINT_HALO) / (1 + halo)))
+            fill(self._halo, _HALO_LIMIT * to_srgb(halo * halo / (halo + _FAINT_HALO) / (1 + halo)))
             self._halo_shot = same
 
     def _draw_pass(
@@ -230,55 +241,3 @@ class LitCanvas:
             is_last = number == len(batches) - 1
             (self._bloom.show if is_last and self._emitters is not None else self._bloom.hide)()
             target.draw(size, None if number else clear)
-
-
-def _set_uniforms(target: Target, **uniforms: ArrayLike) -> None:
-    """Set vectors of up to four numbers, and (4, 4) matrices."""
-    for name, value in uniforms.items():
-        numbers = np.asarray(value, float).T.reshape(-1).tolist()
-        typed = core.LMatrix4f(*numbers) if len(numbers) == 16 else core.LVecBase4f(*[*numbers, 0, 0, 0][:4])
-        target.root.set_shader_input(name, typed)
-
-
-def _fill(texture: core.Texture, layers: Array) -> None:
-    """Give a texture (height, width, 3 or 4) numbers, bottom row first."""
-    height, width, count = layers.shape
-    kind = core.Texture.F_rgb32 if count == 3 else core.Texture.F_rgba32
-    texture.setup_2d_texture(width, height, core.Texture.T_float, kind)
-    texture.auto_texture_scale = core.ATS_none
-    texture.set_ram_image(np.take(layers, [2, 1, 0, 3][:count], axis=2).astype(np.float32).ravel())  # BGRA
-    texture.wrap_u = texture.wrap_v = core.SamplerState.WM_clamp
-
-
-@cache
-def _shader(vertex: str, fragment: str, *switches: str) -> core.Shader:
-    def source(name: str) -> str:
-        folder = Path(__file__).parent / "shaders"
-        text = (folder / name).read_text("utf-8")
-        text = re.sub(r'#include "(.+)"', lambda line: (folder / line[1]).read_text("utf-8"), text)
-        return "\n".join(["#version 150", *(f"#define {switch}" for switch in switches), text])
-
-    return core.Shader.make(core.Shader.SL_GLSL, source(f"{vertex}.vert"), source(f"{fragment}.frag"))
-
-
-def _square() -> core.GeomNode:
-    positions = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], np.float32)
-    data = panda_mesh.vertex_data({"vertex": positions})
-    node = core.GeomNode("square")
-    node.add_geom(panda_mesh.geom(data, np.array([(0, 1, 2), (0, 2, 3)]), panda_mesh.bounding_box(positions)))
-    return node
-
-
-@cache
-def _floor_noise(size: int = 256) -> core.Texture:
-    """Cloudy noise that tiles, for the floor."""
-    frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(size), np.fft.rfftfreq(size), indexing="ij"))
-    white = np.random.default_rng(3).standard_normal((size, size))
-    cloud = np.fft.irfft2(np.fft.rfft2(white) / (frequency + 0.02) ** 1.5)
-    texture = core.Texture("grain")
-    texture.setup_2d_texture(size, size, core.Texture.T_unsigned_byte, core.Texture.F_red)
-    texture.set_ram_image(
-        np.clip(128 + 40 * (cloud - cloud.mean()) / cloud.std(), 0, 255).astype(np.uint8).ravel()
-    )
-    texture.minfilter = texture.magfilter = core.SamplerState.FT_linear
-    return texture

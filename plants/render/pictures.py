@@ -36,11 +36,12 @@ def picture(
     ground: bool = True,
     wireframe: bool = False,
     camera: Camera | None = None,
+    figure: tuple[float, float, float] | None = None,
 ) -> Image.Image:
     """An RGB picture that just holds the scene, or is `zoom` times closer than that.
 
     Angles are in degrees, and a negative elevation looks from below; by default it suits the scene. A `camera`
-    replaces all three. `light` is the time of day.
+    replaces all three. `light` is the time of day. Before a walking camera, a `figure` may stand at a point.
     """
     width, height = size
     if not (1 <= width <= LONGEST_SIDE and 1 <= height <= LONGEST_SIDE):
@@ -52,7 +53,7 @@ def picture(
     shot = Shot(
         start, size, lit_for=start.azimuth, light=checked_light(light), ground=ground, wireframe=wireframe
     )
-    return call_clear_of_game(_draw, scene, shot, None if camera else zoom)
+    return call_clear_of_game(_draw, scene, replace(shot, figure=figure), None if camera else zoom)
 
 
 def _draw(scene: Scene, shot: Shot, zoom: float | None) -> Image.Image:

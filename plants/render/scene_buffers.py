@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from panda3d import core
@@ -25,8 +26,16 @@ _ANYWHERE = core.BoundingBox((-1e30,) * 3, (1e30,) * 3)  # the renderer does its
 
 
 class SceneBuffers:
-    def __init__(self, index: SceneIndex) -> None:
+    """The buffers of meshes that it shares with the scene `before` it stay on the graphics card."""
+
+    def __init__(self, index: SceneIndex, before: "SceneBuffers | None" = None) -> None:
         scene = index.scene
+        self._geoms: dict[Geometry, _Geoms] = {}
+
+        def geoms_of(mesh: Geometry, variants: int = 0) -> _Geoms:
+            self._geoms[mesh] = (before and before._geoms.get(mesh)) or _Geoms(mesh, variants)
+            return self._geoms[mesh]
+
         self.root = core.NodePath("scene")
         self.scenery = self.root.attach_new_node("scenery")
         extra = marker_scene(scene.loose, index.radius)
@@ -40,14 +49,17 @@ class SceneBuffers:
             (extra.fixed, extra.materials),
         ):
             if len(mesh.faces):
-                data = _vertex_data(mesh, -1, 0)
-                for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
-                    self._attach(self.scenery, materials[number]).node().add_geom(_geom(data, triangles))
+                for number, geom in geoms_of(mesh).whole():
+                    self._attach(self.scenery, materials[number]).node().add_geom(geom.make_copy())
         self._scene_index = index
+
+        def attach(number: int) -> core.NodePath:
+            return self._attach(self.root, scene.materials[number])
+
         self._pools = [
-            (_InstancedPlants if pool.shared else _UniquePlants)(
-                lambda number: self._attach(self.root, scene.materials[number]), pool, int(start)
-            )
+            _InstancedPlants(attach, pool, int(start), geoms_of(pool.prototypes, pool.variants))
+            if pool.shared
+            else _UniquePlants(attach, pool, int(start))
             for pool, start in zip(index.pools, index.starts, strict=False)
         ]
         self._shown: Array | None = None
@@ -73,12 +85,66 @@ class SceneBuffers:
                 pool.show(rows)
             self._shown = plants
 
+    def show_changed(self, plants: Array, shifts: Array, sizes: Array, scenery: bool) -> None:
+        """The same, but shared plants are moved by (n, 3) and scaled about their feet. One may come many times."""
+        (self.scenery.unstash if scenery else self.scenery.stash)()
+        self._shown, starts = None, self._scene_index.starts
+        for pool, start, end in zip(self._pools, starts, starts[1:], strict=False):
+            own = np.flatnonzero((plants >= start) & (plants < end))
+            pool.show(plants[own] - start, shifts[own], sizes[own])
+
+    def mirror_scenery(self, mirrors: list[tuple[Array, Array]]) -> None:
+        """Show it again for each of these (3,) factors and (3,) offsets."""
+        images = [np.append(np.column_stack([np.diag(by), to]), (0, 0)) for by, to in mirrors]
+        self.scenery.set_two_sided(True, 1) if images else self.scenery.clear_two_sided()
+        for path in self.scenery.children:
+            set_copies(path, np.vstack([_IN_PLACE, *images]))
+
+    def inputs(self, material: Material) -> dict[str, Any]:
+        return self._textures[material].inputs
+
     def _attach(self, parent: core.NodePath, material: Material) -> core.NodePath:
         path = parent.attach_new_node(core.GeomNode(material.name))
         path.set_shader_inputs(**self._textures[material].inputs)
         path.set_two_sided(material.state.two_sided)
         self._paths.setdefault(material, []).append(path)
         return path
+
+
+class _Geoms:
+    """A baked mesh's geoms, each with its material's number. They are made when first asked for."""
+
+    def __init__(self, mesh: Geometry, variants: int) -> None:
+        self._mesh, self._index = mesh, PlantIndex(mesh, variants) if variants else None
+        self._made: dict[int, list[tuple[int, core.Geom]]] = {}
+
+    def whole(self) -> list[tuple[int, core.Geom]]:
+        return self.variant(-1)
+
+    def variant(self, number: int) -> list[tuple[int, core.Geom]]:
+        if number not in self._made:
+            mesh = self._index.copies(np.array([number])) if self._index else self._mesh
+            self._made[number] = geoms(mesh, min(number, 0))
+        return self._made[number]
+
+
+def geoms(mesh: Geometry, plant: int = 0) -> list[tuple[int, core.Geom]]:
+    """One for each material, with its number. A `plant` of -1 marks scenery."""
+    if not len(mesh.faces):
+        return []
+    data = _vertex_data(mesh, plant, 0)
+    groups = grouped_triangles(mesh.triangles, mesh.face_materials)
+    return [(number, _geom(data, triangles)) for number, triangles in groups]
+
+
+def set_copies(path: core.NodePath, copies: Array) -> None:
+    """Draw a node's one geom so many times, from (n, 14) rows like `_IN_PLACE`."""
+    if len(copies):
+        data = path.node().modify_geom(0).modify_vertex_data()
+        data.modify_array_handle(1).copy_data_from(np.ascontiguousarray(copies, np.float32).reshape(-1))
+        path.set_instance_count(len(copies))
+    # A count of 0 would still draw one.
+    (path.show if len(copies) else path.hide)()
 
 
 class _UniquePlants:
@@ -94,44 +160,38 @@ class _UniquePlants:
             ordered = np.take(triangles, np.argsort(owners, kind="stable"), axis=0)
             self._parts.append((attach(number), ordered, tables.offsets_of(sizes), sizes))
 
-    def show(self, rows: Array) -> None:
-        for path, triangles, starts, sizes in self._parts:
+    def show(self, rows: Array, shifts: Array | None = None, sizes: Array | None = None) -> None:
+        for path, triangles, starts, counts in self._parts:
             path.node().remove_all_geoms()
-            if len(chosen := tables.runs(starts[rows], sizes[rows])):
+            if len(chosen := tables.runs(starts[rows], counts[rows])):
                 path.node().add_geom(_geom(self._data, np.take(triangles, chosen, axis=0)))
 
 
 class _InstancedPlants:
     """A pool of variants, each drawn by hardware instancing."""
 
-    def __init__(self, attach: Callable[[int], core.NodePath], pool: Pool, start: int) -> None:
+    def __init__(self, attach: Callable[[int], core.NodePath], pool: Pool, start: int, made: _Geoms) -> None:
         table = pool.placements
         count = tables.rows(table)
         matrices = np.dstack([table["rotation"] * table["scale"][:, None, None], table["position"]])
         columns = [matrices.reshape(count, 12), np.arange(start, start + count), wind_phases(pool)]
         self._copies = np.column_stack(columns).astype(np.float32)
         self._variants = table["variant"]
-        index = PlantIndex(pool.prototypes, pool.variants)
         self._parts = []
-        for variant in np.unique(self._variants):
-            mesh = index.copies(np.array([variant]))
-            if len(mesh.faces):
-                data = _vertex_data(mesh, 0, 0)
-                for number, triangles in grouped_triangles(mesh.triangles, mesh.face_materials):
-                    path = attach(number)
-                    path.node().add_geom(_geom(data, triangles))
-                    self._parts.append((variant, path))
+        for variant in np.unique(self._variants).tolist():
+            for number, geom in made.variant(variant):
+                path = attach(number)
+                path.node().add_geom(geom.make_copy())
+                self._parts.append((variant, path))
 
-    def show(self, rows: Array) -> None:
-        variants = self._variants[rows]
+    def show(self, rows: Array, shifts: Array | None = None, sizes: Array | None = None) -> None:
+        variants, copies = self._variants[rows], self._copies[rows]
+        if shifts is not None and sizes is not None:
+            copies[:, [0, 1, 2, 4, 5, 6, 8, 9, 10]] *= sizes[:, None]
+            copies[:, [3, 7, 11]] += shifts
+            copies[shifts.any(axis=1), 12] = -1  # so that it is never the selected plant
         for variant, path in self._parts:
-            copies = self._copies[rows[variants == variant]]
-            if len(copies):
-                data = path.node().modify_geom(0).modify_vertex_data()
-                data.modify_array_handle(1).copy_data_from(copies.reshape(-1))
-                path.set_instance_count(len(copies))
-            # A count of 0 would still draw one.
-            (path.show if len(copies) else path.hide)()
+            set_copies(path, copies[variants == variant])
 
 
 def _vertex_data(mesh: Geometry, plant: Array | int, phase: Array | float) -> core.GeomVertexData:

@@ -43,11 +43,14 @@ class SceneIndex:
         self.low, self.high = _bounding_box(
             [self.lows, self.highs, scene.fixed.positions, scene.loose.positions]
         )
+        self.is_level = any(pool.draw_distance for pool in scene.pools)
         if not len(self) + len(scene.fixed) + len(scene.loose):
             self.low, self.high = _bounding_box([scene.backdrop.positions])
         self.outer_low, self.outer_high = _bounding_box(
             [np.array([self.low, self.high]), scene.backdrop.positions]
         )
+        if self.is_level:  # of which only a part may have plants
+            self.low, self.high = self.outer_low, self.outer_high
         self.radius = float(np.linalg.norm(self.high - self.low)) / 2 or 0.5
         self._indexes: dict[int, PlantIndex] = {}
 
@@ -98,6 +101,12 @@ class SceneIndex:
         return TREE_ELEVATION if is_tree else ELEVATION
 
     @cached_property
+    def ground_box(self) -> tuple[Array, Array]:
+        """The low and high corners of all that is not a plant or, with no such thing, of the plants."""
+        parts = [self.scene.fixed.positions, self.scene.backdrop.positions]
+        return _bounding_box(parts) if any(map(len, parts)) else (self.low, self.high)
+
+    @cached_property
     def footprints(self) -> tuple[Array, Array]:
         """Where each plant stands, (n, 3), and the radius of what it has near the ground."""
         positions, radii = [np.zeros((0, 3))], [np.zeros(0)]
@@ -138,6 +147,11 @@ class SceneIndex:
         """(n, 3) points that a picture of everything must show."""
         scene = self.scene
         points = [scene.fixed.positions, scene.loose.positions]
+        if self.is_level and len(scene.fixed) + len(scene.backdrop):  # wherever its plants are made
+            low, high = self.ground_box
+            tallest = max(float(pool.prototypes.positions[:, 2].max(initial=0)) for pool in scene.pools)
+            corners = box_corners(low, high)
+            return np.vstack([corners, 0.7 * corners + 0.15 * (low + high) + (0, 0, tallest)])
         if scene.vertex_count - len(scene.fixed) > _EXACT_OUTLINE:
             step = len(self) // 20_000 + 1
             points.append(box_corners(self.lows[::step], self.highs[::step]))

@@ -10,8 +10,10 @@ from plants.base.times_of_day import DAY
 from plants.geometry import vectors
 from plants.geometry.tables import Array
 from plants.render.camera import AZIMUTH, Camera, axes
-from plants.render.lighting import LIGHTINGS, Lighting
+from plants.render.lighting import LIGHTINGS, SKIES, Lighting
 from plants.render.scene_index import SceneIndex
+
+_HORIZON = 1000.0  # metres that a walker sees, at the least
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Shot:
     wind: float | None = None  # seconds
     selected: int | None = None  # a plant's number in the scene index
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)  # of the selected plant, while it is dragged
+    figure: tuple[float, float, float] | None = None  # where a person stands, for scale, before a walker
 
     @property
     def lighting(self) -> Lighting:
@@ -37,12 +40,15 @@ class Shot:
     @property
     def sun(self) -> Array:
         """Rows right, up and towards the sun."""
+        if self.camera.walking:
+            sky = SKIES[self.light]
+            return axes(self.lit_for - sky.light.sun_to_the_left, sky.light.sun_height)
         return axes(self.lit_for - self.lighting.sun_to_the_left, self.lighting.sun_height)
 
     def matrix(self, index: SceneIndex) -> Array:
         """From the world to clip space."""
         reach = np.linalg.norm(index.outer_high - index.outer_low) + 8 * index.radius
-        far = float(np.linalg.norm(self.camera.eye - index.low) + reach)
+        far = float(np.linalg.norm(self.camera.eye - index.low) + reach) + _HORIZON * self.camera.walking
         # Roberts's R2 sequence spreads any number of samples evenly over a pixel.
         x, y = (0.5 + (self.sample or 0) * np.array([0.7548777, 0.5698403])) % 1 - 0.5
         return self.camera.matrix(self.size, far, (x, y))

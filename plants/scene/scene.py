@@ -26,6 +26,8 @@ class Scene:
     loose: Geometry = field(default_factory=Geometry)  # lines and points on no face; shown, but not exported
     # (3,) where its zero is in the project's own coordinates, which it leaves only if they are far.
     origin: Array = field(default_factory=lambda: np.zeros(3))
+    # (3,) if a level's layers were made only within their draw distances of this point of the scene.
+    viewpoint: Array | None = None
 
     @cached_property
     def triangle_count(self) -> int:

@@ -7,11 +7,11 @@ from plants.export.job import Job
 
 
 def _write(job: Job, target: Path) -> None:
-    from plants.render.pictures import picture
+    from plants.export.views import picture_of
 
     job.build.report("Drawing", 0.0)
     with job.open(target) as stream:
-        picture(job.scene, light=job.document.light).save(stream, "PNG")
+        picture_of(job).save(stream, "PNG")
 
 
 FORMAT = Format("Picture", _write)

@@ -11,6 +11,10 @@ uniform vec3 sun;
 uniform vec4 details;  // the sample's number, the grid's step, a typical plant's height
 uniform vec3 sun_light;
 uniform vec3 sky_light;
+uniform vec3 eye;
+uniform vec3 lamp;  // the direction of the light beside the viewer
+uniform vec3 lamp_light;
+uniform vec3 bounce_light;
 uniform float pallor;
 
 const float SUN_SIZE = 0.055;  // how fast a shadow blurs with distance

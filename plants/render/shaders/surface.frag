@@ -1,5 +1,9 @@
 #include "alpha.glsl"
 #include "light.glsl"
+#ifdef OUTDOORS
+#include "air.glsl"
+#include "daylight.glsl"
+#endif
 
 #ifdef DRAFT
 #define image rough_image
@@ -13,10 +17,6 @@ uniform sampler2D normal_map;
 uniform float bumpy;    // 1 where there is a normal map
 uniform sampler2D emission;
 uniform vec3 emission_factor;
-uniform vec3 eye;
-uniform vec3 lamp;  // the direction of the light beside the viewer
-uniform vec3 lamp_light;
-uniform vec3 bounce_light;
 
 in vec3 place;
 in vec3 normal;
@@ -68,6 +68,14 @@ void main() {
     vec3 view = normalize(eye - place);
     float thin = marks.x, occlusion = finish.r, gloss = 1.0 - finish.g, metal = finish.b, translucency = finish.a;
 
+#ifdef OUTDOORS
+    if (thin < 0.5 && !gl_FrontFacing) facing = -facing;  // the ground beyond the rim is a mirror image
+    vec3 shade = daylit(place, facing, albedo, occlusion, translucency, gloss);
+#ifdef GLOW
+    shade += glow;
+#endif
+    result = vec4(developed(hazy(shade, place)), 1.0 - marks.y);
+#else
     float towards = dot(smoothed, sun);
     float lit = sunlight(place, towards < 0.0 && thin > 0.5 ? -smoothed : smoothed);
     vec2 around = openness(place + smoothed * 0.06 * details.z * (1.0 - marks.z * smoothed.z));
@@ -112,4 +120,5 @@ void main() {
 #endif
 
     result = vec4(developed(shade), 1.0 - marks.y);
+#endif
 }
