@@ -160,7 +160,7 @@ def _in_turn(work: Callable[[int], Roll], seeds: list[int]) -> Generator[tuple[i
 
 def _export(order: _Order, seed: int) -> Roll:
     """One roll's files, its thumbnail, and last of all the record that says it is done."""
-    from plants.render.pictures import picture
+    from plants.export.views import picture_of
 
     roll: Roll = {"name": order.name, "seed": seed}
 
@@ -179,7 +179,7 @@ def _export(order: _Order, seed: int) -> Roll:
             stem = roll_stem(order.name, seed)
             report = write(job, [order.folder / (stem + suffix) for suffix in order.suffixes])
             with staging.open(order.note(seed, ".png")) as stream:
-                picture(job.scene, THUMBNAIL, light=job.document.light).save(stream, "PNG")
+                picture_of(job, THUMBNAIL).save(stream, "PNG")
             staging.around_commit(order.folder, noting(staging, report, order.recipe(seed)))
     except SporelingError as error:
         return order.failure(seed, str(error))

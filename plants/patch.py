@@ -124,7 +124,24 @@ def generate(project: Project | PathLike, *, detail: str = "usual") -> Patch:
 
 def generate_files(project: Project | PathLike, *paths: PathLike, **options: Any) -> Report:
     """`generate(project).export(...)`, but a layout that needs a pool builds only the pool."""
-    return _export(as_project(project)._document, paths, Options.of(options), Build)
+    checked = Options.of(options)
+    return _export(as_project(project)._document, paths, checked, builder_for(paths, checked))
+
+
+def builder_for(
+    paths: Sequence[PathLike], options: Options, cache: Cache | None = None, progress: Progress | None = None
+) -> Builder:
+    """For pictures alone, it makes only as much of a level as is seen."""
+
+    def build(document: Document, *, finest: int, plan: AtlasPlan) -> Build:
+        own = cache
+        if all(Path(path).suffix.lower() == ".png" for path in paths):
+            from plants.export.views import sight_for
+
+            document = sight_for(document, options, own := cache or Cache()).document
+        return Build(document, own, progress, finest=finest, plan=plan)
+
+    return build
 
 
 def _export(document: Document, paths: Sequence[PathLike], options: Options, build: Builder) -> Report:
@@ -144,6 +161,8 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
         job.warn("gpu_instancing has an effect only on .glb files.")
     if job.options.simplepbr and all(target.suffix.lower() not in (".bam", ".egg") for target in targets):
         job.warn("simplepbr has an effect only on .bam and .egg files.")
+    if job.options.view == "eye" and all(target.suffix.lower() != ".png" for target in targets):
+        job.warn("view has an effect only on .png files.")
     switches = len(job.options.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
     if job.options.lod_distance and not switches:
         job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")

@@ -16,8 +16,11 @@ from plants.levels.landscape import Landscape
 from plants.render.camera import Camera
 from plants.scene.scene import Scene
 
-_FEW = 120_000  # plants at the very most, in a level that is made whole: it then never waits for the camera
-_HOVER, _HIGHEST = 0.07, 70.0  # an orbit's viewpoint is above its target by this share of its distance, up to metres
+_FEW = 120_000  # plants at the very most, in a level that an orbit shows whole
+_HOVER, _HIGHEST = (
+    0.07,
+    70.0,
+)  # an orbit's viewpoint is above its target by this share of its distance, up to metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +60,8 @@ def sight_of(
     area = wanted_area(landscape)
     eye = level_eye(landscape, stance) if walking else None
     most = area.size * sum(layer.most for layer in landscape.layers if layer.settings.visible)
-    if most <= _FEW and len(levels) == 1:
-        return Sight(document, landscape, None, eye)
+    if most <= _FEW and len(levels) == 1 and not walking:
+        return Sight(document, landscape)
     if eye is not None:
         viewpoint = eye.eye
     elif viewpoint is None:

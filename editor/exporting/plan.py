@@ -6,7 +6,6 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,6 @@ from plants.base.errors import SporelingError
 from plants.base.reading import read_json
 from plants.base.writing import staged, write_file
 from plants.batch import generate_batch
-from plants.build import Build
 from plants.export.formats import SUFFIXES
 from plants.export.job import Job
 from plants.export.level_report import levels_note
@@ -24,7 +22,7 @@ from plants.export.stale_files import removal_note
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.patch import job_for, write
+from plants.patch import builder_for, job_for, write
 from plants.project import Project
 
 _PLACES = 200  # how many past destinations are kept
@@ -80,7 +78,8 @@ class Plan:
     def carry_out(self, documents: Sequence[Document], cache: Cache, progress: Progress) -> Result:
         if self.batch:
             return self._batch(documents[0], progress)
-        options, build = Options.of(self.options), partial(Build, cache=cache, progress=progress)
+        options = Options.of(self.options)
+        build = builder_for(self.targets()[0], options, cache, progress)
         with staged() as staging:
             reports = [
                 write(job_for(document, options, staging, build), targets)

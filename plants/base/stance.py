@@ -21,7 +21,9 @@ def stance_of(text: str) -> Stance | None:
     except ValueError:
         numbers = []
     if not (2 <= len(numbers) <= 4 and all(map(math.isfinite, numbers))):
-        raise SporelingError(f"{quoted(text)} is not x,y or x,y,bearing or x,y,bearing,tilt, such as 4,-10,90.")
+        raise SporelingError(
+            f"{quoted(text)} is not x,y or x,y,bearing or x,y,bearing,tilt, such as 4,-10,90."
+        )
     if abs(sum(numbers[3:])) > 89:
         raise SporelingError(f"a tilt is from -89 to 89 degrees, not {numbers[3]:g}.")
     return Stance(*numbers)

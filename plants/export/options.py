@@ -120,7 +120,8 @@ class Options:
     )
 
     view: str = settings.choice(
-        ["overview", "eye"], "In a .png. eye: what a player sees, from 1.7 m above the ground and under a sky."
+        ["overview", "eye"],
+        "In a .png. eye: what a player sees, from 1.7 m above the ground and under a sky.",
     )
     eye: str = settings.text(
         "",

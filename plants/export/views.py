@@ -3,6 +3,7 @@
 from PIL import Image
 
 from plants.base.stance import stance_of
+from plants.build import Build
 from plants.export.job import Job
 from plants.export.options import Options
 from plants.graph.cache import Cache
@@ -24,9 +25,13 @@ def sight_for(document: Document, options: Options, cache: Cache | None = None) 
 def picture_of(job: Job, size: tuple[int, int] | None = None) -> Image.Image:
     """A job that holds more of a level than is seen lends its cache to a build of only that."""
     options, light = job.options, job.document.light
-    sight = sight_for(job.build.document, options, job.build.evaluator.cache)
-    is_built = sight.document == job.build.document
-    scene = sight.marked(job.scene if is_built else job.build.edited(sight.document).scene)
+    build, cache = job.build, job.build.evaluator.cache
+    sight = sight_for(build.document, options, cache)
+    is_built = sight.document == build.document
+    scene = (
+        job.scene if is_built else Build(sight.document, cache, finest=build.finest, plan=build.plan).scene
+    )
+    scene = sight.marked(scene)
     if options.view != "eye":
         return picture(scene, size or _OVERVIEW, light=light)
     index, origin = SceneIndex(scene), scene.origin

@@ -62,21 +62,26 @@ def _candidates(landscape: Landscape) -> Array:
 
 
 def _obstacles(landscape: Landscape, area: Area) -> Array:
-    """(n, 3) circles. One sees under most of a tree's crown, but through none of a bush."""
-    found = [np.zeros((0, 3))]
+    """(n, 4): x, y, the radius that hides what is behind it, and that of the crown, under most of which one sees."""
+    found = [np.zeros((0, 4))]
     for layer in landscape.layers:
         own = layer.settings
         if own.visible and layer.most < 1 and (own.canopy or layer.draw_distance >= _TALL):
             feet = landscape.positions(layer, area.within(landscape.bounds))
             radius = max(min(own.canopy, 1.2 + 0.25 * own.canopy), own.room, 0.9)
-            found.append(np.column_stack([feet[:, :2], np.full(len(feet), radius)]))
+            found.append(
+                np.column_stack([feet[:, :2], np.tile((radius, max(own.canopy, radius)), (len(feet), 1))])
+            )
     return np.vstack(found)
 
 
 def _merits(landscape: Landscape, places: Array) -> Array:
     """(places, bearings)."""
     area = Area(*places.min(axis=0), *places.max(axis=0)).widened(outlook.SIGHT)
-    merits = outlook.openness(places, _obstacles(landscape, area))
+    obstacles = _obstacles(landscape, area)
+    merits = outlook.openness(places, obstacles[:, :3])
+    crowns = outlook.free_distances(places, obstacles[:, [0, 1, 3]])  # whose limbs may hang to eye height
+    merits -= 1.2 * outlook.across_lens((1 - crowns / 6).clip(0))
     coarse = outlook.AHEAD[::3]
     ahead = (places[:, None, None] + coarse[:, None] * _STEPS[:, None]).reshape(-1, 2)
 

@@ -52,11 +52,15 @@ class Billboards:
         self.root.set_two_sided(True)
         self._targets = {pixels: Target(device) for pixels in (_PIXELS, _TREE_PIXELS)}
         self._portraits: dict[Geometry, _Portraits] = {}
-        self._looks: dict[int, Array] = {}  # by pool: each plant's foot, its centre from there, radius and picture
+        self._looks: dict[
+            int, Array
+        ] = {}  # by pool: each plant's foot, its centre from there, radius and picture
 
     def follow(self, index: SceneIndex | None) -> None:
         """Forget what is not in this scene."""
-        kept = ((pool.prototypes, self._portraits.get(pool.prototypes)) for pool in (index.pools if index else ()))
+        kept = (
+            (pool.prototypes, self._portraits.get(pool.prototypes)) for pool in (index.pools if index else ())
+        )
         materials = index.scene.materials if index else ()
         self._portraits = {mesh: own for mesh, own in kept if own and own.materials == _used(mesh, materials)}
         self._looks = {}
@@ -75,7 +79,9 @@ class Billboards:
                 self._looks[number] = _looks(pool, portraits)
             looks = self._looks[number][crowd.plants[own] - start]
             looks[:, 3:7] *= crowd.sizes[own, None]
-            path = self.root.attach_new_node(_quads(looks[:, :3] + looks[:, 3:6] + crowd.shifts[own], looks[:, 6:]))
+            path = self.root.attach_new_node(
+                _quads(looks[:, :3] + looks[:, 3:6] + crowd.shifts[own], looks[:, 6:])
+            )
             path.set_shader_inputs(colours=portraits.colours, shapes=portraits.shapes)
 
     def close(self) -> None:
@@ -127,13 +133,18 @@ def _looks(pool: Pool, portraits: _Portraits) -> Array:
     # A picture does not turn with its plant, so only the height of its centre counts.
     spheres[:, :2] = 0
     sides = table["id"] % 4
-    return np.column_stack([table["position"], spheres, portraits.columns[variants], sides]).astype(np.float32)
+    return np.column_stack([table["position"], spheres, portraits.columns[variants], sides]).astype(
+        np.float32
+    )
 
 
 def _quads(centres: Array, looks: Array) -> core.GeomNode:
     """Four points each: software OpenGL is slow to instance so small a mesh."""
     corners = np.tile(np.arange(4, dtype=np.float32), len(centres))
-    columns = {"vertex": centres.repeat(4, axis=0), "look": np.column_stack([looks.repeat(4, axis=0), corners])}
+    columns = {
+        "vertex": centres.repeat(4, axis=0),
+        "look": np.column_stack([looks.repeat(4, axis=0), corners]),
+    }
     data = panda_mesh.vertex_data({name: column.astype(np.float32) for name, column in columns.items()})
     triangles = (4 * np.arange(len(centres), dtype=np.uint32)[:, None] + _CORNERS).reshape(-1, 3)
     node = core.GeomNode("billboards")
@@ -145,6 +156,9 @@ def _texture(pixels: Array) -> core.Texture:
     texture = core.Texture("portraits")
     texture.setup_2d_texture(len(pixels), len(pixels), core.Texture.T_unsigned_byte, core.Texture.F_rgba8)
     texture.set_ram_image(pixels[::-1].tobytes())
-    texture.minfilter, texture.magfilter = core.SamplerState.FT_linear_mipmap_nearest, core.SamplerState.FT_linear
+    texture.minfilter, texture.magfilter = (
+        core.SamplerState.FT_linear_mipmap_nearest,
+        core.SamplerState.FT_linear,
+    )
     texture.wrap_u = texture.wrap_v = core.SamplerState.WM_clamp
     return texture

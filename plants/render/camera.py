@@ -41,7 +41,9 @@ class Camera:
     def standing(feet: ArrayLike, azimuth: float, elevation: float = 0.0) -> Camera:
         """A walker's."""
         gaze = -axes(azimuth, elevation)[2] * _GAZE
-        return Camera(Camera.target, _GAZE, azimuth % 360, elevation, True).at(gaze + feet + (0, 0, EYE_HEIGHT))
+        return Camera(Camera.target, _GAZE, azimuth % 360, elevation, True).at(
+            gaze + feet + (0, 0, EYE_HEIGHT)
+        )
 
     @property
     def feet(self) -> Array:

@@ -58,7 +58,7 @@ class Crowd:
 
 def mirrors(index: SceneIndex, camera: Camera) -> list[tuple[Array, Array]]:
     """The images of a level in its rim that a walker could see: each as (3,) factors, and what is then added."""
-    if not (camera.walking and index.is_level) or index.floor is not None and not len(index.scene.fixed):
+    if not (camera.walking and index.is_level) or (index.floor is not None and not len(index.scene.fixed)):
         return []
     low, high = index.ground_box
     side, found = np.maximum(high - low, 1e-6), []

@@ -26,7 +26,7 @@ _MIDDLE = (
 )  # fmt: skip
 _PAIRED = (
     (_DARK, [(0.12, 0.04, 0, 0.055, 0.13), (0.12, 0.04, 0.06, 0.055, 0.12), (0.12, 0, 0.13, 0.055, 0.06)]),
-    (_TROUSERS, [(0.12, 0, 0.12, 0.055, 0.06), (0.11, 0, 0.5, 0.066, 0.07), (0.09, 0, 0.9, 0.09, 0.1)]),
+    (_TROUSERS, [(0.12, 0, 0.12, 0.055, 0.06), (0.11, 0, 0.5, 0.066, 0.07), (0.085, 0, 0.87, 0.082, 0.09)]),
     (_COAT, [(0.27, 0.02, 0.88, 0.038, 0.04), (0.255, -0.02, 1.15, 0.047, 0.05), (0.215, 0, 1.42, 0.058, 0.06),
              (0.17, 0, 1.49, 0, 0)]),
     (_SKIN, [(0.27, 0.03, 0.75, 0, 0), (0.275, 0.03, 0.8, 0.025, 0.042), (0.27, 0.02, 0.89, 0.027, 0.03)]),
@@ -37,7 +37,9 @@ _PAIRED = (
 def figure_scene() -> Scene:
     """It stands at the origin, and faces +Y."""
     limbs = [(colour, np.array(rings, float)) for colour, rings in _MIDDLE]
-    limbs += [(colour, np.multiply(rings, (side, 1, 1, 1, 1))) for colour, rings in _PAIRED for side in (-1, 1)]
+    limbs += [
+        (colour, np.multiply(rings, (side, 1, 1, 1, 1))) for colour, rings in _PAIRED for side in (-1, 1)
+    ]
     return bake(merge([_limb(rings).with_material(Material("figure", colour)) for colour, rings in limbs]))
 
 

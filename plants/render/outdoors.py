@@ -49,7 +49,9 @@ class OutdoorCanvas(LitCanvas):
         self._figure = SceneBuffers(SceneIndex(figure_scene()))
         self._crowds: Crowds | None = None
         self._crowd: tuple[object, Crowd] | None = None  # with the camera that it is for
-        self._drawn_for: dict[object, tuple[tuple[object, ...], bool]] = {}  # by map: a key, and whether it is fine
+        self._drawn_for: dict[
+            object, tuple[tuple[object, ...], bool]
+        ] = {}  # by map: a key, and whether it is fine
 
     def clear(self) -> None:
         super().clear()
@@ -118,9 +120,15 @@ class OutdoorCanvas(LitCanvas):
             meshes, rest = casters.split(index, shot.camera, shot.size[1], int(share * budget), shot.selected)
             set_uniforms(target, to_clip=beam.matrix, viewer=shot.sun[2])
             scenery = (fine or not self._coarse_drafts) and (target is self._shadow or near != far)
-            (self._figure.root.show if shot.figure and key[-1] != (*moving[:2], None) else self._figure.root.hide)()
+            (
+                self._figure.root.show
+                if shot.figure and key[-1] != (*moving[:2], None)
+                else self._figure.root.hide
+            )()
             self._draw_crowd(target, (pixels, pixels), meshes, rest, wanted, scenery=scenery)
-            set_uniforms(self._picture, **{f"to_{name}": beam.matrix, f"{name}_box": (beam.width, beam.depth, pixels)})
+            set_uniforms(
+                self._picture, **{f"to_{name}": beam.matrix, f"{name}_box": (beam.width, beam.depth, pixels)}
+            )
             self._drawn_for[target] = key, fine
 
     def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
@@ -149,7 +157,9 @@ class OutdoorCanvas(LitCanvas):
         (self._figure.root.show if shot.figure and camera.walking else self._figure.root.hide)()
         crowd = self._about(index, shot)
         seen = camera.sees(crowd.centres, crowd.radii * 1.1, width / height) | (crowd.plants == shot.selected)
-        meshes, rest = crowd[np.flatnonzero(seen)].split(index, camera, height, self._budget(shot), shot.selected)
+        meshes, rest = crowd[np.flatnonzero(seen)].split(
+            index, camera, height, self._budget(shot), shot.selected
+        )
         clear = (*sky.light.background, 1)
         self._draw_crowd(self._picture, shot.size, meshes, rest, wanted, clear, sky=camera.walking)
 

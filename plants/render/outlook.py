@@ -14,7 +14,9 @@ from plants.render.scene_index import SceneIndex
 BEARINGS = np.arange(0, 360, 5.0)
 AHEAD = np.column_stack([np.sin(np.radians(BEARINGS)), np.cos(np.radians(BEARINGS))])
 SIGHT = 24.0  # metres of open view that are enough
-_LENS = np.array([1, 2, 3, 4, 5, 6, 6, 6, 5, 4, 3, 2, 1]) / 48  # how much each bearing across a picture counts
+_LENS = (
+    np.array([1, 2, 3, 4, 5, 6, 6, 6, 5, 4, 3, 2, 1]) / 48
+)  # how much each bearing across a picture counts
 _ROOMY = 10.0  # metres: half the width of a patch that is walked into, and not looked at
 
 
@@ -27,7 +29,9 @@ def free_distances(places: Array, obstacles: Array) -> Array:
     along = offsets @ AHEAD.T
     half_chords = radii**2 - (vectors.dot(offsets, offsets)[:, None] - along**2)
     half = np.sqrt(half_chords.clip(0))
-    np.minimum.at(free, place, np.where((half_chords > 0) & (along + half > 0), (along - half).clip(0), SIGHT))
+    np.minimum.at(
+        free, place, np.where((half_chords > 0) & (along + half > 0), (along - half).clip(0), SIGHT)
+    )
     return free
 
 

@@ -6,8 +6,8 @@ from plants.geometry.combine import merge
 from plants.geometry.material import Material
 from plants.render import thread
 from plants.render.camera import Camera
-from plants.render.canvas import new_canvas
 from plants.render.device import best_device
+from plants.render.lit import LitCanvas
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex, draw_calls
 from plants.render.shot import Shot
@@ -19,7 +19,7 @@ ROW = [(x, 0, 0) for x in (-4, -2, 0, 2, 4)]
 
 @pytest.fixture
 def canvas():
-    canvas = thread.submit(new_canvas).result()
+    canvas = thread.submit(lambda: LitCanvas(best_device())).result()
     yield canvas
     thread.submit(canvas.close).result()
 
