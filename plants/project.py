@@ -8,13 +8,23 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.base.errors import SporelingError, quoted, unknown
 from plants.base.folders import template_files
 from plants.base.times_of_day import checked_light
 from plants.base.writing import write_file
-from plants.editing import ground_edits, limb_edits, part_edits, seed_edits, source_edits
+from plants.editing import (
+    curve_edits,
+    ground_edits,
+    layer_edits,
+    level_edits,
+    limb_edits,
+    part_edits,
+    seed_edits,
+    source_edits,
+)
 from plants.editing.model_project import scattered_model
 from plants.graph import edits, kit_use, randomise, sources, storage
 from plants.graph.document import Document
@@ -165,6 +175,37 @@ class Project:
         """
         return Project(ground_edits.with_ground(self._document, file, size, height))
 
+    def add_layer(self, source: Project | PathLike, name: str | None = None, /, **settings: Any) -> Project:
+        """With a Layer of a template, a project or a model on its Level, which a blank project is given.
+
+        Its settings and its place in the order are chosen to suit the plant, and then `settings` apply.
+        """
+        document = layer_edits.add_layer(self._document, _plain(source), name)
+        for setting, value in settings.items():
+            document = edits.set_value(document, document.nodes[-1].name, setting, value)
+        return Project(document)
+
+    def add_path(self, points: ArrayLike | str, name: str | None = None) -> Project:
+        """With a smooth path across its Level, through (x, y) points."""
+        return Project(curve_edits.add_curve(self._document, "paths", points, name))
+
+    def add_clearing(self, points: ArrayLike | str, name: str | None = None) -> Project:
+        """With a clearing in its Level, inside a smooth outline through (x, y) points."""
+        return Project(curve_edits.add_curve(self._document, "clearings", points, name))
+
+    def place_plant(
+        self, node: str, position: Sequence[float], turn: float | None = None, scale: float | None = None
+    ) -> Project:
+        """With one more plant of a Layer on the ground at (x, y), whatever its rules. Their ids count from 0."""
+        plant = level_edits.next_plant(self._document, node)
+        return Project(level_edits.place(self._document, node, position)).pose_plant(node, plant, turn, scale)
+
+    def pose_plant(
+        self, node: str, plant: int, turn: float | None = None, scale: float | None = None
+    ) -> Project:
+        """With one plant of a Layer turned to so many degrees, or at this scale."""
+        return Project(level_edits.pose(self._document, node, plant, turn, scale))
+
     def reroll_plant(self, node: str, plant: int) -> Project:
         """With another individual in the place of one plant of a Seed. `plant` is its placement's `id`."""
         return Project(seed_edits.reroll(self._document, node, plant))
@@ -174,17 +215,31 @@ class Project:
 
     def move_plant(self, node: str, plant: int, position: Sequence[float]) -> Project:
         """With one plant on the ground at `position`, whatever the spacing."""
-        return Project(seed_edits.move(self._document, node, plant, position))
+        return Project(seed_edits.move(self._document, node, plant, np.squeeze(self._places(node, position))))
 
     def pin_plant(self, node: str, plant: int, pinned: bool = True) -> Project:
         """With one plant kept where it is through a new layout, seed or count."""
         return Project((seed_edits.pin if pinned else seed_edits.unpin)(self._document, node, plant))
 
     def paint(
-        self, node: str, points: Sequence[Sequence[float]], radius: float, density: float = 0
+        self,
+        node: str,
+        points: Sequence[Sequence[float]],
+        radius: float,
+        density: float = 0,
+        strength: float = 1,
     ) -> Project:
-        """With a brush stroke through `points` on a Seed. Density 0 erases plants, and 1 brings them back."""
-        return Project(seed_edits.paint(self._document, node, points, radius, density))
+        """With a brush stroke through `points` on a Seed or a Layer. Density 0 erases plants, and 1 brings them back.
+
+        On a Layer it adds plants too, up to 4 times its density. Density 0 at `strength` 0.5 halves what is there.
+        """
+        places = self._places(node, points)
+        return Project(seed_edits.paint(self._document, node, places, radius, density, strength))
+
+    def _places(self, node: str | None, points: ArrayLike) -> ArrayLike:
+        """A Layer's need no heights."""
+        is_layer = node is not None and self._document.node(node).declaration.is_layer
+        return level_edits.on_plan(points) if is_layer else points
 
     def cut_limb(self, point: Sequence[float]) -> Project:
         """With a stub in place of the limb whose wood or leaves are nearest to a point of the patch."""

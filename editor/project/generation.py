@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from plants.base.errors import CancelledError, SporelingError
 from plants.build import Build
+from plants.editing.level_edits import shown_on_its_level
 from plants.editing.wood_edits import shown_on_its_tree
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache, Note
@@ -54,8 +55,10 @@ def generated(
     """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
     start, node = time.perf_counter(), node or document.output
     shading = bool(document.export.get("contact_shading"))
-    on_its_tree = shown_on_its_tree(document, node) if node != document.output else None
-    built, shown = on_its_tree or (document, node)
+    in_place = node != document.output and (
+        shown_on_its_tree(document, node) or shown_on_its_level(document, node)
+    )
+    built, shown = in_place or (document, node)
     recipes = Recipes(built)
     key = (recipes[shown].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:

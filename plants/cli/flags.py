@@ -39,6 +39,14 @@ def project_flags(command: _Command) -> _Command:
             metavar="METRES",
             help="The height of white. A file in metres has its own.",
         ),
+        *(
+            click.option(flag, multiple=True, metavar=shape, help=f"{what} May be repeated.")
+            for flag, shape, what in (
+                ("--add-layer", "SOURCE", "Cover the level with a template, a project or a model."),
+                ("--add-path", "X,Y;X,Y", "Lay a path across the level, through these points."),
+                ("--add-clearing", "X,Y;X,Y;X,Y", "Clear the level inside these points."),
+            )
+        ),
         click.option(
             "--light",
             metavar="|".join(TIMES_OF_DAY),
@@ -73,7 +81,7 @@ def export_flags(command: _Command) -> _Command:
 
 
 def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
-    """The project, with its kits, its limit, its light and its ground. Takes those flags out of `flags`."""
+    """The project, with its kits, its limit, its light, its layers and its ground. Takes those flags out of `flags`."""
     limit, ground, size, height = map(flags.pop, ("triangle_limit", "ground", "ground_size", "ground_height"))
     if ground is None and (size is not None or height is not None):
         raise click.UsageError("--ground-size and --ground-height need --ground.")
@@ -82,6 +90,9 @@ def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
     project = project.with_species_updated() if flags.pop("update_species") else project
     project = project if limit is None else project.with_triangle_limit(limit)
     project = project if (light := flags.pop("light")) is None else project.with_light(light)
+    for method in (plants.Project.add_layer, plants.Project.add_path, plants.Project.add_clearing):
+        for value in flags.pop(method.__name__):
+            project = method(project, value)
     return project if ground is None else project.with_ground(ground, size, height)
 
 

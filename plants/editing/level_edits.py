@@ -1,6 +1,7 @@
 """What the editor, the command line and the API do to levels. Each function returns a new document."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from plants.base.errors import NodeError, SporelingError, quoted
 from plants.editing import seed_edits
+from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.context import Context
@@ -16,6 +18,7 @@ from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.grounds import top_level
 from plants.graph.scope import Scope
 from plants.levels.assembly import layers_under
+from plants.levels.ground import LevelGround, level_ground
 from plants.levels.landscape import Landscape
 from plants.levels.pattern import FIRST_ID
 from plants.nodes.heightmap import Heightmap
@@ -31,6 +34,49 @@ def levels(document: Document) -> list[str]:
 def layers(document: Document, level: str) -> list[str]:
     """Those of a Level, in order."""
     return [node.name for node in layers_under(document, document.node(level).children)]
+
+
+def level_of(document: Document, name: str) -> str:
+    """The Level that a node is or feeds, or "" if there is none."""
+    held = (node.name for node in document.nodes if node.declaration.holds_layers and not node.bypassed)
+    return next((level for level in held if any(n.name == name for n in document.below(level))), "")
+
+
+def layer_of(document: Document, name: str) -> str:
+    """The Layer that a node is, or the only one that it feeds; or else ""."""
+    held = (node.name for node in document.nodes if node.declaration.is_layer and not node.bypassed)
+    found = [layer for layer in held if any(node.name == name for node in document.below(layer))]
+    return name if name in found else found[0] if len(found) == 1 else ""
+
+
+def shown_on_its_level(document: Document, name: str) -> tuple[Document, str] | None:
+    """The document and the node that preview a Layer: its Level, with the others hidden. None for any other node."""
+    level = level_of(document, name)
+    if not level or name not in (names := layers(document, level)):
+        return None
+    for other in names:
+        document = edits.set_value(document, other, "visible", other == name)
+    return replace(document, output=level), level
+
+
+def ground_of(document: Document, level: str, cache: Cache | None = None) -> LevelGround:
+    evaluator, node, scope = Evaluator(document, cache), document.node(level), Scope.root(document.seed)
+    height = cast(Level, evaluator.resolve(node, scope)).centre[2]
+    return level_ground(Context(evaluator, node, scope), height)
+
+
+def on_plan(points: ArrayLike | str) -> Array:
+    """(n, 3) points from places that may leave out their heights. As text they are `0, 0; 5, 2`."""
+    rows = [row.split(",") for row in points.split(";")] if isinstance(points, str) else points
+    try:
+        places = np.atleast_2d(np.asarray(rows, float))
+    except (TypeError, ValueError):
+        places = np.zeros((0, 0))
+    if places.ndim != 2 or places.shape[1] not in (2, 3) or not np.isfinite(places).all():
+        raise SporelingError(
+            f"Each place is x, y or x, y, z in metres, as in 0, 0; 5, 2. Not {quoted(points)}."
+        )
+    return np.pad(places, ((0, 0), (0, 3 - places.shape[1])))
 
 
 def landscape(
@@ -115,12 +161,14 @@ def next_plant(document: Document, name: str) -> int:
 
 def place(document: Document, name: str, position: ArrayLike) -> Document:
     """With one more plant, on the ground under or over a point, whatever the rules."""
-    return seed_edits.move(document, name, next_plant(document, name), position)
+    if len(places := on_plan(position)) != 1:
+        raise SporelingError(f"A plant stands in one place, not {len(places)}.")
+    return seed_edits.move(document, name, next_plant(document, name), places[0])
 
 
 def pose(
     document: Document, name: str, plant: int, turn: float | None = None, scale: float | None = None
 ) -> Document:
     """With one plant turned to so many degrees, or scaled to such a size."""
-    changes = {key: float(value) for key, value in (("turn", turn), ("scale", scale)) if value is not None}
+    changes = {k: np.asarray(v).tolist() for k, v in (("turn", turn), ("scale", scale)) if v is not None}
     return seed_edits.with_edit(document, _layer(document, name), plant, **changes)

@@ -139,13 +139,22 @@ def clear_edits(document: Document, name: str | None = None) -> Document:
 
 
 def paint(
-    document: Document, name: str | None, points: ArrayLike, radius: float, density: float = 0.0
+    document: Document,
+    name: str | None,
+    points: ArrayLike,
+    radius: float,
+    density: float = 0.0,
+    strength: float = 1.0,
 ) -> Document:
-    """With a brush stroke through (n, 3) points on one Seed, or on all. Density 0 erases; 1 brings back."""
+    """With a brush stroke through (n, 3) points on one Seed or Layer, or on all.
+
+    Density 0 erases, and 1 brings back or adds. `strength` is how far it goes from what is there to that.
+    """
     stroke = {
         "points": np.round(np.atleast_2d(np.asarray(points, float)), 5).tolist(),
         "radius": float(radius),
         "density": float(density),
+        "strength": float(strength),
     }
     for seed in seeds(document) if name is None else [name]:
         end = len(_seed(document, seed).value("strokes"))

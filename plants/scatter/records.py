@@ -107,14 +107,16 @@ def origin_seed(pin: Record) -> int:
 def checked_strokes(records: Sequence[Record], thickest: float = 1) -> tuple[Record, ...]:
     strokes = []
     for record in records:
-        check_keys(record, "a stroke", ["points", "radius"], ["density"])
+        check_keys(record, "a stroke", ["points", "radius"], ["density", "strength"])
         if not isinstance(record["points"], list) or not record["points"]:
             raise SporelingError("a stroke's points must be a list such as [[0, 0, 0], [1, 0, 0]].")
+        strength = float(checked_number(record.get("strength", 1), "strength", 0, 1))
         strokes.append(
             {
                 "points": [_point(point, "each point") for point in record["points"]],
                 "radius": float(checked_number(record["radius"], "radius", 1e-6, limits.COORDINATE)),
                 "density": float(checked_number(record.get("density", 0), "density", 0, thickest)),
+                **({"strength": strength} if strength < 1 else {}),
             }
         )
     return tuple(strokes)

@@ -30,6 +30,6 @@ def stroke_density(
         near, distance = positions[rows], np.full(len(rows), np.inf)
         for start, end in zip(stops, [*stops[1:], stops[-1]], strict=True):
             np.minimum(distance, vectors.lengths(on_segments(near, start, end) - near), out=distance)
-        cover = vectors.smoothstep(radius, radius * 2 / 3, distance)
+        cover = vectors.smoothstep(radius, radius * 2 / 3, distance) * stroke.get("strength", 1)
         density[rows] += (stroke["density"] - density[rows]) * cover
     return density
