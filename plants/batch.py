@@ -15,7 +15,6 @@ from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_json
 from plants.base.version import VERSION
 from plants.base.writing import Staging, safe_name, staged
-from plants.build import Build
 from plants.export.formats import checked_suffix
 from plants.export.manifest import (
     MANIFEST,
@@ -175,9 +174,9 @@ def _export(order: _Order, seed: int) -> Roll:
 
     try:
         with staged() as staging:
-            job = job_for(order.rolled(seed)._document, order.options, staging, Build)
-            stem = roll_stem(order.name, seed)
-            report = write(job, [order.folder / (stem + suffix) for suffix in order.suffixes])
+            targets = [order.folder / (roll_stem(order.name, seed) + suffix) for suffix in order.suffixes]
+            job = job_for(order.rolled(seed)._document, order.options, staging, targets)
+            report = write(job, targets)
             with staging.open(order.note(seed, ".png")) as stream:
                 picture_of(job, THUMBNAIL).save(stream, "PNG")
             staging.around_commit(order.folder, noting(staging, report, order.recipe(seed)))

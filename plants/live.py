@@ -5,30 +5,33 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from direct.showbase.DirectObject import DirectObject
 from direct.task.TaskManagerGlobal import taskMgr
+from numpy.typing import ArrayLike
 from panda3d.core import NodePath
 
+from plants.areas import Shared, shared_by
 from plants.base.detail import level_named
 from plants.base.errors import SporelingError
 from plants.build import Build
-from plants.encoding.panda_materials import game_state
+from plants.editing import level_edits
 from plants.export.options import Options
 from plants.export.panda_graph import scene_node
 from plants.geometry.pools import realise
 from plants.graph import edits, sources
-from plants.graph.cache import Cache
+from plants.graph.document import Document
 from plants.graph.values import Supplied
+from plants.levels.area import Area
 from plants.patch import Patch
 from plants.project import PathLike, Project, as_project
 from plants.readers import in_memory
 from plants.scene.cells import COMPACT
+from plants.scene.material_table import is_level
 
 _BEFORE_DRAWING = 49  # ShowBase draws at sort 50, after events, intervals and a game's own tasks
-_KEPT_MATERIALS = 16
 
 
 class Live(NodePath):  # type: ignore[misc]
@@ -36,11 +39,17 @@ class Live(NodePath):  # type: ignore[misc]
 
     All the changes made in one frame cause one rebuild, just before that frame is drawn. Only the nodes
     that they reach run again, and while nothing changes no code runs at all. `detail` is as for `generate`,
-    and `maps` and `simplepbr` are as for an export.
+    and `maps` and `simplepbr` are as for an export. Lives that show an `area` each of one Project share their plants.
     """
 
     def __init__(
-        self, source: Project | PathLike, *, detail: str = "usual", maps: str = "all", simplepbr: bool = False
+        self,
+        source: Project | PathLike,
+        *,
+        detail: str = "usual",
+        maps: str = "all",
+        simplepbr: bool = False,
+        area: ArrayLike | None = None,
     ) -> None:
         super().__init__("live")
         self._finest = level_named(detail)
@@ -48,12 +57,12 @@ class Live(NodePath):  # type: ignore[misc]
         self.warnings: list[str] = []
         self.error: SporelingError | None = None  # why the last change is not shown, if it is not
         self._project = as_project(source)
-        self._cache = Cache()
-        # A texture that is made afresh would be sent to the graphics card again at every rebuild.
-        self._state_for = lru_cache(_KEPT_MATERIALS)(game_state)
+        self._area = None if area is None else Area.typed(area)
+        self._shared = Shared() if area is None else shared_by(self._project)
         self._listeners: dict[tuple[str, str], DirectObject] = {}
         self._task: Any = None
         self._build: Build | None = None
+        self._shown: Document | None = None
         self._model = NodePath()
         self.update()
 
@@ -109,17 +118,23 @@ class Live(NodePath):  # type: ignore[misc]
         document = sources.all_followed(self._project._document)
         if document is not self._project._document:
             self._project = Project(document)
-        if self._build is None or document is not self._build.document:
+        if document is not self._shown:
             try:
-                build = Build(document, self._cache, finest=self._finest, plan=COMPACT)
+                build, model = self._made(document)
             except SporelingError as error:
                 self.error = error
                 raise
-            model = scene_node(build.scene, "patch", self._options, self._state_for)
             self._model.remove_node()
             model.reparent_to(self)
-            self._build, self._model = build, model
+            self._build, self._model, self._shown = build, model, document
             self.warnings, self.error = [str(note) for note in build.notes], None
+
+    def _made(self, document: Document) -> tuple[Build, NodePath]:
+        wanted, shared = level_edits.only_area(document, self._area) if self._area else document, self._shared
+        with shared.lock:
+            build = Build(wanted, shared.cache, finest=self._finest, plan=COMPACT)
+            kept = shared.nodes(build, self._options) if is_level(build.geometry) else None
+            return build, scene_node(build.scene, "patch", self._options, shared.state_for, kept)
 
     def destroy(self) -> None:
         """Stop listening to all events, and leave the scene."""

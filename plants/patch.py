@@ -3,37 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 from warnings import warn
 
+from numpy.typing import ArrayLike
+
+from plants.areas import Shared, shared_by
+from plants.base import limits
 from plants.base.detail import level_named
 from plants.base.errors import SporelingError, quoted
 from plants.base.writing import Staging, staged
 from plants.build import Build
+from plants.editing import level_edits
 from plants.editing.seed_edits import seeds
+from plants.export import arrays
 from plants.export.formats import SUFFIXES, format_named
 from plants.export.job import Job
+from plants.export.level_plants import planned
 from plants.export.level_report import Level, measured_levels
-from plants.export.model_files import has_levels
-from plants.export.options import POOL, Options
+from plants.export.model_files import ModelFiles, has_levels
+from plants.export.options import POOL, Options, checked
 from plants.export.placements import Placement, placements
 from plants.export.surface_maps import with_needed_tangents
+from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
+from plants.levels.area import Area
 from plants.project import PathLike, Project, as_project
 from plants.scene.cells import AtlasPlan
 
 if TYPE_CHECKING:
     from panda3d.core import NodePath
-
-
-class Builder(Protocol):
-    def __call__(self, document: Document, *, finest: int, plan: AtlasPlan) -> Build: ...
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,12 @@ class Patch:
         cache: Cache | None = None,
         progress: Progress | None = None,
         detail: str = "usual",
+        area: str = "",
+        shared: Shared | None = None,
     ) -> None:
-        self._build = Build(document, cache, progress, finest=level_named(detail))
-        self._detail = detail
+        wanted = level_edits.only_area(document, area) if area else document
+        self._build = Build(wanted, cache, progress, finest=level_named(detail))
+        self._document, self._asked, self._shared = document, {"detail": detail, "area": area}, shared
 
     def __repr__(self) -> str:
         return f"<Patch: {self._build.scene.plant_count:,} plants, {self.triangles:,} triangles>"
@@ -78,78 +86,95 @@ class Patch:
     @cached_property
     def placements(self) -> tuple[Placement, ...]:
         """Each plant, with the fields of a row of the .csv, and `position`."""
+        if (count := self._build.scene.plant_count) > limits.PLANTS:
+            raise SporelingError(
+                f"placements lists up to {limits.PLANTS:,} plants, and this has {count:,}. Use instances()."
+            )
         return tuple(placements(self._build.scene))
+
+    def instances(self) -> dict[str, Array]:
+        """A row for each plant, in the columns id, node, species, variant, position, rotation and scale."""
+        return arrays.instances(self._build.scene, self._build.geometry.pools)
+
+    def meshes(self) -> dict[tuple[str, int] | None, tuple[arrays.Mesh, ...]]:
+        """By each species and variant, a mesh for each of its materials. What is not scattered is under None."""
+        return arrays.meshes(self._build.scene)
 
     @property
     def warnings(self) -> list[str]:
         return [str(note) for note in self._build.notes]
 
-    def export(self, *paths: PathLike, **options: Any) -> Report:
+    def export(self, *paths: PathLike, progress: Progress | None = None, **options: Any) -> Report:
         """Write each file, in the format of its extension. A failure changes none of them.
 
         The options are those of `sporeling generate`, such as `layout="instanced"` or `lods=3`.
         """
-        return _export(self._build.document, paths, self._options(options), self._rebuilt)
+        built = None if progress else self._build  # which would tell nobody how far it has got
+        return _export(
+            self._document, paths, self._options(options), self._build.evaluator.cache, progress, built
+        )
 
     def to_panda(self, **options: Any) -> NodePath:
         """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader."""
         from plants.export.panda_graph import model_node, shade_impostors
 
-        job = job_for(self._build.document, self._options(options), Staging(), self._rebuilt)
+        job = job_for(
+            self._document, self._options(options), Staging(), [], self._build.evaluator.cache, built=self._build
+        )
         last = next(reversed(job.options.last_levels), None)
         model = with_needed_tangents(job.model("patch", last=last), job.options)
         for warning in job.warnings:
             if warning.startswith(Job.OWN):
                 warn(warning, stacklevel=2)
-        return shade_impostors(model_node(model, job.options.simplepbr))
+        if self._shared is None:
+            return shade_impostors(model_node(model, job.options.simplepbr))
+        with self._shared.lock:
+            kept = self._shared.nodes(job.build, replace(job.options, area=""))
+            return shade_impostors(model_node(model, job.options.simplepbr, self._shared.state_for, kept))
 
     def _options(self, given: dict[str, Any]) -> Options:
-        return Options.of(given if given.get("detail") is not None else given | {"detail": self._detail})
-
-    def _rebuilt(self, document: Document, finest: int, plan: AtlasPlan) -> Build:
-        is_same = document is self._build.document and (finest, plan) == (
-            self._build.finest,
-            self._build.plan,
-        )
-        return self._build if is_same else Build(document, finest=finest, plan=plan)
+        return Options.of(self._asked | {name: value for name, value in given.items() if value is not None})
 
 
-def generate(project: Project | PathLike, *, detail: str = "usual") -> Patch:
+def generate(project: Project | PathLike, *, detail: str = "usual", area: ArrayLike | None = None) -> Patch:
     """Build a project, or whatever `load` takes. The same project gives the same patch in any process.
 
     `detail="hero"` gives the same plants in enough detail for a close-up, and its exports follow that.
+    An `area` of a Level is (west, south, east, north). Areas of one Project share their meshes and textures.
     """
-    return Patch(as_project(project)._document, detail=detail)
+    project = as_project(project)
+    if area is None:
+        return Patch(project._document, detail=detail)
+    shared, edges = shared_by(project), checked("area", Area.typed(area))
+    with shared.lock:
+        patch = Patch(project._document, shared.cache, None, detail, edges, shared)
+        shared.keep(patch._build)
+    return patch
 
 
-def generate_files(project: Project | PathLike, *paths: PathLike, **options: Any) -> Report:
-    """`generate(project).export(...)`, but a layout that needs a pool builds only the pool."""
-    checked = Options.of(options)
-    return _export(as_project(project)._document, paths, checked, builder_for(paths, checked))
+def generate_files(
+    project: Project | PathLike, *paths: PathLike, progress: Progress | None = None, **options: Any
+) -> Report:
+    """`generate(project).export(...)`, but it builds only what the layout needs: a pool, or a level tile by tile.
+
+    `progress` is told each step's name and share. Whatever it raises cancels the export, and no file is changed.
+    """
+    return _export(as_project(project)._document, paths, Options.of(options), None, progress, None)
 
 
-def builder_for(
-    paths: Sequence[PathLike], options: Options, cache: Cache | None = None, progress: Progress | None = None
-) -> Builder:
-    """For pictures alone, it makes only as much of a level as is seen."""
-
-    def build(document: Document, *, finest: int, plan: AtlasPlan) -> Build:
-        own = cache
-        if all(Path(path).suffix.lower() == ".png" for path in paths):
-            from plants.export.views import sight_for
-
-            document = sight_for(document, options, own := cache or Cache()).document
-        return Build(document, own, progress, finest=finest, plan=plan)
-
-    return build
-
-
-def _export(document: Document, paths: Sequence[PathLike], options: Options, build: Builder) -> Report:
+def _export(
+    document: Document,
+    paths: Sequence[PathLike],
+    options: Options,
+    cache: Cache | None,
+    progress: Progress | None,
+    built: Build | None,
+) -> Report:
     if not paths:
         raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
-    targets = {path.absolute(): path for path in (target_path(typed, options) for typed in paths)}
+    targets = list({path.absolute(): path for path in (target_path(typed, options) for typed in paths)}.values())
     with staged() as staging:
-        return write(job_for(document, options, staging, build), list(targets.values()))
+        return write(job_for(document, options, staging, targets, cache, progress, built), targets)
 
 
 def write(job: Job, targets: Sequence[Path]) -> Report:
@@ -166,10 +191,21 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
     switches = len(job.options.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
     if job.options.lod_distance and not switches:
         job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")
-    scene = job.scene
-    requested = scene.plant_count + sum(pool.missing for pool in scene.pools)
-    counts = (requested, scene.plant_count, scene.vertex_count, scene.triangle_count)
-    return Report(*counts, job.warnings, job.files, job.stale_files.removed, measured_levels(job.levels))
+    if job.is_large and job.levels:
+        job.warn(
+            f"this level has over {limits.OPENED_PLANTS:,} plants, so the model has each variant once, and "
+            f"{targets[0].stem}.npy says where they stand. For plants in their places, export an area."
+        )
+    scene, placed = job.scene, int(sum(each.sum() for each in job.counts))
+    counts = (
+        placed + sum(pool.missing for pool in scene.pools),
+        placed,
+        job.vertices(scene),
+        job.triangles(scene),
+    )
+    return Report(
+        *counts, job.warnings, job.files, job.stale_files.removed, measured_levels(job.levels, job.triangles)
+    )
 
 
 def target_path(typed: PathLike, options: Options) -> Path:
@@ -183,19 +219,44 @@ def target_path(typed: PathLike, options: Options) -> Path:
     return path
 
 
-def job_for(document: Document, options: Options, staging: Staging, build: Builder) -> Job:
-    """Build the document, with a pool of variants if the layout needs one."""
+def job_for(
+    document: Document,
+    options: Options,
+    staging: Staging,
+    targets: Sequence[Path],
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+    built: Build | None = None,
+) -> Job:
+    """Build the document, with a pool of variants if the layout needs one, unless that is what was `built`.
+
+    With no `targets`, it is for a model in memory.
+    """
+    cache, asked = cache or Cache(), options
+    wanted = level_edits.only_area(document, options.area) if options.area else document
+    suffixes, stream = {target.suffix.lower() for target in targets}, None
+    if suffixes == {".png"}:  # which needs only as much of a level as is seen
+        from plants.export.views import sight_for
+
+        wanted = sight_for(wanted, options, cache).document
+    else:
+        has_models = any(isinstance(format_named(suffix).write, ModelFiles) for suffix in suffixes)
+        tell = progress or (lambda _step, _share: None)
+        options, stream = planned(wanted, options, cache, tell, not targets, has_models)
+    wanted = level_edits.only_specimens(wanted) if stream else wanted
     unpooled = [name for name in seeds(document) if document.node(name).value("variants") == 0]
     unpooled = unpooled if options.needs_pool else []
-    pooled = document
     for name in unpooled:
-        pooled = edits.set_value(pooled, name, "variants", POOL)
-    built = build(pooled, finest=options.finest, plan=AtlasPlan(options.texture_size))
-    job = Job(document, built, options, staging)
+        wanted = edits.set_value(wanted, name, "variants", POOL)
+    plan = AtlasPlan(options.texture_size)
+    if built is None or (built.document, built.finest, built.plan) != (wanted, options.finest, plan):
+        built = Build(wanted, cache, progress, finest=options.finest, plan=plan)
+    job = Job(document, built, options, staging, stream)
     job.warnings[:0] = map(str, built.notes)
     if unpooled:
         job.warn(
             f"the {options.layout} layout needs a pool, so it uses {POOL} variants. "
             f"Set {unpooled[0]}.variants to choose another number."
         )
+    job.is_large = options.layout != asked.layout
     return job

@@ -31,7 +31,8 @@ from .option_form import OptionForm
 from .plan import Plan, chosen_places
 
 _ALSO = {".png": "Picture", ".csv": "Table of placements", ".plant": "Project"}
-_ORDER = sorted(SUFFIXES, key=lambda suffix: (suffix in _ALSO, suffix != ".glb"))
+_LAST = (*_ALSO, ".npy")
+_ORDER = sorted(SUFFIXES, key=lambda suffix: (suffix in _LAST, suffix != ".glb"))
 
 
 def _box(title: str, ticked: bool) -> QCheckBox:
@@ -216,6 +217,8 @@ class ExportDialog(QDialog):
         if isinstance(files, ModelFiles):
             if options.layout == "variants":
                 lines.append(f"Each variant is a file of its own, and {stem}.csv says where they stand.")
+            elif options.layout == "library":
+                lines.append(f"Each variant is in the file once, and {stem}.npy says where they stand.")
             elif not files.has_levels and len(options.level_names) > 1:
                 lines.append(f"Each further level is a file: {stem}_{options.level_names[1]}{path.suffix}.")
             if options.needs_pool and not all(pool.shared for pool in self._project.scene.pools):

@@ -18,7 +18,7 @@ from ..widgets import theme
 
 _COLUMNS = (
     {
-        "Layout": ("layout", "chunk_size", "gpu_instancing"),
+        "Layout": ("layout", "area", "chunk_size", "gpu_instancing"),
         "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
         "Picture": ("view", "eye", "figure"),
     },
@@ -31,6 +31,7 @@ _COLUMNS = (
 _TITLES = {
     "preset": "Engine",
     "layout": "Plants",
+    "area": "Area of a level",
     "chunk_size": "Chunk size",
     "gpu_instancing": "GPU instancing extension",
     "detail": "First level",
@@ -54,10 +55,11 @@ _TITLES = {
 _MENUS: dict[str, dict[Any, str]] = {
     "preset": {name: preset.title for name, preset in PRESETS.items()},
     "layout": {
-        "auto": "As the Seed has them",
+        "auto": "Whatever suits the project",
         "merged": "Merged into chunks",
         "instanced": "Instanced",
         "variants": "A file for each variant",
+        "library": "Each variant once, and a table",
     },
     "detail": {"usual": "Full detail", "hero": "Hero, for close-ups"},
     "view": {"overview": "From above", "eye": "From eye height"},
@@ -65,6 +67,7 @@ _MENUS: dict[str, dict[Any, str]] = {
     "lods": {1: "1: the first alone", 2: "2: and the next", 3: "3: and the next two"},
 }
 _ZERO = {
+    "area": "All of it",
     "texture_size": "Automatic",
     "chunk_size": "Automatic",
     "lod_distance": "Automatic",
@@ -153,7 +156,9 @@ class OptionForm(QWidget):
         if name in _COLUMNS[0]["Picture"]:
             return self._suffix == ".png" and (not when or values[when[0]] in when[1])
         if not isinstance(files, ModelFiles):
-            return name in ("preset", "layout") or (name == "contact_shading" and self._suffix == ".png")
+            return name in ("preset", "layout", "area") or (
+                name == "contact_shading" and self._suffix == ".png"
+            )
         needs = {
             "gpu_instancing": self._suffix == ".glb",
             "lod_distance": files.has_levels
@@ -174,7 +179,13 @@ class OptionForm(QWidget):
             elif isinstance(widget, QCheckBox):
                 widget.setChecked(value)
             elif isinstance(widget, Entry):
-                widget.show_text("" if not value and name in _ZERO else f"{value:.10g}")
+                widget.show_text(
+                    ""
+                    if not value and name in _ZERO
+                    else value
+                    if isinstance(value, str)
+                    else f"{value:.10g}"
+                )
             widget.setEnabled(self._applies(name))
             if name in self._forms and (label := self._forms[name].labelForField(widget)):
                 label.setEnabled(widget.isEnabled())

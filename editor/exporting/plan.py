@@ -22,7 +22,7 @@ from plants.export.stale_files import removal_note
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.patch import builder_for, job_for, write
+from plants.patch import job_for, write
 from plants.project import Project
 
 _PLACES = 200  # how many past destinations are kept
@@ -79,10 +79,9 @@ class Plan:
         if self.batch:
             return self._batch(documents[0], progress)
         options = Options.of(self.options)
-        build = builder_for(self.targets()[0], options, cache, progress)
         with staged() as staging:
             reports = [
-                write(job_for(document, options, staging, build), targets)
+                write(job_for(document, options, staging, targets, cache, progress), targets)
                 for document, targets in zip(documents, self.targets(len(documents)), strict=True)
             ]
             progress("Writing", 1.0)

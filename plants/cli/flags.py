@@ -11,7 +11,7 @@ from plants.base.times_of_day import TIMES_OF_DAY
 from plants.export.options import SETTINGS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_SHAPES = {"eye": "X,Y[,BEARING[,TILT]]"}
+_SHAPES = {"area": "X,Y,X,Y", "eye": "X,Y[,BEARING[,TILT]]"}
 
 
 def project_flags(command: _Command) -> _Command:

@@ -1,7 +1,9 @@
 """`sporeling generate`."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -15,6 +17,7 @@ from plants.export.formats import SUFFIXES
 from plants.export.level_report import levels_note
 from plants.export.options import as_word
 from plants.export.stale_files import removal_note
+from plants.graph.evaluator import Progress
 
 _LISTED = 6  # files
 
@@ -58,7 +61,8 @@ def generate(
         project = project.set(path, value)
     for point in cuts:
         project = plants.Project(limb_edits.cut_nearest(project._document, point))
-    report = plants.generate_files(project, *outputs, **flags)
+    with _progress_bar() as progress:
+        report = plants.generate_files(project, *outputs, progress=progress, **flags)
     report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
     files = [str(file) for file in report.files]
     if as_json:
@@ -76,6 +80,23 @@ def generate(
         click.echo(levels_note(report.levels))
     if report.removed:
         click.echo(removal_note(len(report.removed)))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    """On a terminal, once the work has taken long enough to wonder."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1, leave=False, delay=1, miniters=0, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+        def show(step: str, share: float) -> None:
+            bar.set_description(step, refresh=False)
+            bar.update(share - bar.n)
+
+        yield show
 
 
 def _idle(project: plants.Project, paths: Sequence[str]) -> Iterator[str]:

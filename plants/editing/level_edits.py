@@ -1,13 +1,13 @@
 """What the editor, the command line and the API do to levels. Each function returns a new document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from plants.base.errors import NodeError, SporelingError, quoted
+from plants.base.errors import NodeError, SporelingError
 from plants.editing import seed_edits
 from plants.geometry.tables import Array
 from plants.graph import edits
@@ -17,6 +17,7 @@ from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.grounds import top_level
 from plants.graph.scope import Scope
+from plants.levels.area import Area
 from plants.levels.assembly import layers_under
 from plants.levels.ground import LevelGround, level_ground
 from plants.levels.landscape import Landscape
@@ -91,26 +92,48 @@ def landscape(
     return cast(Level, evaluator.resolve(node, scope)).landscape(Context(evaluator, node, scope))
 
 
-def _with_levels_set(document: Document, setting: str, points: Sequence[Sequence[float]]) -> Document:
+def _with_levels_set(document: Document, setting: str, value: object) -> Document:
     for name in levels(document):
-        document = edits.set_value(document, name, setting, points)
+        document = edits.set_value(document, name, setting, value)
     return document
 
 
-def only_area(document: Document, area: ArrayLike) -> Document:
+def only_area(document: Document, area: ArrayLike | str) -> Document:
     """A copy that makes only the area (west, south, east, north). It is not for saving."""
-    try:
-        west, south, east, north = np.asarray(area, float).tolist()
-        is_area = west < east and south < north and np.isfinite([west, south, east, north]).all()
-    except (TypeError, ValueError):
-        is_area = False
-    if not is_area:
-        raise SporelingError(
-            f"An area is its least x and y and then its greatest, in metres, such as 0, 0, 64, 64; not {quoted(area)}."
-        )
+    west, south, east, north = Area.typed(area)
     if not levels(document):
         raise SporelingError("Only a Level can be made an area at a time, and this project has none.")
+    if beside := next(_beside_levels(document, document.output), None):
+        raise NodeError(
+            beside,
+            "it is outside the Level, so every area would have all of it. Wire it into the Level's layers.",
+        )
     return _with_levels_set(document, "area", [(west, south, 0), (east, north, 0)])
+
+
+def _beside_levels(document: Document, name: str) -> Iterator[str]:
+    node = document.node(name)
+    if not node.declaration.holds_layers:
+        if node.declaration.scatters or node.declaration.grows or not node.children:
+            yield name
+        for child in node.children:
+            yield from _beside_levels(document, child)
+
+
+def lone_level(document: Document) -> str | None:
+    """The output, if it is a Level whose layers reach it unchanged, so that they can be placed without it."""
+    if document.output not in levels(document):
+        return None
+    wired = (
+        name for name in document.node(document.output).children if document.node(name).declaration.is_layer
+    )
+    own = layers(document, document.output)
+    return document.output if own == [name for name in wired if not document.node(name).bypassed] else None
+
+
+def only_specimens(document: Document, only: bool = True) -> Document:
+    """A copy whose layers have one plant of each variant, and whose ground is whole. It is not for saving."""
+    return _with_levels_set(document, "specimens", only)
 
 
 def seen_from(document: Document, eye: ArrayLike) -> Document:

@@ -5,8 +5,11 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
+
+import numpy as np
 
 from plants.base.errors import SporelingError
 from plants.base.identity import file_identity
@@ -15,18 +18,23 @@ from plants.base.reading import file_digest
 from plants.base.writing import Staging
 from plants.build import Build
 from plants.dependencies import files_read
+from plants.editing import level_edits
 from plants.export import names
 from plants.export.fitting import fitted
 from plants.export.layouts import Layout
+from plants.export.level_plants import WAYS_OUT, Stream
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
 from plants.export.stale_files import StaleFiles
 from plants.export.surface_maps import with_maps
+from plants.geometry import tables
 from plants.geometry.model import Geometry
-from plants.geometry.pools import placed_triangles
+from plants.geometry.pools import placed_triangles, triangles_each
+from plants.geometry.tables import Array, Table
 from plants.graph.document import Document
 from plants.kitbash.lookup import is_shape_file
 from plants.scene.impostor_views import borrowers
+from plants.scene.material_table import is_level
 from plants.scene.scene import Scene
 
 _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
@@ -52,9 +60,18 @@ def _add_warning(warnings: list[str], text: str) -> None:
 class Job:
     OWN = "Export: "  # starts the warnings that are the export's, and not a node's
 
-    def __init__(self, document: Document, build: Build, options: Options, staging: Staging) -> None:
+    def __init__(
+        self,
+        document: Document,
+        build: Build,
+        options: Options,
+        staging: Staging,
+        stream: Stream | None = None,
+    ) -> None:
         self.document = document  # as the user gave it; the build's may have been given a pool
-        self.build = build
+        self.build = build  # with a stream, its layers hold only one plant of each variant
+        self.stream = stream
+        self.is_large = False  # whether the level's size chose the layout
         self.options = options
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
@@ -93,8 +110,46 @@ class Job:
         """
         layout, name = self._layout(last), names.mesh_name(name)
         merged = (self.scene.pools[number] for number in layout.merged(can_share))
-        check_triangles(sum(map(placed_triangles, merged)), self.document.triangle_limit)
+        count, limit = sum(map(placed_triangles, merged)), self.document.triangle_limit
+        if count > limit and is_level(self.build.geometry):
+            raise SporelingError(
+                f"Merged, this level has {count:,} triangles, over the limit of {limit:,}. {WAYS_OUT}"
+            )
+        check_triangles(count, limit)
         return Model(name, layout.materials, self._reporting(layout.pieces(name, can_share)))
+
+    def library(self, name: str, last: str | None = None) -> Model:
+        """Each variant once, at the origin, with all that is not scattered."""
+        layout, name = self._layout(last), names.mesh_name(name)
+        variants = (piece.unplaced() for pool in layout.pools for piece in layout.variants(pool))
+        return Model(name, layout.materials, self._reporting([*layout.tiles(name), *variants]))
+
+    def placements(self) -> Iterator[tuple[int, Table]]:
+        """Some plants at a time, in the project's coordinates, each with the number of their pool."""
+        pools, stream = enumerate(self.build.geometry.pools), self.stream
+        held = ((n, pool.placements) for n, pool in pools if not (stream and stream.holds(pool.source)))
+        everything = chain(held, stream.tables(self.build.scene) if stream else ())
+        return (each for each in everything if tables.rows(each[1]))
+
+    @cached_property
+    def counts(self) -> list[Array]:
+        """How many plants each variant of each pool has."""
+        streamed = self.stream.counts(self.build.scene) if self.stream else {}
+        return [
+            streamed[number]
+            if number in streamed
+            else np.bincount(pool.placements["variant"], minlength=pool.variants)
+            for number, pool in enumerate(self.build.scene.pools)
+        ]
+
+    def triangles(self, scene: Scene) -> int:
+        """In one of its levels of detail, as drawn."""
+        each = (triangles_each(pool.prototypes, pool.variants) for pool in scene.pools)
+        return scene.fixed.triangle_count + int(sum(map(np.dot, each, self.counts)))
+
+    def vertices(self, scene: Scene) -> int:
+        each = (np.bincount(pool.prototypes.plants, minlength=pool.variants) for pool in scene.pools)
+        return len(scene.fixed) + int(sum(map(np.dot, each, self.counts)))
 
     def variant_models(self, name: str, last: str | None = None) -> dict[str, Model]:
         """Each variant alone at the origin, by what it adds to a file's name. The rest is under ""."""
@@ -137,12 +192,15 @@ class Job:
 
     def share(self, path: Path, contents: Callable[[], bytes]) -> None:
         """Write a file that several models need, unless one of them already has."""
+        self.share_stream(path, lambda stream: stream.write(contents()))
+
+    def share_stream(self, path: Path, write: Callable[[BinaryIO], object]) -> None:
         if path in self._shared:
             self._used.append(path)
         else:
             self._shared.add(path)
             with self.open(path) as stream:
-                stream.write(contents())
+                write(stream)
 
     def _fitted_detail(self) -> int:
         budget, detail = self.options.budget, self.options.finest
@@ -171,7 +229,8 @@ class Job:
             return scene
         from plants.scene.contact import shade_contacts
 
-        return shade_contacts(scene)
+        shaded = shade_contacts(scene)
+        return replace(shaded, fixed=scene.fixed) if self.stream else shaded
 
     @cached_property
     def _meshes(self) -> list[Scene]:

@@ -6,9 +6,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from plants.export import names
 from plants.export.model import Mesh, Piece
 from plants.export.options import Options
-from plants.export.placements import species_names
+from plants.export.placements import some_rows, species_names
 from plants.geometry import tables, vectors
 from plants.geometry.combine import PlantIndex, merge
 from plants.geometry.model import Geometry
@@ -47,7 +48,7 @@ class _MeshSource:
     def chunk(self, rows_by_pool: dict[int, Array]) -> Geometry:
         meshes = []
         for pool, rows in rows_by_pool.items():
-            table = tables.take(self.scene.pools[pool].placements, rows)
+            table = some_rows(self.scene.pools[pool].placements, rows)
             plants = self._copies(pool, table["variant"], table["id"])
             if len(plants):
                 if is_impostor(plants):
@@ -103,7 +104,17 @@ class Layout:
     def pieces(self, name: str, can_share: bool = True) -> list[Piece]:
         merged = self.merged(can_share)
         shared = (piece for pool in self.pools if pool not in merged for piece in self.variants(pool))
-        return [*self.tiles(name), *self._chunks(name, merged), *shared]
+        return [*self.tiles(name), *self._chunks_by_layer(name, merged), *shared]
+
+    def _chunks_by_layer(self, name: str, merged: Sequence[int]) -> Iterator[Piece]:
+        """A level's layers stay apart, since each has its own draw distance."""
+        pools = self._scene.pools
+        owners = {number: pools[number].source if pools[number].draw_distance else "" for number in merged}
+        layers = list(dict.fromkeys(owners.values()))
+        for layer, label in zip(layers, names.distinct(layers), strict=True):
+            own = [number for number in merged if owners[number] == layer]
+            for piece in self._chunks(f"{name}_{label}" if layer else name, own):
+                yield replace(piece, draw_distance=round(pools[own[0]].draw_distance, 2))
 
     def tiles(self, name: str) -> Iterator[Piece]:
         """All that is not a scattered plant."""
@@ -133,7 +144,7 @@ class Layout:
         solid = self._colliders.has_plants(pool) if self._colliders else np.zeros_like(drawn)
         for number, rows in _groups(source.placements["variant"]):
             if drawn[number]:
-                table = tables.take(source.placements, rows)
+                table = some_rows(source.placements, rows)
                 piece = self._piece(
                     f"{self._species[pool]}_v{number:02}",
                     [partial(level.variant, pool, number) for level in self._levels],
@@ -141,11 +152,18 @@ class Layout:
                     if self._colliders and solid[number]
                     else None,
                     (lows[number], highs[number]),
-                    float(vectors.lengths(highs[number] - lows[number]) * table["scale"].mean()),
+                    float(
+                        vectors.lengths(highs[number] - lows[number])
+                        * (source.level_scale or table["scale"].mean())
+                    ),
                 )
                 origin = origin_among(table["position"])
                 yield replace(
-                    piece, placements=table_from(origin, table), convex=True, origin=self._in_world(origin)
+                    piece,
+                    placements=table_from(origin, table),
+                    convex=True,
+                    origin=self._in_world(origin),
+                    draw_distance=round(source.draw_distance, 2),
                 )
 
     def _chunks(self, name: str, pools: Sequence[int]) -> Iterator[Piece]:

@@ -1,7 +1,8 @@
 """What an export says of each of its levels of detail."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from plants.base.errors import SporelingError
 from plants.scene.scene import Scene
@@ -16,7 +17,9 @@ class Level:
     )  # of its silhouette with the first level's, from 0 to 1; None if nothing can be drawn
 
 
-def measured_levels(scenes: Mapping[str, Scene]) -> list[Level]:
+def measured_levels(
+    scenes: Mapping[str, Scene], triangles: Callable[[Scene], int] = attrgetter("triangle_count")
+) -> list[Level]:
     """Of scenes by name, finest first. One alone is no levels of detail."""
     if len(scenes) < 2:
         return []
@@ -29,7 +32,7 @@ def measured_levels(scenes: Mapping[str, Scene]) -> list[Level]:
     except SporelingError:  # the files need no drawing, so a machine that cannot draw still gets them
         overlaps = [None] * len(lower)
     return [
-        Level(name, scene.triangle_count, overlap)
+        Level(name, triangles(scene), overlap)
         for (name, scene), overlap in zip(scenes.items(), (1.0, *overlaps), strict=True)
     ]
 

@@ -30,6 +30,7 @@ class Piece:
     placements: Table | None = None  # where its copies stand; None if it is drawn once, where it is
     # Where in the world its centre, and its meshes or else its placements, are measured from. Zero unless far.
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)
+    draw_distance: float = 0.0  # metres beyond which its plants need not be drawn; 0 is any
 
     def unplaced(self) -> Piece:
         """A variant by itself, at zero."""

@@ -28,13 +28,16 @@ class ModelFiles:
         layout, lasts = job.options.layout, self.last_levels(job.options)
         if job.options.impostors and not self.has_impostors:
             job.warn(f"{target.suffix} files cannot hold impostors, so they have crossed cards.")
-        if layout == "variants":
-            format_named("csv").write(job, target.with_suffix(".csv"))
+        if job.options.has_table:
+            suffix = ".csv" if layout == "variants" else ".npy"
+            format_named(suffix).write(job, target.with_suffix(suffix))
         elif layout == "instanced" and not self.has_instances:
             job.warn(f"{target.suffix} files cannot share meshes, so the plants are merged.")
         for number, last in enumerate(lasts or [None]):
             if layout == "variants":
                 models = job.variant_models(target.stem, last)
+            elif layout == "library":
+                models = {"": job.library(target.stem, last)}
             else:
                 models = {"": job.model(target.stem, self.has_instances, last)}
             for label, whole in models.items():

@@ -12,6 +12,7 @@ from plants.base.stance import checked_stance
 from plants.graph import settings
 from plants.graph.parsing import parse
 from plants.graph.settings import Setting
+from plants.levels.area import Area
 
 POOL = 16  # variants, for a layout that needs a pool where the project has none
 
@@ -50,10 +51,15 @@ class Options:
 
     preset: str = settings.choice(list(PRESETS), "Choose the format, naming and layout for an engine.")
     layout: str = settings.choice(
-        ["auto", "merged", "instanced", "variants"],
+        ["auto", "merged", "instanced", "variants", "library"],
         "merged: one mesh for each chunk of ground. instanced: each variant stored once and placed many "
         "times. variants: a file for each variant, and a table of placements. "
-        "auto: instanced where the Seed has variants, otherwise merged.",
+        "library: one file with each variant once, and a binary table of placements. "
+        "auto: instanced where the Seed has variants, otherwise merged; and library for a large level.",
+    )
+    area: str = settings.text(
+        "",
+        "Only this part of a Level: its least x and y and then its greatest, in metres, such as 0,0,64,64.",
     )
     chunk_size: float = settings.number(
         0.0,
@@ -165,7 +171,12 @@ class Options:
 
     @property
     def needs_pool(self) -> bool:
-        return self.layout in ("instanced", "variants")
+        return self.layout in ("instanced", "variants", "library")
+
+    @property
+    def has_table(self) -> bool:
+        """Whether a table says where plants stand, and the models do not."""
+        return self.layout in ("variants", "library")
 
     @property
     def idle(self) -> list[str]:
@@ -192,6 +203,8 @@ def checked(name: str, raw: Any) -> Any:
     if name == "eye" and not isinstance(raw, str) and isinstance(raw, Iterable):
         raw = ",".join(map(str, raw))
     try:
+        if name == "area" and not (isinstance(raw, str) and not raw.strip()):
+            raw = ", ".join(repr(edge).removesuffix(".0") for edge in Area.typed(raw))
         value = parse(setting, raw)
         if not isinstance(value, str | int | float):
             raise SporelingError(f"{quoted(raw)} is not a plain number.")

@@ -23,20 +23,28 @@ from plants.scene.impostor_views import IMPOSTOR_TAG, is_impostor
 from plants.scene.scene import Scene
 
 StateFor: TypeAlias = Callable[[Material, bool], core.RenderState]  # as `game_state`
+Kept: TypeAlias = dict[str, core.PandaNode]
 
 
 def scene_node(
-    scene: Scene, name: str, options: Options | None = None, state_for: StateFor = game_state
+    scene: Scene,
+    name: str,
+    options: Options | None = None,
+    state_for: StateFor = game_state,
+    kept: Kept | None = None,
 ) -> core.NodePath:
     """One level of detail, laid out as an export is."""
     name, options = names.mesh_name(name), options or Options.of({})
     scene = with_maps(scene, options)
     pieces = Layout([scene], None, options).pieces(name)
     model = with_needed_tangents(Model(name, scene.materials, tuple(pieces)), options)
-    return model_node(model, options.simplepbr, state_for)
+    return model_node(model, options.simplepbr, state_for, kept)
 
 
-def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) -> core.NodePath:
+def model_node(
+    model: Model, simplepbr: bool, state_for: StateFor = game_state, kept: Kept | None = None
+) -> core.NodePath:
+    """Variants that are `kept` from an earlier model share their vertices with it, and new ones are added there."""
     collect_unused_states()  # those of earlier models
     states = [state_for(material, simplepbr) for material in model.materials]
 
@@ -49,7 +57,14 @@ def model_node(model: Model, simplepbr: bool, state_for: StateFor = game_state) 
 
     nodes = []
     for piece in model.pieces:
-        node = _piece_node(piece, mesh_node)
+        if kept is None or piece.placements is None:
+            node = _piece_node(piece, mesh_node)
+        else:
+            if piece.name not in kept:
+                kept[piece.name] = _piece_node(piece, mesh_node)
+            node = kept[piece.name].copy_subgraph()
+        if piece.draw_distance:
+            node.set_tag("draw_distance", str(piece.draw_distance))
         node = node if piece.placements is None else _copies(node, piece.placements)
         nodes.append(_at_origin(node, piece) if any(piece.origin) else node)
     return core.NodePath(_parent(core.ModelRoot(model.name), nodes, 256))

@@ -9,6 +9,7 @@ import numpy as np
 from plants.export import names
 from plants.geometry import tables, vectors
 from plants.geometry.tables import Array
+from plants.levels.instances import Instances
 from plants.scene.scene import Scene
 
 
@@ -50,5 +51,14 @@ def placements(scene: Scene) -> Iterator[Placement]:
 def transforms(table: tables.Table, origin: Array | float = 0.0) -> Array:
     """(n, 8) float64 rows of x, y, z, qx, qy, qz, qw and scale, for a table measured from `origin`."""
     return np.column_stack(
-        [table["position"] + origin, vectors.to_quaternions(table["rotation"]), table["scale"]]
+        [table["position"] + np.asarray(origin, float), quaternions(table), table["scale"]]
     )
+
+
+def quaternions(table: tables.Table) -> Array:
+    """(n, 4) x, y, z and w."""
+    return table.quaternions if isinstance(table, Instances) else vectors.to_quaternions(table["rotation"])
+
+
+def some_rows(table: tables.Table, rows: Array) -> tables.Table:
+    return table.take(rows) if isinstance(table, Instances) else tables.take(table, rows)

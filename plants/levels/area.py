@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from plants.base.errors import SporelingError, quoted
+from plants.base.limits import COORDINATE
 from plants.geometry.tables import Array
 
 
@@ -22,6 +25,22 @@ class Area(NamedTuple):
     @staticmethod
     def around(x: float, y: float, reach: float) -> Area:
         return Area(x - reach, y - reach, x + reach, y + reach)
+
+    @staticmethod
+    def typed(given: object) -> Area:
+        """From four numbers, or from text such as `0, 0, 64, 64`."""
+        with suppress(TypeError, ValueError):
+            numbers = given.strip("()[] ").replace(",", " ").split() if isinstance(given, str) else given
+            values = np.asarray(numbers, float)
+            if (
+                values.shape == (4,)
+                and (np.abs(values) <= COORDINATE).all()
+                and (area := Area(*values.tolist())).size
+            ):
+                return area
+        raise SporelingError(
+            f"An area is its least x and y and then its greatest, in metres, such as 0, 0, 64, 64; not {quoted(given)}."
+        )
 
     @property
     def size(self) -> float:

@@ -25,7 +25,6 @@ from plants.levels.ground import level_ground
 from plants.levels.instances import Instances
 from plants.levels.landscape import Landscape
 from plants.levels.layer_plan import LayerPlan, plan_layer
-from plants.levels.placing import place_tile
 from plants.levels.settings import AllLayerSettings, LevelSettings
 from plants.scatter import inputs
 from plants.scatter.instancing.species import species_name
@@ -95,7 +94,7 @@ def wanted_area(landscape: Landscape) -> Area:
 
 def _in_sight(landscape: Landscape, layer: LayerPlan) -> tuple[Area, float]:
     """The area to place a layer in, and the distance from the viewpoint, seen from above, to keep it to."""
-    area = wanted_area(landscape)
+    area = Area(0, 0, 0, 0) if landscape.level.specimens else wanted_area(landscape)
     for x, y, z in landscape.level.viewpoint[:1]:
         under = np.clip([[x, y]], landscape.bounds[:2], np.subtract(landscape.bounds[2:], 0.01))
         above = z - np.nan_to_num(landscape.ground.drop(under)[0][0], nan=z)
@@ -104,17 +103,21 @@ def _in_sight(landscape: Landscape, layer: LayerPlan) -> tuple[Area, float]:
     return area, np.inf
 
 
-def check_size(landscape: Landscape) -> None:
-    """Refuse, before any work, what could not be held."""
-    most = {
+def most_plants(landscape: Landscape) -> dict[str, float]:
+    """Of each layer that shows, were it at its densest everywhere that is asked for."""
+    return {
         layer.node.name: layer.most * layer.settings.coverage * _in_sight(landscape, layer)[0].size
         for layer in landscape.layers
         if layer.settings.visible
     }
-    if sum(most.values()) > limits.LEVEL_PLANTS:
+
+
+def check_size(landscape: Landscape, limit: int = limits.LEVEL_PLANTS) -> None:
+    """Refuse, before any work, what could not be held."""
+    if sum((most := most_plants(landscape)).values()) > limit:
         raise SporelingError(
             f"this may come to {sum(most.values()):,.0f} plants, most of them of {max(most, key=most.__getitem__)}, "
-            f"and the limit is {limits.LEVEL_PLANTS:,} at once. Make it an area at a time, or lower the density. "
+            f"and the limit is {limit:,} at once. Make it an area at a time, or lower the density. "
             "A density that is a formula counts as all that its min_separation allows."
         )
 
@@ -131,13 +134,13 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
         for number, found in enumerate(pieces):
             rows = kept & (table["prototype"] // own.variants == number) if len(sources) > 1 else kept
             found.append(table if rows is True else tables.take(table, np.asarray(rows)))
-    nothing = [] if pieces[0] else [tables.take(place_tile(layer, landscape, (0, 0)), np.zeros(0, np.intp))]
+    rest = [_at_centre(landscape, layer, own.variants * landscape.level.specimens)]
     pools = tuple(
         Pool(
             species_name(source, context),
             prototypes_of(source, context, own.variants, landscape.level.season),
             own.variants,
-            Instances(tables.concatenate(found + nothing), own.variants, own.sink),
+            Instances(tables.concatenate(found + rest), own.variants, own.sink),
             shared=True,
             source=context.node.name,
             draw_distance=layer.draw_distance,
@@ -154,6 +157,17 @@ def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tup
     ):
         context.warn("no place in the level suits it, so it is empty. Widen its limits or its likings.")
     return pools
+
+
+def _at_centre(landscape: Landscape, layer: LayerPlan, count: int) -> Table:
+    """`INSTANCES` for the first so many variants."""
+    return {
+        "id": np.arange(count, dtype=np.int64),
+        "position": np.full((count, 3), landscape.level.centre, landscape.precision),
+        "scale": np.full(count, layer.usual_scale, np.float32),
+        "pose": np.zeros((count, 3), np.int16),
+        "prototype": np.arange(count, dtype=np.uint16),
+    }
 
 
 def prototypes_of(source: NodeData, context: Context, count: int, season: float) -> Geometry:

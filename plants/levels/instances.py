@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from plants.geometry import vectors
+from plants.geometry import tables, vectors
 from plants.geometry.blocks import in_blocks
 from plants.geometry.schema import PLACEMENTS, Column, Schema
 from plants.geometry.tables import Array, Table
@@ -72,6 +72,9 @@ class Instances(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(PLACEMENTS)
+
+    def take(self, rows: Array) -> "Instances":
+        return Instances(tables.take(self.stored, rows), self._variants, self._sink)
 
     @property
     def quaternions(self) -> Array:

@@ -67,7 +67,7 @@ class Landscape:
         tiles = layer.pattern.tiles(area)
         # A large area would only push what is worth keeping out of the cache.
         keep = area.size * layer.most < 1_000_000
-        work = partial(self._cropped, layer, area, keep)
+        work = partial(self.tile_within, layer, area, keep)
         for number, table in enumerate(parallel_map(work, tiles) if len(tiles) > 2 else map(work, tiles)):
             if progress:
                 progress(number / len(tiles))
@@ -78,7 +78,7 @@ class Landscape:
         found = [self._tile(layer, tile, keep=True)["position"] for tile in layer.pattern.tiles(area)]
         return np.concatenate([np.zeros((0, 3), self.precision), *(each[area.holds(each)] for each in found)])
 
-    def _cropped(self, layer: LayerPlan, area: Area, keep: bool, tile: _Tile) -> Table:
+    def tile_within(self, layer: LayerPlan, area: Area, keep: bool, tile: _Tile) -> Table:
         table, own = self._tile(layer, tile, keep), layer.pattern.area_of(tile)
         return table if own.within(area) == own else tables.take(table, area.holds(table["position"]))
 

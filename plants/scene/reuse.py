@@ -50,7 +50,7 @@ class Reuse:
             return Geometry(materials=made.materials[len(scene.materials) :], pools=tuple(pools))
 
         shown = [pool for each in (scene, *others) for pool in each.pools]
-        parts = [part for p in shown for part in (p.prototypes, p.mean_scale, _looks(p.prototypes))]
+        parts = [part for p in shown for part in (p.prototypes, p.mean_scale, looks_of(p.prototypes))]
         kept = self.shelf(_name((*key, len(scene.materials), *parts)), pictures)
         materials = (*scene.materials, *kept.materials)
         pools = (
@@ -67,5 +67,6 @@ def _name(key: Sequence[object]) -> str:
     return digest(*(part.fingerprint if isinstance(part, Geometry) else part for part in key))
 
 
-def _looks(mesh: Geometry) -> int:
+def looks_of(mesh: Geometry) -> int:
+    """A hash of the materials that its faces use."""
     return hash(tuple(mesh.materials[number] for number in np.unique(mesh.face_materials)))

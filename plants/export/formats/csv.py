@@ -1,32 +1,30 @@
 """The table of placements: Z up, in UTF-8."""
 
-import io
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.placements import Placement, species_names, transforms
+from plants.export.species_list import write_species
 from plants.export.text import write_rows
-from plants.geometry import tables
-from plants.scene.scene import Scene
 
 
 def _write(job: Job, target: Path) -> None:
-    job.share(target, partial(_table, job.build.level(0)))
+    job.share_stream(target, partial(_table, job))
+    if any(pool.draw_distance for pool in job.build.scene.pools):
+        write_species(job, target)
 
 
-def _table(scene: Scene) -> bytes:
-    stream = io.BytesIO()
+def _table(job: Job, stream: BinaryIO) -> None:
     stream.write(",".join(Placement._fields).encode() + b"\n")
     numbers = ",".join(f"{{{column}:.6f}}" for column in range(2, 10))
     # These names hold no commas, quotes or braces, and start no spreadsheet formula.
-    for species, pool in zip(species_names(scene), scene.pools, strict=True):
-        table = pool.placements
-        if tables.rows(table):
-            columns = [table["id"], table["variant"], *transforms(table, scene.origin).T]
-            write_rows(stream, f"{{0}},{species},{{1}},{numbers}\n", columns)
-    return stream.getvalue()
+    names = species_names(job.build.scene)
+    for species, table in job.placements():
+        columns = [table["id"], table["variant"], *transforms(table).T]
+        write_rows(stream, f"{{0}},{names[species]},{{1}},{numbers}\n", columns)
 
 
 FORMAT = Format("Table of placements", _write)

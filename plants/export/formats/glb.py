@@ -47,6 +47,8 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
                 label = {"name": name} if is_collider else {}
                 copies = _copies(file, {**label, "mesh": node["mesh"]}, piece.placements)
                 node = {"name": f"{piece.name}_colliders" if label else name, "children": copies}
+            if piece.draw_distance and not is_collider:
+                node["extras"] = {"draw_distance": piece.draw_distance}
             if any(piece.origin):
                 x, y, z = piece.origin
                 node["translation"] = [x, z, 0.0 - y]

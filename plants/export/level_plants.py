@@ -1,0 +1,97 @@
+"""A level's plants in an export: held if the layout needs them all, and otherwise placed as they are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from plants.base import limits
+from plants.base.errors import SporelingError
+from plants.editing import level_edits
+from plants.export.options import Options
+from plants.geometry import tables
+from plants.geometry.tables import Array, Table
+from plants.graph.cache import Cache
+from plants.graph.document import Document
+from plants.graph.evaluator import Progress
+from plants.levels.area import Area
+from plants.levels.assembly import check_size, wanted_area
+from plants.levels.instances import Instances
+from plants.levels.landscape import Landscape
+from plants.levels.sweep import has_more_than, sweep
+from plants.scene.scene import Scene
+
+WAYS_OUT = "Use the library layout, which stores each variant once beside a table of placements, or make an area of it."
+
+
+class Stream:
+    """The placements for a scene whose layers hold only one plant of each variant."""
+
+    def __init__(self, landscape: Landscape, progress: Progress) -> None:
+        self._landscape, self._progress = landscape, progress
+        self._counts: dict[str, Array] | None = None
+
+    def tables(self, scene: Scene) -> Iterator[tuple[int, Table]]:
+        """Some placements at a time, in the project's coordinates, each with the number of its pool."""
+        numbers = self._pools(scene)
+        counts = {
+            name: np.zeros(len(own) * scene.pools[own[0]].variants, np.int64) for name, own in numbers.items()
+        }
+        for layer, table in sweep(self._landscape, partial(self._progress, "Placing plants")):
+            name, own = layer.node.name, layer.settings
+            counts[name] += np.bincount(table["prototype"], minlength=len(counts[name]))
+            for species, number in enumerate(numbers[name]):
+                rows = tables.take(table, table["prototype"] // own.variants == species)
+                yield number, Instances(rows, own.variants, own.sink)
+        self._counts = counts
+
+    def counts(self, scene: Scene) -> dict[int, Array]:
+        """How many plants each variant has, by the number of its pool."""
+        if self._counts is None:
+            for _ in self.tables(scene):
+                pass
+        assert self._counts is not None
+        return {
+            number: each
+            for name, numbers in self._pools(scene).items()
+            for number, each in zip(numbers, np.split(self._counts[name], len(numbers)), strict=True)
+        }
+
+    def holds(self, source: str) -> bool:
+        """Whether it has the plants of the node with this name."""
+        return any(layer.node.name == source for layer in self._landscape.layers)
+
+    def _pools(self, scene: Scene) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, pool in enumerate(scene.pools):
+            if self.holds(pool.source):
+                numbers.setdefault(pool.source, []).append(number)
+        return numbers
+
+
+def planned(
+    document: Document, options: Options, cache: Cache, progress: Progress, in_memory: bool, has_models: bool
+) -> tuple[Options, Stream | None]:
+    """The options with the layout that suits the level's size, and its plants if they are to be streamed.
+
+    It refuses a layout that could not hold them before any species is built.
+    """
+    if (level := level_edits.lone_level(document)) is None:
+        return options, None
+    landscape = level_edits.landscape(document, level, cache, progress)
+    is_over = partial(has_more_than, landscape, progress=partial(progress, "Counting plants"))
+    if options.layout == "auto" and has_models and not in_memory and is_over(limits.OPENED_PLANTS):
+        options = replace(options, layout="library")
+    if (options.has_table or not has_models) and not in_memory:
+        check_size(landscape, limits.EXPORTED_PLANTS)
+        # A budget is met by trials, each of which counts every plant.
+        return options, None if options.budget else Stream(landscape, progress)
+    if (in_memory or not options.gpu_instancing) and is_over(limits.PLACED_PLANTS):
+        way = "Make it an area at a time, or use instances() and meshes()." if in_memory else WAYS_OUT
+        raise SporelingError(
+            f"{level} has over {limits.PLACED_PLANTS:,} plants, the limit for one model. {way}"
+        )
+    return options, None
