@@ -119,7 +119,12 @@ class Patch:
         from plants.export.panda_graph import model_node, shade_impostors
 
         job = job_for(
-            self._document, self._options(options), Staging(), [], self._build.evaluator.cache, built=self._build
+            self._document,
+            self._options(options),
+            Staging(),
+            [],
+            self._build.evaluator.cache,
+            built=self._build,
         )
         last = next(reversed(job.options.last_levels), None)
         model = with_needed_tangents(job.model("patch", last=last), job.options)
@@ -172,7 +177,9 @@ def _export(
 ) -> Report:
     if not paths:
         raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
-    targets = list({path.absolute(): path for path in (target_path(typed, options) for typed in paths)}.values())
+    targets = list(
+        {path.absolute(): path for path in (target_path(typed, options) for typed in paths)}.values()
+    )
     with staged() as staging:
         return write(job_for(document, options, staging, targets, cache, progress, built), targets)
 

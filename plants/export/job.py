@@ -18,7 +18,6 @@ from plants.base.reading import file_digest
 from plants.base.writing import Staging
 from plants.build import Build
 from plants.dependencies import files_read
-from plants.editing import level_edits
 from plants.export import names
 from plants.export.fitting import fitted
 from plants.export.layouts import Layout

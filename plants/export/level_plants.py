@@ -17,8 +17,7 @@ from plants.geometry.tables import Array, Table
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.levels.area import Area
-from plants.levels.assembly import check_size, wanted_area
+from plants.levels.assembly import check_size
 from plants.levels.instances import Instances
 from plants.levels.landscape import Landscape
 from plants.levels.sweep import has_more_than, sweep
