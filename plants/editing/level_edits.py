@@ -1,6 +1,6 @@
 """What the editor, the command line and the API do to levels. Each function returns a new document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 

@@ -90,7 +90,7 @@ def test_a_failure_is_shown_and_the_project_stays(artist, boxes, tmp_path):
 
 def test_a_long_export_shows_progress_and_can_be_cancelled(artist, boxes, tmp_path, monkeypatch):
     go = threading.Event()
-    monkeypatch.setattr("editor.exporting.plan.Build", lambda *a, **k: go.wait(60) and Build(*a, **k))
+    monkeypatch.setattr("plants.patch.Build", lambda *a, **k: go.wait(60) and Build(*a, **k))
     project = artist.open(boxes)
     artist.click(opened(artist, tmp_path / "a.glb").export)
     run = artist.window.findChild(ExportRun)
