@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from plants.base.errors import NodeError, SporelingError
+from plants.base.errors import NodeError, SporelingError, quoted
 from plants.editing import seed_edits
 from plants.geometry.tables import Array
 from plants.graph import edits
