@@ -53,12 +53,12 @@ def sight_of(
     walking: bool = False,
     stance: Stance | None = None,
 ) -> Sight:
-    """From a viewpoint, or for a walker at a stance or at the best one, or else for a view of all of it."""
+    """With no viewpoint it is for a view of all of it, or for a walker at a stance or at the best one."""
     if not (levels := level_edits.levels(document)):
         return Sight(document)
     landscape = level_edits.landscape(document, levels[0], cache, progress)
     area = wanted_area(landscape)
-    eye = level_eye(landscape, stance) if walking else None
+    eye = level_eye(landscape, stance) if walking and viewpoint is None else None
     most = area.size * sum(layer.most for layer in landscape.layers if layer.settings.visible)
     if most <= _FEW and len(levels) == 1 and not walking:
         return Sight(document, landscape)

@@ -192,7 +192,7 @@ class ExportDialog(QDialog):
         self.export.setEnabled(not problem)
         options, scene = self._options(), self._project.scene
         whole = not (self._count or self.batch.isChecked() or self._project.previewed)
-        whole = whole and self._project.detail == options.finest
+        whole = whole and self._project.detail == options.finest and scene.viewpoint is None
         over = whole and 0 < options.budget < scene.triangle_count and not options.fit_budget
         size = f"{scene.triangle_count:,} triangles{', over the budget' * over}. " * whole
         self._say(

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
+from plants.render.shot import Drawn
+
 from ..project.open_project import OpenProject
 from ..widgets import theme
 
@@ -40,7 +42,7 @@ class Status(QWidget):
         project.progressed.connect(self._advance)
         self._sync()
 
-    def show_figures(self, draw_calls: int) -> None:
+    def show_figures(self, draw_calls: int, drawn: Drawn | None = None) -> None:
         outcome = self._project.outcome
         parts = [
             *([_count_text(outcome.scene.plant_count, "plant")] if outcome.scene.pools else []),
@@ -48,6 +50,13 @@ class Status(QWidget):
             _count_text(draw_calls, "draw call"),
             f"{outcome.seconds * 1000:.0f} ms" if outcome.seconds < 1 else f"{outcome.seconds:.1f} s",
         ]
+        if drawn is not None and outcome.landscape is not None:
+            parts[:-1] = [
+                _count_text(outcome.scene.plant_count, "plant")
+                + " nearby" * (outcome.scene.viewpoint is not None),
+                f"in view {drawn.meshes:,} in full, {drawn.billboards:,} as billboards",
+                _count_text(drawn.triangles, "triangle"),
+            ]
         self.figures.setText("  ·  ".join(parts))
 
     def _sync(self) -> None:

@@ -14,13 +14,16 @@ from plants.build import Build
 from plants.editing.level_edits import shown_on_its_level
 from plants.editing.wood_edits import shown_on_its_tree
 from plants.geometry.model import Geometry
+from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
-from plants.graph.document import Document
+from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
 from plants.graph.recipes import Recipes
+from plants.levels.landscape import Landscape
 from plants.scene.cells import COMPACT
 from plants.scene.contact import shade_contacts
 from plants.scene.scene import Scene
+from plants.viewing import Sight, sight_of
 
 from ..system.reply import reply_to
 
@@ -42,6 +45,7 @@ class Outcome:
     notes: tuple[Note, ...] = ()
     seconds: float = 0.0
     key: object = None  # equal keys mean equal scenes
+    landscape: Landscape | None = None  # of the level that it shows
 
 
 def generated(
@@ -51,14 +55,25 @@ def generated(
     cache: Cache | None = None,
     progress: Progress | None = None,
     last: Outcome | None = None,
+    viewpoint: Array | None = None,
+    walking: bool = False,
 ) -> Outcome:
-    """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed."""
+    """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed.
+
+    Of a large level, only what is near the viewpoint is made. With none, it is seen from above its middle.
+    """
     start, node = time.perf_counter(), node or document.output
     shading = bool(document.export.get("contact_shading"))
     in_place = node != document.output and (
         shown_on_its_tree(document, node) or shown_on_its_level(document, node)
     )
     built, shown = in_place or (document, node)
+    sight, cache = Sight(built), cache or Cache()
+    if node and any(
+        each.declaration.holds_layers or each.declaration.is_layer for each in _upstream(built, shown)
+    ):
+        sight = sight_of(built, viewpoint, cache, progress, walking=walking)
+    built = sight.document
     recipes = Recipes(built)
     key = (recipes[shown].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
@@ -67,7 +82,21 @@ def generated(
     scene = build.cards() if detail == CARDS else build.level(detail)
     scene = shade_contacts(scene) if shading and detail != CARDS else scene
     seconds = time.perf_counter() - start
-    return Outcome(document, node, detail, build.geometry, scene, build.notes, seconds, key)
+    return Outcome(
+        document,
+        node,
+        detail,
+        build.geometry,
+        sight.marked(scene),
+        build.notes,
+        seconds,
+        key,
+        sight.landscape,
+    )
+
+
+def _upstream(document: Document, node: str) -> list[NodeData]:
+    return [document.node(node), *document.below(node)]
 
 
 def as_message(error: Exception) -> SporelingError:
@@ -85,6 +114,8 @@ class _Request:
     document: Document
     node: str
     detail: int
+    viewpoint: Array | None
+    walking: bool
     started: float = 0.0
     reported: float = 0.0
     deadline: float = math.inf  # when to give it up
@@ -99,7 +130,11 @@ class _Request:
                 advance(node, share)
 
         try:
-            reply(generated(self.document, self.node, self.detail, cache, progress, last))
+            reply(
+                generated(
+                    self.document, self.node, self.detail, cache, progress, last, self.viewpoint, self.walking
+                )
+            )
         except CancelledError:
             reply(None)
         except Exception as error:
@@ -121,20 +156,34 @@ class Generation(QObject):
         self._waiting: _Request | None = None
         self._last: Outcome | None = None
         self._closed = False
+        self.viewpoint: Array | None = None
+        self.walking = False
 
     @property
     def busy(self) -> bool:
         return self._running is not None
 
     def request(self, document: Document, node: str, detail: int, dragging: bool = False) -> None:
+        self._ask(
+            _Request(document, node, detail, self.viewpoint, self.walking), _GRACE if dragging else None
+        )
+
+    def follow(
+        self, document: Document, node: str, detail: int, viewpoint: Array | None, walking: bool
+    ) -> None:
+        """From now on, for another viewpoint. The work in hand is finished first, or a long walk would show none."""
+        self.viewpoint, self.walking = viewpoint, walking
+        self._ask(_Request(document, node, detail, viewpoint, walking), math.inf)
+
+    def _ask(self, request: _Request, grace: float | None) -> None:
         if self._closed:
             return
-        self._waiting = _Request(document, node, detail)
+        self._waiting = request
         if self._running is None:
             self._start()
             self.busy_changed.emit(True)
         else:
-            deadline = self._running.started + _GRACE if dragging else 0.0
+            deadline = 0.0 if grace is None else self._running.started + grace
             self._running.deadline = min(self._running.deadline, deadline)
 
     def cancel(self) -> None:

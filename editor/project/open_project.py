@@ -10,6 +10,7 @@ from plants.base.errors import SporelingError
 from plants.base.identity import same_file
 from plants.base.locking import locked
 from plants.base.reading import file_digest
+from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.kit_use import relocated
@@ -159,6 +160,20 @@ class OpenProject(QObject):
     def refresh(self) -> None:
         """Generate again if anything has changed, the kits and model files on disk included."""
         self._generation.request(self.document, self.previewed, self.detail)
+
+    @property
+    def viewpoint(self) -> Array | None:
+        """Round which a large level is made. It is no part of the document."""
+        return self._generation.viewpoint
+
+    @property
+    def walking(self) -> bool:
+        return self._generation.walking
+
+    def look_from(self, viewpoint: Array | None, walking: bool = False) -> None:
+        """None is a view of the whole."""
+        if viewpoint is not None or self.viewpoint is not None:
+            self._generation.follow(self.document, self.previewed, self.detail, viewpoint, walking)
 
     def follow_sources(self) -> None:
         """Take in what has changed in the files of its Species. That is no edit, and has no undo step."""

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array
 from plants.render import thread
 from plants.render.canvas import new_canvas
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import Canvas, Shot
+from plants.render.shot import Canvas, Drawn, Shot
 
 from ..project.generation import as_message
 from ..system.reply import reply_to
@@ -30,6 +30,7 @@ class Frame:
     shot: Shot
     image: QImage
     samples: int = 0  # how many were blended; 0 is a draft
+    drawn: Drawn | None = None
 
 
 @dataclass(eq=False)
@@ -133,7 +134,7 @@ class _FrameRenderer:
             # A draft is always finished, or a long drag would show nothing until it ends.
             pixels = self._canvas.draw(index, replace(shot, size=size, sample=None))
             request.steps += 1
-            return Frame(index, shot, _image(pixels))
+            return Frame(index, shot, _image(pixels), 0, self._canvas.drawn)
         start = time.monotonic()
         pixels = self._canvas.draw(index, replace(shot, sample=samples - 1), lambda: request.wanted)
         request.total = pixels.astype(np.uint16) if request.total is None else request.total + pixels
@@ -142,7 +143,11 @@ class _FrameRenderer:
         if samples not in (2, 4) and not request.is_done:
             return None
         return Frame(
-            index, shot, _image(((request.total + samples // 2) // samples).astype(np.uint8)), samples
+            index,
+            shot,
+            _image(((request.total + samples // 2) // samples).astype(np.uint8)),
+            samples,
+            self._canvas.drawn,
         )
 
     def close(self) -> None:

@@ -126,7 +126,9 @@ class PlantTool(QObject, Tool):
         if self.is_isolated and len(index):
             plant = int(np.argmax(index.radii)) if plant is None else plant
             pool = index.single_plant(plant)
-            pool = replace(pool, placements={**pool.placements, "position": np.zeros((1, 3))})
+            pool = replace(
+                pool, placements={**pool.placements, "position": np.zeros((1, 3))}, draw_distance=0.0
+            )
             self._view.set_scene(Scene(index.scene.materials, pools=(pool,)))
         else:
             self._view.set_scene(index)

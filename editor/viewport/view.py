@@ -33,9 +33,10 @@ from . import overlay
 from .frames import Frame, FrameScheduler
 from .tool import Tool
 
-_ORBIT = 0.35  # degrees a pixel
+_ORBIT, _LOOK = 0.35, 0.2  # degrees a pixel
 _WHEEL = 1.18  # times nearer a notch
 _WIND_FRAME = 33  # milliseconds, at the least
+_WALK_HINT = "WASD or the arrows walk · Shift runs · drag to look round · E goes back"
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
@@ -44,6 +45,7 @@ class SceneView(QWidget):
     """It draws only when it is showing and something has changed."""
 
     drawn = Signal()  # there is a new picture of the present scene
+    moved = Signal()  # the camera has changed
     menu_wanted = Signal(QPoint)  # a right click, in the widget's pixels
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -84,6 +86,10 @@ class SceneView(QWidget):
         self.auto_frame = self._paused = False
         self.change(camera=camera)
 
+    @property
+    def is_paused(self) -> bool:
+        return self._paused
+
     def pause_auto_frame(self) -> None:
         """Stop following the scene, so that the picture does not jump under the hand that is editing it."""
         self._paused |= self.auto_frame
@@ -122,8 +128,10 @@ class SceneView(QWidget):
     def change(self, **fields: Any) -> None:
         """Change some of what a `Shot` holds, such as `wireframe`."""
         if (shot := replace(self._shot, **fields)) != self._shot:
-            self._shot = shot
+            before, self._shot = self.camera, shot
             self._redraw()
+            if shot.camera != before:
+                self.moved.emit()
 
     def show_grid(self, shown: bool) -> None:
         self._grid = shown
@@ -142,7 +150,10 @@ class SceneView(QWidget):
         self.auto_frame = True
 
     def frame_points(self, points: Array, margin: float = 0.18) -> None:
-        self.camera = self.camera.framing(points, self.extent[0] / self.extent[1], margin)
+        camera = self.camera
+        if camera.walking:
+            camera = Camera(elevation=self.scene_index.elevation)
+        self.camera = camera.framing(points, self.extent[0] / self.extent[1], margin)
 
     def ray(self, pixel: QPointF) -> tuple[Array, Array]:
         return self.camera.ray((pixel.x(), pixel.y()), self.extent)
@@ -174,9 +185,10 @@ class SceneView(QWidget):
             width, height = (max(round(side * self.devicePixelRatioF()), 1) for side in self.extent)
             wind = None if self._wind_start is None else time.monotonic() - self._wind_start
             grid = overlay.grid_step(self.camera) if self._grid else 0.0
-            self.frames.request(
-                self.scene_index, replace(self._shot, size=(width, height), grid=grid, wind=wind)
-            )
+            shot = replace(self._shot, size=(width, height), grid=grid, wind=wind)
+            # Only a walker's sun is set for it.
+            shot = replace(shot, grid=0.0) if self.camera.walking else replace(shot, lit_for=Shot.lit_for)
+            self.frames.request(self.scene_index, shot)
 
     def _show(self, frame: Frame) -> None:
         self.frame, self._problem = frame, ""
@@ -211,7 +223,8 @@ class SceneView(QWidget):
                 tool.paint(over)
             if shot.grid and shot.ground and index.floor is not None and shot.camera.eye[2] > index.floor:
                 over.note(f"Grid {overlay.length_text(shot.grid)}", right=True)
-            if hint := next(filter(None, (tool.hint() for tool in self.tools)), ""):
+            walking = _WALK_HINT * self.camera.walking
+            if hint := next(filter(None, (tool.hint() for tool in self.tools)), walking):
                 over.note(hint)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -261,6 +274,8 @@ class SceneView(QWidget):
                 self._drag_tool.drag(here)
             finally:
                 self._tool_is_editing = False
+        elif self.camera.walking:
+            self.camera = self.camera.orbited(-step.x() * _LOOK, step.y() * _LOOK)
         elif event.buttons() == _Button.LeftButton and not event.modifiers() & _Modifier.ShiftModifier:
             self.change(camera=self.camera.orbited(-step.x() * _ORBIT, step.y() * _ORBIT))
         else:
@@ -288,6 +303,8 @@ class SceneView(QWidget):
 
     def _zoom(self, factor: float, pixel: QPointF) -> None:
         """Towards whatever is under the pointer, so that zooming ends at a surface and not in the air."""
+        if self.camera.walking:
+            return
         camera, ray = self.camera, self.ray(pixel)
         hit = self.picker.anything(*ray) or self.picker.ground(*ray)
         if hit is None or hit.distance > 3 * camera.distance:

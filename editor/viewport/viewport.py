@@ -23,6 +23,7 @@ from .plant_tool import PlantTool
 from .points_tool import PointsTool
 from .tool import Tool
 from .view import SceneView
+from .walker import Walker
 
 _LEVELS = {HERO: "Hero Detail", 0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
 _LIGHTS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "night": "weather-night"}  # and icons
@@ -37,6 +38,7 @@ class Viewport(QWidget):
         super().__init__(parent)
         self._project = project
         self.view = SceneView(self)
+        self.walker = Walker(project, self.view)
         self.plants = PlantTool(project, self.view)
         self.brush = BrushTool(project, self.view)
         self.points = PointsTool(project, self.view, lambda: self.plants.selected)
@@ -48,6 +50,7 @@ class Viewport(QWidget):
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             self.addAction(action)
         self.commands["grid"].setChecked(True)
+        self.commands["figure"].setChecked(True)
         self._levels = self._level_menu()
         self._sides = QMenu("Look &From", self)
         add_actions(self._sides, [self.commands[side] for side in _SIDES])
@@ -65,6 +68,7 @@ class Viewport(QWidget):
         layout.addWidget(self.view, 1)
         self.setFocusProxy(self.view)
         self.view.drawn.connect(self.drawn)
+        self.view.moved.connect(self._show_walking)
         self.view.menu_wanted.connect(self._show_menu)
         self.plants.changed.connect(self._refresh)
         project.generated.connect(self._show_scene)
@@ -72,13 +76,14 @@ class Viewport(QWidget):
         for signal in (project.document_changed, project.selection_changed, project.view_changed):
             signal.connect(self._refresh)
         self._show_scene()
+        self._show_walking()
 
     def menu_actions(self) -> list[QAction | None]:
         """For the window's View menu. None is a separator."""
         return [
             *self._group("frame all", "frame selection"),
             self._sides.menuAction(),
-            *self._group("alone", "", "wireframe", "sockets", "grid", "wind"),
+            *self._group("walk", "figure", "alone", "", "wireframe", "sockets", "grid", "wind"),
             self._lights.menuAction(),
             self._levels.menuAction(),
             *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
@@ -105,6 +110,14 @@ class Viewport(QWidget):
 
         toggles: dict[str, tuple[str, Callable[[bool], object], str, str, str]] = {
             "alone": ("Single &Plant", plants.isolate, "I", "sprout-outline", "Show one plant by itself"),
+            "walk": ("Wal&k", self._walk, "E", "walk", "Walk about at eye height"),
+            "figure": (
+                "Fig&ure for Scale",
+                self.walker.show_figure,
+                "H",
+                "human-male-height",
+                "A person 1.8 m tall",
+            ),
             "wireframe": (
                 "&Wireframe",
                 lambda on: view.change(wireframe=on),
@@ -181,7 +194,7 @@ class Viewport(QWidget):
 
     def _make_strip(self) -> QToolBar:
         strip = QToolBar(self, iconSize=QSize(18, 18))
-        names = ("frame all", "frame selection", "alone", "", "wireframe", "sockets", "grid", "wind")
+        names = ("frame all", "frame selection", "walk", "alone", "", "wireframe", "sockets", "grid", "wind")
         add_actions(strip, self._group(*names, "", *_LIGHTS, ""))
         self._level_button.setMenu(self._levels)
         self._level_button.setToolTip("The level of detail on show")
@@ -208,6 +221,16 @@ class Viewport(QWidget):
             self._previewed, self.view.auto_frame = self._project.previewed, True
         self.draw_calls = draw_calls(self._project.scene)
         self.plants.show_scene(self._project.scene)
+        self.walker.settle()
+
+    def _walk(self, on: bool) -> None:
+        self.plants.isolate(False)
+        self.walker.walk(on)
+        self._show_walking()
+
+    def _show_walking(self) -> None:
+        self.commands["walk"].setChecked(self.view.camera.walking)
+        self.commands["figure"].setEnabled(self.view.camera.walking)
 
     def _refresh(self) -> None:
         commands, plants, document = self.commands, self.plants, self._project.document
@@ -265,6 +288,7 @@ class Viewport(QWidget):
         menu.popup(self.view.mapToGlobal(pixel))
 
     def _look_from(self, azimuth: float, elevation: float) -> None:
+        self.walker.walk(False)
         camera = self.view.camera
         self.view.change(camera=camera.orbited(azimuth - camera.azimuth, elevation - camera.elevation))
         if self.view.auto_frame:
@@ -280,8 +304,10 @@ class Viewport(QWidget):
             self._take_up("", False)
         elif self.plants.is_isolated:
             self.plants.isolate(False)
-        else:
+        elif self.plants.selected is not None:
             self.plants.select(None)
+        else:
+            self.walker.walk(False)
 
     def _set_brush(self) -> None:
         self.brush.size, self.brush.density = self._size.value(), self._density.value() / 100

@@ -138,7 +138,8 @@ class ProjectTab(QWidget):
         if not self._tidying.isActive():
             self._tidying.start()
         if self.project.outcome.key is not None:  # not the bare ground that shows before the first patch
-            self.status.show_figures(self.viewport.draw_calls)
+            frame = self.viewport.view.frame
+            self.status.show_figures(self.viewport.draw_calls, frame.drawn if frame else None)
             self.rolls.drawn()
 
     def _show_view(self) -> None:

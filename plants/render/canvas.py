@@ -11,7 +11,7 @@ from plants.render.fixed_function import FixedFunctionCanvas
 from plants.render.lit import LitCanvas
 from plants.render.outdoors import OutdoorCanvas
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import Canvas, Shot
+from plants.render.shot import Canvas, Drawn, Shot
 from plants.scene.bake import bake
 
 
@@ -21,6 +21,10 @@ class _ShadedCanvas:
     def __init__(self, device: Device) -> None:
         self._device, self._canvas = device, LitCanvas(device)
         self.draft_pixels = self._canvas.draft_pixels
+
+    @property
+    def drawn(self) -> Drawn | None:
+        return self._canvas.drawn
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         kind = OutdoorCanvas if index.is_level or shot.camera.walking else LitCanvas

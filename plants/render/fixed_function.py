@@ -29,6 +29,7 @@ _FLOOR = (0.36, 0.39, 0.29)  # sRGB
 
 class FixedFunctionCanvas:
     draft_pixels = 2_000_000
+    drawn = None
 
     def __init__(self, device: Device) -> None:
         self._target = Target(device)

@@ -17,7 +17,7 @@ from plants.render.lighting import Lighting
 from plants.render.programs import cloudy_noise, fill, set_uniforms, shader, square
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import Shot
+from plants.render.shot import Drawn, Shot
 
 _SKY_PIXELS = 192
 _SPILL_PIXELS = 128
@@ -29,6 +29,7 @@ _FAINT_HALO = 0.03  # linear light, under which a halo dies away and does not fo
 
 class LitCanvas:
     _switches: tuple[str, ...] = ()  # of the surface shader
+    drawn: Drawn | None = None
 
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.base.errors import CancelledError
+from plants.geometry.tables import Array
 from plants.render import cascades
 from plants.render.billboards import Billboards
 from plants.render.camera import axes
@@ -17,7 +18,7 @@ from plants.render.lit import LitCanvas
 from plants.render.programs import fill, set_uniforms, shader, square
 from plants.render.scene_buffers import SceneBuffers, set_copies
 from plants.render.scene_index import SceneIndex
-from plants.render.shot import Shot
+from plants.render.shot import Drawn, Shot
 
 _CANOPY_PIXELS = 128
 _HAZE = 1 / 420  # in a metre of air
@@ -91,7 +92,7 @@ class OutdoorCanvas(LitCanvas):
         fine, crowd, budget = shot.sample is not None, self._about(index, shot), self._budget(shot)
         near, far = cascades.foci(index, shot.camera)
         self._place_figure(shot)
-        self._buffers.mirror_scenery(mirrors(index, shot.camera))
+        self._buffers.mirror_scenery([])
         if self._is_stale(self._sky, (far,), False):
             above = cascades.beam(np.eye(3), far, crowd)
             fill(self._sky, cascades.canopy_map(above, index, crowd, _CANOPY_PIXELS))
@@ -132,6 +133,7 @@ class OutdoorCanvas(LitCanvas):
             self._drawn_for[target] = key, fine
 
     def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
+        assert self._buffers is not None
         sky, camera, (width, height) = SKIES[shot.light], shot.camera, shot.size
         self._set_view(index, replace(shot, ground=shot.ground and not camera.walking), sky.light)
         self._floor.hide()
@@ -160,8 +162,26 @@ class OutdoorCanvas(LitCanvas):
         meshes, rest = crowd[np.flatnonzero(seen)].split(
             index, camera, height, self._budget(shot), shot.selected
         )
+        ground = index.scene.fixed.triangle_count + index.scene.backdrop.triangle_count
+        triangles = (
+            index.triangles[meshes.plants].sum()
+            + 2 * len(rest)
+            + ground * (1 + len(self._mirrors(index, shot)))
+        )
+        self.drawn = Drawn(len(meshes), len(rest), int(triangles))
+        self._buffers.mirror_scenery(self._mirrors(index, shot))
         clear = (*sky.light.background, 1)
         self._draw_crowd(self._picture, shot.size, meshes, rest, wanted, clear, sky=camera.walking)
+
+    def _mirrors(self, index: SceneIndex, shot: Shot) -> list[tuple[Array, Array]]:
+        """Those of the ground that are in view."""
+        low, high = index.ground_box
+        radius, aspect = np.linalg.norm(high - low) / 2, shot.size[0] / shot.size[1]
+        return [
+            (factors, offset)
+            for factors, offset in mirrors(index, shot.camera)
+            if shot.camera.sees(((low + high) / 2 * factors + offset)[None], radius[None], aspect)[0]
+        ]
 
     def _budget(self, shot: Shot) -> int:
         return self._budgets[shot.sample is not None]

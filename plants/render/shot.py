@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -71,10 +71,22 @@ class Shot:
         return np.split(plants, np.flatnonzero(np.diff(batch)) + 1)
 
 
+class Drawn(NamedTuple):
+    """What a picture out of doors holds."""
+
+    meshes: int  # plants
+    billboards: int
+    triangles: int
+
+
 class Canvas(Protocol):
     """Keeps the buffers of the last scene that it drew. Only the drawing thread may use one."""
 
     draft_pixels: int  # a draft with more than these would be slow
+
+    @property
+    def drawn(self) -> Drawn | None:
+        """Of the last picture, if it chose among the plants by distance."""
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = ...) -> Array:
         """(height, width, 4) BGRA bytes, with alpha under a half on the selected plant.
