@@ -73,6 +73,12 @@ class FrameScheduler(QObject):
         self._replace(_Request(index, shot))
         self._step_timer.start(0)  # after the other changes that came with this one
 
+    def hold(self, held: bool) -> None:
+        """Draw only drafts for now, as while a new scene is being made and needs the cores."""
+        self._renderer.is_held = held
+        if not held and self._request is not None and self._request.steps:
+            self._step_timer.start(_IDLE_DELAY)
+
     def stop(self) -> None:
         """Give up the picture in hand, and the memory on the graphics card."""
         self._replace(None)
@@ -86,6 +92,8 @@ class FrameScheduler(QObject):
 
     def _step(self) -> None:
         if self._drawing or (request := self._request) is None:
+            return
+        if request.steps and self._renderer.is_held:
             return
         self._drawing = True
         self.count += 1
@@ -122,6 +130,7 @@ class _FrameRenderer:
 
     def __init__(self) -> None:
         self._canvas: Canvas | None = None
+        self.is_held = False
 
     def step(self, request: _Request) -> Frame | None:
         """Draw the request's draft or its next sample. Gives a frame when there is one worth showing."""
@@ -129,14 +138,16 @@ class _FrameRenderer:
         index, shot, samples = request.scene_index, request.shot, request.steps
         if not samples:
             width, height = shot.size
-            shrink = min((self._canvas.draft_pixels / (width * height)) ** 0.5, 1)
+            shrink = min((self._canvas.draft_pixels(index, shot) / (width * height)) ** 0.5, 1)
             size = (max(round(width * shrink), 1), max(round(height * shrink), 1))
             # A draft is always finished, or a long drag would show nothing until it ends.
             pixels = self._canvas.draw(index, replace(shot, size=size, sample=None))
             request.steps += 1
             return Frame(index, shot, _image(pixels), 0, self._canvas.drawn)
         start = time.monotonic()
-        pixels = self._canvas.draw(index, replace(shot, sample=samples - 1), lambda: request.wanted)
+        pixels = self._canvas.draw(
+            index, replace(shot, sample=samples - 1), lambda: request.wanted and not self.is_held
+        )
         request.total = pixels.astype(np.uint16) if request.total is None else request.total + pixels
         request.seconds += time.monotonic() - start
         request.steps += 1

@@ -36,7 +36,6 @@ from .tool import Tool
 _ORBIT, _LOOK = 0.35, 0.2  # degrees a pixel
 _WHEEL = 1.18  # times nearer a notch
 _WIND_FRAME = 33  # milliseconds, at the least
-_WALK_HINT = "WASD or the arrows walk · Shift runs · drag to look round · E goes back"
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
@@ -146,7 +145,7 @@ class SceneView(QWidget):
         self._redraw()
 
     def frame_all(self) -> None:
-        self.frame_points(self.scene_index.outline, 0.08)
+        self.frame_points(self.scene_index.outline, 0.01 if self.scene_index.is_level else 0.08)
         self.auto_frame = True
 
     def frame_points(self, points: Array, margin: float = 0.18) -> None:
@@ -223,8 +222,7 @@ class SceneView(QWidget):
                 tool.paint(over)
             if shot.grid and shot.ground and index.floor is not None and shot.camera.eye[2] > index.floor:
                 over.note(f"Grid {overlay.length_text(shot.grid)}", right=True)
-            walking = _WALK_HINT * self.camera.walking
-            if hint := next(filter(None, (tool.hint() for tool in self.tools)), walking):
+            if hint := next(filter(None, (tool.hint() for tool in self.tools)), ""):
                 over.note(hint)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -71,6 +71,8 @@ class Viewport(QWidget):
         self.view.moved.connect(self._show_walking)
         self.view.menu_wanted.connect(self._show_menu)
         self.plants.changed.connect(self._refresh)
+        project.busy_changed.connect(self.view.frames.hold)
+        self.view.frames.hold(project.busy)
         project.generated.connect(self._show_scene)
         project.document_changed.connect(self.view.interrupt)
         for signal in (project.document_changed, project.selection_changed, project.view_changed):

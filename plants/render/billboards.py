@@ -21,7 +21,7 @@ from plants.render.camera import axes
 from plants.render.crowd import Crowd
 from plants.render.device import Device, Target
 from plants.render.programs import set_uniforms, shader
-from plants.render.scene_buffers import geoms, set_copies
+from plants.render.scene_buffers import arrays_of, geoms, set_copies
 from plants.render.scene_index import SceneIndex
 
 VIEWS = ((0, 0), (90, 4), (200, 32), (300, 70))  # the azimuth and elevation of each row of pictures
@@ -37,7 +37,8 @@ Inputs = Callable[[Material], dict[str, Any]]
 class _Portraits:
     """One species'."""
 
-    materials: tuple[Material, ...]
+    mesh: Geometry
+    materials: tuple[Material, ...]  # those that it uses
     spheres: Array  # (variants, 4) centres and radii
     columns: Array  # of each variant's pictures
     colours: core.Texture
@@ -51,30 +52,31 @@ class Billboards:
         self.root = core.NodePath("billboards")
         self.root.set_two_sided(True)
         self._targets = {pixels: Target(device) for pixels in (_PIXELS, _TREE_PIXELS)}
-        self._portraits: dict[Geometry, _Portraits] = {}
+        self._portraits: dict[tuple[int, ...], _Portraits] = {}
         self._looks: dict[
             int, Array
         ] = {}  # by pool: each plant's foot, its centre from there, radius and picture
 
     def follow(self, index: SceneIndex | None) -> None:
         """Forget what is not in this scene."""
-        kept = (
-            (pool.prototypes, self._portraits.get(pool.prototypes)) for pool in (index.pools if index else ())
-        )
-        materials = index.scene.materials if index else ()
-        self._portraits = {mesh: own for mesh, own in kept if own and own.materials == _used(mesh, materials)}
+        before, self._portraits = self._portraits, {}
+        for pool in index.scene.pools if index else ():
+            own = before.get(key := arrays_of(pool.prototypes))
+            if index and own and own.materials == _used(pool.prototypes, index.scene.materials):
+                self._portraits[key] = own
         self._looks = {}
         self.root.node().remove_all_children()
 
     def show(self, index: SceneIndex, crowd: Crowd, inputs: Inputs) -> None:
+        """The crowd has its nearest first."""
         self.root.node().remove_all_children()
         for number, pool in enumerate(index.pools):
             start, end = index.starts[number : number + 2]
             if not len(own := np.flatnonzero((crowd.plants >= start) & (crowd.plants < end))):
                 continue
-            if pool.prototypes not in self._portraits:
-                self._portraits[pool.prototypes] = self._picture(pool, index.scene.materials, inputs)
-            portraits = self._portraits[pool.prototypes]
+            if (key := arrays_of(pool.prototypes)) not in self._portraits:
+                self._portraits[key] = self._picture(pool, index.scene.materials, inputs)
+            portraits = self._portraits[key]
             if number not in self._looks:
                 self._looks[number] = _looks(pool, portraits)
             looks = self._looks[number][crowd.plants[own] - start]
@@ -82,6 +84,7 @@ class Billboards:
             path = self.root.attach_new_node(
                 _quads(looks[:, :3] + looks[:, 3:6] + crowd.shifts[own], looks[:, 6:])
             )
+            path.set_bin("fixed", int(own[len(own) // 4]) - len(crowd) - 2)  # the nearer species first
             path.set_shader_inputs(colours=portraits.colours, shapes=portraits.shapes)
 
     def close(self) -> None:
@@ -120,7 +123,9 @@ class Billboards:
             target.draw((4 * pixels, 4 * pixels), (0, 0, 0, 0))
             textures.append(_texture(target.pixels()))
         sitters.remove_node()
-        return _Portraits(_used(shapes, materials), np.column_stack([centres, radii]), columns, *textures)
+        return _Portraits(
+            shapes, _used(shapes, materials), np.column_stack([centres, radii]), columns, *textures
+        )
 
 
 def _used(mesh: Geometry, materials: tuple[Material, ...]) -> tuple[Material, ...]:

@@ -20,18 +20,23 @@ class _ShadedCanvas:
 
     def __init__(self, device: Device) -> None:
         self._device, self._canvas = device, LitCanvas(device)
-        self.draft_pixels = self._canvas.draft_pixels
+
+    def draft_pixels(self, index: SceneIndex, shot: Shot) -> int:
+        return self._for(index, shot).draft_pixels(index, shot)
 
     @property
     def drawn(self) -> Drawn | None:
         return self._canvas.drawn
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        return self._for(index, shot).draw(index, shot, wanted)
+
+    def _for(self, index: SceneIndex, shot: Shot) -> LitCanvas:
         kind = OutdoorCanvas if index.is_level or shot.camera.walking else LitCanvas
         if type(self._canvas) is not kind:
             self._canvas.close()
             self._canvas = kind(self._device)
-        return self._canvas.draw(index, shot, wanted)
+        return self._canvas
 
     def clear(self) -> None:
         self._canvas.clear()

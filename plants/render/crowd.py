@@ -15,7 +15,8 @@ from plants.render.scene_index import SceneIndex
 BEYOND = 160.0  # metres from a walker, up to which a level is mirrored in its rim
 # As shares of its draw distance: each plant is gone somewhere in this span, and has shrunk over the last stretch.
 _GONE, _SHRINKING = (0.62, 0.98), 0.2
-_LEAST_PIXELS = 7  # the radius under which no mesh is better than its billboard
+_LEAST_PIXELS = 5  # the radius under which no mesh is better than its billboard
+_LEAST_WORTH = 0.7  # which for a tree is some 20 pixels
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Crowd:
         """Those that get meshes, of at most `budget` triangles, and the rest. Both have the nearest first."""
         away, triangles = vectors.lengths(self.centres - camera.eye), index.triangles[self.plants]
         pixels = self.radii * height / (2 * camera.slope * (away + 1e-9))
-        worth = np.where(pixels > _LEAST_PIXELS, pixels / (triangles + 1) ** 0.2, 0)
+        worth = pixels / (triangles + 1) ** 0.38
+        worth[(pixels < _LEAST_PIXELS) | (worth < _LEAST_WORTH)] = 0
         worth[(self.plants == selected) & ~self.shifts.any(axis=1)] = np.inf
         best = np.argsort(-worth)[: np.count_nonzero(worth)]
         spent = np.cumsum(triangles[best]) - triangles[best]

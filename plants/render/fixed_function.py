@@ -28,11 +28,13 @@ _FLOOR = (0.36, 0.39, 0.29)  # sRGB
 
 
 class FixedFunctionCanvas:
-    draft_pixels = 2_000_000
     drawn = None
 
     def __init__(self, device: Device) -> None:
         self._target = Target(device)
+
+    def draft_pixels(self, index: SceneIndex, shot: Shot) -> int:
+        return 2_000_000
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         scene, extra = index.scene, marker_scene(index.scene.loose, index.radius)

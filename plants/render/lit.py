@@ -34,7 +34,7 @@ class LitCanvas:
     def __init__(self, device: Device) -> None:
         # The triangles in a draft, and between two chances to cancel.
         self._batch_triangles = 300_000 if device.is_software else 10_000_000
-        self.draft_pixels = 260_000 if device.is_software else 4_000_000
+        self._draft_pixels = 260_000 if device.is_software else 4_000_000
         self._coarse_drafts = (
             device.is_software
         )  # whether a draft has coarse shadows, and no sky occlusion or bumps
@@ -80,6 +80,9 @@ class LitCanvas:
         self._scene_roots = (self._solid, self._wires, self._casters, self._occluders, self._glowing)
         root.set_shader_inputs(sky=self._sky, shadow=self._shadow.texture, grain=cloudy_noise())
         root.set_shader_inputs(spill=self._spill, halo=self._halo)
+
+    def draft_pixels(self, index: SceneIndex, shot: Shot) -> int:
+        return self._draft_pixels
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
         if index is not self._scene_index:

@@ -32,12 +32,12 @@ class OutdoorCanvas(LitCanvas):
         super().__init__(device)
         # The triangles of plants in a draft, and in a finished picture.
         self._budgets = (110_000, 1_500_000) if device.is_software else (4_000_000, 20_000_000)
+        self._draft_pixels = 150_000 if device.is_software else self._draft_pixels
         self._far_shadow = self._heights = Target(device, depth_only=True, to_memory=False)
         self._targets = (self._picture, self._shadow, self._far_shadow, self._glows)
         self._casters.instance_to(self._far_shadow.root)
         self._billboards = Billboards(device)
         self._far = self._picture.root.attach_new_node("far")
-        self._far.set_bin("fixed", -1)
         self._billboards.root.instance_to(self._far)
         for target in (self._shadow, self._far_shadow):
             far = target.root.attach_new_node("far")
@@ -70,7 +70,7 @@ class OutdoorCanvas(LitCanvas):
         super()._take(index)
         assert self._buffers is not None
         self._billboards.follow(index)
-        self._buffers.scenery.set_bin("fixed", -2)  # after the plants, which hide most of it
+        self._buffers.scenery.set_bin("fixed", -1)  # after the plants, which hide most of it
         for scene_root in (self._solid, self._casters):
             self._figure.root.instance_to(scene_root)
 
@@ -103,7 +103,7 @@ class OutdoorCanvas(LitCanvas):
             fill(self._spill, self._emitters.spill_map(above, 2 * _CANOPY_PIXELS))
             set_uniforms(self._picture, to_spill=above.matrix)
             self._drawn_for[self._spill] = (near,), True
-        pixels = (2048 if max(shot.size) > 600 else 1024) if fine or not self._coarse_drafts else 512
+        pixels = (2048 if max(shot.size) > 1000 else 1024) if fine or not self._coarse_drafts else 512
         sun = (shot.camera.walking, shot.lit_for, shot.light)
         moving = (shot.wind, shot.shift, shot.figure if fine or not self._coarse_drafts else None)
         for target, focus, name, key in (
@@ -207,6 +207,7 @@ class OutdoorCanvas(LitCanvas):
         index, buffers = self._scene_index, self._buffers
         assert index is not None and buffers is not None
         batches = meshes.batches(index, self._batch_triangles // 2)
+        batches += [meshes[:0]] * (len(batches) > 1)  # a chance to cancel before all that is not a mesh
         self._billboards.show(index, rest, buffers.inputs)
         for number, batch in enumerate(batches):
             if not wanted():

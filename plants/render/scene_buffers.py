@@ -30,11 +30,12 @@ class SceneBuffers:
 
     def __init__(self, index: SceneIndex, before: "SceneBuffers | None" = None) -> None:
         scene = index.scene
-        self._geoms: dict[Geometry, _Geoms] = {}
+        self._geoms: dict[tuple[int, ...], _Geoms] = {}
 
         def geoms_of(mesh: Geometry, variants: int = 0) -> _Geoms:
-            self._geoms[mesh] = (before and before._geoms.get(mesh)) or _Geoms(mesh, variants)
-            return self._geoms[mesh]
+            key = (*arrays_of(mesh), variants)
+            self._geoms[key] = (before and before._geoms.get(key)) or _Geoms(mesh, variants)
+            return self._geoms[key]
 
         self.root = core.NodePath("scene")
         self.scenery = self.root.attach_new_node("scenery")
@@ -109,6 +110,11 @@ class SceneBuffers:
         path.set_two_sided(material.state.two_sided)
         self._paths.setdefault(material, []).append(path)
         return path
+
+
+def arrays_of(mesh: Geometry) -> tuple[int, ...]:
+    """Equal for meshes that differ at most in their table of materials, as long as both are alive."""
+    return tuple(map(id, (*mesh.points.values(), *mesh.face_data.values(), mesh.faces.indices)))
 
 
 class _Geoms:

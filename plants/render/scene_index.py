@@ -10,7 +10,7 @@ from plants.geometry import pools, tables, vectors
 from plants.geometry.combine import PlantIndex
 from plants.geometry.model import Geometry, Pool
 from plants.geometry.tables import Array
-from plants.render.camera import ELEVATION, TREE_ELEVATION
+from plants.render.camera import ELEVATION, LEVEL_ELEVATION, TREE_ELEVATION
 from plants.scene.scene import Scene, placed_bounds
 
 _EXACT_OUTLINE = 400_000  # vertices, past which boxes stand in for the plants
@@ -95,6 +95,8 @@ class SceneIndex:
     @cached_property
     def elevation(self) -> float:
         """The degrees from which it is best seen: low for a few trees, and from above for all else."""
+        if self.is_level:
+            return LEVEL_ELEVATION
         meshes = (self.scene.fixed, *(pool.prototypes for pool in self.pools))
         width, depth, height = self.high - self.low
         is_tree = max(width, depth) < 3 * height and any("_limb" in mesh.face_data for mesh in meshes)
@@ -151,7 +153,7 @@ class SceneIndex:
             low, high = self.ground_box
             tallest = max(float(pool.prototypes.positions[:, 2].max(initial=0)) for pool in scene.pools)
             corners = box_corners(low, high)
-            return np.vstack([corners, 0.7 * corners + 0.15 * (low + high) + (0, 0, tallest)])
+            return np.vstack([corners, 0.8 * corners + 0.1 * (low + high) + (0, 0, 0.7 * tallest)])
         if scene.vertex_count - len(scene.fixed) > _EXACT_OUTLINE:
             step = len(self) // 20_000 + 1
             points.append(box_corners(self.lows[::step], self.highs[::step]))

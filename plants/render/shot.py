@@ -82,7 +82,8 @@ class Drawn(NamedTuple):
 class Canvas(Protocol):
     """Keeps the buffers of the last scene that it drew. Only the drawing thread may use one."""
 
-    draft_pixels: int  # a draft with more than these would be slow
+    def draft_pixels(self, index: SceneIndex, shot: Shot) -> int:
+        """A draft with more than these would be slow."""
 
     @property
     def drawn(self) -> Drawn | None:
