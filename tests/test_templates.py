@@ -111,7 +111,7 @@ def test_the_library_is_whole():
     }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if CATEGORIES[name] != "Levels"])  # see tests/levels
 def test_every_roll_is_finite_whole_and_within_budget(name):
     project, budget = plants.load(name), setting_for(name, BUDGETS)
     assert project._document.title

@@ -119,8 +119,18 @@ SITUATIONS = {
 TEXTS = {"weights": ["5, 1"], "neighbour": [""], "weights": ["1, 0"], "name": ["other"], "kit": [""]}
 SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in KINDS[kind].settings]
 # A level's hidden settings are tested in tests/levels, and a Layer reads raw masks as a Seed does.
-ELSEWHERE = ("area", "viewpoint", "edits", "strokes", "mask_raw_width", "mask_raw_type", "mask_raw_byte_order")
-SETTINGS = [(kind, name) for kind, name in SETTINGS if kind not in ("Level", "Layer") or name not in ELSEWHERE]
+ELSEWHERE = (
+    "area",
+    "viewpoint",
+    "edits",
+    "strokes",
+    "mask_raw_width",
+    "mask_raw_type",
+    "mask_raw_byte_order",
+)
+SETTINGS = [
+    (kind, name) for kind, name in SETTINGS if kind not in ("Level", "Layer") or name not in ELSEWHERE
+]
 
 
 @pytest.fixture(scope="module")
