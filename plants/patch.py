@@ -21,6 +21,7 @@ from plants.editing import level_edits
 from plants.editing.seed_edits import seeds
 from plants.export import arrays
 from plants.export.formats import SUFFIXES, format_named
+from plants.export.ground_maps import write_ground_maps
 from plants.export.job import Job
 from plants.export.level_plants import planned
 from plants.export.level_report import Level, measured_levels
@@ -189,6 +190,7 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
     for target in targets:
         with job.writing(target):
             format_named(target.suffix).write(job, target)
+            write_ground_maps(job, target)
     if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
     if job.options.simplepbr and all(target.suffix.lower() not in (".bam", ".egg") for target in targets):

@@ -225,6 +225,8 @@ class ExportDialog(QDialog):
                 lines.append(
                     f"This layout repeats a pool of {POOL} plants, in place of the unique ones shown."
                 )
+        if options.ground_maps:
+            lines.append(f"A Level's splat map and densities go in the folder {stem}_ground.")
         return " ".join(lines)
 
     def _say(self, text: str, tone: str) -> None:

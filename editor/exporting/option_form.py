@@ -25,6 +25,7 @@ _COLUMNS = (
     {
         "Levels of detail": ("detail", "lods", "cards", "impostors", "lod_distance"),
         "Materials": ("maps", "texture_size", "simplepbr"),
+        "Terrain": ("ground_maps",),
         "Triangle budget": ("budget", "fit_budget"),
     },
 )
@@ -51,6 +52,7 @@ _TITLES = {
     "view": "View",
     "eye": "Stand at",
     "figure": "A figure for scale",
+    "ground_maps": "Splat map size",
 }
 _MENUS: dict[str, dict[Any, str]] = {
     "preset": {name: preset.title for name, preset in PRESETS.items()},
@@ -73,6 +75,7 @@ _ZERO = {
     "lod_distance": "Automatic",
     "budget": "No budget",
     "eye": "An open spot, or x, y, bearing",
+    "ground_maps": "No ground maps",
 }
 
 
@@ -156,7 +159,7 @@ class OptionForm(QWidget):
         if name in _COLUMNS[0]["Picture"]:
             return self._suffix == ".png" and (not when or values[when[0]] in when[1])
         if not isinstance(files, ModelFiles):
-            return name in ("preset", "layout", "area") or (
+            return name in ("preset", "layout", "area", "ground_maps") or (
                 name == "contact_shading" and self._suffix == ".png"
             )
         needs = {

@@ -124,6 +124,13 @@ class Options:
         unit="m",
         when=("colliders", (True,)),
     )
+    ground_maps: int = settings.integer(
+        0,
+        "For a Level, also write a splat map and each layer's density, with this many pixels along the longer side, "
+        "and the ground's tiling textures. 0 writes none.",
+        low=0,
+        high=8193,
+    )
 
     view: str = settings.choice(
         ["overview", "eye"],

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from plants.geometry import hashing, vectors
+from plants.geometry.colour import to_hex, to_srgb
 from plants.geometry.combine import merge
 from plants.geometry.material import Material
 from plants.geometry.model import Chains, Geometry
@@ -22,21 +23,21 @@ from plants.levels import dressing_weights as weights
 from plants.levels.area import Area
 from plants.levels.cropping import cropped
 from plants.levels.dressing_looks import layer_looks
-from plants.levels.dressing_picture import FINEST_CELL, Picture, picture_of
+from plants.levels.dressing_picture import FAR_ROCK, FINEST_CELL, Picture, picture_of
 from plants.levels.dressing_survey import COVER, SHADE, Survey, cached
 from plants.levels.landscape import Landscape
 from plants.texturing import ground_tiles, soil
 
 _NEAR = 30.0  # metres from the eye, within which surfaces tile
 _PIXELS = 1024  # along the picture, at the most
-_FINEST_PIXEL, _FINEST_SEEN_PIXEL = (
-    1 / 32,
-    1 / 4,
-)  # metres; and with a viewpoint, where it is never seen close
+_FINEST_PIXEL = 1 / 4  # metres
+_FINEST_EXPORTED = 1 / 32  # since that may be seen from close by, with no surface that tiles
 _LEVEL_CELL = 8.0  # metres, of level ground with no viewpoint
-_CLIFF = 42.0  # degrees, from which rock is laid on from the side
-_FAR_CLIFF, _FAR_ROCK = 90.0, 4  # metres from the eye, beyond which its tile is so many times as large
-_ROCK = ground_tiles.SURFACES.index("rock")
+_NEAR_ROCK = 45.0  # metres from the eye, within which rock has its own size
+_BARE = 0.7  # the share of rock from which it is laid on from the side that it faces
+_WARP = 0.12  # of a tile, by which noise shifts rock, so that no repeat shows
+_HEADROOM = 1.25
+_MOST_TINT = 1.25  # a colour at a far vertex says little about the pixels round it
 
 
 def dressed_ground(landscape: Landscape, area: Area, context: Context) -> Geometry:
@@ -53,7 +54,7 @@ def dressed_ground(landscape: Landscape, area: Area, context: Context) -> Geomet
         return Geometry()
     survey = Survey(landscape, layer_looks(landscape, context), context.progress)
     longer = max(area.east - area.west, area.north - area.south)
-    finest = _FINEST_PIXEL if eye is None else _FINEST_SEEN_PIXEL
+    finest = _FINEST_EXPORTED if level.export_ground and eye is None else _FINEST_PIXEL
     pixel = max(2.0 ** np.ceil(np.log2(longer / _PIXELS) - 0.01), finest)
     # The faces of an area may reach beyond it, as far as the mesh is coarse.
     box = weights.box_round(mesh["position"])
@@ -107,7 +108,7 @@ def _pieces(survey: Survey, mesh: Table, picture: Picture, eye: Array | None) ->
     slopes = weights.slopes_of(np.abs(mesh["normal"]))
     distances = np.full(len(position), 2 * _NEAR) if eye is None else vectors.lengths(position - eye)
     is_near = (distances < _NEAR)[corners].all(axis=0)
-    is_steep = (slopes > max(_CLIFF, level.rock_slope))[corners].all(axis=0)
+    is_steep = (slopes > 0.8 * level.rock_slope)[corners].all(axis=0)
     # Only these have colours of their own, unless there are trees too far off to draw.
     rows = np.arange(len(position)) if eye is not None else _used(corners[:, is_steep], len(position))[0]
     shares, colours = np.zeros((4, len(position)), np.float32), np.ones((3, len(position)), np.float32)
@@ -125,10 +126,10 @@ def _pieces(survey: Survey, mesh: Table, picture: Picture, eye: Array | None) ->
         colours[:, rows] = weights.ground_colours(level, shares[:, rows], values[COVER], weights.tones(plan))
         if eye is not None:
             tall = survey.hidden_by_tall(values, distances)
-            tint = 1 - tall[3] + tall[:3] / np.maximum(colours, 0.01)
+            tint = 1 - tall[3] + np.minimum(tall[:3] / np.maximum(colours, 0.01), _MOST_TINT * tall[3])
     surfaces = np.full(len(is_near), -1)
     surfaces[is_near] = shares[:, corners[:, is_near]].sum(axis=1).argmax(axis=0)
-    surfaces[is_steep & (shares[_ROCK] > 0.8)[corners].all(axis=0)] = _ROCK
+    surfaces[is_steep & (shares[ground_tiles.ROCK] > _BARE)[corners].all(axis=0)] = ground_tiles.ROCK
     piece = partial(_piece, mesh)
     pieces = [piece(surfaces < 0, picture.material, tint, lambda at: picture.uv(at[:, :2]))]
     means, origin = weights.linear_colours(level), np.array(level.centre)
@@ -136,12 +137,15 @@ def _pieces(survey: Survey, mesh: Table, picture: Picture, eye: Array | None) ->
         if not len(faces := np.flatnonzero(surfaces == number)):
             continue
         own = colours * tint / np.maximum(means[number, :, None], 1e-4)
-        own = own if eye is not None else own.clip(0, 1)  # as files must have it
-        sides = _facing(position, corners[:, faces]) if number == _ROCK else np.full(len(faces), 2)
-        groups = sides + 3 * (distances[corners[0, faces]] > _FAR_CLIFF)
+        if eye is None:  # files hold no vertex colour over 1, so the texture is the brighter
+            own, colour = (own / _HEADROOM).clip(0, 1), to_hex(to_srgb(means[number] * _HEADROOM))
+        sides = (
+            _facing(position, corners[:, faces]) if number == ground_tiles.ROCK else np.full(len(faces), 2)
+        )
+        groups = sides + 3 * (distances[corners[0, faces]] > _NEAR_ROCK)
         for group in np.unique(groups).tolist():
-            metres = ground_tiles.METRES[surface] * (_FAR_ROCK if group >= 3 else 1)
-            mapping = partial(_projected, origin, metres, group % 3)
+            metres = ground_tiles.METRES[surface] * (FAR_ROCK if group >= 3 else 1)
+            mapping = partial(_projected, origin, metres, group % 3, _WARP * (number == ground_tiles.ROCK))
             pieces.append(piece(faces[groups == group], ground_tiles.material(surface, colour), own, mapping))
     return [each for each in pieces if len(each.faces)]
 
@@ -152,8 +156,10 @@ def _facing(position: Array, corners: Array) -> Array:
     return np.asarray(np.abs(np.cross(b - a, c - a)).argmax(axis=1))
 
 
-def _projected(origin: Array, metres: float, axis: int, position: Array) -> Array:
-    return np.asarray(np.delete(position - origin, axis, axis=1) / metres, np.float32)
+def _projected(origin: Array, metres: float, axis: int, warp: float, position: Array) -> Array:
+    flat = np.delete(position - origin, axis, axis=1)
+    shift = np.column_stack([weights.mottle(flat, metres * size) for size in (1.1, 1.3)]) if warp else 0
+    return np.asarray(flat / metres + warp * shift, np.float32)
 
 
 def _used(triangles: Array, count: int) -> tuple[Array, Array]:

@@ -14,6 +14,7 @@ from plants.levels.ground import LevelGround
 
 _SHORTEST = 0.3  # metres: an edge that is no longer is never cut
 _FINENESS = 15  # nor is one that is this many times its length from the eye
+_ROUGH, _ROUGH_FINER = 0.12, 1.45  # a ground whose slope changes so much within a cell is cut so much finer
 _ROOT_CELLS = 64  # along the longer side, however far away
 _ROOT_CELL = 1.0  # metres, at the least
 
@@ -32,10 +33,17 @@ def grid_over(area: Area, most: int, cell: float) -> tuple[Array, Array]:
 def sampled_mesh(ground: LevelGround, area: Area, eye: Array, above: float) -> Table:
     """A ground that is a grid, sampled afresh. The eye is so many metres `above` it."""
     plan, triangles = grid_over(area, _ROOT_CELLS, _ROOT_CELL)
-    root = float(np.abs(plan[1] - plan[0]).max())
-    points, triangles = _refined(np.pad(plan, ((0, 0), (0, 1))), triangles, np.append(eye[:2], above))
+    root, heights = float(plan[1, 0] - plan[0, 0]), ground.drop(plan)[0]
+    # Each cell's diagonals cross at different heights, by as much as the mesh would miss the ground.
+    twists = np.nan_to_num(np.abs(heights[triangles].reshape(-1, 6) @ np.array([1, -1, 1, 0, 0, -1]))) / root
+    fineness = _FINENESS * (_ROUGH_FINER if np.quantile(twists, 0.9) > _ROUGH else 1)
+    if fineness > _FINENESS:
+        (plan, triangles), root = grid_over(area, 2 * _ROOT_CELLS, _ROOT_CELL), root / 2
+    points, triangles = _refined(
+        np.pad(plan, ((0, 0), (0, 1))), triangles, np.append(eye[:2], above), fineness
+    )
     plan = points[:, :2]
-    spacing = np.minimum(np.hypot(vectors.lengths(plan - eye[:2]), above) / _FINENESS / 2, root)
+    spacing = np.minimum(np.hypot(vectors.lengths(plan - eye[:2]), above) / fineness / 2, root)
     heights = ground.drop(plan)[0]
     return {
         "position": np.column_stack([plan, np.nan_to_num(heights)]),
@@ -56,7 +64,7 @@ def own_mesh(mesh: Geometry, area: Area | None, eye: Array | None) -> Table:
     return {"position": points[:, :3], "normal": vectors.unit(points[:, 3:]), "triangles": triangles}
 
 
-def _refined(points: Array, triangles: Array, eye: Array) -> tuple[Array, Array]:
+def _refined(points: Array, triangles: Array, eye: Array, fineness: float = _FINENESS) -> tuple[Array, Array]:
     """Edges are halved until they look short. That depends on the edge alone, so both its sides agree, with no crack.
 
     `points` is (n, 3 or more), and starts with the position.
@@ -69,7 +77,7 @@ def _refined(points: Array, triangles: Array, eye: Array) -> tuple[Array, Array]
             ends = starts[[1, 2, 0]]
             lengths += (ends - starts) ** 2
             distances += (ends + starts) ** 2
-        lengths *= lengths > np.maximum(distances / (2 * _FINENESS) ** 2, _SHORTEST**2)
+        lengths *= lengths > np.maximum(distances / (2 * fineness) ** 2, _SHORTEST**2)
         is_cut = lengths.any(axis=0)
         done.append(triangles[~is_cut])
         rows = np.flatnonzero(is_cut)

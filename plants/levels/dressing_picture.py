@@ -17,9 +17,11 @@ from plants.texturing import ground_tiles
 _TILE = 128  # pixels along a side
 _PIXELS_IN_CELL = 4  # of the survey
 FINEST_CELL = 1.0  # metres, of the survey
-_LEAST_REPEAT = (
-    64  # pixels: a surface's tile is enlarged until it is this wide, so that far ground has a grain too
+FAR_ROCK = (
+    4  # times as large is the rock's tile from afar, where it would otherwise blur or be seen to repeat
 )
+_GRAIN = np.array([0.2, 0.12, 0.3, 0.15], np.float32)  # how much each surface's lightness varies
+_GRAIN_PIXELS = 3.0
 
 
 class Picture(NamedTuple):
@@ -65,12 +67,14 @@ def _painted(landscape: Landscape, lattice: Lattice, start: Array, end: Array, p
     # A path that is thinner than a pixel would break up.
     path = weights.path_distances(landscape, plan) - min(max(pixel - level.path_width / 2, 0) / 2, 0.5)
     shares = weights.surface_weights(level, plan, path, _slopes(landscape, x, y, pixel), values[SHADE])
-    grain = np.zeros(len(plan), np.float32)
-    for share, surface in zip(shares, ground_tiles.SURFACES, strict=True):
-        if share.any():
-            repeat = max(2 ** round(np.log2(ground_tiles.METRES[surface] / pixel)), _LEAST_REPEAT)
-            image = ground_tiles.shading(surface, repeat)
-            grain += share * image[np.ix_(~rows % len(image), columns % len(image))].reshape(-1)
+    grain = 1 + np.einsum("s,sn->n", _GRAIN, shares) * weights.mottle(plan, _GRAIN_PIXELS * pixel)
+    if shares[ground_tiles.ROCK].any():
+        repeat = int(max(ground_tiles.METRES["rock"] * FAR_ROCK / pixel, 1))
+        image = ground_tiles.shading("rock", repeat)
+        cracks = image[np.ix_(*(line % repeat * len(image) // repeat for line in (~rows, columns)))].reshape(
+            -1
+        )
+        grain *= 1 + shares[ground_tiles.ROCK] * (cracks - 1)
     colours = weights.ground_colours(level, shares, values[COVER], weights.tones(plan) * grain)
     return {"pixels": ground_tiles.encoded(colours.T).reshape(len(y), len(x), 4)}
 

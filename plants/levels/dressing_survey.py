@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from plants.geometry import hashing
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
 from plants.geometry.vectors import smoothstep
-from plants.graph.cache import Cache, Memo, Result
+from plants.graph.cache import Cache, Memo
 from plants.levels import fields
 from plants.levels.area import Area
 from plants.levels.dressing_looks import Look
@@ -27,7 +27,7 @@ SHADE, COVER, TALL = (
     5,
 )  # a survey's channels. From `TALL` on, each is one tall layer's thickness
 _TILE = 64  # points along a side
-_SLANT = 2.5  # plants hide more of the ground from a walker than from above
+_SLANT = 1.8  # plants hide more of the ground from a walker than from above
 _SELF_SHADE = 0.8  # of their colour is left, in one another's shadow
 _DISC = 2.1  # times the square of its radius: the area of the soft disc in `fields.nearness`
 _SAME_FOR_ALL = ("height", "_normal", "slope", "hollow", "_clearing", "clearing")
@@ -35,9 +35,7 @@ _MOST_HOLLOW_CELL = 4.0  # metres: on a coarser lattice, all ground counts as ev
 
 
 def cached(cache: Cache, key: str, make: Callable[[], Table]) -> Table:
-    if (found := cache.get(key)) is None:
-        cache.put(key, found := Result(Geometry(make())))
-    return found.geometry.points
+    return cache.geometry(key, lambda: Geometry(make())).points
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +84,17 @@ def grid_places(x: Array, y: Array) -> Array:
 
 
 class _SharedHabitat(Habitat):
-    """One of several layers' views of the same places. They share what is near, and estimate what is too small to see."""
+    """One layer's view of a tile. It shares what all layers see alike, and estimates what is too small to see."""
 
     def __init__(self, tile: _Tile, layer: LayerPlan | None) -> None:
         super().__init__(tile.landscape, layer, dict(tile.known), tile.area)
         self._tile = tile
+
+    def __getitem__(self, name: str) -> Array:
+        found = super().__getitem__(name)
+        if name in _SAME_FOR_ALL:
+            self._tile.known[name] = found
+        return found
 
     def _nearness(self, other: LayerPlan, radius: float) -> Array:
         tile = self._tile
@@ -100,21 +104,29 @@ class _SharedHabitat(Habitat):
 
 
 class _Tile:
-    def __init__(self, landscape: Landscape, plan: Array, cell: float) -> None:
+    """Each layer's density is cached apart, so a stroke on one leaves the others alone."""
+
+    def __init__(self, landscape: Landscape, plan: Array, cell: float, keys: Mapping[object, str]) -> None:
         self.landscape, self.cell, self.area, self.memo = landscape, cell, box_round(plan), Memo()
         self.known = {"id": hashing.hashed(*np.rint(plan.T * 1000).astype(np.int64)), "_plan": plan}
         if cell > _MOST_HOLLOW_CELL:
             self.known["hollow"] = np.full(len(plan), 0.5)
-        common = _SharedHabitat(self, None)
-        reads = {name for layer in landscape.layers for name in layer.reads}
-        self.known |= {name: common[name] for name in _SAME_FOR_ALL if name != "hollow" or name in reads}
+        self._keys = keys
 
     def density(self, layer: LayerPlan) -> Array:
         def find() -> Array:
             found = suited(layer, self.landscape, _SharedHabitat(self, layer))[2]
             return np.asarray(np.nan_to_num(found).clip(0, layer.pattern.capacity))
 
-        return self.memo.get(layer, find)
+        return self._kept(layer, find)
+
+    def shade(self) -> Array:
+        return self._kept(None, lambda: _SharedHabitat(self, None)["shade"])
+
+    def _kept(self, layer: LayerPlan | None, find: Callable[[], Array]) -> Array:
+        return cached(self.landscape.cache, self._keys[layer], lambda: {"of": find().astype(np.float32)})[
+            "of"
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,44 +164,52 @@ class Survey:
             own *= smoothstep(0.75 * layer.draw_distance, layer.draw_distance, distances)
         return _mixed(thickness, [self.looks[layer] for layer in self.tall])
 
+    @cached_property
+    def _reaches(self) -> dict[LayerPlan, float]:
+        """For each layer that bears on the shade or on a later one: the metres over which a change to it may."""
+        layers, reaches, reach = self.landscape.layers, {}, 0.0
+        for layer in reversed(layers):
+            own = layer.settings
+            near = [other.settings.neighbour_distance for other in layers if other.neighbour is layer]
+            if own.canopy or near or (own.room and reach):
+                room = max(other.settings.room for other in (layer, *reaches))
+                reach += max(room, fields.reach_of(max([layer.canopy * BROAD * bool(own.canopy), *near])))
+                reaches[layer] = reach
+        return reaches
+
+    @cached_property
+    def _key(self) -> str:
+        return hashing.digest([(layer.recipe, self.looks.get(layer)) for layer in self.landscape.layers])
+
     def _tile(self, start: Array, end: Array, cell: float) -> Array:
         landscape, area = self.landscape, Area(*(start * cell), *(end * cell))
-        parts: list[object] = ["survey", start, end, cell, landscape.bounds]
-        reach = 0.0  # how far away an edit to a layer may be, and still show here
-        for layer in reversed(landscape.layers):
-            own, is_neighbour = layer.settings, any(other.neighbour is layer for other in landscape.layers)
-            reach += fields.reach_of(layer.canopy * BROAD) * bool(own.canopy) + own.room * bool(reach)
-            edits = layer.settings.edits if own.canopy or is_neighbour or (own.room and reach) else ()
-            parts += [
-                layer.recipe,
-                self.looks.get(layer),
-                layer.strokes_in(area.widened(reach)),
-                edits and _near(layer, area.widened(reach)),
-            ]
-            reach += fields.reach_of(own.neighbour_distance) * bool(layer.neighbour)
+        wide = area.widened(max(self._reaches.values(), default=0))
         gap = max((layer.settings.path_gap for layer in landscape.layers), default=0)
-        parts += [
-            landscape.curves_near(kind, None, area.widened(reach + gap))[0].key for kind in landscape.curves
-        ]
-        make = partial(self._surveyed, start, end, cell)
-        return cached(landscape.cache, hashing.digest(*parts), make)["values"]
+        curves = [landscape.curves_near(kind, None, wide.widened(gap))[0].key for kind in landscape.curves]
+        earlier = hashing.digest("survey", start, end, cell, landscape.bounds, curves)
+        keys: dict[object, str] = {}
+        for layer in landscape.layers:
+            own, wide = layer.settings, area.widened(self._reaches.get(layer, 0))
+            strokes = layer.strokes_in(wide) if own.strokes else []
+            keys[layer] = earlier + layer.recipe + (hashing.digest(strokes) if strokes else "")
+            if layer in self._reaches:
+                edits = [layer.edits_in(tile) for tile in layer.pattern.tiles(wide)] if own.edits else []
+                earlier = hashing.digest(keys[layer], [found for found in edits if found])
+        keys[None] = earlier
+        make = partial(self._surveyed, start, end, cell, keys)
+        return cached(landscape.cache, hashing.digest(self._key, *keys.values()), make)["values"]
 
-    def _surveyed(self, start: Array, end: Array, cell: float) -> Table:
+    def _surveyed(self, start: Array, end: Array, cell: float, keys: Mapping[object, str]) -> Table:
         plan = grid_places(*(np.arange(a, b) * cell for a, b in zip(start, end, strict=True)))
         bounds = self.landscape.bounds
-        tile = _Tile(self.landscape, plan.clip(bounds[:2], np.subtract(bounds[2:], 2e-3)), cell)
+        tile = _Tile(self.landscape, plan.clip(bounds[:2], np.subtract(bounds[2:], 2e-3)), cell, keys)
         low = [layer for layer, look in self.looks.items() if not look.is_tall]
         thickness = np.zeros((len(self.looks), len(plan)), np.float32)
         for own, layer in zip(thickness, low + self.tall, strict=True):
             own[:] = tile.density(layer) * self.looks[layer].area * _SLANT
         cover = _mixed(thickness[: len(low)], [self.looks[layer] for layer in low])
-        values = np.vstack([_SharedHabitat(tile, None)["shade"], cover, thickness[len(low) :]])
+        values = np.vstack([tile.shade(), cover, thickness[len(low) :]])
         return {"values": values.astype(np.float32).reshape(-1, *(end - start)[::-1])}
-
-
-def _near(layer: LayerPlan, area: Area) -> list[object]:
-    """Its hand edits that may be in an area."""
-    return [layer.edits_in(tile) for tile in layer.pattern.tiles(area)]
 
 
 def _mixed(thickness: Array, looks: list[Look]) -> Array:

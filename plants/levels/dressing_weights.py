@@ -16,7 +16,7 @@ from plants.texturing.ground_tiles import SURFACES
 
 SLOPE_REACH = 1.0  # metres each way that a slope is measured over, so that no facet shows
 _NOISE_PIXELS, _NOISE_FEATURES = 512, 32
-_ROCK_EDGE = 3.5  # degrees each side of `rock_slope`
+_ROCK_EDGE = 1.8  # degrees each side of `rock_slope`
 _ROCK_RAGGED = 7.0  # degrees by which noise moves that
 _SCREE = 9.0  # degrees under it, from which the turf wears thin
 _PATH_RAGGED = 0.3  # metres
@@ -83,7 +83,7 @@ def surface_weights(level: LevelSettings, plan: Array, path: Array, slope: Array
     # Noise moves the limit less where it is low, or level ground would have rock on it.
     spread = min(level.rock_slope / 30, 1)
     over = (slope - level.rock_slope) / max(spread, 1e-6) + _ROCK_RAGGED * (
-        0.6 * broad + 0.5 * middling + 0.2 * fine
+        0.5 * broad + 0.55 * middling + 0.35 * fine
     )
     over = over if level.rock_slope < 90 else np.full_like(over, -90)
     rock = smoothstep(-_ROCK_EDGE, _ROCK_EDGE, over) * (1 - trodden * smoothstep(20, 8, over))

@@ -16,6 +16,7 @@ from plants.texturing.bark_sheet import Sheet
 from plants.texturing.finish import Finish, Relief
 
 SURFACES = ("turf", "dirt", "litter", "rock")
+ROCK = SURFACES.index("rock")
 METRES = {"turf": 2.0, "dirt": 2.5, "litter": 2.5, "rock": 8.0}  # along a tile
 _SIZE = 512
 _SHEET = Sheet(_SIZE, 1)
@@ -50,7 +51,7 @@ def _stamps(
     x, y, size = (
         (x * _SIZE).astype(np.int32),
         (y * _SIZE).astype(np.int32),
-        size**2 * np.ptp(lengths) + lengths[0],
+        size**2 * (lengths[1] - lengths[0]) + lengths[0],
     )
     turn = turn * 2 * np.pi if turns is None else turns[y, x] + (turn - 0.5) * 1.3
     cos, sin = np.cos(turn) / size, np.sin(turn) / size
@@ -121,19 +122,29 @@ def _litter() -> tuple[Array, Array]:
 
 
 def _rock() -> tuple[Array, Array]:
+    """Flat facets of two sizes, each tipped its own way. Few of their edges open, or it would look like paving."""
     s = _SHEET
-    x, y = s.x + 0.018 * s.rough("bend x", 7, 7), s.y + 0.018 * s.rough("bend y", 5, 5)
-    slabs, chips = s.cells("slabs", 4, 7, x, y), s.cells("chips", 11, 17, x, y)
-    opening = smoothstep(-0.45, 0.5, s.noise("open", 6, 6))
-    crack = smoothstep(0.012 + 0.035 * opening, 0, slabs.edge) * (0.25 + 0.75 * opening)
-    hairline = smoothstep(0.035, 0, chips.edge) * smoothstep(0.1, 0.6, s.noise("hair", 8, 8))
-    grain, beds = s.rough("grain", 40, 40), s.rough("beds", 3, 26)
-    height = 1.6 * smoothstep(0, 0.16, slabs.edge) * (1 + 0.4 * slabs.value + slabs.y + slabs.x * slabs.value)
-    height += 0.7 * chips.value * (chips.x + chips.y) + 0.07 * grain + 0.15 * beds - 0.3 * hairline
-    light = 1 + 0.14 * slabs.value + 0.08 * chips.value - 0.24 * slabs.y + 0.06 * grain + 0.09 * beds
-    lichen = smoothstep(0.5, 0.62, s.rough("lichen", 9, 9) + 0.3 * grain)
-    light = light * (1 - 0.66 * crack) * (1 - 0.3 * hairline) + 0.12 * lichen
-    return _paint(light, 0.05 * slabs.value + 0.03 * beds + 0.12 * lichen), height
+    x, y = s.x + 0.022 * s.rough("bend x", 6, 6), s.y + 0.016 * s.rough("bend y", 5, 5)
+    slabs, chips = s.cells("slabs", 3, 4, x, y + x), s.cells("chips", 9, 14, x, y)
+    opening, broken = (
+        smoothstep(-0.1, 0.6, s.noise("open", 7, 7)),
+        smoothstep(-0.5, 0.3, s.noise("broken", 5, 5)),
+    )
+    crack = smoothstep(0.005 + 0.018 * opening, 0, slabs.edge) * opening
+    hairline = smoothstep(0.04, 0, chips.edge) * smoothstep(0.25, 0.7, s.noise("hair", 11, 11))
+    grain, beds = s.rough("grain", 48, 48), s.rough("beds", 4, 22)
+    ledges = smoothstep(-0.05, 0.05, beds) * (1 - broken)
+    large, small = (
+        cells.x * np.sin(9 * cells.value) + cells.y * np.cos(9 * cells.value) for cells in (slabs, chips)
+    )
+    height = 1.5 * large * smoothstep(0, 0.06, slabs.edge) + 0.8 * small * broken * smoothstep(
+        0, 0.1, chips.edge
+    )
+    height += 0.1 * grain + 0.2 * ledges - 0.25 * hairline - 0.6 * crack
+    light = 1 + 0.12 * slabs.value + 0.15 * chips.value * broken + 0.2 * large + 0.1 * grain + 0.1 * ledges
+    lichen = smoothstep(0.55, 0.65, s.rough("lichen", 13, 13) + 0.4 * grain)
+    light = light * (1 - 0.6 * crack) * (1 - 0.35 * hairline) + 0.12 * lichen
+    return _paint(light, 0.03 * slabs.value + 0.03 * beds + 0.08 * lichen), height
 
 
 _PAINTERS: dict[str, Callable[[], tuple[Array, Array]]] = dict(
