@@ -14,7 +14,7 @@ from plants.levels.ground import LevelGround
 
 _SHORTEST = 0.3  # metres: an edge that is no longer is never cut
 _FINENESS = 15  # nor is one that is this many times its length from the eye
-_ROUGH, _ROUGH_FINER = 0.12, 1.45  # a ground whose slope changes so much within a cell is cut so much finer
+_ROUGH, _ROUGH_FINER = 0.2, 1.45  # a ground whose slope changes so much within a cell is cut so much finer
 _ROOT_CELLS = 64  # along the longer side, however far away
 _ROOT_CELL = 1.0  # metres, at the least
 

@@ -11,6 +11,7 @@ from editor.exporting.running import ExportRun
 from plants.build import Build
 from plants.graph import edits
 from tests.export.read_back import drawn, load_panda
+from tests.levels.making import level
 
 
 @pytest.fixture
@@ -142,3 +143,14 @@ def test_impostors_are_exported_and_their_overlap_is_told(artist, boxes, tmp_pat
     finish(artist)
     assert len(drawn(tmp_path / "a_impostors.glb")) == 5 * 12
     assert "silhouette overlap: impostors 60, 9" in said[-1]
+
+
+def test_a_levels_splat_map_goes_beside_it(artist, tmp_path):
+    artist.open(level({"density": 0.2}, size=8))
+    dialog = opened(artist, tmp_path / "a.glb")
+    artist.type(dialog.form.widgets["ground_maps"], "32", enter=False)
+    dialog.form.widgets["ground_maps"].editingFinished.emit()
+    assert "a_ground" in dialog.summary.text()
+    artist.click(dialog.export)
+    finish(artist)
+    assert json.loads((tmp_path / "a_ground/ground.json").read_text())["width"] == 32
