@@ -24,10 +24,12 @@ def write_ground_maps(job: Job, target: Path) -> None:
     """Nothing, unless the options ask for them."""
     if not job.options.ground_maps:
         return
-    if not (levels := level_edits.levels(job.document)):
+    if not (levels := level_edits.levels(job.build.document)):
         job.warn("ground_maps has an effect only on a project with a Level.")
     for level, label in zip(levels, names.distinct(levels), strict=True):
-        landscape = level_edits.landscape(job.document, level, job.build.evaluator.cache, job.build.report)
+        landscape = level_edits.landscape(
+            job.build.document, level, job.build.evaluator.cache, job.build.report
+        )
         area = wanted_area(landscape)
         area = area.within(landscape.ground.extent) if landscape.ground.extent else area
         if area.size:

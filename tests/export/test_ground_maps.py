@@ -7,7 +7,6 @@ from PIL import Image
 
 import plants
 from plants.cli.program import program
-from plants.editing import level_edits
 from plants.readers.rasters import read_mask
 from tests.levels.making import level, plan, with_curve
 
@@ -22,8 +21,8 @@ def project():
     return with_curve(project, "paths", [(-40, 20, 0), (15, 20, 0)])
 
 
-def exported(project, folder, side=60):
-    plants.generate_files(project, folder / "a.csv", ground_maps=side)
+def exported(project, folder, side=60, **options):
+    plants.generate_files(project, folder / "a.csv", ground_maps=side, **options)
     return json.loads((folder / "a_ground/ground.json").read_text())
 
 
@@ -63,8 +62,7 @@ def test_a_density_image_counts_the_plants(project, tmp_path):
 
 def test_the_maps_of_an_area_are_cut_from_the_whole(project, tmp_path):
     exported(project, tmp_path / "whole")
-    area = plants.Project(level_edits.only_area(project._document, (-20, -30, 10, -15)))
-    about = exported(area, tmp_path / "area", 30)
+    about = exported(project, tmp_path / "area", 30, area="-20, -30, 10, -15")
     assert (about["width"], about["height"], about["extent"]["north"]) == (30, 15, -15)
     for name in ("splat.png", "density_A.png", "density_B.png"):
         whole, part = (pixels(tmp_path / each / "a_ground" / name) for each in ("whole", "area"))
