@@ -58,7 +58,17 @@ class Track:
         return self.low + (self.high - self.low) * math.pow(max(place, 0), self.power)
 
 
-def _paint(slider: QSlider, places: tuple[float, ...], colour: str) -> None:
+class LogTrack(Track):
+    """Each tenfold step has as much of the slider. Values keep two digits."""
+
+    def place(self, value: float) -> float:
+        return min(math.log(max(value / self.low, 1), self.high / self.low), 1)
+
+    def value(self, place: float) -> float:
+        return float(f"{self.low * (self.high / self.low) ** place:.2g}")
+
+
+def _paint(slider: QSlider, places: tuple[float, ...], colour: str, limit: float = 1) -> None:
     width, middle = slider.width() - 2 * _MARGIN, slider.height() / 2
     points = [QPointF(_MARGIN + place * width, middle) for place in (0, *places, 1)]
     with QPainter(slider) as painter:
@@ -66,6 +76,13 @@ def _paint(slider: QSlider, places: tuple[float, ...], colour: str) -> None:
         for shade, start, end in ((theme.LINE, points[0], points[-1]), (colour, points[-3], points[-2])):
             painter.setPen(QPen(QColor(shade), 3, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(start, end)
+        if limit < 1:
+            mark = QPointF(_MARGIN + limit * width, middle)
+            painter.setPen(QPen(QColor(theme.WARNING if places[-1] > limit else theme.MUTED), 1.5))
+            painter.drawLine(mark - QPointF(0, 4), mark + QPointF(0, 4))
+            painter.setPen(QPen(QColor(theme.WARNING), 3))
+            if places[-1] > limit:
+                painter.drawLine(mark, points[-2])
         painter.setPen(QPen(QColor(theme.PANEL), 1))
         painter.setBrush(QColor("white" if slider.underMouse() or slider.hasFocus() else "#b9c0c7"))
         for point in points[1:-1]:
@@ -73,8 +90,10 @@ def _paint(slider: QSlider, places: tuple[float, ...], colour: str) -> None:
 
 
 class _ValueSlider(QDoubleSlider):
+    limit = 1.0  # the place past which a value has no further effect
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        _paint(self, (self.value(),), "#5d8a5c")
+        _paint(self, (self.value(),), "#5d8a5c", self.limit)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the panel must not change what passes under the pointer
@@ -100,8 +119,10 @@ class Slider(QWidget):
     moved = Signal(object)
     released = Signal()
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, track: Track | None = None) -> None:
+        """Without a `track`, it finds one that suits each value."""
         super().__init__()
+        self._fixed = track
         self.handles: _ValueSlider | _RangeSlider | None = None
         self._setting = setting
         self._value: float | Range = 0
@@ -126,11 +147,16 @@ class Slider(QWidget):
             self.handles.valueChanged.connect(self._dragged)
             self.handles.sliderReleased.connect(self._end_drag)
             self._layout.addWidget(self.handles)
-        self._track = Track.of(self._setting, value)
+        self._track = self._fixed or Track.of(self._setting, value)
         places = tuple(map(self._track.place, ends_of(value)))
         self.handles.blockSignals(True)
         self.handles.setValue(places if len(places) == 2 else places[0])
         self.handles.blockSignals(False)
+
+    def show_limit(self, value: float) -> None:
+        if isinstance(self.handles, _ValueSlider):
+            self.handles.limit = self._track.place(value)
+            self.handles.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         track, direction = self._track, _KEYS.get(Qt.Key(event.key()))

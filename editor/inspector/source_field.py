@@ -1,14 +1,14 @@
 """A Species' source, and the buttons that add and clear its overrides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from plants.editing import source_edits
+from plants.editing import layer_edits, source_edits
 from plants.graph import sources
-from plants.graph.document import NodeData
+from plants.graph.document import Document, NodeData
 from plants.graph.values import Value
 
 from ..panels.source_picker import SourcePicker
@@ -39,10 +39,16 @@ class SourceField(Field):
         SourcePicker(self, partial(_replace, self._project, self._node().name)).open()
 
 
-def _replace(project: OpenProject, name: str, source: str | Path) -> None:
-    project.edit(
-        lambda document: source_edits.replaced(document, name, source, project.path), f"Replace {name}"
-    )
+def _replace(project: OpenProject, name: str, chosen: Sequence[str | Path]) -> None:
+    def change(document: Document) -> Document:
+        layers = [node for node in document.parents(name) if node.declaration.is_layer and not node.values]
+        is_first = document.node(name).copy is None and all(len(node.children) == 1 for node in layers)
+        document = source_edits.replaced(document, name, chosen[0], project.path)
+        for layer in layers if is_first else ():
+            document = layer_edits.furnished(document, layer.name, project.cache)
+        return document
+
+    project.edit(change, f"Replace {name}")
 
 
 class OverrideButtons(QWidget):

@@ -1,6 +1,6 @@
 """The start page: recent projects, and the templates under their headings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -78,9 +78,16 @@ class Gallery(QScrollArea):
     chosen = Signal(object)  # a template's name, or a project's path
 
     def __init__(
-        self, new_blank: Callable[[], object] | None, browse: Callable[[], object], hint: str = _HINT
+        self,
+        buttons: Mapping[str, tuple[str, Callable[[], object]]],
+        hint: str = _HINT,
+        listed: Callable[[], list[Entry]] = entries,
+        narrowest: int = 150,
     ) -> None:
+        """`buttons` has an icon and an effect for each title. A tile is at least `narrowest` pixels wide."""
         super().__init__(widgetResizable=True)
+        self._listed, self._narrowest = listed, narrowest
+        self.buttons: dict[str, QPushButton] = {}
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tiles: dict[Entry, Tile] = {}
         self.thumbnails = Thumbnails(self)
@@ -95,14 +102,10 @@ class Gallery(QScrollArea):
         top = QHBoxLayout()
         top.addWidget(theme.label("What shall we grow?", "title"), 1)
         top.addWidget(self.search)
-        for title, picture, run in (
-            ("Open…", "folder-open-outline", browse),
-            ("Blank Project", "plus", new_blank),
-        ):
-            if run is not None:
-                button = QPushButton(theme.icon(picture), title, autoDefault=False)
-                button.clicked.connect(lambda _=False, run=run: run())
-                top.addWidget(button)
+        for title, (picture, run) in buttons.items():
+            self.buttons[title] = button = QPushButton(theme.icon(picture), title, autoDefault=False)
+            button.clicked.connect(lambda _=False, run=run: run())
+            top.addWidget(button)
         page = QWidget()
         self._column = QVBoxLayout(page)
         self._column.setContentsMargins(36, 20, 36, 24)
@@ -122,7 +125,7 @@ class Gallery(QScrollArea):
         self.thumbnails.clear()
 
     def refresh(self) -> None:
-        found = entries()
+        found = self._listed()
         if (
             stamps := [(e, stamp(e.file), stamp(preferences.picture_file(e.file))) for e in found]
         ) != self._stamps:
@@ -146,7 +149,7 @@ class Gallery(QScrollArea):
             if entry.heading not in self._sections:
                 heading = theme.label(entry.heading, "heading")
                 heading.setContentsMargins(0, 12, 0, 2)
-                grid = TileGrid(112 if entry.heading == "Recent" else 150, gap=12)
+                grid = TileGrid(112 if entry.heading == "Recent" else self._narrowest, gap=12)
                 self._sections[entry.heading] = (heading, grid)
                 for widget in (heading, grid):
                     self._column.insertWidget(self._column.count() - 1, widget)

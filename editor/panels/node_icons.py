@@ -9,6 +9,8 @@ from ..widgets import theme
 _ICONS = {
     "Controls": "tune-variant",
     "Seed": "scatter-plot",
+    "Level": "pine-tree-box",
+    "Layer": "layers-outline",
     "Species": "flower-outline",
     "Distort": "waves",
     "Part": "sprout",

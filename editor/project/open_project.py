@@ -14,7 +14,7 @@ from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.kit_use import relocated
-from plants.graph.sources import all_followed
+from plants.graph.sources import all_followed, followed_file
 from plants.project import Project
 from plants.scene.scene import Scene
 
@@ -142,6 +142,16 @@ class OpenProject(QObject):
         if node != self.selected:
             self.selected = node
             self.selection_changed.emit()
+
+    def open_species(self, layer: str, species: str = "") -> None:
+        """Show the settings of one of a Layer's species, and open its file if it follows one."""
+        document = self.document
+        below = [node for child in document.node(layer).children for node in document.below(child)]
+        named = [node for node in below if node.name == species]
+        for node in (named or [node for node in below if node.declaration.has_source] or below)[:1]:
+            self.select(node.name)
+            if (file := followed_file(node)) and file.is_file():
+                self.source_wanted.emit(node.name)
 
     def preview(self, node: str) -> None:
         """Show this node's result in the viewport, or with "" the output's."""

@@ -101,13 +101,15 @@ class Overlay:
         for _, pixel in self._visible(points):
             self._painter.drawEllipse(pixel, radius, radius)
 
-    def icons(self, points: Array, name: str, colour: str) -> None:
+    def icons(self, points: Array, name: str, colour: str, lift: int = 11) -> None:
         """An icon standing on each point, on a dark disc so that it shows against any plant."""
         self._painter.setPen(Qt.PenStyle.NoPen)
         self._painter.setBrush(QColor(theme.PANEL))
         for _, pixel in self._visible(points):
-            self._painter.drawEllipse(pixel - QPointF(0, 11), 11, 11)
-            theme.icon(name, colour).paint(self._painter, round(pixel.x()) - 8, round(pixel.y()) - 19, 16, 16)
+            self._painter.drawEllipse(pixel - QPointF(0, lift), 11, 11)
+            theme.icon(name, colour).paint(
+                self._painter, round(pixel.x()) - 8, round(pixel.y()) - lift - 8, 16, 16
+            )
 
     def sockets(self, sockets: Table) -> None:
         """Each as its ring, and a spike along the way that it points."""

@@ -1,4 +1,4 @@
-"""Single plants: selecting one, seeing it alone, and re-rolling, deleting, moving or pinning it."""
+"""Single plants: selecting one, seeing it alone, and re-rolling, deleting, moving or pinning it; and placing one."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
-from plants.editing import seed_edits
+from plants.editing import level_edits, seed_edits
 from plants.geometry import pools
 from plants.geometry.tables import Array
 from plants.graph.document import Document
@@ -38,11 +38,22 @@ class PlantTool(QObject, Tool):
         self.scene_index = SceneIndex(Scene())  # of the whole scene
         self.selected: int | None = None  # a plant's number in it
         self.is_isolated = False
+        self.is_placing = False  # whether a click on the ground adds a plant to the selected Layer
         self._key = ("", -1)  # its Seed and id, which outlast a regeneration
         self._patch_camera: Camera | None = None  # to go back to after the single-plant view
         self._drag_offset: Array | None = None  # from the pointer to the dragged plant's foot, in pixels
         self._dropped: Array | None = None
         self._pins: Array = np.zeros((0, 3))
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self._key
+
+    @property
+    def layer(self) -> str:
+        """The Layer of the selected plant, or "" if it has none."""
+        node = self._project.document.by_name.get(self._key[0])
+        return node.name if node and node.declaration.is_layer else ""
 
     @property
     def edits(self) -> Record | None:
@@ -146,18 +157,42 @@ class PlantTool(QObject, Tool):
         return np.asarray(pool.placements["position"][row], float)
 
     def click(self, pixel: QPointF) -> None:
+        if self.is_placing:
+            self._place(pixel)
+        else:
+            self.right_click(pixel)
+
+    def right_click(self, pixel: QPointF) -> None:
         if not self.is_isolated:
             self.select(self._plant_at(pixel))
+            if self.layer:
+                self._project.select(self.layer)
 
     def double_click(self, pixel: QPointF) -> bool:
-        self.click(pixel)
-        self.frame_selection()
+        if not self.is_placing:
+            self.click(pixel)
+            if self.layer and self.selected is not None:
+                self._project.open_species(self.layer, self.scene_index.locate(self.selected)[0].species)
+            else:
+                self.frame_selection()
         return True
+
+    def _place(self, pixel: QPointF) -> None:
+        project, view = self._project, self._view
+        if not (layer := level_edits.layer_of(project.document, project.selected)):
+            project.message.emit("Select the layer whose plant you want to place.")
+        elif hit := view.picker.ground(*view.ray(pixel)):
+            view.pause_auto_frame()
+            self.select(None)
+            self._key = (layer, level_edits.next_plant(project.document, layer))  # selected once it has grown
+            position = (hit.position + view.origin).round(3)
+            project.edit(partial(level_edits.place, name=layer, position=position), "Place Plant")
 
     def press(self, event: QMouseEvent) -> bool:
         pixel, view = event.position(), self._view
         if (
             self.is_isolated
+            or self.is_placing
             or self.edits is None
             or event.modifiers()
             or self._plant_at(pixel) != self.selected
@@ -197,12 +232,19 @@ class PlantTool(QObject, Tool):
             overlay.icons(self._pins, "pin", theme.WARNING)
 
     def hint(self) -> str:
+        if self.is_placing:
+            layer = level_edits.layer_of(self._project.document, self._project.selected)
+            return (
+                f"Click the ground to place one of {layer}" if layer else "Select a layer to place its plants"
+            )
         if self.selected is None:
             click = " · click a plant to edit it" if len(self.scene_index) else ""
             return f"Drag to orbit · right-drag to pan · scroll to zoom{click}"
-        name = f"{self.scene_index.locate(self.selected)[0].species} {self._key[1]}"
+        name = self.scene_index.locate(self.selected)[0].species + f" {self._key[1]}" * (not self.layer)
         if self.is_isolated:
             return f"{name} · ← and → show the others"
         if (edits := self.edits) is None:
             return name
+        if self.layer:
+            return f"{name} · drag it to move, or its handles to turn and scale · R re-rolls · Delete removes"
         return f"{name} · drag to move · R re-rolls · P {'un' * ('pin' in edits)}pins · Delete removes"

@@ -6,28 +6,31 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QImage
-from PySide6.QtWidgets import QMenu, QSlider, QToolBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QVBoxLayout, QWidget
 
 from plants.base.detail import HERO
-from plants.editing import limb_edits, seed_edits
+from plants.editing import level_edits, limb_edits, seed_edits
 from plants.editing.wood_edits import shown_on_its_tree
 from plants.render.scene_index import draw_calls
 
 from ..project.generation import CARDS
 from ..project.open_project import OpenProject
-from ..widgets import theme
 from ..widgets.commands import Command, add_actions
 from .brush_tool import BrushTool
 from .cut_tool import CutTool
+from .draping import Drape
+from .draw_tool import DrawTool
 from .plant_tool import PlantTool
 from .points_tool import PointsTool
+from .pose_tool import PoseTool
 from .tool import Tool
+from .tool_strip import ToolStrip
 from .view import SceneView
 from .walker import Walker
 
 _LEVELS = {HERO: "Hero Detail", 0: "Full Detail", 1: "Detail 1", 2: "Detail 2", CARDS: "Cards"}
 _LIGHTS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "night": "weather-night"}  # and icons
-_HELD_TOOLS = ("brush", "cut")  # one at a time
+_HELD_TOOLS = ("brush", "cut", "place", "paths", "clearings")  # one at a time
 _SIDES = {"Front": (0, 0), "Side": (90, 0), "Top": (0, 89), "Below": (25, -30)}
 
 
@@ -40,8 +43,11 @@ class Viewport(QWidget):
         self.view = SceneView(self)
         self.walker = Walker(project, self.view)
         self.plants = PlantTool(project, self.view)
-        self.brush = BrushTool(project, self.view)
-        self.points = PointsTool(project, self.view, lambda: self.plants.selected)
+        self.poses = PoseTool(project, self.view, self.plants)
+        drape = Drape(project, self.view)
+        self.brush = BrushTool(project, self.view, drape)
+        self.drawing = DrawTool(project, self.view, drape)
+        self.points = PointsTool(project, self.view, drape, lambda: self.plants.selected)
         self.cutter = CutTool(project, self.view, lambda: self.plants.scene_index)
         self.draw_calls = 0
         self._previewed = project.previewed
@@ -57,14 +63,12 @@ class Viewport(QWidget):
         self._lights, one_light = QMenu("Time of Da&y", self), QActionGroup(self)
         add_actions(self._lights, [one_light.addAction(self.commands[light]) for light in _LIGHTS])
         self._level_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._size = _slider(5, 200, self.brush.size)
-        self._density = _slider(0, 100, 0)
-        self._brush_strip = self._make_brush_strip()
+        self.tool_strip = ToolStrip(self.brush, self.commands, self)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._make_strip())
-        layout.addWidget(self._brush_strip)
+        layout.addWidget(self.tool_strip)
         layout.addWidget(self.view, 1)
         self.setFocusProxy(self.view)
         self.view.drawn.connect(self.drawn)
@@ -73,6 +77,7 @@ class Viewport(QWidget):
         self.plants.changed.connect(self._refresh)
         project.busy_changed.connect(self.view.frames.hold)
         self.view.frames.hold(project.busy)
+        self.drawing.finished.connect(partial(self._take_up, "", False))
         project.generated.connect(self._show_scene)
         project.document_changed.connect(self.view.interrupt)
         for signal in (project.document_changed, project.selection_changed, project.view_changed):
@@ -89,7 +94,7 @@ class Viewport(QWidget):
             self._lights.menuAction(),
             self._levels.menuAction(),
             *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
-            *self._group("", "cut", "restore limbs"),
+            *self._group("", "place", "paths", "clearings", "", "cut", "restore limbs"),
         ]
 
     def snapshot(self) -> QImage:
@@ -135,9 +140,24 @@ class Viewport(QWidget):
                 partial(self._take_up, "brush"),
                 "B",
                 "brush",
-                "Paint plants away, or back",
+                "Paint plants in or out",
             ),
             "cut": ("C&ut Limbs", partial(self._take_up, "cut"), "C", "content-cut", "Cut limbs off trees"),
+            "place": (
+                "Place &One Plant",
+                partial(self._take_up, "place"),
+                "T",
+                "shovel",
+                "Place single plants",
+            ),
+            "paths": ("Draw a Pat&h", partial(self._take_up, "paths"), "L", "vector-curve", "Draw a path"),
+            "clearings": (
+                "Draw a Clearing",
+                partial(self._take_up, "clearings"),
+                "O",
+                "lasso",
+                "Draw a clearing",
+            ),
         }
         return {
             **{name: toggle(name, *fields) for name, fields in toggles.items()},
@@ -173,13 +193,18 @@ class Viewport(QWidget):
                 partial(self._project.edit, seed_edits.clear_edits, "Restore All Plants"),
             ),
             "clear paint": Command(
-                "&Clear Painting", self._clear_paint, (), "eraser", "Remove the brush strokes"
+                "&Clear Painting", self._clear_paint, (), "broom", "Remove the brush strokes"
             ),
             "restore limbs": Command(
                 "Restore All Lim&bs", partial(self._project.edit, limb_edits.clear_cuts, "Restore All Limbs")
             ),
-            "smaller": Command("Smaller Brush", partial(self._resize_brush, 0.8), "[", repeats=True),
-            "larger": Command("Larger Brush", partial(self._resize_brush, 1.25), "]", repeats=True),
+            "smaller": Command("Smaller Brush", lambda: self.tool_strip.resize_brush(0.8), "[", repeats=True),
+            "larger": Command("Larger Brush", lambda: self.tool_strip.resize_brush(1.25), "]", repeats=True),
+            "turn left": Command("Turn Left", partial(self.poses.turn_by, 15), ",", repeats=True),
+            "turn right": Command("Turn Right", partial(self.poses.turn_by, -15), ".", repeats=True),
+            "grow": Command("Scale Up", partial(self.poses.scale_by, 1.1), ("=", "+"), repeats=True),
+            "shrink": Command("Scale Down", partial(self.poses.scale_by, 1 / 1.1), "-", repeats=True),
+            "end line": Command("End the Line", self.drawing.finish, ("Return", "Enter")),
         }
 
     def _group(self, *names: str) -> list[QAction | None]:
@@ -204,23 +229,10 @@ class Viewport(QWidget):
         add_actions(strip, self._group("", "brush", "cut", "", "reroll", "pin", "delete", "restore"))
         return strip
 
-    def _make_brush_strip(self) -> QToolBar:
-        strip = QToolBar(self, iconSize=QSize(18, 18))
-        for title, slider, help in (
-            ("Size", self._size, "The brush's size"),
-            ("Density", self._density, "The share of plants that the brush leaves: none on the left"),
-        ):
-            strip.addWidget(theme.label(f" {title} ", "muted"))
-            slider.setToolTip(help)
-            slider.setAccessibleName(help)
-            slider.valueChanged.connect(self._set_brush)
-            strip.addWidget(slider)
-        add_actions(strip, self._group("", "clear paint"))
-        return strip
-
     def _show_scene(self) -> None:
         if self._project.previewed != self._previewed:  # another node's result may be any size, anywhere
-            self._previewed, self.view.auto_frame = self._project.previewed, True
+            self.view.auto_frame |= self._whole_of(self._previewed) != self._whole_of(self._project.previewed)
+            self._previewed = self._project.previewed
         self.draw_calls = draw_calls(self._project.scene)
         self.plants.show_scene(self._project.scene)
         self.walker.settle()
@@ -234,12 +246,22 @@ class Viewport(QWidget):
         self.commands["walk"].setChecked(self.view.camera.walking)
         self.commands["figure"].setEnabled(self.view.camera.walking)
 
+    def _whole_of(self, previewed: str) -> str:
+        """The node that is drawn for a preview: a Layer is shown on its Level."""
+        document = self._project.document
+        on_level = previewed in document.by_name and level_edits.shown_on_its_level(document, previewed)
+        return on_level[1] if on_level else previewed or document.output
+
     def _refresh(self) -> None:
         commands, plants, document = self.commands, self.plants, self._project.document
         seeds = [document.node(name) for name in seed_edits.seeds(document)]
-        edits = plants.edits
+        edits, levels = plants.edits, level_edits.levels(document)
+        is_level = self._whole_of(self._project.previewed) in (document.output, *levels) and bool(levels)
         enabled = {
-            **dict.fromkeys(("reroll", "pin", "delete"), edits is not None),
+            **dict.fromkeys(("reroll", "delete"), edits is not None),
+            **dict.fromkeys(("paths", "clearings"), is_level and not plants.is_isolated),
+            "place": is_level and bool(seeds) and not plants.is_isolated,
+            "pin": edits is not None and not plants.layer,
             "restore": bool(edits),
             "restore all": any(seed.value("edits") for seed in seeds),
             "clear paint": any(seed.value("strokes") for seed in seeds),
@@ -254,17 +276,30 @@ class Viewport(QWidget):
         self.view.change(light=document.light)
         commands["pin"].setChecked("pin" in (edits or {}))
         commands["alone"].setChecked(plants.is_isolated)
-        commands["brush"].setChecked(painting := commands["brush"].isChecked() and enabled["brush"])
-        self._brush_strip.setVisible(painting)
-        commands["cut"].setChecked(cutting := commands["cut"].isChecked() and enabled["cut"])
-        if not cutting:
-            self.cutter.forget()
-        usual: list[Tool] = [self.points, plants]
-        self.view.tools = [self.brush] if painting else [self.cutter] if cutting else usual
+        self._hold(next((name for name in _HELD_TOOLS if commands[name].isChecked() and enabled[name]), ""))
+        self.tool_strip.show_for(bool(levels), commands["brush"].isChecked())
         for action in self._levels.actions():
             action.setChecked(action.data() == self._project.detail)
         self._level_button.setText(f"{_LEVELS.get(self._project.detail, 'Detail')} ▾")
         self.view.update()
+
+    def _hold(self, held: str) -> None:
+        for name in _HELD_TOOLS:
+            self.commands[name].setChecked(name == held)
+        if held != "cut":
+            self.cutter.forget()
+        if held != self.drawing.slot:
+            self.drawing.forget()
+            self.drawing.slot = held
+        self.plants.is_placing = held == "place"
+        tools: dict[str, list[Tool]] = {
+            "": [self.poses, self.points, self.plants],
+            "place": [self.poses, self.plants],
+            "brush": [self.brush],
+            "cut": [self.cutter],
+        }
+        self.view.tools = tools.get(held, [self.drawing])
+        self.commands["end line"].setEnabled(held not in tools)
 
     def _shows_own_trees(self) -> bool:
         """Whether there are trees, and those of the patch: a node that is previewed by itself grows others."""
@@ -277,6 +312,7 @@ class Viewport(QWidget):
     def _take_up(self, tool: str, on: bool) -> None:
         for name in _HELD_TOOLS:
             self.commands[name].setChecked(on and name == tool)
+        self.view.setFocus()
         self._refresh()
 
     def _show_menu(self, pixel: QPoint) -> None:
@@ -284,6 +320,8 @@ class Viewport(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self.plants.selected is not None:
             add_actions(menu, self._group("reroll", "pin", "delete", "restore", "", "frame selection"))
+        if self.poses.pose is not None:
+            add_actions(menu, self._group("", "turn left", "turn right", "grow", "shrink", ""))
         add_actions(menu, self._group("frame all", "alone", "restore all"))
         if self.commands["cut"].isEnabled():
             add_actions(menu, self._group("", "cut", "restore limbs"))
@@ -302,7 +340,9 @@ class Viewport(QWidget):
     def _escape(self) -> None:
         if self.view.interrupt():
             return
-        if any(self.commands[name].isChecked() for name in _HELD_TOOLS):
+        if self.drawing.is_drawing:
+            self.drawing.forget()
+        elif any(self.commands[name].isChecked() for name in _HELD_TOOLS):
             self._take_up("", False)
         elif self.plants.is_isolated:
             self.plants.isolate(False)
@@ -311,20 +351,5 @@ class Viewport(QWidget):
         else:
             self.walker.walk(False)
 
-    def _set_brush(self) -> None:
-        self.brush.size, self.brush.density = self._size.value(), self._density.value() / 100
-        self.view.update()
-
-    def _resize_brush(self, factor: float) -> None:
-        self._size.setValue(round(self._size.value() * factor))
-
     def _clear_paint(self) -> None:
         self._project.edit(seed_edits.clear_strokes, "Clear Painting")
-
-
-def _slider(low: int, high: int, value: int) -> QSlider:
-    slider = QSlider(Qt.Orientation.Horizontal)
-    slider.setRange(low, high)
-    slider.setValue(value)
-    slider.setFixedWidth(110)
-    return slider

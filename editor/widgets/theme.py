@@ -115,6 +115,8 @@ QFrame[notice="true"] {{ background: {PANEL}; border: 1px solid {LINE}; border-r
 QToolButton[floating="true"] {{ background: rgba(20, 22, 25, 150); }}
 QLabel[tone="title"] {{ font-size: 17pt; }}
 QLabel[tone="muted"] {{ color: {MUTED}; }}
+QLabel[tone="small"] {{ color: {MUTED}; font-size: 8pt; }}
+QFrame[chosen="true"] {{ background: {SELECTED}; border-radius: 4px; }}
 QLabel[tone="warning"] {{ color: {WARNING}; }}
 QLabel[tone="error"] {{ color: {ERROR}; }}
 QLabel[tone="heading"] {{ font-weight: 600; }}
@@ -157,7 +159,7 @@ def icon(name: str, colour: str = TEXT) -> QIcon:
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
-    """A label that never takes its text for markup. Tones: muted, warning, error, heading."""
+    """A label that never takes its text for markup. Tones: muted, small, warning, error, heading."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)

@@ -1,4 +1,4 @@
-"""Files that are dropped on a node: in the tree, in the graph, or on its settings."""
+"""Files that are dropped on a level, or on a node: in the tree, in the graph, or on its settings."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,11 +7,18 @@ from typing import Protocol, runtime_checkable
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
+from plants.base.identity import same_file
+from plants.editing.level_edits import levels
 from plants.graph import edits
 from plants.graph.document import Document
+from plants.graph.storage import SUFFIX
 from plants.readers.materials.image_sets import side_files
 
+from ..panels.layer_list import add_layers
 from ..project.open_project import OpenProject
+from ..widgets import popups
+
+LAYER, _OPEN = "Add as a Layer", "Open"
 
 
 @runtime_checkable
@@ -28,6 +35,18 @@ def node_under(window: QWidget, point: QPoint) -> str:
             return widget.node_at(own)
         widget = widget.parentWidget()
     return ""
+
+
+def give_layers(project: OpenProject, parent: QWidget, paths: Sequence[Path]) -> bool:
+    """Offer to make layers of projects that land on a level. Returns whether that is all there is to do."""
+    are_others = all(path.suffix.lower() == SUFFIX and not same_file(path, project.path) for path in paths)
+    if not (paths and are_others and levels(project.document)):
+        return False
+    what = paths[0].name if len(paths) == 1 else f"these {len(paths)} projects"
+    answer = popups.ask(parent, f"What would you like to do with {what}?", [LAYER, _OPEN])
+    if answer == LAYER:
+        add_layers(project, parent, paths)
+    return answer != _OPEN
 
 
 def give_image(project: OpenProject, name: str, paths: Sequence[Path]) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from plants.editing.ground_edits import with_ground
+from plants.editing.level_edits import levels
 from plants.graph.values import Value, to_text
 from plants.nodes.heightmap import Heightmap
 from plants.readers import rasters
@@ -39,6 +40,14 @@ def _description(path: Path, heights: rasters.Heights) -> str:
     )
 
 
+def _usual_size(project: OpenProject) -> tuple[float, float]:
+    """A ground's side and height in metres: for a level its own size, with slopes that can be walked."""
+    for name in levels(project.document):
+        if isinstance(size := project.document.node(name).value("size"), int | float):
+            return size, float(f"{size / 12:.2g}")
+    return 10, 1
+
+
 class HeightmapSize(FormDialog):
     def __init__(
         self, project: OpenProject, path: Path, found: rasters.Heights | str, parent: QWidget
@@ -47,8 +56,9 @@ class HeightmapSize(FormDialog):
         about = found if isinstance(found, str) else _description(path, found)
         super().__init__("Import Ground", parent, about, "Import")
         self._project, self._path = project, path
-        self.width_entry = self.add("Size (m)", QLineEdit("10"))
-        self.height_entry = self.add("Height (m)", QLineEdit("1"))
+        size, height = _usual_size(project)
+        self.width_entry = self.add("Size (m)", QLineEdit(f"{size:g}"))
+        self.height_entry = self.add("Height (m)", QLineEdit(f"{height:g}"))
         if isinstance(found, str) or found.meaning == "metres":
             self.height_entry.clear()
             self.height_entry.setPlaceholderText(
@@ -96,13 +106,15 @@ def import_ground(
     height: float | None = None,
     settings: Mapping[str, Value] | None = None,
 ) -> None:
-    """Put the ground under every top-level Seed, and show its settings."""
+    """Put the ground under every Level and top-level Seed, and show its settings."""
     document = project.document
     grounded = run_with_progress(
         parent, "Importing the ground", lambda _: with_ground(document, path, size, height, settings)
     )
     project.apply(grounded, "Import ground")
     project.select(project.document.nodes[-1].name)
+    if levels(document):
+        return
     scaled = (controls := document.by_name.get("Controls")) and "size" in controls.controls
     way = "raise Size in Controls" if scaled else "set a Seed's region to “ground” and raise its count"
     project.message.emit(f"To cover all of the ground, {way}.")

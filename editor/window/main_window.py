@@ -13,9 +13,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QTabBar,
 
 from plants.base.errors import SporelingError
 from plants.base.identity import same_file
+from plants.editing.layer_edits import blank_level
+from plants.editing.level_edits import levels
 from plants.graph.document import Document
 
 from ..panels.gallery import Gallery
+from ..panels.layer_list import add_layers
 from ..panels.notice import Notice
 from ..project.autosave import Autosave, Leftovers
 from ..project.open_project import OpenProject
@@ -23,7 +26,7 @@ from ..system import preferences
 from ..widgets import popups, theme
 from ..widgets.commands import finish_typing
 from . import files
-from .file_drops import give_image, node_under
+from .file_drops import LAYER, give_image, give_layers, node_under
 from .ground_dialog import ask_about_heightmap, import_ground
 from .menus import Menus
 from .project_tab import ProjectTab
@@ -41,7 +44,13 @@ class Window(QMainWindow):
         super().__init__()
         self.tabs: list[ProjectTab] = []  # in the order of the bar, after the start page
         self.tab: ProjectTab | None = None  # None on the start page
-        self.gallery = Gallery(self.new_blank, self.browse)
+        self.gallery = Gallery(
+            {
+                "Open…": ("folder-open-outline", self.browse),
+                "Blank Project": ("plus", self.new_blank),
+                "Blank Level": ("terrain", self.new_level),
+            }
+        )
         self.workspace = Workspace()
         self.notice = Notice()
         self.bar = QTabBar(expanding=False, elideMode=Qt.TextElideMode.ElideRight, usesScrollButtons=True)
@@ -105,6 +114,9 @@ class Window(QMainWindow):
     def new_blank(self) -> ProjectTab:
         return self.add(OpenProject(Document()))
 
+    def new_level(self) -> ProjectTab:
+        return self.add(OpenProject(blank_level()))
+
     def browse(self) -> None:
         for path in files.ask_to_open(self):
             self.open(path)
@@ -158,6 +170,8 @@ class Window(QMainWindow):
         """Deal with dropped files: a node takes an image, projects open, and the user says what models are for."""
         if node and self.tab is not None and give_image(self.tab.project, node, paths):
             return
+        if self.tab is not None and give_layers(self.tab.project, self, paths):
+            return
         models = [path for path in paths if files.is_model(path)]
         for path in paths:
             if files.is_image(path) and self.tab is not None and len(paths) == 1:
@@ -170,8 +184,11 @@ class Window(QMainWindow):
             return
         uses = [_KIT, _SCATTER, *([_GROUND] if self.tab is not None and len(models) == 1 else [])]
         what = models[0].name if len(models) == 1 else f"these {len(models)} models"
-        answer = popups.ask(self, f"What would you like to do with {what}?", uses)
-        if answer == _KIT:
+        on_level = [LAYER] if self.tab is not None and levels(self.tab.project.document) else []
+        answer = popups.ask(self, f"What would you like to do with {what}?", [*on_level, *uses])
+        if answer == LAYER:
+            self.with_tab(lambda tab: add_layers(tab.project, self, models))
+        elif answer == _KIT:
             self.show_kits()
             self.kits.add_files(models)
         elif answer == _GROUND:

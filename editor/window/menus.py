@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _KEY = QKeySequence.StandardKey
 _MENUS = {
-    "&File": "start blank open recent - save save_as template pack - ground kits update_kits update_species - "
+    "&File": "start blank level open recent - save save_as template pack - ground kits update_kits update_species - "
     "export export_again - settings - close quit",
     "&Edit": "undo redo",
     "&Node": "",
@@ -56,6 +56,7 @@ def _general(window: Window) -> dict[str, Command]:
     return {
         "start": Command("&New from Template…", window.show_start, _KEY.New, "view-grid-outline"),
         "blank": Command("New &Blank Project", window.new_blank, "Ctrl+Shift+N"),
+        "level": Command("New Blank &Level", window.new_level, (), "terrain"),
         "open": Command("&Open…", window.browse, _KEY.Open, "folder-open-outline"),
         "kits": Command("&Kits…", window.show_kits, "Ctrl+K", "shape-plus", "Make kits from your own meshes"),
         "quit": Command("&Quit", window.close, ("Ctrl+Q", _KEY.Quit)),

@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+
+from plants.editing.level_edits import levels
 
 from ..inspector.grid import Inspector
+from ..panels.layer_list import LayerList
 from ..panels.node_tree import NodeTree
 from ..system import preferences
 from .project_tab import ProjectTab
@@ -87,6 +90,7 @@ class Workspace(QMainWindow):
         self._views = QStackedWidget()
         self.setCentralWidget(self._views)
         self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project), QSize(205, 400))
+        self.layers = Dock("Layers", lambda tab: LayerList(tab.project), QSize(205, 400))
         self.properties = Dock("Properties", lambda tab: Inspector(tab.project), QSize(400, 400))
         self.rolls = Dock("Rolls", lambda tab: tab.rolls, QSize(600, 88))
         self.rolls.setFeatures(
@@ -102,8 +106,9 @@ class Workspace(QMainWindow):
             dock.stack.setMinimumHeight(lowest)
             dock.stack.setMaximumHeight(highest)
         self.nodes.stack.setMinimumWidth(160)
-        self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes)
-        self._arranged = False
+        self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes, self.layers)
+        self._arranged = self._is_level = False
+        self._tab: ProjectTab | None = None
         self._place_docks()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -112,6 +117,7 @@ class Workspace(QMainWindow):
             self._arranged = True
             if not self.restoreState(preferences.layout("docks")):
                 self._size_docks()
+            self._show_layers()
 
     def keep_layout(self) -> None:
         if self._arranged:
@@ -121,6 +127,19 @@ class Workspace(QMainWindow):
         """Put every dock where it is at first."""
         self._place_docks()
         self._size_docks()
+        self._show_layers()
+
+    def _follow_level(self) -> None:
+        if self._is_level != (is_level := bool(self._tab and levels(self._tab.project.document))):
+            self._is_level = is_level
+            self._show_layers()
+
+    def _show_layers(self) -> None:
+        """The layer list is there for as long as the project has a Level."""
+        self.layers.toggleViewAction().setEnabled(self._is_level)
+        self.layers.setVisible(self._is_level)
+        if self._is_level:
+            self.layers.raise_()
 
     def _place_docks(self) -> None:
         self.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
@@ -132,8 +151,10 @@ class Workspace(QMainWindow):
         for dock in (self.graph, self.rolls):
             self.addDockWidget(_AREA.BottomDockWidgetArea, dock, Qt.Orientation.Vertical)
         self.tabifyDockWidget(self.graph, self.attributes)
+        self.tabifyDockWidget(self.nodes, self.layers)
+        self.setTabPosition(_AREA.LeftDockWidgetArea, QTabWidget.TabPosition.North)
         for dock in self.docks:
-            dock.setVisible(dock not in (self.graph, self.attributes))
+            dock.setVisible(dock not in (self.graph, self.attributes, self.layers))
 
     def _size_docks(self) -> None:
         self.resizeDocks([self.nodes, self.properties], [235, 400], Qt.Orientation.Horizontal)
@@ -142,11 +163,15 @@ class Workspace(QMainWindow):
         if self._views.indexOf(tab) < 0:
             self._views.addWidget(tab)
             self.rolls.panel(tab)  # it keeps rolls while its dock is closed, too
+            tab.project.document_changed.connect(self._follow_level)
         self._views.setCurrentWidget(tab)
+        self._tab = tab
+        self._follow_level()
         for dock in self.docks:
             dock.show_tab(tab)
 
     def forget(self, tab: ProjectTab) -> None:
+        self._tab = None if self._tab is tab else self._tab
         for dock in self.docks:
             dock.forget(tab)
         self._views.removeWidget(tab)

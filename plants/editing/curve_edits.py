@@ -37,6 +37,13 @@ def add_curve(
     return edits.set_value(document, name, "closed", slot == "clearings")
 
 
+def with_point(points: Array, point: Array, closed: bool) -> Array:
+    """(n, 3) points with one more, between the two that it is nearest to from above."""
+    starts, ends = (each[: None if closed else -1, :2] for each in (points, np.roll(points, -1, axis=0)))
+    gaps = vectors.lengths(on_segments(point[:2], starts, ends) - point[:2])
+    return np.insert(points, int(gaps.argmin()) + 1, point, axis=0)
+
+
 def simplified(points: Array, tolerance: float) -> Array:
     """The few of (n, 3) points that keep within a distance of the rest, seen from above: by Douglas and Peucker."""
     plan, kept = points[:, :2], {0, len(points) - 1}

@@ -1,5 +1,7 @@
 """Starting a level, and adding and ordering its layers. Each function returns a new document."""
 
+from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from plants.base.errors import SporelingError
@@ -46,6 +48,25 @@ def add_layer(
         species = document.nodes[-1].name
     document = edits.add(document, "Layer", name, level or first)
     return furnished(edits.connect(document, species, name), name, cache, progress)
+
+
+def add_layers(
+    document: Document,
+    sources: Sequence[Any],
+    level: str = "",
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+) -> Document:
+    """Several at once. The largest plants are added first, so that the rest are set to suit their shade."""
+    cache = cache or Cache()
+
+    def with_layer(document: Document, source: Any) -> Document:
+        return add_layer(document, source, None, level, cache, progress)
+
+    def precedence(source: Any) -> tuple[float, float]:
+        return layer_starters.precedence(with_layer(document, source).nodes[-1])
+
+    return reduce(with_layer, sorted(sources, key=precedence, reverse=True), document)
 
 
 def furnished(

@@ -16,7 +16,7 @@ from plants.levels.pattern import FINEST
 Values = dict[str, Any]
 
 VARIANTS = 3
-_TREE, _SHRUB = 4.0, 0.85  # metres: the least heights
+_TREE, _SHRUB = 4.0, 0.85  # metres: the least heights, of which a shrub on cards needs twice
 _CARDS = 150  # triangles: a plant with no more may cover the ground
 _TRIANGLES = 900  # a square metre, for small plants that are modelled in full
 _DRIFTS: Values = {"patchiness": 1, "patch_cover": 0.35}
@@ -69,7 +69,7 @@ def starting_values(plant: Measure, others: list[NodeData]) -> Values:
         values = _fungus(plant)
     elif plant.is_rigid and plant.height < 2.5 * plant.radius:
         values = _prop(plant)
-    elif plant.height >= _SHRUB and plant.triangles > _CARDS:
+    elif plant.height >= _SHRUB * (1 if plant.is_rigid or plant.triangles > _CARDS else 2):
         values = _shrub(plant)
     else:
         has_carpet = any(not _number(n, "room") and _number(n, "patchiness") < 0.5 for n in others)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plants.base.errors import NodeError, SporelingError
-from plants.editing import part_edits, starters
+from plants.editing import level_rows, part_edits, starters
 from plants.graph import edits, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
@@ -39,6 +39,8 @@ def add_node(document: Document, kind: str, place: Place | None) -> Document:
     On a trunk, a line becomes its path and a mesh its crown.
     """
     declaration = kind_named(kind)
+    if on_level := level_rows.add_to_level(document, kind, place.name if place else document.output):
+        return on_level
     if place is None or document.node(place.name).declaration.gives == "nothing":
         place = Place(document.output) if document.output else None
     if place is None or declaration.gives == "nothing":
