@@ -19,7 +19,6 @@ from plants.graph.grounds import top_level
 from plants.graph.scope import Scope
 from plants.levels.area import Area
 from plants.levels.assembly import layers_under
-from plants.levels.ground import LevelGround, level_ground
 from plants.levels.landscape import Landscape
 from plants.levels.pattern import FIRST_ID
 from plants.nodes.heightmap import Heightmap
@@ -58,12 +57,6 @@ def shown_on_its_level(document: Document, name: str) -> tuple[Document, str] | 
     for other in names:
         document = edits.set_value(document, other, "visible", other == name)
     return replace(document, output=level), level
-
-
-def ground_of(document: Document, level: str, cache: Cache | None = None) -> LevelGround:
-    evaluator, node, scope = Evaluator(document, cache), document.node(level), Scope.root(document.seed)
-    height = cast(Level, evaluator.resolve(node, scope)).centre[2]
-    return level_ground(Context(evaluator, node, scope), height)
 
 
 def on_plan(points: ArrayLike | str) -> Array:

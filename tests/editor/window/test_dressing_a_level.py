@@ -42,9 +42,7 @@ class Dresser:
     def pixel(self, x, y, z=None):
         view = self.viewport.view
         if z is None:
-            z = level_edits.ground_of(self.artist.project.document, "Level").drop(np.array([[x, y]], float))[
-                0
-            ][0]
+            z = self.artist.project.outcome.landscape.ground.drop(np.array([[x, y]], float))[0][0]
         return QPointF(*view.camera.project(np.array([[x, y, z]]) - view.origin, view.extent)[0][0]).toPoint()
 
     def _acted(self):
