@@ -1,9 +1,13 @@
 """The ground's triangles for one viewpoint: small near it, and large far off."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from plants.geometry import normals, vectors
+from plants.geometry import normals, tables, vectors
+from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
+from plants.geometry.seams import split_seams
 from plants.geometry.tables import Array, Table
 from plants.geometry.triangulate import triangulate
 from plants.levels.area import Area
@@ -44,19 +48,39 @@ def sampled_mesh(ground: LevelGround, area: Area, eye: Array, above: float) -> T
     )
     plan = points[:, :2]
     spacing = np.minimum(np.hypot(vectors.lengths(plan - eye[:2]), above) / fineness / 2, root)
+    return draped(ground, plan, triangles, np.maximum(spacing, SLOPE_REACH))
+
+
+def draped(ground: LevelGround, plan: Array, triangles: Array, reach: Array | float = SLOPE_REACH) -> Table:
+    """Triangles between (n, 2) places, laid on the ground, less those over holes. Normals are smooth over `reach`."""
     heights = ground.drop(plan)[0]
     return {
         "position": np.column_stack([plan, np.nan_to_num(heights)]),
-        "normal": smooth_normals(ground, plan, np.maximum(spacing, SLOPE_REACH)),
+        "normal": smooth_normals(ground, plan, reach),
         "triangles": triangles[~np.isnan(heights)[triangles].any(axis=1)],
     }
 
 
 def own_mesh(mesh: Geometry, area: Area | None, eye: Array | None) -> Table:
     """Any mesh in its own shape, with more points near the eye to hold colours."""
-    mesh = Geometry({"position": mesh.positions}, mesh.faces)
-    # Normals come from the whole, so that areas are lit alike where they meet.
-    mesh = mesh.with_points(normal=normals.point_normals(mesh))
+    shading = ("normal", "smooth")
+    mesh = Geometry(
+        {name: column for name, column in mesh.points.items() if name in ("position", *shading)},
+        mesh.faces,
+        corner_data={name: column for name, column in mesh.corner_data.items() if name in shading},
+    )
+    if area:  # with the faces round it at first, so that areas are lit alike where they meet
+        is_used = np.zeros(len(mesh), bool)
+        is_used[mesh.faces.indices[np.repeat(area.holds(normals.face_centres(mesh)), mesh.faces.sizes)]] = (
+            True
+        )
+        mesh = compact(
+            take_faces(mesh, np.logical_or.reduceat(is_used[mesh.faces.indices], mesh.faces.offsets[:-1]))
+        )
+    if not len(mesh.faces):
+        return {"triangles": np.zeros((0, 3), np.intp)}
+    mesh = normals.with_normals(mesh)
+    mesh = split_seams(replace(mesh, corner_data=tables.without(mesh.corner_data, "smooth")))
     mesh = triangulate(cropped(mesh, area) if area else mesh)
     points, triangles = np.hstack([mesh.positions, mesh.points["normal"]]), mesh.triangles
     if eye is not None:

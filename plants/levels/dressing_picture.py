@@ -29,8 +29,10 @@ class Picture(NamedTuple):
     area: Area
     lattice: Lattice  # the survey that it was painted from
 
-    def uv(self, plan: Array) -> Array:
-        return np.asarray((plan - self.area[:2]) / np.subtract(self.area[2:], self.area[:2]), np.float32)
+    def uv(self, position: Array) -> Array:
+        return np.asarray(
+            (position[:, :2] - self.area[:2]) / np.subtract(self.area[2:], self.area[:2]), np.float32
+        )
 
 
 def ground_key(landscape: Landscape) -> str:

@@ -114,11 +114,15 @@ def tones(plan: Array) -> Array:
     return np.asarray(1 + np.array([[0.24], [0.17], [0.08]], np.float32) * tone)
 
 
+def overgrown(weights: Array) -> Array:
+    """How far cover may hide each place. It is known only roughly, and must not blur a path's or a cliff's edge."""
+    turf, _, litter, rock = weights
+    return np.asarray(turf + 0.7 * litter + 0.3 * rock)
+
+
 def ground_colours(level: LevelSettings, weights: Array, cover: Array, tone: Array) -> Array:
     """(3, n) linear colours. `cover` is (4, n): what grows there as a colour times its share, and that share."""
-    turf, dirt, litter, rock = weights
-    # The cover is known only roughly, and must not blur the edge of a path or a cliff.
-    hidden = turf + 0.8 * litter + 0.3 * rock
+    dirt, hidden = weights[SURFACES.index("dirt")], overgrown(weights)
     bare = np.einsum("sc,sn->cn", linear_colours(level), weights)
     # The verge is damper and darker than the trodden middle.
     bare *= 1 - 0.7 * dirt * (1 - dirt)

@@ -51,8 +51,8 @@ class LevelSettings:
     turf_colour: str = s.colour(
         "#55702f", "Open ground. Where plants cover it, it takes their colour.", group="Ground"
     )
-    dirt_colour: str = s.colour("#80694b", "Paths.", group="Ground")
-    litter_colour: str = s.colour("#6e5232", "The ground in the shade of a canopy.", group="Ground")
+    dirt_colour: str = s.colour("#79674a", "Paths.", group="Ground")
+    litter_colour: str = s.colour("#5f4d2e", "The ground in the shade of a canopy.", group="Ground")
     rock_colour: str = s.colour("#716e68", "Cliffs.", group="Ground")
     rock_slope: float = s.number(
         38, "Steeper ground is bare rock. At 90 none is.", low=0, high=90, unit="°", group="Ground"

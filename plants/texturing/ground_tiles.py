@@ -82,9 +82,9 @@ def _paint(light: Array, warmth: Array) -> Array:
 
 
 def _turf() -> tuple[Array, Array]:
-    cushions = _SHEET.rough("cushions", 9, 9)
+    cushions = _SHEET.rough("cushions", 14, 14)
     blades = _stamps("blades", 7000, (5, 11), 0.2, True, 3 * _SHEET.noise("lie", 12, 12))
-    there = blades.there * smoothstep(-0.7, 0.1, _SHEET.rough("bare", 6, 6))
+    there = blades.there * smoothstep(-0.9, -0.1, _SHEET.rough("bare", 13, 13))
     height = 0.3 * cushions + there * (0.25 + 0.35 * blades.layer + 0.2 * blades.along)
     light = 0.75 + 0.13 * cushions + 0.1 * _SHEET.noise("moss", 150, 150)
     light += there * (0.1 + 0.3 * blades.layer + 0.16 * blades.along + 0.12 * blades.tone)
@@ -113,7 +113,7 @@ def _litter() -> tuple[Array, Array]:
     height = there * (0.15 + 0.7 * leaves.layer + 0.15 * np.abs(leaves.across))
     rib = smoothstep(0.16, 0.04, np.abs(leaves.across))
     own = 0.55 + 0.6 * leaves.layer**2 + 0.2 * leaves.tone + 0.07 * np.sign(leaves.across) - 0.12 * rib
-    paint = _paint(np.where(there, own, 0.42) * (1 + 0.14 * drifts), there * 0.17 * leaves.hue)
+    paint = _paint(np.where(there, own, 0.42) * (1 + 0.07 * drifts), there * 0.17 * leaves.hue)
     paint[..., 1] *= 1 + 0.14 * there * leaves.tone
     twigs = _stamps("twigs", 26, (16, 40), 0.045, False)
     height = np.where(twigs.there, 1.1, height)

@@ -94,12 +94,16 @@ def test_a_level_with_no_ground_shows_level_ground_and_exports_it_only_if_asked(
 
 
 def test_the_ground_takes_the_colour_of_its_cover_near_and_far():
-    middles, found = colours(seen(red_cover(draw_distance=10, density="8 * (@y > 0)"), (0, 0, 1.7)))
+    project = red_cover(draw_distance=10, density="8 * (@y > 0)")
+    middles, found = colours(seen(project, (0, 0, 6)))
     away, north = np.linalg.norm(middles, axis=1), middles[:, 1]
     near, far = (found[(north > 2) & rows].mean(axis=0) for rows in (away < 10, away > 32))
     assert near[0] > 10 * near[1] and np.allclose(near, far, atol=0.12)
     red, green, _ = found[north < -2].mean(axis=0)
     assert green > red
+    # A walker sees only the cover's sunlit tips.
+    middles, found = colours(seen(project, (0, 0, 1.7)))
+    assert found[middles[:, 1] > 20, 0].mean() > 1.4 * far[0]
 
 
 def test_trees_colour_the_ground_only_where_they_are_too_far_to_draw():
@@ -178,7 +182,7 @@ def test_a_textured_model_keeps_its_material_unless_told_otherwise():
         return evaluated(project).geometry.materials[0].texture.sampler.wrap_u == "clamp"
 
     assert not is_dressed(project) and is_dressed(project.set("Level.ground_material", "dressed"))
-    terrain = hilly(level(size=8), size=8, resolution=5, height=1)
+    terrain = hilly(level(size=8, export_ground=True), size=8, resolution=5, height=1)
     assert is_dressed(terrain) and not is_dressed(terrain.set("Level.ground_material", "own"))
 
 
