@@ -47,7 +47,7 @@ class Build:
             Reuse(shelf.geometry if is_level(self.geometry) else None) for shelf in shelves
         )
         self._materials = MaterialTable(
-            self._usual, self.plan, self.geometry if finest else None, self._plants
+            self._usual, self.plan, self.geometry if finest else None, self._plants, self._ground
         )
         self.scene: Scene = self._baked(self.geometry, None)
         self._levels = [] if finest else [self.scene]

@@ -132,7 +132,7 @@ class Live(NodePath):  # type: ignore[misc]
     def _made(self, document: Document) -> tuple[Build, NodePath]:
         wanted, shared = level_edits.only_area(document, self._area) if self._area else document, self._shared
         with shared.lock:
-            build = Build(wanted, shared.cache, finest=self._finest, plan=COMPACT)
+            build = Build(level_edits.unseen(wanted), shared.cache, finest=self._finest, plan=COMPACT)
             kept = shared.nodes(build, self._options) if is_level(build.geometry) else None
             return build, scene_node(build.scene, "patch", self._options, shared.state_for, kept)
 

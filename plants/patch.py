@@ -37,6 +37,7 @@ from plants.graph.evaluator import Progress
 from plants.levels.area import Area
 from plants.project import PathLike, Project, as_project
 from plants.scene.cells import AtlasPlan
+from plants.scene.material_table import is_level
 
 if TYPE_CHECKING:
     from panda3d.core import NodePath
@@ -68,7 +69,7 @@ class Patch:
         area: str = "",
         shared: Shared | None = None,
     ) -> None:
-        wanted = level_edits.only_area(document, area) if area else document
+        wanted = level_edits.unseen(level_edits.only_area(document, area)) if area else document
         self._build = Build(wanted, cache, progress, finest=level_named(detail))
         self._document, self._asked, self._shared = document, {"detail": detail, "area": area}, shared
 
@@ -119,6 +120,12 @@ class Patch:
         """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader."""
         from plants.export.panda_graph import model_node, shade_impostors
 
+        scene = self._build.scene
+        if is_level(self._build.geometry) and scene.plant_count > limits.PLACED_PLANTS:
+            raise SporelingError(
+                f"This has {scene.plant_count:,} plants, and the limit for one model is {limits.PLACED_PLANTS:,}. "
+                "Make it an area at a time, or use instances() and meshes()."
+            )
         job = job_for(
             self._document,
             self._options(options),
@@ -248,11 +255,13 @@ def job_for(
         from plants.export.views import sight_for
 
         wanted = sight_for(wanted, options, cache).document
-    else:
+    elif targets:
         has_models = any(isinstance(format_named(suffix).write, ModelFiles) for suffix in suffixes)
         tell = progress or (lambda _step, _share: None)
-        options, stream = planned(wanted, options, cache, tell, not targets, has_models)
+        options, stream = planned(wanted, options, cache, tell, has_models)
     wanted = level_edits.only_specimens(wanted) if stream else wanted
+    if suffixes != {".png"} and not (built and built.document == wanted):
+        wanted = level_edits.unseen(wanted)
     unpooled = [name for name in seeds(document) if document.node(name).value("variants") == 0]
     unpooled = unpooled if options.needs_pool else []
     for name in unpooled:

@@ -75,7 +75,7 @@ def draw_twig(twig: Geometry, low: Array, high: Array, shape: tuple[int, int]) -
     key = digest(twig.materials, twig.positions, twig.points["normal"], uv, owners, pixels, shape)
     return Material(
         "twig",
-        texture=Texture(key, pixels, "twig", CLAMPED),
+        texture=Texture(key, pixels, "twig", CLAMPED, is_bled=True),
         state=RenderState(alpha_mode="mask"),
         roughness=roughness,
         metalness=metalness,

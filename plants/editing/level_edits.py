@@ -124,9 +124,14 @@ def lone_level(document: Document) -> str | None:
     return document.output if own == [name for name in wired if not document.node(name).bypassed] else None
 
 
-def only_specimens(document: Document, only: bool = True) -> Document:
+def unseen(document: Document) -> Document:
+    """A copy that spends nothing on a ground that is only shown. It is not for saving."""
+    return _with_levels_set(document, "unseen", True)
+
+
+def only_specimens(document: Document) -> Document:
     """A copy whose layers have one plant of each variant, and whose ground is whole. It is not for saving."""
-    return _with_levels_set(document, "specimens", only)
+    return _with_levels_set(document, "specimens", True)
 
 
 def seen_from(document: Document, eye: ArrayLike) -> Document:

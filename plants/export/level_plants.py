@@ -72,7 +72,7 @@ class Stream:
 
 
 def planned(
-    document: Document, options: Options, cache: Cache, progress: Progress, in_memory: bool, has_models: bool
+    document: Document, options: Options, cache: Cache, progress: Progress, has_models: bool
 ) -> tuple[Options, Stream | None]:
     """The options with the layout that suits the level's size, and its plants if they are to be streamed.
 
@@ -82,15 +82,14 @@ def planned(
         return options, None
     landscape = level_edits.landscape(document, level, cache, progress)
     is_over = partial(has_more_than, landscape, progress=partial(progress, "Counting plants"))
-    if options.layout == "auto" and has_models and not in_memory and is_over(limits.OPENED_PLANTS):
+    if options.layout == "auto" and has_models and is_over(limits.OPENED_PLANTS):
         options = replace(options, layout="library")
-    if (options.has_table or not has_models) and not in_memory:
+    if options.has_table or not has_models:
         check_size(landscape, limits.EXPORTED_PLANTS)
         # A budget is met by trials, each of which counts every plant.
         return options, None if options.budget else Stream(landscape, progress)
-    if (in_memory or not options.gpu_instancing) and is_over(limits.PLACED_PLANTS):
-        way = "Make it an area at a time, or use instances() and meshes()." if in_memory else WAYS_OUT
+    if not options.gpu_instancing and is_over(limits.PLACED_PLANTS):
         raise SporelingError(
-            f"{level} has over {limits.PLACED_PLANTS:,} plants, the limit for one model. {way}"
+            f"{level} has over {limits.PLACED_PLANTS:,} plants, the limit for one model. {WAYS_OUT}"
         )
     return options, None

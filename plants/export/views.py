@@ -4,7 +4,7 @@ from PIL import Image
 
 from plants.base.stance import stance_of
 from plants.build import Build
-from plants.editing.level_edits import only_specimens
+from plants.editing.level_edits import levels, only_area
 from plants.export.job import Job
 from plants.export.options import Options
 from plants.graph.cache import Cache
@@ -27,7 +27,10 @@ def picture_of(job: Job, size: tuple[int, int] | None = None) -> Image.Image:
     """A job that holds more of a level than is seen lends its cache to a build of only that."""
     options, light = job.options, job.document.light
     build, cache = job.build, job.build.evaluator.cache
-    sight = sight_for(only_specimens(build.document, False) if job.stream else build.document, options, cache)
+    document = build.document
+    if levels(document):  # whose build may have left out its ground and its plants
+        document = only_area(job.document, options.area) if options.area else job.document
+    sight = sight_for(document, options, cache)
     is_built = sight.document == build.document
     scene = (
         job.scene if is_built else Build(sight.document, cache, finest=build.finest, plan=build.plan).scene

@@ -54,6 +54,8 @@ class Texture:
     tiles: tuple[tuple[int, ...], ...] = field(default=(), compare=False, repr=False)
     # If it was painted: what paints it again with so many times the pixels along each side. It must pickle.
     repaint: "Callable[[int], Texture] | None" = field(default=None, compare=False, repr=False)
+    # Whether what has less than half alpha already has the nearest other colour.
+    is_bled: bool = field(default=False, compare=False, repr=False)
 
     def enlarged(self, factor: int) -> "Texture":
         """Painted again with so many times the pixels along each side, or as it is if it cannot be."""

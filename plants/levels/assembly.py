@@ -85,11 +85,10 @@ def _placing_only(node: NodeData) -> NodeData:
     )
 
 
-def wanted_area(landscape: Landscape) -> Area:
-    """The level's bounds, or as much of them as was asked for."""
-    if not (corners := landscape.level.area):
-        return landscape.bounds
-    return landscape.bounds.within(Area(*corners[0][:2], *corners[-1][:2]))
+def wanted_area(landscape: Landscape, whole: Area | None = None) -> Area:
+    """The level's bounds, or another whole, or as much of that as was asked for."""
+    whole, corners = whole or landscape.bounds, landscape.level.area
+    return whole.within(Area(*corners[0][:2], *corners[-1][:2])) if corners else whole
 
 
 def _in_sight(landscape: Landscape, layer: LayerPlan) -> tuple[Area, float]:

@@ -32,9 +32,11 @@ class LevelGround:
 def level_ground(context: Context, height: float) -> LevelGround:
     """What is wired into `ground`, or else level ground at this height."""
     for source in context.sources("ground"):
-        result = inputs.input_result(context, source)
-        mesh = context.realise(result.geometry)
         recipe = context.evaluator.recipes[source.name].whole + context.scope.key
+        shelf, key = context.evaluator.cache.lasting, f"ground {recipe}"
+        result = shelf.get(key) or shelf.put(key, inputs.input_result(context, source))
+        context.notes.extend(result.notes)
+        mesh = context.realise(result.geometry)
         if (heights := inputs.heights_of(context, source)) is not None:
             return replace(_of_heights(mesh, heights), recipe=recipe)
         if not len(mesh.faces):

@@ -65,6 +65,9 @@ class LevelSettings:
     viewpoint: Points = s.points(
         (), "An eye, from which layers reach only to their draw distances.", hidden=True
     )
+    unseen: bool = s.toggle(
+        False, "It is not for showing, so a ground that is not exported is left out.", hidden=True
+    )
     specimens: bool = s.toggle(
         False, "Layers hold only one plant of each variant, at the centre.", hidden=True
     )

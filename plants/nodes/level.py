@@ -9,6 +9,7 @@ from plants.graph.context import Context
 from plants.graph.kinds import Input, Node, node
 from plants.graph.scope import Scope
 from plants.levels import assembly
+from plants.levels.area import Area
 from plants.levels.cropping import cropped
 from plants.levels.dressing import dressed_ground
 from plants.levels.landscape import Landscape
@@ -43,11 +44,19 @@ class Level(LevelSettings, Node):
         mark = hashing.hashed(context.evaluator.recipes[context.node.name].whole, scope.at_detail(0).key)
         context.evaluator.memo.get(("level", int(mark[0])), lambda: landscape)
         marked = Scope.of(scope.ids, scope.detail, _level=np.repeat(mark, len(scope)))
-        pieces = [dressed_ground(landscape, assembly.wanted_area(landscape), context), *context.grounds()]
+        pieces = context.grounds()
+        if self.export_ground or not self.unseen:
+            # What lies beyond the level's square is in the whole, and so must be in some area.
+            extent = landscape.ground.extent.widened(1e-3) if self.area and landscape.ground.extent else None
+            pieces.insert(0, dressed_ground(landscape, assembly.wanted_area(landscape, extent), context))
         for source in context.sources():
             if any(assembly.layers_under(context.document, [source.name])):
                 pieces.append(context.build(source, marked))
             elif not source.declaration.is_layer:
                 whole = context.build(source)
-                pieces.append(cropped(whole, assembly.wanted_area(landscape)) if self.area else whole)
+                pieces.append(
+                    cropped(whole, assembly.wanted_area(landscape, Area.around(0, 0, np.inf)))
+                    if self.area
+                    else whole
+                )
         return merge(pieces)

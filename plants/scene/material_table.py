@@ -35,7 +35,8 @@ class MaterialTable:
         geometry: Geometry,
         plan: AtlasPlan | None = None,
         hero: Geometry | None = None,
-        reuse: Reuse = AFRESH,
+        plants: Reuse = AFRESH,
+        ground: Reuse = AFRESH,
     ) -> None:
         plan = plan or AtlasPlan()
         close = _tile_spans(hero, _CLOSE_UP, plan) if hero is not None else {}
@@ -54,11 +55,12 @@ class MaterialTable:
                 )
                 self.uv_rects |= packed.uv_rects
                 self.numbers |= dict.fromkeys(shared, len(materials))
-                materials.append(reuse.material(lambda: packed.material, hash(packed.material)))  # noqa: B023
+                materials.append(plants.material(lambda: packed.material, hash(packed.material)))  # noqa: B023
         for material in filter(_stands_alone, spans):
             self.numbers[material] = len(materials)
             own = _repainted(material) if material in close else material
             key = (hash(own), own.texture and own.texture.name, plan.size)
+            reuse = ground if material in geometry.materials else plants
             materials.append(reuse.material(partial(_standalone_material, own, plan.size), *key))
         self.materials = tuple(materials)
 

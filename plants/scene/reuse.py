@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -44,17 +45,24 @@ class Reuse:
         if self.shelf is None:
             return make()
 
+        first = len(scene.materials)  # which changes with the ground
+
         def pictures() -> Geometry:
             made = make()
-            pools = (Pool("", replace(pool.prototypes, materials=()), 0, {}) for pool in made.pools)
-            return Geometry(materials=made.materials[len(scene.materials) :], pools=tuple(pools))
+            pools = (Pool("", _renumbered(pool.prototypes, -first), 0, {}) for pool in made.pools)
+            return Geometry(materials=made.materials[first:], pools=tuple(pools))
 
         shown = [pool for each in (scene, *others) for pool in each.pools]
         parts = [part for p in shown for part in (p.prototypes, p.mean_scale, looks_of(p.prototypes))]
-        kept = self.shelf(_name((*key, len(scene.materials), *parts)), pictures)
+        kept = self.shelf(_name((*key, *parts)), pictures)
         materials = (*scene.materials, *kept.materials)
         pools = (
-            replace(pool, prototypes=self.mesh(lambda: own.prototypes, materials, own.prototypes))  # noqa: B023
+            replace(
+                pool,
+                prototypes=self.mesh(
+                    partial(_renumbered, own.prototypes, first), materials, own.prototypes, first
+                ),
+            )
             for pool, own in zip(scene.pools, kept.pools, strict=True)
         )
         return replace(scene, materials=materials, pools=tuple(pools))
@@ -65,6 +73,10 @@ AFRESH = Reuse()
 
 def _name(key: Sequence[object]) -> str:
     return digest(*(part.fingerprint if isinstance(part, Geometry) else part for part in key))
+
+
+def _renumbered(mesh: Geometry, step: int) -> Geometry:
+    return replace(mesh, materials=()).with_faces(material=mesh.face_materials + step)
 
 
 def looks_of(mesh: Geometry) -> int:

@@ -19,7 +19,11 @@ _bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
 def baked_pixels(material: Material) -> Array:
     """(height, width, 4) uint8: the texture times the colour and the opacity. A mask is to be cut at a half."""
     pixels = material.texture.pixels if material.texture else np.full((SWATCH, SWATCH, 4), 255, np.uint8)
-    if material.texture and material.uses_alpha:
+    if (
+        material.texture
+        and material.uses_alpha
+        and not (material.texture.is_bled and material.least_alpha == 128)
+    ):
         known, least = _bled.setdefault(material.texture, {}), material.least_alpha
         if least not in known:
             known[least] = bleed(pixels, pixels[..., 3] < least)

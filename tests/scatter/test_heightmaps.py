@@ -246,7 +246,7 @@ def test_an_array_is_copied_and_cannot_be_saved(pegs, sow, tmp_path):
 
 @pytest.mark.parametrize("array", [[1, 2], [[1, 2], [3]], np.zeros((2, 2, 2)), [["a", "b"]] * 2, None, 5])
 def test_what_is_no_grid_of_heights_is_refused(pegs, array):
-    with pytest.raises(SporelingError, match="a 2-D array of heights"):
+    with pytest.raises(SporelingError, match="a 2-D array with"):
         pegs().with_ground(array)
 
 

@@ -49,7 +49,7 @@ def heights_from_array(array: Any) -> Heights:
         grid = np.zeros(0)
     if grid.ndim != 2 or grid.dtype.kind not in "iuf" or min(grid.shape) < 2:
         raise SporelingError(
-            "A ground is a file's path, or a 2-D array of heights with at least 2 rows and 2 columns."
+            "A ground or a mask is a file's path, or a 2-D array with at least 2 rows and 2 columns."
         )
     check_size("The array", grid.size, 4)
     with np.errstate(all="ignore"):

@@ -2,6 +2,7 @@ import json
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import plants
@@ -154,3 +155,15 @@ def test_a_levels_splat_map_goes_beside_it(artist, tmp_path):
     artist.click(dialog.export)
     finish(artist)
     assert json.loads((tmp_path / "a_ground/ground.json").read_text())["width"] == 32
+
+
+def test_an_area_of_a_level_is_exported_as_a_library(artist, tmp_path):
+    project = level({"density": 1})
+    artist.open(project)
+    dialog = opened(artist, tmp_path / "a.glb")
+    choose(dialog.form.widgets["layout"], "Each variant once, and a table")
+    assert "a.npy" in dialog.summary.text()
+    artist.type(dialog.form.widgets["area"], "0, 0, 10, 10")  # and Enter exports
+    finish(artist)
+    expected = plants.generate(project, area=(0, 0, 10, 10)).instances()["id"]
+    assert sorted(np.load(tmp_path / "a.npy")["id"]) == sorted(expected) and len(expected) > 50
