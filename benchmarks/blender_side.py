@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from benchmarks.worker import PLANTS, SEPARATION, serve
+from benchmarks.worker import MILLION_SIDE, PLANTS, SEPARATION, serve
 
 
 class Network:
@@ -42,9 +42,9 @@ class Network:
         return self.holder.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
 
 
-def points(_: Path) -> Callable[[], int]:
+def points(side: float, _: Path) -> Callable[[], int]:
     network = Network()
-    vertices = network.node("GeometryNodePointsToVertices", {0: network.scattered(50, 104)})
+    vertices = network.node("GeometryNodePointsToVertices", {0: network.scattered(side, 104)})
     network.node("NodeGroupOutput", {0: vertices[0]})
     return lambda: len(network.mesh().vertices)
 
@@ -87,7 +87,8 @@ if __name__ == "__main__":
     bpy.ops.wm.read_factory_settings(use_empty=True)
     serve(
         {
-            "points": points,
+            "points": partial(points, 50),
+            "million": partial(points, MILLION_SIDE),
             "patch": partial(patch, ""),
             **{kind: partial(patch, kind) for kind in ("glb", "obj")},
         }

@@ -13,6 +13,7 @@ Job = Callable[[Path], Callable[[], int]]
 PLANTS = 2_700  # porcini, of 740 triangles each
 EGG_PLANTS = 270
 SEPARATION = 0.1  # metres
+MILLION_SIDE = 163  # metres, of a square that holds a million points so far apart
 
 
 def memory(field: str) -> float:

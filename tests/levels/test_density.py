@@ -7,7 +7,7 @@ import plants
 from plants import SporelingError
 from plants.editing import level_edits
 from plants.geometry.hashing import digest
-from plants.geometry.tables import table_bytes
+from plants.geometry.tables import stored
 from plants.levels.pattern import unit_pattern
 from tests.levels.making import evaluated, least_gaps, level, placed, plan
 
@@ -81,7 +81,9 @@ def test_species_share_a_layer_by_their_weights():
 
 def test_an_instance_takes_32_bytes():
     (pool,) = evaluated(level({"density": 2})).geometry.pools
-    assert table_bytes(pool.placements) == 32 * len(pool.placements["id"])
+    assert sum(column.nbytes for column in stored(pool.placements).values()) == 32 * len(
+        pool.placements["id"]
+    )
 
 
 def test_saved_levels_keep_their_plants():
