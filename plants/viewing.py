@@ -10,6 +10,7 @@ from plants.geometry.tables import Array
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
+from plants.graph.recipes import Recipes
 from plants.levels.assembly import wanted_area
 from plants.levels.eye import ground_height, level_eye
 from plants.levels.landscape import Landscape
@@ -17,10 +18,8 @@ from plants.render.camera import Camera
 from plants.scene.scene import Scene
 
 _FEW = 120_000  # plants at the very most, in a level that an orbit shows whole
-_HOVER, _HIGHEST = (
-    0.07,
-    70.0,
-)  # an orbit's viewpoint is above its target by this share of its distance, up to metres
+# An orbit's viewpoint is above its target by this share of its distance, up to so many metres.
+_HOVER, _HIGHEST = 0.07, 70.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +30,7 @@ class Sight:
     landscape: Landscape | None = None  # that of its first Level
     viewpoint: Array | None = None  # None if all of it is made
     eye: Camera | None = None  # if it is for a walker in a level
+    recipes: Recipes | None = None  # the document's, as far as they have been worked out
 
     def marked(self, scene: Scene) -> Scene:
         """The scene that was built from it, which then knows where its layers end."""
@@ -56,16 +56,17 @@ def sight_of(
     """With no viewpoint it is for a view of all of it, or for a walker at a stance or at the best one."""
     if not (levels := level_edits.levels(document)):
         return Sight(document)
-    landscape = level_edits.landscape(document, levels[0], cache, progress)
+    landscape = level_edits.landscape(document, levels[0], cache, progress, recipes := Recipes(document))
     area = wanted_area(landscape)
     eye = level_eye(landscape, stance) if walking and viewpoint is None else None
     most = area.size * sum(layer.most for layer in landscape.layers if layer.settings.visible)
     if most <= _FEW and len(levels) == 1 and not walking:
-        return Sight(document, landscape)
+        return Sight(document, landscape, recipes=recipes)
     if eye is not None:
         viewpoint = eye.eye
     elif viewpoint is None:
         middle = np.add(area[:2], area[2:]) / 2
         viewpoint = viewpoint_of(Camera(distance=2.5 * area.size**0.5).at([*middle, 0]))
         viewpoint[2] += ground_height(landscape, middle) or 0.0
-    return Sight(level_edits.seen_from(document, viewpoint), landscape, viewpoint, eye)
+    seen = level_edits.seen_from(document, viewpoint)
+    return Sight(seen, landscape, viewpoint, eye, recipes.of_copy(seen, levels))

@@ -16,7 +16,7 @@ from plants.editing.wood_edits import shown_on_its_tree
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
-from plants.graph.document import Document, NodeData
+from plants.graph.document import Document
 from plants.graph.evaluator import Progress
 from plants.graph.recipes import Recipes
 from plants.levels.landscape import Landscape
@@ -69,12 +69,10 @@ def generated(
     )
     built, shown = in_place or (document, node)
     sight, cache = Sight(built), cache or Cache()
-    if node and any(
-        each.declaration.holds_layers or each.declaration.is_layer for each in _upstream(built, shown)
-    ):
+    if node and any(each.declaration.holds_layers for each in built.below(shown)):
         sight = sight_of(built, viewpoint, cache, progress, walking=walking)
     built = sight.document
-    recipes = Recipes(built)
+    recipes = sight.recipes or Recipes(built)
     key = (recipes[shown].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
@@ -93,10 +91,6 @@ def generated(
         key,
         sight.landscape,
     )
-
-
-def _upstream(document: Document, node: str) -> list[NodeData]:
-    return [document.node(node), *document.below(node)]
 
 
 def as_message(error: Exception) -> SporelingError:

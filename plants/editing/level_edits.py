@@ -16,6 +16,7 @@ from plants.graph.context import Context
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.grounds import top_level
+from plants.graph.recipes import Recipes
 from plants.graph.scope import Scope
 from plants.levels.area import Area
 from plants.levels.assembly import layers_under
@@ -74,11 +75,15 @@ def on_plan(points: ArrayLike | str) -> Array:
 
 
 def landscape(
-    document: Document, level: str, cache: Cache | None = None, progress: Progress | None = None
+    document: Document,
+    level: str,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+    recipes: Recipes | None = None,
 ) -> Landscape:
     """A Level's ground, curves and layers, to ask about any place without building a species."""
     evaluator, node, scope = (
-        Evaluator(document, cache, progress),
+        Evaluator(document, cache, progress, recipes),
         document.node(level),
         Scope.root(document.seed),
     )

@@ -1,5 +1,6 @@
 """What a node's result depends on, worked out without running it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +49,14 @@ class Recipes:
         if name not in self._known:
             self._known[name] = self._recipe(self._document.node(name))
         return self._known[name]
+
+    def of_copy(self, document: Document, changed: Collection[str]) -> "Recipes":
+        """Those of a copy in which some nodes have other values that no formula names. The rest are kept."""
+        copy = Recipes(document)
+        for name, recipe in self._known.items():
+            if not any(node.name in changed for node in document.below(name)):
+                copy._known[name] = recipe
+        return copy
 
     def own_key(self, name: str) -> str:
         """`Recipe.own`, without working out its inputs' recipes."""

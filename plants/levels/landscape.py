@@ -83,18 +83,35 @@ class Landscape:
         return table if own.within(area) == own else tables.take(table, area.holds(table["position"]))
 
     def _tile(self, layer: LayerPlan, tile: _Tile, keep: bool) -> Table:
-        key = self.memo.get((layer, tile), partial(self._tile_key, layer, tile))
-        if (cached := self.cache.get(key)) is not None:
-            return cached.geometry.points
-        with np.errstate(invalid="ignore"):
-            table = place_tile(layer, self, tile)
-        if keep:
-            self.cache.put(key, Result(Geometry(table)))
-        return table
+        quick = self.memo.get((layer, tile, "quick"), partial(self._quick_key, layer, tile))
+        if (result := self.cache.get(quick)) is None:
+            key = self.memo.get((layer, tile), partial(self._tile_key, layer, tile))
+            with np.errstate(invalid="ignore"):
+                result = self.cache.get(key) or Result(Geometry(place_tile(layer, self, tile)))
+            for name in (key, quick) if keep else ():
+                self.cache.put(name, result)
+        return result.geometry.points
+
+    def _quick_key(self, layer: LayerPlan, tile: _Tile) -> str:
+        """It changes whenever `_tile_key` does, and more often, but it looks at no other layer's plants."""
+        layers = [*self.before(layer), layer]
+
+        def but_for_strokes() -> str:
+            own = [(each.recipe, each.settings.edits) for each in layers]
+            return hashing.digest(own, self.precision, [curves.key for curves in self.curves.values()])
+
+        area = layer.pattern.area_of(tile).widened(self._whole_reach(layer))
+        strokes = [(each.settings.strokes and each.strokes_in(area)) or [] for each in layers]
+        return hashing.digest(self.memo.get((layer, "key"), but_for_strokes), tile, strokes)
+
+    def _whole_reach(self, layer: LayerPlan) -> float:
+        """Metres from which a change in an earlier layer can reach it, even by way of others."""
+        ways = (max(_reaches(layer, other)) + self._whole_reach(other) for other in self.before(layer))
+        return self.memo.get((layer, "reach"), lambda: max(ways, default=0.0))
 
     def _tile_key(self, layer: LayerPlan, tile: _Tile) -> str:
         """Only what is in or near a tile goes into its key, so an edit elsewhere leaves it in the cache."""
-        area, own = layer.pattern.area_of(tile), layer.settings
+        area = layer.pattern.area_of(tile)
         parts: list[object] = [
             layer.recipe,
             self.precision,
@@ -104,12 +121,16 @@ class Landscape:
         ]
         parts += [self.curves_near(kind, layer, area)[0].key for kind in self.curves]
         for other in self.before(layer):
-            shades = other.settings.canopy and not layer.reads.isdisjoint(("shade", "edge"))
-            reaches = (
-                max(other.settings.room, own.room) if other.settings.room else 0,
-                fields.reach_of(other.canopy * BROAD) if shades else 0,
-                fields.reach_of(own.neighbour_distance) if other is layer.neighbour else 0,
-            )
-            if any(reaches):
+            if any(reaches := _reaches(layer, other)):
                 parts += [reaches, self.positions(other, area.widened(max(reaches)))]
         return hashing.digest(*parts)
+
+
+def _reaches(layer: LayerPlan, other: LayerPlan) -> tuple[float, float, float]:
+    """Metres over which an earlier layer's plants bear on it: by their room, their shade, and as its neighbour."""
+    own, shades = layer.settings, other.settings.canopy and not layer.reads.isdisjoint(("shade", "edge"))
+    return (
+        max(other.settings.room, own.room) if other.settings.room else 0,
+        fields.reach_of(other.canopy * BROAD) if shades else 0,
+        fields.reach_of(own.neighbour_distance) if other is layer.neighbour else 0,
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.base.errors import CancelledError
+from plants.base.times_of_day import DAY
 from plants.geometry.tables import Array
 from plants.render import cascades
 from plants.render.billboards import Billboards
@@ -21,8 +22,9 @@ from plants.render.scene_index import SceneIndex
 from plants.render.shot import Drawn, Shot
 
 _CANOPY_PIXELS = 128
-_HAZE = 1 / 420  # in a metre of air
-_CLEAR = 8.0  # metres from a walker
+_HAZE = 1 / 620  # in a metre of air
+_CLEAR = 12.0  # metres from a walker
+_RAKING = 38  # degrees further round than in the studio: from above, only side light shows the crowns
 
 
 class OutdoorCanvas(LitCanvas):
@@ -53,6 +55,11 @@ class OutdoorCanvas(LitCanvas):
         self._drawn_for: dict[
             object, tuple[tuple[object, ...], bool]
         ] = {}  # by map: a key, and whether it is fine
+
+    def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
+        if shot.light == DAY and not shot.camera.walking:
+            shot = replace(shot, lit_for=shot.lit_for - _RAKING)
+        return super().draw(index, shot, wanted)
 
     def clear(self) -> None:
         super().clear()
@@ -143,7 +150,7 @@ class OutdoorCanvas(LitCanvas):
         to_ray = np.eye(4)
         to_ray[:3, :3] = camera.axes.T * (camera.slope * width / height, camera.slope, -1)
         low, high = index.ground_box
-        orbit = (0.12 / (camera.distance + index.radius), 0.7 * camera.distance, 0)
+        orbit = (0.05 / (camera.distance + index.radius), 0.85 * camera.distance, 0)
         set_uniforms(
             self._picture,
             viewer=(*camera.eye, 1),

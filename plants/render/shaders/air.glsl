@@ -17,5 +17,7 @@ vec3 through_haze(vec3 shade, vec3 place) {
     float away = length(ahead);
     float beyond = length(max(max(rim.xy - place.xy, place.xy - rim.zw), 0.0));
     float depth = air.x * (max(away - air.y, 0.0) + 0.8 * beyond);
-    return mix(shade, haze_light(ahead / away) * 0.85, depth / (1.0 + depth));
+    // Thin haze is bluer than deep haze, which keeps it from greying the shade.
+    vec3 share = depth * vec3(0.62, 0.92, 1.15);
+    return mix(shade, haze_light(ahead / away) * 0.85, share / (1.0 + share));
 }

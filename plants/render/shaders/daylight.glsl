@@ -59,7 +59,7 @@ vec3 daylit(vec3 place, vec3 facing, vec3 albedo, float occlusion, float translu
     float direct = clamp((towards + 0.35 * leafy) / (1.0 + 0.35 * leafy), 0.0, 1.0);
     vec3 light = sun_light * direct * (1.25 - 0.25 * direct) * shine.x * mix(occlusion, 1.0, 0.6);
     // Under trees the sky is dimmer, and green.
-    vec3 overhead = sky_light * mix(vec3(0.52, 0.56, 0.40), vec3(1.0), open);
+    vec3 overhead = sky_light * mix(vec3(0.66, 0.70, 0.55), vec3(1.0), open);
     vec3 ambient = mix(bounce_light * mix(0.7, 1.0, open), overhead, facing.z * 0.4 + 0.6);
     ambient += lamp_light * max(dot(facing, lamp), 0.0);
 #ifdef GLOW
@@ -71,7 +71,7 @@ vec3 daylit(vec3 place, vec3 facing, vec3 albedo, float occlusion, float translu
     vec3 deep = sqrt(albedo / max(max(albedo.r, albedo.g), max(albedo.b, 0.02))) * vec3(1.1, 1.0, 0.5);
     float ahead = dot(view, sun) * -0.5 + 0.5;
     float through = (0.35 + 0.9 * ahead * ahead) * (1.0 - 0.75 * direct * shine.x);
-    light += sun_light * deep * leafy * through * (0.06 + 0.3 * shine.x + 0.42 * shine.y);
+    light += sun_light * deep * leafy * through * (0.07 + 0.16 * shine.x + 0.46 * shine.y);
 
     float lobe = pow(max(dot(facing, normalize(sun + view)), 0.0), 10.0 + 140.0 * gloss * gloss);
     return albedo * light + sun_light * lobe * (0.006 + 0.2 * gloss * gloss) * shine.x * direct;
@@ -80,7 +80,7 @@ vec3 daylit(vec3 place, vec3 facing, vec3 albedo, float occlusion, float translu
 // Through the haze, which is brighter in shafts where the sun gets through to it.
 vec3 hazy(vec3 shade, vec3 place) {
     vec3 ahead = place - eye;
-    float away = length(ahead), reach = min(away, 30.0), sunny = 0.5;
+    float away = length(ahead), reach = min(away, 30.0), sunny = 0.4;
 #ifndef DRAFT
     if (air.z > 0.0) {
         vec3 start = (to_far_sun * vec4(eye, 1.0)).xyz * 0.5 + 0.5;
@@ -95,5 +95,5 @@ vec3 hazy(vec3 shade, vec3 place) {
 #endif
     float near_sun = dot(ahead / away, sun) * 0.5 + 0.5;
     near_sun *= near_sun;
-    return through_haze(shade, place) + sun_light * air.z * sunny * reach * 0.0016 * near_sun * near_sun;
+    return through_haze(shade, place) + sun_light * air.z * sunny * reach * 0.0011 * near_sun * near_sun;
 }
