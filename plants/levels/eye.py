@@ -14,6 +14,7 @@ from plants.render.camera import EYE_HEIGHT, Camera
 
 _SEARCH = 28.0  # metres round the best clearing or path
 _STEPS = np.array([4.0, 8.0, 13.0, 20.0])  # metres ahead, at which a view is judged
+_FAR_STEPS = np.array([90.0, 160.0, 300.0])
 _TALL = 80.0  # metres: a layer that is drawn from so far is taken to stand in the way
 _TILT = 4.0  # degrees above the lie of the land, which shows more of the trees
 
@@ -94,8 +95,13 @@ def _merits(landscape: Landscape, places: Array) -> Array:
     merits -= 2.5 * np.nan_to_num(rises).max(axis=2).clip(0)  # a bank in the face
     merits -= 1.5 * outlook.across_lens((~each(wanted_area(landscape).holds(ahead))).mean(axis=2))
     paths, clearings = (curves.near(area, 8) for curves in landscape.curves.values())
-    merits += 0.7 * (paths.distances(places, 1) < 0)[:, None]
+    merits += 1.1 * (paths.distances(places, 1) < 0)[:, None]
     merits += 0.7 * outlook.across_lens((1 - each(paths.distances(ahead, 3)) / 3).clip(0, 1).mean(axis=2))
     merits += 0.5 * (1 - np.abs(clearings.distances(places, 8) - 3) / 5).clip(0)[:, None]
     merits += 0.8 * outlook.across_lens((each(clearings.distances(ahead, 1)) < 0)[..., 1:].mean(axis=2))
+    far = (places[:, None, None] + coarse[:, None] * _FAR_STEPS[:, None]).reshape(-1, 2)
+    skyline = (each(landscape.ground.drop(far)[0]) - heights[:, None, None]) / _FAR_STEPS
+    merits += 2 * outlook.across_lens(
+        np.nan_to_num(skyline).max(axis=2).clip(0.1, 0.35)
+    )  # a mountain to look at
     return np.asarray(merits - 100 * np.isnan(heights)[:, None])

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array
 AZIMUTH = 25.0
 ELEVATION = 24.0
 TREE_ELEVATION = 9.0  # from higher up, a crown hides its trunk
-LEVEL_ELEVATION = 42.0  # from lower down, trees hide the paths and clearings
+LEVEL_ELEVATION = 46.0  # from lower down, trees hide the paths and clearings
 _SLOPE = float(np.tan(np.radians(30 / 2)))  # of the view's top edge: a long lens flatters
 _WIDE_SLOPE = float(np.tan(np.radians(50 / 2)))  # a game's: 73° across a picture of 16 by 10
 EYE_HEIGHT = 1.7  # metres

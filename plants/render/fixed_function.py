@@ -15,8 +15,9 @@ from plants.geometry.material import Material, Texture
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
 from plants.render.device import Device, Target
+from plants.render.figure import figure_scene
 from plants.render.glow import glows
-from plants.render.lighting import Lighting
+from plants.render.lighting import SKIES, Lighting
 from plants.render.markers import marker_scene
 from plants.render.rasteriser_textures import rasteriser_states
 from plants.render.scene_index import SceneIndex
@@ -56,11 +57,21 @@ class FixedFunctionCanvas:
             states = rasteriser_states(source)
             for mesh in filter(len, group):
                 content.attach_new_node(panda_mesh.geom_node("mesh", _light_vertices(mesh, shot), states))
+        background = shot.lighting.background
+        if shot.camera.walking:
+            background = to_srgb(np.array(SKIES[shot.light].horizon)).tolist()
+            if shot.figure is not None:
+                figure = figure_scene()
+                mesh = figure.fixed.with_points(
+                    position=figure.fixed.positions + np.array(shot.figure, np.float32)
+                )
+                node = panda_mesh.geom_node("figure", _light_vertices(mesh, shot), rasteriser_states(figure))
+                content.attach_new_node(node)
         if shot.wireframe:
             content.set_render_mode_wireframe()
         if shot.ground and index.floor is not None:
             content.attach_new_node(_floor_disc(index, shot.lighting))
-        pixels = draw_unlit(self._target, content, shot.matrix(index), shot.size, shot.lighting.background)
+        pixels = draw_unlit(self._target, content, shot.matrix(index), shot.size, background)
         if any(map(glows, scene.materials)) and not shot.wireframe:
             # The rasteriser can only multiply textures, so glows are a picture of their own, laid on as a screen.
             content = core.NodePath("glows")

@@ -76,6 +76,7 @@ class Sky:
     horizon: Colour  # and the haze
     glow: Colour  # that is added to both towards the sun
     cloud: Colour  # where the sun is on it
+    sun_over_orbit: tuple[float, float]  # degrees to the left and up: high, so that clearings are in the sun
     stars: float = 0.0
 
 
@@ -83,9 +84,9 @@ SKIES = {
     DAY: Sky(
         replace(
             LIGHTINGS[DAY],
-            sun=(2.0, 1.72, 1.22),
-            sun_to_the_left=118,
-            sun_height=43,
+            sun=(1.9, 1.6, 1.15),
+            sun_to_the_left=112,
+            sun_height=47,
             sky=(0.50, 0.66, 0.88),
             bounce=(0.40, 0.42, 0.22),
         ),
@@ -93,34 +94,37 @@ SKIES = {
         horizon=(0.50, 0.68, 0.80),
         glow=(0.62, 0.46, 0.18),
         cloud=(1.15, 1.10, 1.02),
+        sun_over_orbit=(88, 56),
     ),
     "dusk": Sky(
         replace(
             LIGHTINGS["dusk"],
-            sun=(3.0, 1.5, 0.55),
-            sun_to_the_left=155,
-            sun_height=17,
-            sky=(0.30, 0.33, 0.56),
+            sun=(3.4, 1.75, 0.6),
+            sun_to_the_left=148,
+            sun_height=25,
+            sky=(0.34, 0.40, 0.70),
             bounce=(0.24, 0.18, 0.15),
         ),
         zenith=(0.08, 0.12, 0.36),
         horizon=(0.42, 0.31, 0.36),
         glow=(0.95, 0.40, 0.04),
         cloud=(0.95, 0.52, 0.42),
+        sun_over_orbit=(120, 26),
     ),
     "night": Sky(
         replace(
             LIGHTINGS["night"],
-            sun=(0.20, 0.32, 0.58),
+            sun=(0.26, 0.42, 0.80),
             sun_to_the_left=-140,
-            sun_height=38,
-            sky=(0.05, 0.09, 0.21),
+            sun_height=44,
+            sky=(0.06, 0.11, 0.28),
             bounce=(0.02, 0.036, 0.07),
         ),
         zenith=(0.003, 0.008, 0.032),
         horizon=(0.018, 0.040, 0.085),
         glow=(0.03, 0.05, 0.09),
         cloud=(0.04, 0.06, 0.11),
+        sun_over_orbit=(-105, 50),
         stars=1.0,
     ),
 }

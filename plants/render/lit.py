@@ -13,7 +13,6 @@ from plants.geometry.tables import Array
 from plants.render import glow, light
 from plants.render.device import Device, Target
 from plants.render.dots import Dots
-from plants.render.lighting import Lighting
 from plants.render.programs import cloudy_noise, fill, set_uniforms, shader, square
 from plants.render.scene_buffers import SceneBuffers
 from plants.render.scene_index import SceneIndex
@@ -124,11 +123,12 @@ class LitCanvas:
             buffers.root.instance_to(scene_root)
 
     def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
-        self._set_view(index, shot, shot.lighting)
+        self._set_view(index, shot)
         clear = (*shot.lighting.background, 1)
         self._draw_pass(self._picture, shot.size, shot, shot.in_view(index), wanted, clear)
 
-    def _set_view(self, index: SceneIndex, shot: Shot, lighting: Lighting) -> None:
+    def _set_view(self, index: SceneIndex, shot: Shot) -> None:
+        lighting = shot.lighting
         (self._floor.show if shot.ground and index.floor is not None else self._floor.hide)()
         centre = (index.low + index.high) / 2
         set_uniforms(

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from plants.base.errors import CancelledError
-from plants.base.times_of_day import DAY
 from plants.geometry.tables import Array
 from plants.render import cascades
 from plants.render.billboards import Billboards
@@ -24,7 +23,6 @@ from plants.render.shot import Drawn, Shot
 _CANOPY_PIXELS = 128
 _HAZE = 1 / 620  # in a metre of air
 _CLEAR = 12.0  # metres from a walker
-_RAKING = 38  # degrees further round than in the studio: from above, only side light shows the crowns
 
 
 class OutdoorCanvas(LitCanvas):
@@ -57,9 +55,7 @@ class OutdoorCanvas(LitCanvas):
         ] = {}  # by map: a key, and whether it is fine
 
     def draw(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool] = lambda: True) -> Array:
-        if shot.light == DAY and not shot.camera.walking:
-            shot = replace(shot, lit_for=shot.lit_for - _RAKING)
-        return super().draw(index, shot, wanted)
+        return super().draw(index, replace(shot, outdoors=True), wanted)
 
     def clear(self) -> None:
         super().clear()
@@ -142,8 +138,7 @@ class OutdoorCanvas(LitCanvas):
     def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:
         assert self._buffers is not None
         sky, camera, (width, height) = SKIES[shot.light], shot.camera, shot.size
-        self._set_view(index, replace(shot, ground=shot.ground and not camera.walking), sky.light)
-        self._floor.hide()
+        self._set_view(index, replace(shot, ground=False))
         quality = ["DRAFT" if shot.sample is None else "FINE", *["GLOW"] * (self._emitters is not None)]
         self._far.set_shader(shader("billboard", "billboard", *quality))
         self._heavens.set_shader(shader("sky", "sky", *quality))

@@ -11,7 +11,7 @@ from plants.geometry.tables import Array
 from plants.render.scene_index import SceneIndex
 
 _CANDIDATES = 200  # of the plants whose boxes a ray crosses, the nearest so many are tried
-_KEPT = 4  # plants
+_KEPT, _LEVEL_KEPT = 4, 48  # plants; in a level a ray passes through many, and each is small
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,9 @@ class Picker:
     def __init__(self, index: SceneIndex) -> None:
         self._scene_index = index
         # The pointer's next ray most likely meets the same few plants.
-        self._plant = lru_cache(_KEPT)(lambda plant: _RayMesh(pools.placed(index.single_plant(plant))))
+        self._plant = lru_cache(_LEVEL_KEPT if index.is_level else _KEPT)(
+            lambda plant: _RayMesh(pools.placed(index.single_plant(plant)))
+        )
 
     @cached_property
     def _scenery(self) -> list[_RayMesh]:

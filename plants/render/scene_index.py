@@ -150,10 +150,10 @@ class SceneIndex:
         scene = self.scene
         points = [scene.fixed.positions, scene.loose.positions]
         if self.is_level and len(scene.fixed) + len(scene.backdrop):  # wherever its plants are made
-            low, high = self.ground_box
+            ground = np.vstack([scene.fixed.positions, scene.backdrop.positions])
+            ground = ground[:: len(ground) // 50_000 + 1]
             tallest = max(float(pool.prototypes.positions[:, 2].max(initial=0)) for pool in scene.pools)
-            corners = box_corners(low, high)
-            return np.vstack([corners, 0.8 * corners + 0.1 * (low + high) + (0, 0, 0.7 * tallest)])
+            return np.vstack([ground, ground + np.array([0, 0, 0.7 * tallest])])
         if scene.vertex_count - len(scene.fixed) > _EXACT_OUTLINE:
             step = len(self) // 20_000 + 1
             points.append(box_corners(self.lows[::step], self.highs[::step]))

@@ -32,18 +32,19 @@ class Shot:
     selected: int | None = None  # a plant's number in the scene index
     shift: tuple[float, float, float] = (0.0, 0.0, 0.0)  # of the selected plant, while it is dragged
     figure: tuple[float, float, float] | None = None  # where a person stands, for scale, before a walker
+    outdoors: bool = False  # whether it is lit by a sky, and not as in the studio; the canvas decides
 
     @property
     def lighting(self) -> Lighting:
-        return LIGHTINGS[self.light]
+        return SKIES[self.light].light if self.outdoors else LIGHTINGS[self.light]
 
     @property
     def sun(self) -> Array:
         """Rows right, up and towards the sun."""
-        if self.camera.walking:
-            sky = SKIES[self.light]
-            return axes(self.lit_for - sky.light.sun_to_the_left, sky.light.sun_height)
-        return axes(self.lit_for - self.lighting.sun_to_the_left, self.lighting.sun_height)
+        left, height = self.lighting.sun_to_the_left, self.lighting.sun_height
+        if self.outdoors and not self.camera.walking:
+            left, height = SKIES[self.light].sun_over_orbit
+        return axes(self.lit_for - left, height)
 
     def matrix(self, index: SceneIndex) -> Array:
         """From the world to clip space."""
