@@ -103,6 +103,10 @@ def generate_batch(
     from plants.base.processes import in_processes
 
     project, chosen = as_project(project), Options.of(options)
+    if chosen.layout == "package":
+        raise SporelingError(
+            "A batch writes files, and a package is a folder. Generate each package by itself."
+        )
     wanted = parse_seeds(seeds) if isinstance(seeds, str) else _checked_seeds(seeds)
     if workers is not None and not (isinstance(workers, int) and 1 <= workers <= 256):
         raise SporelingError(f"The number of workers must be from 1 to 256, not {quoted(workers)}.")
@@ -166,7 +170,7 @@ def _export(order: _Order, seed: int) -> Roll:
     @contextmanager
     def noting(staging: Staging, report: Report, recipe: str) -> Iterator[None]:
         roll.update(asdict(report), files=[file.name for file in report.files])
-        del roll["removed"]  # which says nothing of the roll itself
+        del roll["removed"], roll["unchanged"]  # which say nothing of the roll itself
         if not report.levels:
             del roll["levels"]
         staging.write(order.note(seed, ".json"), json.dumps({"recipe": recipe, "roll": roll}).encode())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,21 +14,23 @@ from numpy.typing import ArrayLike
 from plants.areas import Shared, shared_by
 from plants.base import limits
 from plants.base.detail import level_named
-from plants.base.errors import SporelingError, quoted
+from plants.base.errors import SporelingError
 from plants.base.writing import Staging, staged
 from plants.build import Build
 from plants.editing import level_edits
 from plants.editing.seed_edits import seeds
 from plants.export import arrays
-from plants.export.formats import SUFFIXES, format_named
+from plants.export.formats import format_named
 from plants.export.ground_maps import write_ground_maps
 from plants.export.job import Job
 from plants.export.level_plants import planned
 from plants.export.level_report import Level, measured_levels
 from plants.export.model_files import ModelFiles, has_levels
 from plants.export.options import POOL, Options, checked
+from plants.export.package import write_package
 from plants.export.placements import Placement, placements
 from plants.export.surface_maps import with_needed_tangents
+from plants.export.targets import is_folder, options_for, target_path
 from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
@@ -55,6 +57,9 @@ class Report:
     files: list[Path]
     removed: list[Path] = field(default_factory=list)  # left from an earlier export to the same paths
     levels: list[Level] = field(default_factory=list)  # if there is more than one
+    unchanged: list[Path] = field(
+        default_factory=list
+    )  # of `files`, those that were already as they should be
 
 
 class Patch:
@@ -113,7 +118,7 @@ class Patch:
         """
         built = None if progress else self._build  # which would tell nobody how far it has got
         return _export(
-            self._document, paths, self._options(options), self._build.evaluator.cache, progress, built
+            self._document, paths, self._given(options), self._build.evaluator.cache, progress, built
         )
 
     def to_panda(self, **options: Any) -> NodePath:
@@ -128,7 +133,7 @@ class Patch:
             )
         job = job_for(
             self._document,
-            self._options(options),
+            Options.of(self._given(options)),
             Staging(),
             [],
             self._build.evaluator.cache,
@@ -145,8 +150,8 @@ class Patch:
             kept = self._shared.nodes(job.build, replace(job.options, area=""))
             return shade_impostors(model_node(model, job.options.simplepbr, self._shared.state_for, kept))
 
-    def _options(self, given: dict[str, Any]) -> Options:
-        return Options.of(self._asked | {name: value for name, value in given.items() if value is not None})
+    def _given(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return self._asked | {name: value for name, value in options.items() if value is not None}
 
 
 def generate(project: Project | PathLike, *, detail: str = "usual", area: ArrayLike | None = None) -> Patch:
@@ -172,19 +177,20 @@ def generate_files(
 
     `progress` is told each step's name and share. Whatever it raises cancels the export, and no file is changed.
     """
-    return _export(as_project(project)._document, paths, Options.of(options), None, progress, None)
+    return _export(as_project(project)._document, paths, options, None, progress, None)
 
 
 def _export(
     document: Document,
     paths: Sequence[PathLike],
-    options: Options,
+    given: Mapping[str, Any],
     cache: Cache | None,
     progress: Progress | None,
     built: Build | None,
 ) -> Report:
     if not paths:
         raise SporelingError("There is no file to export to. Name one, such as patch.glb.")
+    options = options_for(document, given, paths)
     targets = list(
         {path.absolute(): path for path in (target_path(typed, options) for typed in paths)}.values()
     )
@@ -195,18 +201,27 @@ def _export(
 def write(job: Job, targets: Sequence[Path]) -> Report:
     """Stage the files. The caller owns the job's staging, and commits it, which completes the report."""
     for target in targets:
-        with job.writing(target):
-            format_named(target.suffix).write(job, target)
-            write_ground_maps(job, target)
+        # A package's record lies inside it, so that the folder can be moved and exported to again.
+        named = target / "package" if is_folder(target) else target
+        with job.writing(named):
+            (write_package if is_folder(target) else format_named(target.suffix).write)(job, target)
+            write_ground_maps(job, named)
+    is_package = any(map(is_folder, targets))
     if job.options.gpu_instancing and all(target.suffix.lower() != ".glb" for target in targets):
         job.warn("gpu_instancing has an effect only on .glb files.")
-    if job.options.simplepbr and all(target.suffix.lower() not in (".bam", ".egg") for target in targets):
+    if (
+        job.options.simplepbr
+        and not is_package
+        and all(target.suffix.lower() not in (".bam", ".egg") for target in targets)
+    ):
         job.warn("simplepbr has an effect only on .bam and .egg files.")
     if job.options.view == "eye" and all(target.suffix.lower() != ".png" for target in targets):
         job.warn("view has an effect only on .png files.")
-    switches = len(job.options.level_names) > 1 and any(has_levels(target.suffix) for target in targets)
+    switches = len(job.options.level_names) > 1 and (is_package or any(has_levels(t.suffix) for t in targets))
     if job.options.lod_distance and not switches:
-        job.warn("lod_distance has an effect only on .bam and .egg files with more than one level.")
+        job.warn(
+            "lod_distance has an effect only on packages, and .bam and .egg files, with more than one level."
+        )
     if job.is_large and job.levels:
         job.warn(
             f"this level has over {limits.OPENED_PLANTS:,} plants, so the model has each variant once, and "
@@ -219,20 +234,8 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
         job.vertices(scene),
         job.triangles(scene),
     )
-    return Report(
-        *counts, job.warnings, job.files, job.stale_files.removed, measured_levels(job.levels, job.triangles)
-    )
-
-
-def target_path(typed: PathLike, options: Options) -> Path:
-    """The file to write: with the preset's extension if it has none, and refused if that is not a format."""
-    path = Path(typed)
-    if path.name and not path.suffix and options.engine.suffix:
-        path = path.with_name(path.name + options.engine.suffix)
-    if path.suffix.lower() not in SUFFIXES:
-        cause = f"{quoted(path.suffix)} is not a known extension" if path.suffix else "it has no extension"
-        raise SporelingError(f"Cannot write {path}: {cause}. Choose from: {', '.join(SUFFIXES)}.")
-    return path
+    levels = measured_levels(job.levels, job.triangles)
+    return Report(*counts, job.warnings, job.files, job.stale_files.removed, levels, job.unchanged)
 
 
 def job_for(
@@ -250,8 +253,10 @@ def job_for(
     """
     cache, asked = cache or Cache(), options
     wanted = level_edits.only_area(document, options.area) if options.area else document
-    suffixes, stream = {target.suffix.lower() for target in targets}, None
-    if suffixes == {".png"}:  # which needs only as much of a level as is seen
+    suffixes, stream = {target.suffix.lower() for target in targets if not is_folder(target)}, None
+    if is_package := any(map(is_folder, targets)):
+        wanted = level_edits.with_grounds_exported(wanted, options.terrain)
+    if suffixes == {".png"} and not is_package:  # which needs only as much of a level as is seen
         from plants.export.views import sight_for
 
         wanted = sight_for(wanted, options, cache).document

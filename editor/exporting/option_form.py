@@ -25,7 +25,7 @@ _COLUMNS = (
     {
         "Levels of detail": ("detail", "lods", "cards", "impostors", "lod_distance"),
         "Materials": ("maps", "texture_size", "simplepbr"),
-        "Terrain": ("ground_maps",),
+        "Terrain": ("terrain", "ground_maps"),
         "Triangle budget": ("budget", "fit_budget"),
     },
 )
@@ -52,6 +52,7 @@ _TITLES = {
     "view": "View",
     "eye": "Stand at",
     "figure": "A figure for scale",
+    "terrain": "The ground, in a package",
     "ground_maps": "Splat map size",
 }
 _MENUS: dict[str, dict[Any, str]] = {
@@ -62,6 +63,7 @@ _MENUS: dict[str, dict[Any, str]] = {
         "instanced": "Instanced",
         "variants": "A file for each variant",
         "library": "Each variant once, and a table",
+        "package": "A package for the engine",
     },
     "detail": {"usual": "Full detail", "hero": "Hero, for close-ups"},
     "view": {"overview": "From above", "eye": "From eye height"},

@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +12,7 @@ from plants.base.errors import SporelingError
 from plants.base.identity import fold_case, real_path
 from plants.base.locking import covering_folder, locked, naming_write_errors
 from plants.base.part_files import Parts
+from plants.base.reading import file_digest
 from plants.base.replacing import Change, replace_all
 
 
@@ -24,6 +25,7 @@ class Staging:
         self._parts = Parts()
         self._folders: set[Path] = set()
         self._steps: list[AbstractContextManager[None]] = []
+        self._keepers: dict[Path, Callable[[Path], object]] = {}
 
     @property
     def files(self) -> list[Path]:
@@ -64,6 +66,10 @@ class Staging:
         with self.open(path) as stream:
             stream.write(data)
 
+    def keep_if_same(self, path: Path, tell: Callable[[Path], object]) -> None:
+        """If the file turns out to hold what is staged for it, leave it and its time alone, and `tell` of that."""
+        self._keepers[path] = tell
+
     def remove(self, path: Path) -> None:
         """Delete a file along with the rest. A link is deleted itself, and not what it leads to."""
         self._changes[path] = Change(path, real_path(path.parent) / path.name, None)
@@ -81,7 +87,17 @@ class Staging:
                 stack.enter_context(locked(folder))
             for step in self._steps:
                 stack.enter_context(step)
-            replace_all(list(self._changes.values()), self._parts)
+            kept = {path: tell for path, tell in self._keepers.items() if _is_same(self._changes[path])}
+            replace_all([change for path, change in self._changes.items() if path not in kept], self._parts)
+            for path, tell in kept.items():
+                tell(path)
+
+
+def _is_same(change: Change) -> bool:
+    with suppress(OSError):
+        if change.draft and change.draft.stat().st_size == change.target.stat().st_size:
+            return file_digest(change.draft) == file_digest(change.target)
+    return False
 
 
 @contextmanager

@@ -66,8 +66,12 @@ def generate(
     report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
     files = [str(file) for file in report.files]
     if as_json:
-        printed = {**asdict(report), "files": files, "removed": list(map(str, report.removed))}
-        for key in ("removed", "levels"):
+        printed = {
+            **asdict(report),
+            "files": files,
+        }
+        printed |= {key: list(map(str, printed[key])) for key in ("removed", "unchanged")}
+        for key in ("removed", "levels", "unchanged"):
             if not printed[key]:
                 del printed[key]
         click.echo(json.dumps(printed))

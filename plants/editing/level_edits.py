@@ -139,6 +139,10 @@ def only_specimens(document: Document) -> Document:
     return _with_levels_set(document, "specimens", True)
 
 
+def with_grounds_exported(document: Document, are_exported: bool) -> Document:
+    return _with_levels_set(document, "export_ground", are_exported)
+
+
 def seen_from(document: Document, eye: ArrayLike) -> Document:
     """A copy in which each layer reaches only its draw distance from a point. It is not for saving."""
     return _with_levels_set(document, "viewpoint", [np.asarray(eye, float).tolist()])

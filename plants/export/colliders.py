@@ -21,10 +21,11 @@ from plants.scene.scene import Scene
 _FIXED_TRIANGLES = 4000
 
 
-def colliders(scene: Scene, size: float, authored: Geometry) -> Scene:
+def colliders(scene: Scene, size: float, authored: Geometry, is_exact: bool = False) -> Scene:
     """A scene with the same placements, of whatever is solid and at least `size` metres across.
 
     `authored` is the same patch with its plants' own collision meshes, which are used whatever their size.
+    If it `is_exact`, what is not scattered keeps all its faces, so that a walker's feet meet the ground.
     """
     sources = authored.pools if same_plants(authored.pools, scene.pools) else scene.pools
     pools = []
@@ -34,7 +35,8 @@ def colliders(scene: Scene, size: float, authored: Geometry) -> Scene:
     own, rest = measured_from(scene.origin, _authored_faces(authored)), _without(scene.fixed, NO_COLLIDER)
     if len(own):
         rest = _without(rest, HAS_COLLIDER)
-    return Scene(fixed=merge([own, _coarse_copy(_solid(rest), size)]), pools=tuple(pools))
+    rest = _solid(rest) if is_exact else _coarse_copy(_solid(rest), size)
+    return Scene(fixed=merge([own, rest]), pools=tuple(pools))
 
 
 def _without(mesh: Geometry, mark: int) -> Geometry:

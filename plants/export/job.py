@@ -1,7 +1,7 @@
 """One export: the scenes that its options call for, and the files that it has staged."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -24,10 +24,12 @@ from plants.export.layouts import Layout
 from plants.export.level_plants import WAYS_OUT, Stream
 from plants.export.model import Mesh, Model, Piece
 from plants.export.options import Options
+from plants.export.placements import some_rows
+from plants.export.squares import block_keys, rows_by_key
 from plants.export.stale_files import StaleFiles
 from plants.export.surface_maps import with_maps
 from plants.geometry import tables
-from plants.geometry.model import Geometry
+from plants.geometry.model import Geometry, Pool
 from plants.geometry.pools import placed_triangles, triangles_each
 from plants.geometry.tables import Array, Table
 from plants.graph.document import Document
@@ -37,6 +39,7 @@ from plants.scene.material_table import is_level
 from plants.scene.scene import Scene
 
 _FEW = 2000  # triangles; under this, levels that barely shrink are not worth a warning
+_LIGHT = 50  # triangles in a plant
 
 
 class _Sources:
@@ -54,6 +57,15 @@ class _Sources:
 def _add_warning(warnings: list[str], text: str) -> None:
     if (line := Job.OWN + text) not in warnings:
         warnings.append(line)
+
+
+def is_light(pool: Pool) -> bool:
+    """Whether pictures of its plants would cost about as much as they do. A package then has none."""
+    return pool.prototypes.triangle_count <= _LIGHT * pool.variants
+
+
+def _with_pools(scene: Scene, pools: Mapping[int, Pool]) -> Scene:
+    return replace(scene, pools=tuple(pools.get(number, pool) for number, pool in enumerate(scene.pools)))
 
 
 class Job:
@@ -75,6 +87,7 @@ class Job:
         self.warnings = [self.OWN + text for text in options.idle]
         self._staging = staging
         self.files: list[Path] = []
+        self.unchanged: list[Path] = []  # filled as the export is committed
         self._sources = _Sources(document)
         # Nothing that it is given leads back here, or a finished build would stay until the next collection.
         self.stale_files = StaleFiles(
@@ -107,7 +120,7 @@ class Job:
 
         `last` is one of `Options.last_levels`, to follow the meshes.
         """
-        layout, name = self._layout(last), names.mesh_name(name)
+        layout, name = self.layout(last), names.mesh_name(name)
         merged = (self.scene.pools[number] for number in layout.merged(can_share))
         count, limit = sum(map(placed_triangles, merged)), self.document.triangle_limit
         if count > limit and is_level(self.build.geometry):
@@ -119,7 +132,7 @@ class Job:
 
     def library(self, name: str, last: str | None = None) -> Model:
         """Each variant once, at the origin, with all that is not scattered."""
-        layout, name = self._layout(last), names.mesh_name(name)
+        layout, name = self.layout(last), names.mesh_name(name)
         variants = (piece.unplaced() for pool in layout.pools for piece in layout.variants(pool))
         return Model(name, layout.materials, self._reporting([*layout.tiles(name), *variants]))
 
@@ -129,6 +142,18 @@ class Job:
         held = ((n, pool.placements) for n, pool in pools if not (stream and stream.holds(pool.source)))
         everything = chain(held, stream.tables(self.build.scene) if stream else ())
         return (each for each in everything if tables.rows(each[1]))
+
+    def placements_by_square(self, side: float) -> Iterator[tuple[tuple[int, int], list[tuple[int, Table]]]]:
+        """The same, by the column and row of a grid. Its first square has its middle at the scene's origin."""
+        stream, origin = self.stream, self.build.scene.origin
+        held: dict[tuple[int, int], list[tuple[int, Table]]] = {}
+        for number, pool in enumerate(self.build.geometry.pools):
+            if tables.rows(pool.placements) and not (stream and stream.holds(pool.source)):
+                for key, rows in rows_by_key(block_keys(pool.placements["position"] - origin, side)):
+                    held.setdefault(key, []).append((number, some_rows(pool.placements, rows)))
+        for key, found in stream.squares(self.build.scene, side) if stream else ():
+            yield key, [*held.pop(key, []), *found]
+        yield from sorted(held.items())
 
     @cached_property
     def counts(self) -> list[Array]:
@@ -152,7 +177,7 @@ class Job:
 
     def variant_models(self, name: str, last: str | None = None) -> dict[str, Model]:
         """Each variant alone at the origin, by what it adds to a file's name. The rest is under ""."""
-        layout, name = self._layout(last), names.mesh_name(name)
+        layout, name = self.layout(last), names.mesh_name(name)
         tiles, materials = tuple(layout.tiles(name)), self._meshes[-1].materials
         models = {"": Model(name, materials, tiles)} if tiles or not layout.pools else {}
         for piece in self._reporting([piece for pool in layout.pools for piece in layout.variants(pool)]):
@@ -187,6 +212,7 @@ class Job:
         with self._staging.open(path) as stream:
             yield stream
         self._digests[path] = file_digest(self._staging.draft(path))
+        self._staging.keep_if_same(path, self.unchanged.append)
         self._used.append(path)
 
     def share(self, path: Path, contents: Callable[[], bytes]) -> None:
@@ -249,8 +275,18 @@ class Job:
         if not any(len(pool.prototypes) for pool in self.scene.pools):
             self.warn(f"only scattered plants become {name}, and there are none.")
         usual = self._meshes[min(max(-self._detail, 0), len(self._meshes) - 1)]  # the first after a hero
+        if self.options.layout != "package":
+            return self._pictured(name, self._meshes[-1], usual)
+        coarsest = self._meshes[-1]
+        light = {number: pool for number, pool in enumerate(coarsest.pools) if is_light(pool)}
+        empty = {number: replace(pool, prototypes=Geometry()) for number, pool in light.items()}
+        return _with_pools(
+            self._pictured(name, _with_pools(coarsest, empty), _with_pools(usual, empty)), light
+        )
+
+    def _pictured(self, name: str, coarsest: Scene, usual: Scene) -> Scene:
         if name == "cards":  # of the level that they take over from
-            return with_maps(self.build.cards(self._meshes[-1], usual), self.options)
+            return with_maps(self.build.cards(coarsest, usual), self.options)
         # These cannot do without their maps, which hold their depth.
         scene = self.build.impostors(usual, apart=self.options.layout == "variants")
         if count := sum(borrowers(pool.prototypes) for pool in scene.pools):
@@ -258,9 +294,9 @@ class Job:
                 f"the impostors of {count:,} of the variants are borrowed from others of like outline. "
                 "With fewer variants in the Seed, each has its own."
             )
-        return replace(scene, fixed=self._meshes[-1].fixed)
+        return replace(scene, fixed=coarsest.fixed)
 
-    def _layout(self, last: str | None) -> Layout:
+    def layout(self, last: str | None) -> Layout:
         if last not in self._layouts:
             levels = [*self._meshes]
             if last:
@@ -274,8 +310,9 @@ class Job:
         if self.options.colliders:
             from plants.export.colliders import colliders
 
-            solid = colliders(self.build.level(0), self.options.collider_size, self.build.collision_meshes())
-            if not solid.triangle_count:
+            authored, is_walked = self.build.collision_meshes(), self.options.layout == "package"
+            solid = colliders(self.build.level(0), self.options.collider_size, authored, is_walked)
+            if not (solid.triangle_count or is_walked):
                 self.warn(
                     f"nothing solid is {self.options.collider_size:g} m across, so there are no colliders. "
                     "Soft plants, such as ferns, get one only if their collider is set to hull."

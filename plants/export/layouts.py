@@ -25,6 +25,8 @@ _CHUNK = 8.0  # metres, unless that would make more than _CHUNKS_ACROSS
 _CHUNKS_ACROSS = 12
 _FULL_DETAIL = 10.0  # full detail ends this many times a plant's size away
 _FARTHER = 2.5  # and each further level this many times as far as the last
+# A package switches plant by plant, and may hold a forest. A plant of this many metres switches at half the distance.
+_LARGE, _FARTHER_IN_PACKAGE = 5.0, 1.9
 
 
 class _MeshSource:
@@ -138,7 +140,10 @@ class Layout:
 
     def variants(self, pool: int) -> Iterator[Piece]:
         """Each variant that is placed anywhere, at the origin, with its placements."""
-        source = self._scene.pools[pool]
+        return iter(self.numbered_variants(pool).values())
+
+    def numbered_variants(self, pool: int) -> dict[int, Piece]:
+        source, pieces = self._scene.pools[pool], {}
         lows, highs = plant_bounds(source.prototypes, source.variants)
         drawn = self._levels[0].has_plants(pool)
         solid = self._colliders.has_plants(pool) if self._colliders else np.zeros_like(drawn)
@@ -158,13 +163,14 @@ class Layout:
                     ),
                 )
                 origin = origin_among(table["position"])
-                yield replace(
+                pieces[number] = replace(
                     piece,
                     placements=table_from(origin, table),
                     convex=True,
                     origin=self._in_world(origin),
                     draw_distance=round(source.draw_distance, 2),
                 )
+        return pieces
 
     def _chunks(self, name: str, pools: Sequence[int]) -> Iterator[Piece]:
         """The plants of these pools merged, by the square of ground that each is rooted in."""
@@ -229,7 +235,10 @@ class Layout:
         # Engines measure to the centre, but it is the nearest plant that must look right.
         margin = max(float(vectors.lengths(high - low)) - size, 0) / 2 if size else 0.0
         first = self._options.lod_distance or _FULL_DETAIL * _FARTHER**self._options.finest * size
-        switches = tuple(round(margin + first * _FARTHER**level, 4) for level in range(len(levels) - 1))
+        farther = _FARTHER
+        if self._options.layout == "package" and not self._options.lod_distance:
+            first, farther = first / (1 + size / _LARGE), _FARTHER_IN_PACKAGE
+        switches = tuple(round(margin + first * farther**level, 4) for level in range(len(levels) - 1))
         centre = tuple(((low + high) / 2).tolist())
         return Piece(self._options.engine.prefix + name, tuple(levels), switches, centre, collider)
 

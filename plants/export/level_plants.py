@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -17,13 +17,17 @@ from plants.geometry.tables import Array, Table
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
-from plants.levels.assembly import check_size
+from plants.levels.area import Area
+from plants.levels.assembly import check_size, wanted_area
 from plants.levels.instances import Instances
 from plants.levels.landscape import Landscape
 from plants.levels.sweep import has_more_than, sweep
 from plants.scene.scene import Scene
 
-WAYS_OUT = "Use the library layout, which stores each variant once beside a table of placements, or make an area of it."
+WAYS_OUT = (
+    "Export a package for your engine, or use the library layout, which stores each variant once beside a table of "
+    "placements, or make an area of it."
+)
 
 
 class Stream:
@@ -35,17 +39,36 @@ class Stream:
 
     def tables(self, scene: Scene) -> Iterator[tuple[int, Table]]:
         """Some placements at a time, in the project's coordinates, each with the number of its pool."""
+        counts: dict[str, Array] = {}
+        yield from self._within(scene, None, counts, partial(self._progress, "Placing plants"))
+        self._counts = counts
+
+    def squares(self, scene: Scene, side: float) -> Iterator[tuple[tuple[int, int], list[tuple[int, Table]]]]:
+        """The same, by the column and row of a grid. Its first square has its middle at the scene's origin."""
+        counts: dict[str, Array] = {}
+        x, y = scene.origin[:2].tolist()
+        keys = list(wanted_area(self._landscape).squares(side, (x - side / 2, y - side / 2)))
+
+        def progress(done: int, share: float) -> None:
+            self._progress("Placing plants", (done + share) / len(keys))
+
+        for done, (column, row) in enumerate(keys):
+            area = Area.around(x + column * side, y + row * side, side / 2)
+            yield (column, row), list(self._within(scene, area, counts, partial(progress, done)))
+        self._counts = counts
+
+    def _within(
+        self, scene: Scene, area: Area | None, counts: dict[str, Array], progress: Callable[[float], None]
+    ) -> Iterator[tuple[int, Table]]:
         numbers = self._pools(scene)
-        counts = {
-            name: np.zeros(len(own) * scene.pools[own[0]].variants, np.int64) for name, own in numbers.items()
-        }
-        for layer, table in sweep(self._landscape, partial(self._progress, "Placing plants")):
+        for name, pools in numbers.items():
+            counts.setdefault(name, np.zeros(len(pools) * scene.pools[pools[0]].variants, np.int64))
+        for layer, table in sweep(self._landscape, progress, area):
             name, own = layer.node.name, layer.settings
             counts[name] += np.bincount(table["prototype"], minlength=len(counts[name]))
             for species, number in enumerate(numbers[name]):
                 rows = tables.take(table, table["prototype"] // own.variants == species)
                 yield number, Instances(rows, own.variants, own.sink)
-        self._counts = counts
 
     def counts(self, scene: Scene) -> dict[int, Array]:
         """How many plants each variant has, by the number of its pool."""

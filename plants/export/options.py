@@ -26,16 +26,33 @@ class Preset(NamedTuple):
     # With no name for a concave one, it is cut into convex pieces.
     convex: str = ""
     concave: str = ""
+    # What its package has unless told otherwise, over `_PACKAGE`. None if it has no package.
+    package: Mapping[str, Any] | None = None
+
+
+_PACKAGE = {"lods": 3, "impostors": True, "colliders": True}
+_NO_SHADER = {"impostors": False, "cards": True}
 
 
 PRESETS = {
     "none": Preset("Any", "", {}),
     # Panda3D spends a draw call on every shared node, so it gets merged chunks.
-    "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}),
-    "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly"),
-    "unity": Preset("Unity", ".glb", {"layout": "variants"}),
-    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_{:02}"),
-    "blender": Preset("Blender", ".glb", {"layout": "instanced"}),
+    "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}, package={}),
+    "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly", {}),
+    "web": Preset(
+        "Web (three.js)",
+        ".glb",
+        {"layout": "instanced", "gpu_instancing": True},
+        package={"colliders": False},
+    ),
+    "unity": Preset("Unity", ".glb", {"layout": "variants"}, package=_NO_SHADER),
+    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_{:02}", package=_NO_SHADER),
+    "blender": Preset(
+        "Blender",
+        ".glb",
+        {"layout": "instanced"},
+        package={"lods": 1, "impostors": False, "colliders": False},
+    ),
 }
 
 
@@ -51,10 +68,11 @@ class Options:
 
     preset: str = settings.choice(list(PRESETS), "Choose the format, naming and layout for an engine.")
     layout: str = settings.choice(
-        ["auto", "merged", "instanced", "variants", "library"],
+        ["auto", "merged", "instanced", "variants", "library", "package"],
         "merged: one mesh for each chunk of ground. instanced: each variant stored once and placed many "
         "times. variants: a file for each variant, and a table of placements. "
         "library: one file with each variant once, and a binary table of placements. "
+        "package: a folder that the preset's engine takes as it is. "
         "auto: instanced where the Seed has variants, otherwise merged; and library for a large level.",
     )
     area: str = settings.text(
@@ -89,7 +107,7 @@ class Options:
     )
     lod_distance: float = settings.number(
         0.0,
-        "In a .bam or .egg, how far away full detail ends. 0 chooses by the plants' size.",
+        "In a package, a .bam or an .egg, how far away full detail ends. 0 chooses by the plants' size.",
         low=0,
         unit="m",
     )
@@ -124,6 +142,11 @@ class Options:
         unit="m",
         when=("colliders", (True,)),
     )
+    terrain: bool = settings.toggle(
+        True,
+        "Put a Level's ground in its package. Turn this off if the engine has a terrain of its own.",
+        when=("layout", ("package",)),
+    )
     ground_maps: int = settings.integer(
         0,
         "For a Level, also write a splat map and each layer's density, with this many pixels along the longer side, "
@@ -146,10 +169,24 @@ class Options:
     figure: bool = settings.toggle(False, "Stand a person 1.8 m tall in view.", when=("view", ("eye",)))
 
     @staticmethod
-    def of(given: Mapping[str, Any]) -> Options:
+    def of(given: Mapping[str, Any], prefers_package: bool = False) -> Options:
         """A value of None counts as not given. What is given wins over the preset."""
         values = {name: checked(name, raw) for name, raw in given.items() if raw is not None}
-        values = {**PRESETS[values.get("preset", "none")].options, **values}
+        preset = PRESETS[values.get("preset", "none")]
+        if prefers_package and preset.package is not None and values.get("layout", "auto") == "auto":
+            values["layout"] = "package"
+        if values.get("layout") != "package":
+            values = {**preset.options, **values}
+        elif preset.package is None:
+            engines = ", ".join(name for name, each in PRESETS.items() if each.package is not None)
+            raise SporelingError(f"A package is made for one engine. Choose a preset: {engines}.")
+        else:
+            values = {
+                **_PACKAGE,
+                **preset.package,
+                **({"impostors": False} if values.get("cards") else {}),
+                **values,
+            }
         if values.get("gpu_instancing") and values.get("layout", "auto") == "auto":
             values["layout"] = "instanced"
         if values.get("eye") or values.get("figure"):
@@ -178,12 +215,12 @@ class Options:
 
     @property
     def needs_pool(self) -> bool:
-        return self.layout in ("instanced", "variants", "library")
+        return self.layout in ("instanced", "variants", "library", "package")
 
     @property
     def has_table(self) -> bool:
         """Whether a table says where plants stand, and the models do not."""
-        return self.layout in ("variants", "library")
+        return self.layout in ("variants", "library", "package")
 
     @property
     def idle(self) -> list[str]:

@@ -51,6 +51,7 @@ def stage_record(staging: Staging, target: Path, record: Record) -> None:
                 place.unlink()
         if place == wanted:
             staging.write(place, _dump(record))
+            staging.keep_if_same(place, lambda _: None)
         elif place.is_file():
             staging.remove(place)
 

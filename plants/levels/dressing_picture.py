@@ -14,6 +14,7 @@ from plants.levels.dressing_survey import COVER, SHADE, TALL, Lattice, Survey, c
 from plants.levels.landscape import Landscape
 from plants.texturing import ground_tiles
 
+PICTURE_NAME = "ground"
 _TILE = 128  # pixels along a side
 _PIXELS_IN_CELL = 4  # of the survey
 FINEST_CELL = 1.0  # metres, of the survey
@@ -58,8 +59,8 @@ def picture_of(survey: Survey, area: Area, pixel: float) -> Picture:
         painted = cached(landscape.cache, keys[-1], partial(_painted, landscape, window, start, end, pixel))
         (west, south), (east, north) = start - first, end - first
         pixels[::-1][south:north, west:east] = painted["pixels"]
-    texture = Texture(hashing.digest(keys), pixels, "ground", CLAMPED)
-    return Picture(Material("ground", texture=texture, separate=True, roughness=1.0), whole, lattice)
+    texture = Texture(hashing.digest(keys), pixels, PICTURE_NAME, CLAMPED)
+    return Picture(Material(PICTURE_NAME, texture=texture, separate=True, roughness=1.0), whole, lattice)
 
 
 def _painted(landscape: Landscape, lattice: Lattice, start: Array, end: Array, pixel: float) -> Table:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from plants.base import limits
 from plants.geometry.blocks import parallel_map
 from plants.geometry.tables import Table
+from plants.levels.area import Area
 from plants.levels.assembly import check_size, most_plants, wanted_area
 from plants.levels.landscape import Landscape
 from plants.levels.layer_plan import LayerPlan
@@ -12,10 +13,12 @@ from plants.levels.layer_plan import LayerPlan
 _BLOCK = 256.0  # metres. All layers of one are placed together, while the earlier ones are still in the cache
 
 
-def sweep(landscape: Landscape, progress: Callable[[float], None]) -> Iterator[tuple[LayerPlan, Table]]:
+def sweep(
+    landscape: Landscape, progress: Callable[[float], None], within: Area | None = None
+) -> Iterator[tuple[LayerPlan, Table]]:
     """The `INSTANCES` of every layer that shows, a tile at a time, on all cores."""
     check_size(landscape, limits.EXPORTED_PLANTS)
-    area = wanted_area(landscape)
+    area = wanted_area(landscape).within(within or landscape.bounds)
     layers = [layer for layer in landscape.layers if layer.settings.visible and layer.salts]
 
     def block(job: tuple[LayerPlan, tuple[int, int]]) -> tuple[float, float]:

@@ -116,7 +116,7 @@ SITUATIONS = {
         n("Part", n("Part", named="It", part="cap", age=0.95), shapes=["tapered"]),
     ],
 }
-TEXTS = {"weights": ["5, 1"], "neighbour": [""], "weights": ["1, 0"], "name": ["other"], "kit": [""]}
+TEXTS = {"weights": ["5, 1", "1, 0"], "neighbour": [""], "name": ["other"], "kit": [""]}
 SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in KINDS[kind].settings]
 # A level's hidden settings are tested in tests/levels, and a Layer reads raw masks as a Seed does.
 ELSEWHERE = (
