@@ -10,6 +10,7 @@ from plants.base.errors import SporelingError
 from plants.base.heap import separate_heaps
 from plants.base.version import VERSION as __version__
 from plants.batch import generate_batch
+from plants.export.options import ExportOptions
 from plants.kitbash.importing.report import inspect
 from plants.kitbash.importing.shapes import add_to_kit
 from plants.packing.pack import pack
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from plants.live import Live
 
 __all__ = [
+    "ExportOptions",
     "Live",
     "Patch",
     "Project",

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_json
@@ -25,7 +25,7 @@ from plants.export.manifest import (
     roll_stem,
     write_sheets,
 )
-from plants.export.options import Options
+from plants.export.options import ExportOptions, Options
 from plants.geometry.blocks import cores
 from plants.geometry.hashing import digest
 from plants.graph.randomise import checked_seed
@@ -93,7 +93,7 @@ def generate_batch(
     settings: Mapping[str, Any] | None = None,
     workers: int | None = None,
     progress: Callable[[int, int], object] | None = None,
-    **options: Any,
+    **options: Unpack[ExportOptions],
 ) -> BatchReport:
     """Export `project.randomised(seed)`, with `settings` then set, for each seed that is not yet done.
 

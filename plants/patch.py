@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 from warnings import warn
 
 from numpy.typing import ArrayLike
@@ -26,9 +26,9 @@ from plants.export.job import Job
 from plants.export.level_plants import planned
 from plants.export.level_report import Level, measured_levels
 from plants.export.model_files import ModelFiles, has_levels
-from plants.export.options import POOL, Options, checked
+from plants.export.options import POOL, ExportOptions, Options, checked
 from plants.export.package import write_package
-from plants.export.placements import Placement, placements
+from plants.export.placements import PlacedPlant, placements
 from plants.export.surface_maps import with_needed_tangents
 from plants.export.targets import is_folder, options_for, target_path
 from plants.geometry.tables import Array
@@ -91,8 +91,8 @@ class Patch:
         return self._build.scene.vertex_count
 
     @cached_property
-    def placements(self) -> tuple[Placement, ...]:
-        """Each plant, with the fields of a row of the .csv, and `position`."""
+    def placements(self) -> tuple[PlacedPlant, ...]:
+        """Each plant, with the fields of a row of the .csv, `position` and `node`."""
         if (count := self._build.scene.plant_count) > limits.PLANTS:
             raise SporelingError(
                 f"placements lists up to {limits.PLANTS:,} plants, and this has {count:,}. Use instances()."
@@ -111,7 +111,9 @@ class Patch:
     def warnings(self) -> list[str]:
         return [str(note) for note in self._build.notes]
 
-    def export(self, *paths: PathLike, progress: Progress | None = None, **options: Any) -> Report:
+    def export(
+        self, *paths: PathLike, progress: Progress | None = None, **options: Unpack[ExportOptions]
+    ) -> Report:
         """Write each file, in the format of its extension. A failure changes none of them.
 
         The options are those of `sporeling generate`, such as `layout="instanced"` or `lods=3`.
@@ -121,7 +123,7 @@ class Patch:
             self._document, paths, self._given(options), self._build.evaluator.cache, progress, built
         )
 
-    def to_panda(self, **options: Any) -> NodePath:
+    def to_panda(self, **options: Unpack[ExportOptions]) -> NodePath:
         """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader."""
         from plants.export.panda_graph import model_node, shade_impostors
 
@@ -171,7 +173,10 @@ def generate(project: Project | PathLike, *, detail: str = "usual", area: ArrayL
 
 
 def generate_files(
-    project: Project | PathLike, *paths: PathLike, progress: Progress | None = None, **options: Any
+    project: Project | PathLike,
+    *paths: PathLike,
+    progress: Progress | None = None,
+    **options: Unpack[ExportOptions],
 ) -> Report:
     """`generate(project).export(...)`, but it builds only what the layout needs: a pool, or a level tile by tile.
 
@@ -282,4 +287,5 @@ def job_for(
             f"Set {unpooled[0]}.variants to choose another number."
         )
     job.is_large = options.layout != asked.layout
+    job.check_strictly()
     return job

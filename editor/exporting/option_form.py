@@ -19,7 +19,7 @@ from ..widgets import theme
 _COLUMNS = (
     {
         "Layout": ("layout", "area", "chunk_size", "gpu_instancing"),
-        "Extras": ("wind", "contact_shading", "colliders", "collider_size"),
+        "Extras": ("wind", "contact_shading", "colliders", "collider_size", "strict"),
         "Picture": ("view", "eye", "figure"),
     },
     {
@@ -49,6 +49,7 @@ _TITLES = {
     "contact_shading": "Baked contact shading",
     "colliders": "Colliders for large things",
     "collider_size": "Large is over",
+    "strict": "Stop at any warning",
     "view": "View",
     "eye": "Stand at",
     "figure": "A figure for scale",

@@ -14,9 +14,10 @@ from plants.cli.flags import export_flags, loaded, project_flags
 from plants.cli.program import program, warn
 from plants.editing import limb_edits
 from plants.export.formats import SUFFIXES
+from plants.export.job import refuse_warnings
 from plants.export.level_report import levels_note
 from plants.export.options import as_word
-from plants.export.stale_files import removal_note
+from plants.export.stale_files import removal_note, unchanged_note
 from plants.graph.evaluator import Progress
 
 _LISTED = 6  # files
@@ -30,7 +31,7 @@ _LISTED = 6  # files
     multiple=True,
     required=True,
     metavar="FILE",
-    help=f"A file to write: {', '.join(SUFFIXES)}. May be repeated.",
+    help=f"A file to write: {', '.join(SUFFIXES)}; or a package's folder. May be repeated.",
 )
 @click.option("--seed", type=int, metavar="N", help="The seed. By default, the project's own.")
 @click.option("--randomise", "--randomize", is_flag=True, help="Redraw the settings too: a new species.")
@@ -61,17 +62,21 @@ def generate(
         project = project.set(path, value)
     for point in cuts:
         project = plants.Project(limb_edits.cut_nearest(project._document, point))
+    idle = list(_idle(project, [path for path, _ in settings]))
+    if flags["strict"]:
+        refuse_warnings(idle)
     with _progress_bar() as progress:
         report = plants.generate_files(project, *outputs, progress=progress, **flags)
-    report = replace(report, warnings=[*_idle(project, [path for path, _ in settings]), *report.warnings])
+    report = replace(report, warnings=[*idle, *report.warnings])
     files = [str(file) for file in report.files]
     if as_json:
         printed = {
             **asdict(report),
             "files": files,
         }
-        printed |= {key: list(map(str, printed[key])) for key in ("removed", "unchanged")}
-        for key in ("removed", "levels", "unchanged"):
+        printed["removed"] = list(map(str, report.removed))
+        del printed["unchanged"]  # so that the same command always prints the same
+        for key in ("removed", "levels"):
             if not printed[key]:
                 del printed[key]
         click.echo(json.dumps(printed))
@@ -80,6 +85,8 @@ def generate(
     more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
     placed = f"{report.placed:,} plant{'s' * (report.placed != 1)}, " if report.requested else ""
     click.echo(f"Wrote {', '.join(files[:_LISTED])}{more}: {placed}{report.triangles:,} triangles.")
+    if report.unchanged:
+        click.echo(unchanged_note(len(report.unchanged), len(files)))
     if report.levels:
         click.echo(levels_note(report.levels))
     if report.removed:

@@ -1,7 +1,7 @@
 """One export: the scenes that its options call for, and the files that it has staged."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -54,9 +54,16 @@ class _Sources:
         return is_shape_file(path) or file_identity(path) in self.identities
 
 
-def _add_warning(warnings: list[str], text: str) -> None:
+def refuse_warnings(warnings: Sequence[str]) -> None:
+    if warnings:
+        raise SporelingError("Nothing was written, because strict allows no warning. " + " ".join(warnings))
+
+
+def _add_warning(warnings: list[str], is_strict: bool, text: str) -> None:
     if (line := Job.OWN + text) not in warnings:
         warnings.append(line)
+    if is_strict:
+        refuse_warnings(warnings)
 
 
 def is_light(pool: Pool) -> bool:
@@ -91,7 +98,7 @@ class Job:
         self._sources = _Sources(document)
         # Nothing that it is given leads back here, or a finished build would stay until the next collection.
         self.stale_files = StaleFiles(
-            staging, self._sources.is_protected, partial(_add_warning, self.warnings)
+            staging, self._sources.is_protected, partial(_add_warning, self.warnings, options.strict)
         )
         self._shared: set[Path] = set()
         self._digests: dict[Path, str] = {}
@@ -101,7 +108,11 @@ class Job:
         self._detail = self._fitted_detail()
 
     def warn(self, text: str) -> None:
-        _add_warning(self.warnings, text)
+        _add_warning(self.warnings, self.options.strict, text)
+
+    def check_strictly(self) -> None:
+        if self.options.strict:
+            refuse_warnings(self.warnings)
 
     @cached_property
     def scene(self) -> Scene:

@@ -115,8 +115,10 @@ class Layout:
         layers = list(dict.fromkeys(owners.values()))
         for layer, label in zip(layers, names.distinct(layers), strict=True):
             own = [number for number in merged if owners[number] == layer]
+            source, *others = {pools[number].source for number in own}
+            distance = round(pools[own[0]].draw_distance, 2)
             for piece in self._chunks(f"{name}_{label}" if layer else name, own):
-                yield replace(piece, draw_distance=round(pools[own[0]].draw_distance, 2))
+                yield replace(piece, draw_distance=distance, source="" if others else source)
 
     def tiles(self, name: str) -> Iterator[Piece]:
         """All that is not a scattered plant."""
@@ -169,6 +171,7 @@ class Layout:
                     convex=True,
                     origin=self._in_world(origin),
                     draw_distance=round(source.draw_distance, 2),
+                    source=source.source,
                 )
         return pieces
 

@@ -111,7 +111,7 @@ def planned(
         check_size(landscape, limits.EXPORTED_PLANTS)
         # A budget is met by trials, each of which counts every plant.
         return options, None if options.budget else Stream(landscape, progress)
-    if not options.gpu_instancing and is_over(limits.PLACED_PLANTS):
+    if not options.instances_on_gpu and is_over(limits.PLACED_PLANTS):
         raise SporelingError(
             f"{level} has over {limits.PLACED_PLANTS:,} plants, the limit for one model. {WAYS_OUT}"
         )

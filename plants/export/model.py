@@ -31,6 +31,7 @@ class Piece:
     # Where in the world its centre, and its meshes or else its placements, are measured from. Zero unless far.
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)
     draw_distance: float = 0.0  # metres beyond which its plants need not be drawn; 0 is any
+    source: str = ""  # the Seed or Layer that all its plants came from, if there is one
 
     def unplaced(self) -> Piece:
         """A variant by itself, at zero."""
@@ -78,7 +79,11 @@ class Model:
         visible = (replace(piece, collider=None) for piece in self.pieces)
         solid = (
             Piece(
-                f"{piece.name}_collider", (piece.collider,), placements=piece.placements, origin=piece.origin
+                f"{piece.name}_collider",
+                (piece.collider,),
+                placements=piece.placements,
+                origin=piece.origin,
+                source=piece.source,
             )
             for piece in self.pieces
             if piece.collider

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from numpy.typing import ArrayLike
 
 from plants.base.detail import DETAILS
 from plants.base.errors import SporelingError, quoted, unknown
@@ -28,6 +30,7 @@ class Preset(NamedTuple):
     concave: str = ""
     # What its package has unless told otherwise, over `_PACKAGE`. None if it has no package.
     package: Mapping[str, Any] | None = None
+    reads_gpu_instancing: bool = True
 
 
 _PACKAGE = {"lods": 3, "impostors": True, "colliders": True}
@@ -38,7 +41,7 @@ PRESETS = {
     "none": Preset("Any", "", {}),
     # Panda3D spends a draw call on every shared node, so it gets merged chunks.
     "panda3d": Preset("Panda3D", ".bam", {"layout": "merged", "lods": 3}, package={}),
-    "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly", {}),
+    "godot": Preset("Godot", ".glb", {"layout": "instanced"}, "", "{}-convcolonly", "{}-colonly", {}, False),
     "web": Preset(
         "Web (three.js)",
         ".glb",
@@ -154,6 +157,7 @@ class Options:
         low=0,
         high=8193,
     )
+    strict: bool = settings.toggle(False, "Fail, and write nothing, if there is any warning.")
 
     view: str = settings.choice(
         ["overview", "eye"],
@@ -200,6 +204,10 @@ class Options:
         return PRESETS[self.preset]
 
     @property
+    def instances_on_gpu(self) -> bool:
+        return self.gpu_instancing and self.engine.reads_gpu_instancing
+
+    @property
     def finest(self) -> int:
         """The number of the first level of detail."""
         return DETAILS[self.detail]
@@ -225,13 +233,46 @@ class Options:
     @property
     def idle(self) -> list[str]:
         """A warning for each option that was changed, but that another leaves without effect."""
-        return [
+        refused = (
+            f"{self.engine.title} cannot read gpu_instancing, so it is left off. Its package has instancing."
+        )
+        return [refused] * (self.gpu_instancing != self.instances_on_gpu) + [
             f"{name} has no effect while {setting.when[0]} is {as_word(getattr(self, setting.when[0]))}."
             for name, setting in SETTINGS.items()
             if setting.when
             and getattr(self, name) != setting.default
             and getattr(self, setting.when[0]) not in setting.when[1]
         ]
+
+
+class ExportOptions(TypedDict, total=False):
+    """`Options` as keywords, for type checkers and for completion. None counts as not given."""
+
+    preset: Literal["none", "panda3d", "godot", "web", "unity", "unreal", "blender"] | None
+    layout: Literal["auto", "merged", "instanced", "variants", "library", "package"] | None
+    area: ArrayLike | str | None
+    chunk_size: float | None
+    gpu_instancing: bool | None
+    detail: Literal["usual", "hero"] | None
+    lods: int | None
+    cards: bool | None
+    impostors: bool | None
+    lod_distance: float | None
+    budget: int | None
+    fit_budget: bool | None
+    texture_size: int | None
+    maps: Literal["all", "colour", "color"] | None
+    simplepbr: bool | None
+    wind: bool | None
+    contact_shading: bool | None
+    colliders: bool | None
+    collider_size: float | None
+    terrain: bool | None
+    ground_maps: int | None
+    strict: bool | None
+    view: Literal["overview", "eye"] | None
+    eye: ArrayLike | str | None
+    figure: bool | None
 
 
 SETTINGS: dict[str, Setting] = {field.name: field.metadata["setting"] for field in fields(Options)}

@@ -1,8 +1,9 @@
 """Where each plant stands, as engines want it: a position, a quaternion and a scale."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -33,18 +34,41 @@ class Placement(NamedTuple):
         return (self.x, self.y, self.z)
 
 
+class PlacedPlant(Placement):
+    """It also has the name of its Seed or Layer, which is no field, so that it unpacks as a row of the table does."""
+
+    __slots__ = ()
+    node: ClassVar[str] = ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.node, *self)
+
+
+@lru_cache(256)
+def _placed_by(node: str) -> type[PlacedPlant]:
+    return type("Placement", (PlacedPlant,), {"node": node, "__slots__": ()})
+
+
+def _restored(node: str, *fields: Any) -> PlacedPlant:
+    return _placed_by(node)(*fields)
+
+
 def species_names(scene: Scene) -> list[str]:
     """Each pool's name, the same in the table of placements, in meshes' names and in files' names."""
     return names.distinct(pool.species for pool in scene.pools)
 
 
-def placements(scene: Scene) -> Iterator[Placement]:
+def placements(scene: Scene) -> Iterator[PlacedPlant]:
     for species, pool in zip(species_names(scene), scene.pools, strict=True):
         table = pool.placements
         if tables.rows(table):
             numbers = transforms(table, scene.origin).T.tolist()
             yield from map(
-                Placement, table["id"].tolist(), repeat(species), table["variant"].tolist(), *numbers
+                _placed_by(pool.source),
+                table["id"].tolist(),
+                repeat(species),
+                table["variant"].tolist(),
+                *numbers,
             )
 
 

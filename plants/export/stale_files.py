@@ -77,3 +77,9 @@ class StaleFiles:
 
 def removal_note(count: int) -> str:
     return f"Removed {count:,} file{'s' * (count != 1)} left from the last export."
+
+
+def unchanged_note(count: int, total: int) -> str:
+    if count == total:
+        return "Nothing had changed, so no file was touched."
+    return f"Only {total - count:,} of the {total:,} files had changed. The others were not touched."

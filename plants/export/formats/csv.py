@@ -13,7 +13,9 @@ from plants.export.text import write_rows
 
 def _write(job: Job, target: Path) -> None:
     job.share_stream(target, partial(_table, job))
-    if any(pool.draw_distance for pool in job.build.scene.pools):
+    pools = job.build.scene.pools
+    # The table's columns are fixed, so the list says which Seed or Layer each species belongs to.
+    if any(pool.draw_distance or pool.source != pools[0].source for pool in pools):
         write_species(job, target)
 
 

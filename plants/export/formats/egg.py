@@ -124,6 +124,8 @@ def _write_instances(stream: BinaryIO, placements: Table, ending: str) -> None:
 
 def _write_piece(stream: BinaryIO, piece: Piece, materials: _Looks, pool: str) -> None:
     stream.write(f'<Group> "{piece.name}" {{\n'.encode())
+    if piece.source:
+        stream.write(f'<Tag> node {{ "{piece.source.replace(chr(34), chr(39))}" }}\n'.encode())
     if piece.draw_distance:
         stream.write(f"<Tag> draw_distance {{ {piece.draw_distance} }}\n".encode())
     if len(piece.levels) == 1:
