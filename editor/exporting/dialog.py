@@ -1,6 +1,7 @@
 """The Export dialog."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import (
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
+    QLabel,
     QLineEdit,
     QPushButton,
     QVBoxLayout,
@@ -20,9 +22,11 @@ from PySide6.QtWidgets import (
 from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
 from plants.batch import parse_seeds
+from plants.editing import level_edits
 from plants.export.formats import SUFFIXES, format_named
 from plants.export.model_files import ModelFiles
 from plants.export.options import POOL, Options
+from plants.export.targets import target_path
 
 from ..project.open_project import OpenProject
 from ..system import preferences
@@ -41,6 +45,12 @@ def _box(title: str, ticked: bool) -> QCheckBox:
     return box
 
 
+def _is_empty_folder(path: Path) -> bool:
+    with suppress(OSError):
+        return not any(path.iterdir())
+    return False
+
+
 class ExportDialog(QDialog):
     """For `count` patches. Once accepted, `plan()` is what to do."""
 
@@ -53,12 +63,15 @@ class ExportDialog(QDialog):
         places = chosen_places()
         usual = Path(places[0]).parent if places else preferences.usual_folder()
         self._folder = project.path.parent if project.path else usual
-        self.form = OptionForm(last.options)
+        self.form = OptionForm(last.options, bool(level_edits.levels(project.document)))
         suffix = self._options().engine.suffix or ".glb"
         self.file = QLineEdit(str(last.path or self._folder / (safe_name(project.name.lower()) + suffix)))
+        self._file_label = QLabel()
         self.browse = QPushButton("Browse…", autoDefault=False)
         self.format = QComboBox()
         self.format.addItems([f"{format_named(each).title} ({each})" for each in _ORDER])
+        self.format.addItem("A package for the engine (a folder)")
+        self._suffix = suffix  # of the format that was last chosen
         self.also = {each: _box(title, each in last.also) for each, title in _ALSO.items()}
         self.batch = _box("Many rolls, with seeds", last.batch and not count)
         self.seeds = QLineEdit(last.seeds, placeholderText="1-200, or 3,7,20-30")
@@ -75,10 +88,14 @@ class ExportDialog(QDialog):
             self._path(),
             self.form.options(),
             tuple(suffix for suffix, box in self.also.items() if box.isChecked()),
-            self.batch.isChecked(),
+            self._is_batch,
             self.seeds.text(),
             self.randomise.isChecked(),
         )
+
+    @property
+    def _is_batch(self) -> bool:
+        return self.batch.isChecked() and not self.form.is_package
 
     def accept(self) -> None:
         self.export.setFocus()  # takes what is still being typed
@@ -88,7 +105,7 @@ class ExportDialog(QDialog):
         plan = self.plan()
         known = plan.batch or (str(plan.path) in chosen_places() and not self._count)
         targets = [] if known else [path for each in plan.targets(self._count or 1) for path in each]
-        taken = [path.name for path in targets if os.path.lexists(path)]
+        taken = [path.name for path in targets if os.path.lexists(path) and not _is_empty_folder(path)]
         text = f"{', '.join(taken[:3])}{' and others' * (len(taken) > 3)} already exist{'s' * (len(taken) == 1)}."
         if not taken or popups.ask(self, text, ["Replace"]):
             super().accept()
@@ -105,7 +122,7 @@ class ExportDialog(QDialog):
         top = QFormLayout()
         top.addRow("Engine", self.form.widgets["preset"])
         top.addRow("Format", self.format)
-        top.addRow("File", row(self.file, self.browse))
+        top.addRow(self._file_label, row(self.file, self.browse))
         top.addRow("Also", row(*self.also.values()))
         top.addRow("Batch", batch := row(self.batch, self.seeds, self.randomise))
         top.setRowVisible(batch, not self._count)
@@ -125,7 +142,7 @@ class ExportDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.browse.clicked.connect(self._browse)
         self.file.textChanged.connect(self._follow_file)
-        self.format.activated.connect(lambda row: self._use_suffix(_ORDER[row]))
+        self.format.activated.connect(self._choose_format)
         self.form.changed.connect(self._follow_option)
         self.form.refused.connect(self._refuse)
         self.batch.toggled.connect(self._describe)
@@ -138,20 +155,34 @@ class ExportDialog(QDialog):
         """The typed file, with the chosen format's extension if it has no known one."""
         # Windows copies a path with quotes round it.
         text = os.path.expanduser(self.file.text().strip().strip('"'))  # noqa: PTH111  (never raises)
+        text = text.rstrip("/" + os.sep) if self.form.is_package else text
         if not text or text.endswith(("/", os.sep)) or Path(text).name in ("", ".."):
             return None
         path = self._folder / text
         known = path.suffix.lower() in SUFFIXES
-        return path if known else path.with_name(path.name + _ORDER[self.format.currentIndex()])
+        if self.form.is_package:
+            return path.with_suffix("") if known else path
+        return path if known else path.with_name(path.name + self._suffix)
+
+    def _choose_format(self, row: int) -> None:
+        self.form.choose_package(row == len(_ORDER))
+        if row < len(_ORDER):
+            self._use_suffix(_ORDER[row])
+        self.format.setCurrentIndex(len(_ORDER) if self.form.is_package else _ORDER.index(self._suffix))
 
     def _use_suffix(self, suffix: str) -> None:
-        self.format.setCurrentIndex(_ORDER.index(suffix))
+        self._suffix = suffix
         if path := self._path():
-            self.file.setText(str(path.with_suffix(suffix)))
+            self.file.setText(str(path if self.form.is_package else path.with_suffix(suffix)))
         self._follow_file()
 
     def _browse(self) -> None:
-        suffix = _ORDER[self.format.currentIndex()]
+        if self.form.is_package:
+            path = self._path() or self._folder / "level"
+            if folder := QFileDialog.getExistingDirectory(self, "Put the Package In", str(path.parent)):
+                self.file.setText(folder if Path(folder).name == path.name else str(Path(folder, path.name)))
+            return
+        suffix = self._suffix
         kinds = f"{format_named(suffix).title} (*{suffix})"
         unasked = QFileDialog.Option.DontConfirmOverwrite  # `accept` asks
         name = QFileDialog.getSaveFileName(
@@ -161,14 +192,17 @@ class ExportDialog(QDialog):
             self.file.setText(name)
 
     def _follow_file(self) -> None:
-        if path := self._path():
-            self.format.setCurrentIndex(_ORDER.index(path.suffix.lower()))
-        self.form.follow_format(_ORDER[self.format.currentIndex()])
+        is_package = self.form.is_package
+        if (path := self._path()) and not is_package:
+            self._suffix = path.suffix.lower()
+        self.format.setCurrentIndex(len(_ORDER) if is_package else _ORDER.index(self._suffix))
+        self._file_label.setText("Folder" if is_package else "File")
+        self.form.follow_format(self._suffix)
         self._describe()
 
     def _follow_option(self, name: str) -> None:
-        if name == "preset" and self._options().engine.suffix:
-            self._use_suffix(self._options().engine.suffix)
+        if name in ("preset", "layout"):
+            self._use_suffix((name == "preset" and self._options().engine.suffix) or self._suffix)
         self._describe()
 
     def _refuse(self, reason: str) -> None:
@@ -176,10 +210,11 @@ class ExportDialog(QDialog):
         self._refusal = reason
 
     def _problem(self) -> str:
-        if self._path() is None:
-            return "Give the file a name."
+        if (path := self._path()) is None:
+            return f"Give the {self._file_label.text().lower()} a name."
         try:
-            if self.batch.isChecked():
+            target_path(path, self._options())
+            if self._is_batch:
                 parse_seeds(self.seeds.text())
         except SporelingError as error:
             return str(error)
@@ -187,11 +222,12 @@ class ExportDialog(QDialog):
 
     def _describe(self) -> None:
         self._refusal, problem = "", self._problem()
-        self.seeds.setEnabled(self.batch.isChecked())
-        self.randomise.setEnabled(self.batch.isChecked())
+        self.batch.setEnabled(not self.form.is_package)
+        self.seeds.setEnabled(self._is_batch)
+        self.randomise.setEnabled(self._is_batch)
         self.export.setEnabled(not problem)
         options, scene = self._options(), self._project.scene
-        whole = not (self._count or self.batch.isChecked() or self._project.previewed)
+        whole = not (self._count or self._is_batch or self._project.previewed)
         whole = whole and self._project.detail == options.finest and scene.viewpoint is None
         over = whole and 0 < options.budget < scene.triangle_count and not options.fit_budget
         size = f"{scene.triangle_count:,} triangles{', over the budget' * over}. " * whole
@@ -203,6 +239,11 @@ class ExportDialog(QDialog):
         """What will be written, in a sentence or three."""
         path = self._path()
         assert path is not None
+        if self.form.is_package:
+            return (
+                f"Writes a folder that {options.engine.title} takes as it is. Its README.txt says how. "
+                "Exporting again rewrites only the files that have changed."
+            )
         files, stem = format_named(path.suffix).write, path.stem
         lines = []
         if self.batch.isChecked():

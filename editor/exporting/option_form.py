@@ -82,15 +82,23 @@ _ZERO = {
 }
 
 
+def _usual(preset: str, is_package: bool) -> dict[str, Any]:
+    return asdict(Options.of({"preset": preset}, is_package))
+
+
 class OptionForm(QWidget):
     """Its `widgets["preset"]` is left for the dialog to place."""
 
     changed = Signal(str)  # an option's name
     refused = Signal(str)  # why what was typed is not taken
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
+    def __init__(self, options: Mapping[str, Any], is_level: bool = False) -> None:
         super().__init__()
-        self._values = {**asdict(Options.of({"preset": options.get("preset")})), **options}
+        self._is_level = is_level
+        self._values = {
+            **_usual(options.get("preset", "none"), options.get("layout") == "package"),
+            **options,
+        }
         self._suffix = ".glb"
         self.widgets = {name: self._widget(name) for name in SETTINGS}
         self._forms: dict[str, QFormLayout] = {}
@@ -117,8 +125,19 @@ class OptionForm(QWidget):
 
     def options(self) -> dict[str, Any]:
         """Those that have an effect, and differ from what the preset gives."""
-        usual = asdict(Options.of({"preset": self._values["preset"]})) | {"preset": "none"}
+        usual = _usual(self._values["preset"], self.is_package) | {"preset": "none"}
+        usual |= {"layout": "auto"} if self.is_package else {}
         return {n: value for n, value in self._values.items() if value != usual[n] and self._applies(n)}
+
+    @property
+    def is_package(self) -> bool:
+        return bool(self._values["layout"] == "package")
+
+    def choose_package(self, is_wanted: bool) -> None:
+        if is_wanted != self.is_package:
+            self._change(
+                "layout", "package" if is_wanted else _usual(self._values["preset"], False)["layout"]
+            )
 
     def follow_format(self, suffix: str) -> None:
         self._suffix = suffix
@@ -149,20 +168,38 @@ class OptionForm(QWidget):
             self._show()
             self.refused.emit(f"{_TITLES[name]}: {error.__cause__}")
             return
-        if value != self._values[name] or name == "preset":
+        preset, was_package = self._values["preset"], self.is_package
+        if name == "layout" and value == "package" and PRESETS[preset].package is None:
+            self._show()
+            self.refused.emit("A package is made for one engine. Choose that first.")
+        elif value != self._values[name] or name == "preset":
+            before = _usual(preset, was_package)
             if name == "preset":
-                undone = {key: SETTINGS[key].default for key in PRESETS[self._values[name]].options}
-                self._values |= undone | dict(PRESETS[value].options)
+                is_package = (was_package or self._is_level) and PRESETS[value].package is not None
+                self._take_over(before, _usual(value, is_package))
+            elif name == "layout" and was_package != (value == "package"):
+                self._take_over(before, _usual(preset, not was_package))
             self._values[name] = value
             self._show()
             self.changed.emit(name)
 
+    def _take_over(self, before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
+        """What either engine has a say in follows the new one. The rest stays as the artist set it."""
+        self._values |= {
+            n: after[n] for n, own in SETTINGS.items() if not before[n] == after[n] == own.default
+        }
+
     def _applies(self, name: str) -> bool:
         values, when, files = self._values, SETTINGS[name].when, format_named(self._suffix).write
+        if self.is_package:
+            engine = values["preset"] == "panda3d" or name != "simplepbr"
+            needed = name != "fit_budget" or values["budget"] > 0
+            is_met = when is None or values[when[0]] in when[1]
+            return engine and needed and is_met and name not in _COLUMNS[0]["Picture"]
         if name in _COLUMNS[0]["Picture"]:
             return self._suffix == ".png" and (not when or values[when[0]] in when[1])
         if not isinstance(files, ModelFiles):
-            return name in ("preset", "layout", "area", "ground_maps") or (
+            return name in ("preset", "layout", "area", "ground_maps", "strict") or (
                 name == "contact_shading" and self._suffix == ".png"
             )
         needs = {

@@ -17,8 +17,8 @@ from plants.batch import generate_batch
 from plants.export.formats import SUFFIXES
 from plants.export.job import Job
 from plants.export.level_report import levels_note
-from plants.export.options import SETTINGS, Options, checked
-from plants.export.stale_files import removal_note
+from plants.export.options import PRESETS, SETTINGS, Options, checked
+from plants.export.stale_files import removal_note, unchanged_note
 from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Progress
@@ -49,6 +49,8 @@ class Plan:
         for name in SETTINGS:
             with suppress(SporelingError, KeyError):
                 options[name] = checked(name, saved[name])
+        if options.get("layout") == "package" and PRESETS[options.get("preset", "none")].package is None:
+            del options["layout"]
         also, seeds = saved.get("also"), saved.get("seeds")
         return Plan(
             Path(saved["path"]) if saved.get("path") else None,
@@ -69,10 +71,18 @@ class Plan:
             stored |= {"batch": True, "seeds": self.seeds, "randomise": self.randomise}
         return stored
 
+    @property
+    def is_package(self) -> bool:
+        """Whether `path` is its folder."""
+        return self.options.get("layout") == "package"
+
     def targets(self, count: int = 1) -> list[list[Path]]:
         """The files asked for, for each of `count` patches. Several are numbered."""
         assert self.path is not None
         endings = [f"_{number + 1}" for number in range(count)] if count > 1 else [""]
+        if self.is_package:
+            folders = [self.path.with_name(self.path.name + ending) for ending in endings]
+            return [[each, *(each.with_name(each.name + suffix) for suffix in self.also)] for each in folders]
         return [[self.path.with_name(self.path.stem + e + s) for s in self._suffixes] for e in endings]
 
     def carry_out(self, documents: Sequence[Document], cache: Cache, progress: Progress) -> Result:
@@ -90,6 +100,11 @@ class Plan:
         triangles = sum(report.triangles for report in reports)
         warnings = [line for report in reports for line in report.warnings if line.startswith(Job.OWN)]
         summary = f"Exported {first.name}{more}: {triangles:,} triangles, in {first.parent}."
+        if self.is_package:
+            plants = sum(report.placed for report in reports)
+            summary = f"Exported {plants:,} plants for {options.engine.title}, in {self.path}."
+        if unchanged := sum(len(report.unchanged) for report in reports):
+            summary += f" {unchanged_note(unchanged, 1 + len(rest))}"
         if len(reports) == 1 and reports[0].levels:
             summary += f" {levels_note(reports[0].levels)}"
         if removed := sum(len(report.removed) for report in reports):

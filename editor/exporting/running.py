@@ -45,7 +45,11 @@ class ExportRun(ProgressDialog):
             self._mention(f"Export cancelled. {rest}")
         elif self._plan.batch or (answer.warnings and not self._quiet):
             assert self._plan.path is not None
-            _report(self.parentWidget(), answer, self._plan.path.parent)
+            _report(
+                self.parentWidget(),
+                answer,
+                self._plan.path if self._plan.is_package else self._plan.path.parent,
+            )
         else:
             self._mention(" ".join([answer.summary, *map(_sentence, answer.warnings)]))
 

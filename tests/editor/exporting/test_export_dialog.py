@@ -167,3 +167,25 @@ def test_an_area_of_a_level_is_exported_as_a_library(artist, tmp_path):
     finish(artist)
     expected = plants.generate(project, area=(0, 0, 10, 10)).instances()["id"]
     assert sorted(np.load(tmp_path / "a.npy")["id"]) == sorted(expected) and len(expected) > 50
+
+
+def test_choosing_an_engine_for_a_level_exports_its_package(artist, tmp_path):
+    project = artist.open(level({"density": 0.2}, size=10))
+    dialog = opened(artist, tmp_path / "glade.glb")
+    choose(dialog.format, "A package for the engine (a folder)")
+    assert "Choose that first" in dialog.summary.text() and "glTF" in dialog.format.currentText()
+    choose(dialog.form.widgets["preset"], "Godot")
+    assert dialog.file.text() == str(tmp_path / "glade") and "package" in dialog.format.currentText()
+    assert dialog.form.widgets["colliders"].isChecked() and not dialog.batch.isEnabled()
+    choose(dialog.format, "Binary glTF (.glb)")
+    assert dialog.plan().path == tmp_path / "glade.glb" and dialog.plan().options == {"preset": "godot"}
+    choose(dialog.form.widgets["layout"], "A package for the engine")
+    dialog.form.widgets["terrain"].click()
+    artist.click(dialog.export)
+    finish(artist)
+    assert (tmp_path / "glade" / "glade.tscn").is_file()
+    told = []
+    project.message.connect(told.append)
+    artist.press("Ctrl+Shift+E")
+    finish(artist)
+    assert "Nothing had changed" in told[-1]
