@@ -1,11 +1,12 @@
-"""Building binary glTF 2.0 files."""
+"""Building glTF 2.0 files."""
 
 import io
 import json
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
+from urllib.parse import quote
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from plants.geometry.tables import Array
 from plants.geometry.triangulate import triangulate
 
 _COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
+_INSTANCING = "EXT_mesh_gpu_instancing"
 _VERTICES, _INDICES = 34962, 34963
 _NEAREST, _LINEAR, _NEAREST_MIPMAP_LINEAR, _LINEAR_MIPMAP_LINEAR = 9728, 9729, 9986, 9987
 _WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
@@ -36,9 +38,14 @@ def y_up(vectors: Array) -> Array:
 
 
 class GltfFile:
-    """A file in the making. Each method that adds something returns its index."""
+    """A file in the making. Each method that adds something returns its index.
 
-    def __init__(self) -> None:
+    A .glb is made by `write`. A .gltf is made by `text`, after `end_buffer`. Images are kept with the arrays,
+    unless `image_path` stores each elsewhere and gives its path from the file.
+    """
+
+    def __init__(self, image_path: Callable[[Texture], str] | None = None) -> None:
+        self._image_path = image_path
         self._json: dict[str, Any] = {"asset": {"version": "2.0", "generator": "Sporeling"}}
         self._pieces: list[memoryview] = []
         self._size = 0
@@ -81,11 +88,31 @@ class GltfFile:
             primitives.append(primitive)
         return self.add("meshes", {"name": name, "primitives": primitives})
 
-    def write(self, stream: BinaryIO, roots: Sequence[int]) -> None:
+    def instances(self, positions: Array, rotations: Array, scales: Array, **more: Array) -> dict[str, Any]:
+        """A node's `extensions`, which draw its mesh at each of these Z-up places. `more` are further attributes."""
+        columns = {
+            "TRANSLATION": y_up(positions),
+            "ROTATION": y_up(rotations),
+            "SCALE": np.repeat(scales[:, None], 3, axis=1).astype(np.float32),
+            **more,
+        }
+        self.require(_INSTANCING)
+        return {_INSTANCING: {"attributes": {name: self.accessor(each) for name, each in columns.items()}}}
+
+    def end_buffer(self, stream: BinaryIO, path: str) -> None:
+        """Write the arrays that were added since the last call, as the file at this path from the .gltf."""
+        stream.writelines(self._pieces)
+        self.add("buffers", {"uri": quote(path), "byteLength": self._size})
+        self._pieces, self._size = [], 0
+
+    def text(self, roots: Sequence[int]) -> bytes:
         whole = {**self._json, "scene": 0, "scenes": [{"nodes": roots} if roots else {}]}
         if self._size:
             whole["buffers"] = [{"byteLength": self._size}]
-        text = json.dumps(whole, separators=(",", ":"), allow_nan=False).encode()
+        return json.dumps(whole, separators=(",", ":"), allow_nan=False).encode()
+
+    def write(self, stream: BinaryIO, roots: Sequence[int]) -> None:
+        text = self.text(roots)
         text += b" " * (-len(text) % 4)
         length = 20 + len(text) + (8 + self._size if self._size else 0)
         if length >= 2**32:
@@ -101,7 +128,11 @@ class GltfFile:
             self._json[kind].append(extension)
 
     def _view(self, data: memoryview, target: int | None = None) -> int:
-        view = {"buffer": 0, "byteOffset": self._size, "byteLength": len(data)}
+        view = {
+            "buffer": len(self._json.get("buffers", ())),
+            "byteOffset": self._size,
+            "byteLength": len(data),
+        }
         padding = memoryview(bytes(-len(data) % 4))
         self._pieces += [data, padding]
         self._size += len(data) + len(padding)
@@ -149,8 +180,11 @@ class GltfFile:
         if texture.sampler not in self._samplers:
             self._samplers[texture.sampler] = self.add("samplers", _sampler(texture.sampler))
         if texture.key not in self._images:
-            view = self._view(memoryview(texture_png(texture)))
-            image = {"name": texture.name, "mimeType": "image/png", "bufferView": view}
+            image: dict[str, Any] = {"name": texture.name, "mimeType": "image/png"}
+            if self._image_path:
+                image["uri"] = quote(self._image_path(texture))
+            else:
+                image["bufferView"] = self._view(memoryview(texture_png(texture)))
             self._images[texture.key] = self.add("images", image)
         if texture not in self._textures:
             item = {"sampler": self._samplers[texture.sampler], "source": self._images[texture.key]}

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from plants.encoding.gltf import GltfFile, y_up
+from plants.encoding.gltf import GltfFile
 from plants.export.convex_pieces import convex_pieces, is_convex
 from plants.export.formats import Format
 from plants.export.job import Job
@@ -19,11 +19,9 @@ from plants.export.options import Preset
 from plants.export.placements import transforms
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
-from plants.geometry.tables import Table
 from plants.scene.card_lift import lifted
 
 Naming = Callable[[str], str]
-_INSTANCING = "EXT_mesh_gpu_instancing"
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
@@ -37,7 +35,8 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
             node: dict[str, Any] = {"name": name, "mesh": file.mesh(name, mesh)}
             about: dict[str, Any] = {"node": piece.source} if piece.source else {}
             if piece.placements is not None and job.options.instances_on_gpu:
-                node["extensions"] = _instances(file, piece.placements)
+                rows = transforms(piece.placements)
+                node["extensions"] = file.instances(rows[:, :3], rows[:, 3:7], rows[:, 7])
             elif piece.placements is not None:
                 # An engine looks for a collider's name on each node that has its mesh.
                 copies = _copies(
@@ -91,17 +90,6 @@ def _copies(file: GltfFile, node: dict[str, Any], piece: Piece, naming: Naming) 
         )
         for name, row in zip(names, (rows.round(6) + 0.0).tolist(), strict=True)
     ]
-
-
-def _instances(file: GltfFile, placements: Table) -> dict[str, Any]:
-    rows = transforms(placements)
-    columns = {
-        "TRANSLATION": y_up(rows[:, :3]),
-        "ROTATION": y_up(rows[:, 3:7]),
-        "SCALE": np.repeat(rows[:, 7:], 3, axis=1).astype(np.float32),
-    }
-    file.require(_INSTANCING)
-    return {_INSTANCING: {"attributes": {name: file.accessor(column) for name, column in columns.items()}}}
 
 
 FORMAT = Format(

@@ -1,0 +1,92 @@
+// Opens a web package's own page in headless Chromium. `web.py` runs it, with the path of a file of settings.
+// It prints a line of JSON for the validator's findings, one for a stock loader, and one for each stance.
+
+import fs from 'node:fs';
+import http from 'node:http';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+
+const { folder, modules, chromium, size, stances, pictures } = JSON.parse(fs.readFileSync(process.argv[2]));
+const require = createRequire(path.join(modules, 'any.js'));
+const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
+const report = (line) => console.log(JSON.stringify(line));
+
+async function validate(name) {
+  const read = (file) => new Uint8Array(fs.readFileSync(path.join(folder, decodeURIComponent(file))));
+  const { issues } = await require('gltf-validator').validateBytes(read(name), {
+    externalResourceFunction: async (file) => read(file), maxIssues: 0, ignoredIssues: ['UNUSED_OBJECT'],
+  });
+  const codes = new Set(issues.messages.filter(({ severity }) => severity < 2).map(({ code }) => code));
+  report({ validated: name, errors: issues.numErrors, warnings: issues.numWarnings, codes: [...codes] });
+}
+
+// The package under a name of the server's own, with three.js where `npm install` would put it.
+const fetched = new Map();
+const server = http.createServer((request, response) => {
+  const name = decodeURIComponent(new URL(request.url, 'http://127.0.0.1').pathname).replace(/^\/moved here\//, '');
+  const file = name.startsWith('node_modules/') ? path.join(modules, '..', name) : path.join(folder, name);
+  fs.readFile(file, (error, bytes) => {
+    if (!error && name.startsWith('placements/')) fetched.set(name, bytes.length);
+    response.writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(file)] ?? 'application/octet-stream' });
+    response.end(bytes);
+  });
+});
+
+async function countWithStockLoader() {
+  const { GLTFLoader } = await import('three/addons/loaders/GLTFLoader.js');
+  let plants = 0;
+  (await new GLTFLoader().loadAsync('scene.gltf')).scene.traverse((node) => {
+    if (node.userData.species) plants += (node.isInstancedMesh ? node : node.children[0]).count;
+  });
+  return plants;
+}
+
+// Without `hasPicture` it is drawn into one pixel, which takes the same calls and triangles.
+async function look({ stance, hasPicture }) {
+  const { renderer, camera, plants, walker, draw } = window.viewer, THREE = await import('three');
+  walker.stand(...stance);
+  await plants.ready(camera);
+  renderer.setScissor(0, 0, 1, 1);
+  renderer.setScissorTest(!hasPicture);
+  renderer.shadowMap.autoUpdate = hasPicture;
+  const figures = draw(0), picture = hasPicture ? renderer.domElement.toDataURL() : null;
+  const raycaster = new THREE.Raycaster();
+  raycaster.setFromCamera(new THREE.Vector2(), camera);
+  const { node, species, id } = raycaster.intersectObject(plants)[0]?.plant ?? {};
+  return { ...figures, ahead: id && { node, species, id }, picture };
+}
+
+async function walk(browser) {
+  const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
+  page.on('console', (message) => {
+    if (message.type() !== 'error') return;
+    console.error(message.text());
+    process.exitCode = 1;
+  });
+  await page.goto(`http://127.0.0.1:${server.address().port}/moved here/index.html?still&eye=${stances[0]}`);
+  await page.waitForSelector('#loading', { state: 'hidden', timeout: 0 });
+  if (!(await page.evaluate(() => !!window.viewer))) throw new Error(await page.innerText('section:visible'));
+  for (const [number, stance] of stances.entries()) {
+    const { picture, ...seen } = await page.evaluate(look, { stance, hasPicture: number < pictures.length });
+    if (picture) fs.writeFileSync(pictures[number], Buffer.from(picture.split(',')[1], 'base64'));
+    report({ stance, ...seen, files: fetched.size, bytes: [...fetched.values()].reduce((a, b) => a + b, 0) });
+  }
+  if (process.argv.includes('--check')) report({ stock: await page.evaluate(countWithStockLoader) });
+}
+
+if (process.argv.includes('--check')) for (const name of ['scene.gltf', 'library.gltf']) await validate(name);
+await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+const browser = await require('playwright-core').chromium.launch({
+  executablePath: chromium,
+  args: [
+    '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-quic', '--no-first-run', '--disable-sync',
+    '--disable-background-networking', '--disable-component-update', '--no-proxy-server',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ],
+});
+try {
+  await walk(browser);
+} finally {
+  await browser.close();
+  server.close();
+}
