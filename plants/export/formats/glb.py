@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
 from plants.encoding.gltf import GltfFile
 from plants.export.convex_pieces import convex_pieces, is_convex
 from plants.export.formats import Format
