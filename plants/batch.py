@@ -15,7 +15,7 @@ from plants.base.errors import SporelingError, quoted
 from plants.base.reading import read_json
 from plants.base.version import VERSION
 from plants.base.writing import Staging, safe_name, staged
-from plants.export.formats import checked_suffix
+from plants.export.formats import checked_suffix, format_named
 from plants.export.manifest import (
     MANIFEST,
     THUMBNAIL,
@@ -112,6 +112,8 @@ def generate_batch(
         raise SporelingError(f"The number of workers must be from 1 to 256, not {quoted(workers)}.")
     formats = [formats] if isinstance(formats, str) else formats
     suffixes = tuple(dict.fromkeys(map(checked_suffix, formats or [chosen.engine.suffix or "glb"])))
+    for suffix in suffixes:
+        format_named(suffix).check_library()
     name = safe_name(name or project._document.title.lower() or "patch")
     pairs = tuple((settings or {}).items())
     order = _Order(project, randomise, pairs, chosen, suffixes, Path(folder).absolute(), name)

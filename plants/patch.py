@@ -30,7 +30,7 @@ from plants.export.options import POOL, ExportOptions, Options, checked
 from plants.export.package import write_package
 from plants.export.placements import PlacedPlant, placements
 from plants.export.surface_maps import with_needed_tangents
-from plants.export.targets import is_folder, options_for, target_path
+from plants.export.targets import check_libraries, is_folder, options_for, target_path
 from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
@@ -225,7 +225,7 @@ def write(job: Job, targets: Sequence[Path]) -> Report:
     switches = len(job.options.level_names) > 1 and (is_package or any(has_levels(t.suffix) for t in targets))
     if job.options.lod_distance and not switches:
         job.warn(
-            "lod_distance has an effect only on packages, and .bam and .egg files, with more than one level."
+            "lod_distance has an effect only on packages and files that hold several levels, such as a .bam."
         )
     if job.is_large and job.levels:
         job.warn(
@@ -256,6 +256,7 @@ def job_for(
 
     With no `targets`, it is for a model in memory.
     """
+    check_libraries(targets, options)
     cache, asked = cache or Cache(), options
     wanted = level_edits.only_area(document, options.area) if options.area else document
     suffixes, stream = {target.suffix.lower() for target in targets if not is_folder(target)}, None

@@ -29,6 +29,14 @@ def wind_motion(points: Table) -> Array | None:
     return columns
 
 
+def wind_sets(points: Table) -> list[Array]:
+    """The (n, 2) UV sets that follow the texture's: up to three."""
+    if "wind" not in points:
+        return []
+    motion = wind_motion(points)
+    return [wind_uv(points), *([] if motion is None else np.hsplit(motion, motion.shape[1] // 2))]
+
+
 def impostor_columns(points: Table, is_linear: bool) -> dict[str, Array]:
     """An impostor's two (n, 4) float32 columns, by their names in Panda3D. Any other mesh has none.
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import numpy as np
 
 from plants.base.errors import SporelingError
-from plants.encoding.columns import grouped_triangles, impostor_columns, wind_motion, wind_uv
+from plants.encoding.columns import grouped_triangles, impostor_columns, wind_sets
 from plants.encoding.gltf_materials import material_json
 from plants.encoding.png import texture_png
 from plants.geometry import normals, tables
@@ -150,12 +150,8 @@ class GltfFile:
         if "uv" in points:
             columns["TEXCOORD_0"] = flipped = points["uv"].astype(np.float32)
             flipped[:, 1] = 1 - flipped[:, 1]
-        if "wind" in points:
-            # Numbers, not a place on an image, so they are stored as documented and not flipped.
-            columns["TEXCOORD_1"] = wind_uv(points)
-            if (motion := wind_motion(points)) is not None:
-                for number, pair in enumerate(np.hsplit(motion, motion.shape[1] // 2), 2):
-                    columns[f"TEXCOORD_{number}"] = pair
+        # Numbers, not a place on an image, so they are stored as documented and not flipped.
+        columns |= {f"TEXCOORD_{number}": pair for number, pair in enumerate(wind_sets(points), 1)}
         if impostor := impostor_columns(points, True):
             # Sets must be numbered without gaps, and the wind has the first three after the texture's.
             for number in range(1, 4):

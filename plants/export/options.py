@@ -31,6 +31,7 @@ class Preset(NamedTuple):
     # What its package has unless told otherwise, over `_PACKAGE`. None if it has no package.
     package: Mapping[str, Any] | None = None
     reads_gpu_instancing: bool = True
+    package_format: str = ""  # one whose optional library its package needs
 
 
 _PACKAGE = {"lods": 3, "impostors": True, "colliders": True}
@@ -49,12 +50,21 @@ PRESETS = {
         package={"colliders": False},
     ),
     "unity": Preset("Unity", ".glb", {"layout": "variants"}, package=_NO_SHADER),
-    "unreal": Preset("Unreal", ".glb", {"layout": "variants"}, "SM_", "UCX_{}_{:02}", package=_NO_SHADER),
+    "unreal": Preset(
+        "Unreal",
+        ".glb",
+        {"layout": "variants"},
+        "SM_",
+        "UCX_{}_{:02}",
+        package=_NO_SHADER,
+        package_format=".usdc",
+    ),
     "blender": Preset(
         "Blender",
         ".glb",
         {"layout": "instanced"},
         package={"lods": 1, "impostors": False, "colliders": False},
+        package_format=".usdc",
     ),
 }
 
@@ -110,7 +120,7 @@ class Options:
     )
     lod_distance: float = settings.number(
         0.0,
-        "In a package, a .bam or an .egg, how far away full detail ends. 0 chooses by the plants' size.",
+        "In a package, or a file that holds its levels, how far away full detail ends. 0 chooses by the plants' size.",
         low=0,
         unit="m",
     )

@@ -1,6 +1,6 @@
 """What the paths of an export name: files of a format, or the folder of a package."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,13 @@ def target_path(typed: str | PathLike[str], options: Options) -> Path:
         cause = f"{quoted(path.suffix)} is not a known extension" if path.suffix else "it has no extension"
         raise SporelingError(f"Cannot write {path}: {cause}. Choose from: {', '.join(SUFFIXES)}.")
     return path
+
+
+def check_libraries(targets: Iterable[Path], options: Options) -> None:
+    """Before any work is done."""
+    for target in targets:
+        if suffix := options.engine.package_format if is_folder(target) else target.suffix:
+            format_named(suffix).check_library()
 
 
 def _package_path(path: Path) -> Path:

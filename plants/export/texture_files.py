@@ -18,7 +18,17 @@ def write_textures(
 ) -> list[dict[str, str]]:
     """Write each material's images, given by role, beside the file that was asked for. Returns their names."""
     # With the format in the name, exporting a.egg cannot repaint an older a.obj.
-    start = f"{names.side_stem(target.stem)}_{target.suffix[1:].lower()}"
+    start = f"{names.side_stem(target.stem)}_{target.suffix[1:].lower()}_"
+    textures, files = named_textures(model, start, images)
+    for name, texture in textures.items():
+        job.share(target.with_name(name), partial(texture_png, texture))
+    return files
+
+
+def named_textures(
+    model: Model, start: str, images: Sequence[Mapping[str, Texture]]
+) -> tuple[dict[str, Texture], list[dict[str, str]]]:
+    """Each image once, by the name of its file; and each material's names, by role."""
     labels = names.distinct(material.name for material in model.materials)
     wanted: dict[str, tuple[str, Texture]] = {}
     # Colours come first, so that a material called `leaf_normal` keeps its name.
@@ -31,6 +41,6 @@ def write_textures(
     for name, (_, texture) in zip(
         names.distinct(n for n, _ in wanted.values()), wanted.values(), strict=True
     ):
-        files[texture.key] = f"{start}_{name}.png"
-        job.share(target.with_name(files[texture.key]), partial(texture_png, texture))
-    return [{role: files[texture.key] for role, texture in own.items()} for own in images]
+        files[texture.key] = f"{start}{name}.png"
+    textures = {files[key]: texture for key, (_, texture) in wanted.items()}
+    return textures, [{role: files[texture.key] for role, texture in own.items()} for own in images]

@@ -129,6 +129,7 @@ def test_unreal_gets_a_hull_for_each_plant_of_a_chunk(tmp_path):
 def test_unreal_gets_an_arch_in_pieces_that_leave_it_open(tmp_path):
     points = [(0, 0, 0), (0, 0, 3), (2, 0, 4), (4, 0, 3), (4, 0, 0)]
     project = plants.Project().add("Wire", radius=0.3).add("Curve", points=points).connect("Curve", "Wire")
-    hulls = [mesh.convex_hull for mesh in unreal_pieces(project, tmp_path).values()]
+    hulls = list(unreal_pieces(project, tmp_path).values())
+    assert all(hull.is_convex for hull in hulls)
     tube = np.pi * 0.3**2 * 10.5
     assert 0.6 * tube < sum(hull.volume for hull in hulls) < 1.8 * tube

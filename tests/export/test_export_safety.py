@@ -79,7 +79,7 @@ def test_cancelling_while_it_writes_leaves_the_old_files(boxes, old):
 @pytest.mark.parametrize(
     ("last", "options", "cause"),
     [
-        ("a.fbx", {}, "'.fbx' is not a known extension. Choose from: .bam"),
+        ("a.dae", {}, "'.dae' is not a known extension. Choose from: .bam"),
         ("a", {}, "it has no extension"),
         ("a.glb/b.glb", {}, "a file stands where its folder should be"),
         ("a_lod1.glb", {"lods": 2}, "would both be"),

@@ -16,6 +16,7 @@ SUFFIXES = tuple(f".{module.name}" for module in iter_modules(__path__))
 class Format:
     title: str
     write: Callable[[Job, Path], None]
+    check_library: Callable[[], None] = lambda: None  # raises if an optional one is missing
 
 
 def checked_suffix(typed: str) -> str:

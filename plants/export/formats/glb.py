@@ -1,25 +1,36 @@
 """Binary glTF: Y up, and self-contained."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+<<<<<<< HEAD
 from plants.encoding.gltf import GltfFile
 from plants.export.convex_pieces import convex_pieces, is_convex
+=======
+import numpy as np
+
+from plants.encoding.gltf import GltfFile, y_up
+from plants.export.collider_names import Naming, named_colliders
+>>>>>>> 9d446ee (Export any patch as .fbx, .usdc or .usdz)
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.model import Model, Piece
 from plants.export.model_files import ModelFiles
 from plants.export.names import material_names
-from plants.export.options import Preset
 from plants.export.placements import transforms
 from plants.geometry.material import Material
+<<<<<<< HEAD
 from plants.geometry.model import Geometry
 from plants.scene.card_lift import lifted
 
 Naming = Callable[[str], str]
+=======
+from plants.geometry.tables import Table
+from plants.scene.card_lift import lifted
+
+_INSTANCING = "EXT_mesh_gpu_instancing"
+>>>>>>> 9d446ee (Export any patch as .fbx, .usdc or .usdz)
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
@@ -28,7 +39,9 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
         map(_renamed, map(lifted, model.materials), material_names(model.materials, target.stem))
     )
     for piece, visible in model.meshes():
-        for naming, mesh, is_collider in _named_meshes(piece, visible, engine):
+        solids = named_colliders(piece, engine, job.warn)
+        for naming, mesh in [(str, visible), *solids] if len(visible.faces) else solids:
+            is_collider = mesh is not visible
             name, mesh = naming(piece.name), replace(mesh, materials=materials[: len(mesh.materials)])
             node: dict[str, Any] = {"name": name, "mesh": file.mesh(name, mesh)}
             about: dict[str, Any] = {"node": piece.source} if piece.source else {}
@@ -51,25 +64,9 @@ def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
                 node["translation"] = [x, z, 0.0 - y]
             children.append(file.add("nodes", node))
     root = {"name": model.name, "children": children} if children else {"name": model.name}
-    file.write(stream, [file.add("nodes", root)])
-
-
-def _named_meshes(piece: Piece, visible: Geometry, engine: Preset) -> list[tuple[Naming, Geometry, bool]]:
-    """Each with what makes its name from a plain one, and whether it is a collider."""
-    meshes: list[tuple[Naming, Geometry, bool]] = [(str, visible, False)]
-    if piece.collider and not engine.concave:
-        solids = enumerate(convex_pieces(piece.collider()))
-        meshes += [(partial(_numbered, engine.convex, number), solid, True) for number, solid in solids]
-    elif piece.collider:
-        solid = piece.collider()
-        meshes.append(
-            ((engine.convex if piece.convex and is_convex(solid) else engine.concave).format, solid, True)
-        )
-    return [each for each in meshes if len(each[1].faces)]
-
-
-def _numbered(pattern: str, number: int, name: str) -> str:
-    return pattern.format(name, number)
+    # Unity's terrain takes only a prefab that has its renderer on its root.
+    is_bare = job.options.layout == "variants" and len(children) == 1
+    file.write(stream, children if is_bare else [file.add("nodes", root)])
 
 
 def _renamed(material: Material, name: str) -> Material:

@@ -1,0 +1,1 @@
+"""Building binary FBX 7.4 files."""
