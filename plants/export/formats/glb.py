@@ -4,15 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-<<<<<<< HEAD
 from plants.encoding.gltf import GltfFile
-from plants.export.convex_pieces import convex_pieces, is_convex
-=======
-import numpy as np
-
-from plants.encoding.gltf import GltfFile, y_up
 from plants.export.collider_names import Naming, named_colliders
->>>>>>> 9d446ee (Export any patch as .fbx, .usdc or .usdz)
 from plants.export.formats import Format
 from plants.export.job import Job
 from plants.export.model import Model, Piece
@@ -20,17 +13,7 @@ from plants.export.model_files import ModelFiles
 from plants.export.names import material_names
 from plants.export.placements import transforms
 from plants.geometry.material import Material
-<<<<<<< HEAD
-from plants.geometry.model import Geometry
 from plants.scene.card_lift import lifted
-
-Naming = Callable[[str], str]
-=======
-from plants.geometry.tables import Table
-from plants.scene.card_lift import lifted
-
-_INSTANCING = "EXT_mesh_gpu_instancing"
->>>>>>> 9d446ee (Export any patch as .fbx, .usdc or .usdz)
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
