@@ -226,6 +226,12 @@ class Job:
         self._staging.keep_if_same(path, self.unchanged.append)
         self._used.append(path)
 
+    def offer(self, path: Path, contents: bytes) -> None:
+        """Write a file only if there is none, and keep it off the record of what a later export may remove."""
+        if path not in self._shared and not os.path.lexists(path):
+            self.share(path, lambda: contents)
+            self._used.remove(path)
+
     def share(self, path: Path, contents: Callable[[], bytes]) -> None:
         """Write a file that several models need, unless one of them already has."""
         self.share_stream(path, lambda stream: stream.write(contents()))

@@ -109,6 +109,10 @@ class Package:
         with self.open(path) as stream:
             stream.write(contents.encode() if isinstance(contents, str) else contents)
 
+    def offer(self, path: str, contents: str) -> None:
+        """Write a file that the engine then takes over. One that is there is neither replaced nor ever removed."""
+        self.job.offer(self.folder / path, contents.encode())
+
     def write_json(self, path: str, data: object) -> None:
         self.write(path, json.dumps(data, indent=1) + "\n")
 

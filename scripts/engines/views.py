@@ -44,7 +44,7 @@ class View:
 def in_panda(views: Sequence[View], pipeline: str) -> list[Array]:
     """(height, width, 4) RGBA bytes for each view, with alpha 0 where there is nothing."""
     # Cg, which the shader generator writes, runs on Mesa only through an X server.
-    return _pictures(views, [*_display(), sys.executable, "-m", "scripts.engines.in_panda", pipeline])
+    return _pictures(views, [*display(), sys.executable, "-m", "scripts.engines.in_panda", pipeline])
 
 
 def in_blender(views: Sequence[View], python: str) -> list[Array]:
@@ -62,9 +62,9 @@ def in_godot(views: Sequence[View], godot: str, renderer: str = "forward_plus") 
             *(Path(v.model) for v in views),
         }:
             shutil.copy(file, project)
-        _run([godot, "--headless", "--path", project, "--import"])
+        run([godot, "--headless", "--path", project, "--import"])
         flags = ["--audio-driver", "Dummy", "--rendering-method", renderer, "--resolution", "64x64"]
-        return _pictures(views, [*_display(), godot, "--path", project, *flags, "-s", "in_godot.gd", "--"])
+        return _pictures(views, [*display(), godot, "--path", project, *flags, "-s", "in_godot.gd", "--"])
 
 
 def mean_colour(picture: Array) -> Array:
@@ -77,7 +77,7 @@ def brightness(picture: Array) -> float:
     return float(mean_colour(picture) @ (0.2126, 0.7152, 0.0722))
 
 
-def _display() -> list[str]:
+def display() -> list[str]:
     return ["xvfb-run", "-a"] if shutil.which("xvfb-run") else []
 
 
@@ -86,13 +86,13 @@ def _pictures(views: Sequence[View], command: list[str]) -> list[Array]:
         files = [Path(folder, f"{number}.png") for number in range(len(views))]
         listed = [asdict(view) | {"picture": str(file)} for view, file in zip(views, files, strict=True)]
         Path(folder, "views.json").write_text(json.dumps(listed))
-        said = _run([*command, str(Path(folder, "views.json"))])
+        said = run([*command, str(Path(folder, "views.json"))])
         if not all(file.exists() for file in files):
             raise RuntimeError(f"{command} left out some pictures:\n{said}")
         return [np.asarray(Image.open(file).convert("RGBA")) for file in files]
 
 
-def _run(command: list[str]) -> str:
+def run(command: list[str]) -> str:
     done = subprocess.run(
         command, cwd=_ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
     )

@@ -3,6 +3,10 @@
 shader_type spatial;
 render_mode skip_vertex_transform;
 
+#ifdef PACKAGE
+#include "distance.gdshaderinc"
+#endif
+
 uniform sampler2D atlas : source_color, filter_linear_mipmap, repeat_disable;
 uniform sampler2D normal_map : filter_linear_mipmap, repeat_disable; // along each view's right, up and front
 uniform sampler2D orm_map : filter_linear_mipmap, repeat_disable; // occlusion, roughness, depth and translucency
@@ -25,6 +29,12 @@ void vertex() {
 	x_axis = mat3(MODELVIEW_MATRIX) * x * abs(CUSTOM1.w);
 	z_axis = mat3(MODELVIEW_MATRIX) * z * abs(CUSTOM1.w);
 	views = CUSTOM2.xyz;
+#ifdef PACKAGE
+	float size = shown_size(MODEL_MATRIX[3].xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz, CUSTOM3.xyz);
+	centre = mix(MODELVIEW_MATRIX[3].xyz, centre, size);
+	x_axis *= size;
+	z_axis *= size;
+#endif
 
 	float radius = length(x_axis);
 	bool is_flat = PROJECTION_MATRIX[3][3] == 1.0; // an orthographic camera, such as the sun's
@@ -125,4 +135,12 @@ void fragment() {
 	AO = orm.r;
 	ROUGHNESS = orm.g;
 	BACKLIGHT = vec3(backlight * max(orm.a - 0.1, 0.0) / 0.9);
+#ifdef PACKAGE
+	AO_LIGHT_AFFECT = 0.4;
+	SPECULAR = 0.1;
+#endif
 }
+
+#ifdef PACKAGE
+#include "light.gdshaderinc"
+#endif
