@@ -37,7 +37,8 @@ func _view(view: Dictionary) -> Dictionary:
 	await process_frame
 	# What is drawn does not depend on the picture's size, so a view that is only counted is drawn small.
 	root.scaling_3d_scale = 1.0 if view.picture else 0.25
-	walk.get_node("Sun").shadow_enabled = view.shadows
+	# The Compatibility renderer would count the shadow passes' calls among the others.
+	walk.get_node("Sun").shadow_enabled = view.picture != ""
 	for frame in 2 if view.picture else 1:
 		RenderingServer.force_draw()
 	if view.picture:

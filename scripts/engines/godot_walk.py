@@ -53,15 +53,14 @@ def walked(godot: list[str], folder: Path, views: list[dict[str, Any]], physics:
     return dict(json.loads(result.read_text()))
 
 
-def _views(stances: list[Stance], pictures: Path, renderer: str) -> list[dict[str, Any]]:
-    """The first stance is pictured. Shadows are not counted, so the rest do without them."""
+def _views(stances: list[Stance], picture: Path) -> list[dict[str, Any]]:
+    """Those to count, and last the first one again, to picture."""
     views = [
-        {"x": x, "y": y, "bearing": (bearing + turn) % 360, "picture": "", "shadows": False}
+        {"x": x, "y": y, "bearing": (bearing + turn) % 360, "picture": ""}
         for x, y, bearing in stances
         for turn in range(0, 360, 90)
     ]
-    views[0] |= {"picture": str(pictures.resolve() / f"{renderer}.png"), "shadows": True}
-    return views
+    return [*views, views[0] | {"picture": str(picture.resolve())}]
 
 
 def _checked(command: list[str]) -> None:
@@ -86,15 +85,15 @@ def main() -> None:
         print(f"Load, with no renderer: {found['load']:.1f} s and {found['memory'] / 2**20:,.0f} MB")
         print(f"Physics: {found['physics']}")
         for renderer in RENDERERS:
-            views = _views(stances, given.pictures, renderer)
+            views = _views(stances, given.pictures / f"{renderer}.png")
             flags = ["--rendering-method", renderer, "--resolution", given.size]
-            counts = walked([*display(), *godot, *flags], folder, views, False)["views"]
+            counts = walked([*display(), *godot, *flags], folder, views, False)["views"][:-1]
             for figure in ("calls", "triangles"):
                 most, view = max(
-                    zip((each[figure] for each in counts), views, strict=True), key=lambda p: p[0]
+                    zip((each[figure] for each in counts), views, strict=False), key=lambda p: p[0]
                 )
                 where = f"{view['x']:g},{view['y']:g},{view['bearing']:g}"
-                print(f"{renderer}: at most {most:,.0f} {figure} in {len(views)} views, at {where}")
+                print(f"{renderer}: at most {most:,.0f} {figure} in {len(counts)} views, at {where}")
 
 
 if __name__ == "__main__":

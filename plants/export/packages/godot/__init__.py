@@ -35,9 +35,7 @@ def write(package: Package) -> None:
     )
 
     level = Node("Level", Link("PackedScene", main))
-    package.write(
-        walk, scene_text(walk, walk_scene("Walk", level, survey, package.ground_detail is not None))
-    )
+    package.write(walk, scene_text(walk, walk_scene(package, level, survey)))
     for script in [WALKER_SCRIPT, *[BLOCK_SCRIPT] * is_large]:
         package.write(script.path, shipped(script.path.rpartition("/")[2]))
     package.write("README.txt", shipped("README.txt").format(main=main, walk=walk))

@@ -19,8 +19,8 @@ def scenery_nodes(package: Package, materials: Materials) -> Iterator[Node]:
         package.write(path := f"scenery/{name}.res", resource_bytes(resource))
         return Link(resource.kind, path)
 
-    for piece in package.scenery:
-        stem = piece.name.rpartition("_")[2]  # without the folder's name, which may change
+    for number, piece in enumerate(package.scenery):
+        stem = f"scenery{number or ''}"  # not the piece's name, which changes with the folder's
         place = {"position": Numbers("Vector3", y_up(np.array([piece.origin])))}
         for name, part in _blocks(stem, piece.levels[0]()):
             found = meshes.surfaces(part)

@@ -18,7 +18,7 @@ from plants.geometry import vectors
 from plants.geometry.tables import Array
 
 _SIDES = (256.0, 128.0, 64.0, 32.0, 16.0, 8.0)
-_CALL = 8000  # triangles that a draw call is worth
+_CALL = 5000  # triangles that a draw call is worth
 _EARLIEST = 0.5  # of a level's own distance: no plant of a tile switches to it nearer than this
 _SWAY = 0.08  # of a plant's size: room in the box for the wind
 _HALF_VIEW = 0.7  # radians, to either side

@@ -54,13 +54,20 @@ class Survey:
         return place, float(place[2] - self.floor)
 
 
-def walk_scene(name: str, level: Node, survey: Survey, has_ground: bool) -> Node:
+def walk_scene(package: Package, level: Node, survey: Survey) -> Node:
     start, drop = survey.start()
+    has_ground = package.ground_detail is not None
+    flying = has_ground and not package.options.colliders
     capsule = Resource("CapsuleShape3D", {"radius": 0.3, "height": 1.8})
     walker = Node(
         "Walker",
         "CharacterBody3D",
-        {"position": Numbers("Vector3", _TO_GODOT @ start), "script": WALKER_SCRIPT, "drop": round(drop, 2)},
+        {
+            "position": Numbers("Vector3", _TO_GODOT @ start),
+            "script": WALKER_SCRIPT,
+            "drop": round(drop, 2),
+            "flying": flying,
+        },
         [
             Node(
                 "Shape", "CollisionShape3D", {"position": Numbers("Vector3", (0, 0.9, 0)), "shape": capsule}
@@ -78,7 +85,9 @@ def walk_scene(name: str, level: Node, survey: Survey, has_ground: bool) -> Node
         floor.append(Node("Plane", "MeshInstance3D", {"cast_shadow": 0, "mesh": plane}))
     height = {"position": Numbers("Vector3", (0, survey.floor - 0.01, 0))}
     return Node(
-        name, "Node3D", children=[level, _sun(), _sky(), walker, Node("Floor", "StaticBody3D", height, floor)]
+        "Walk",
+        "Node3D",
+        children=[level, _sun(), _sky(), walker, Node("Floor", "StaticBody3D", height, floor)],
     )
 
 

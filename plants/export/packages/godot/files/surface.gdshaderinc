@@ -74,7 +74,7 @@ void fragment() {
 	// Mipmaps wear thin blades away, so each further one has its alpha raised.
 	vec2 texels = uv * vec2(textureSize(atlas, 0));
 	float mip = log2(max(max(length(dFdx(texels)), length(dFdy(texels))), 1.0));
-	ALPHA = paint.a * (1.0 + 0.12 * mip);
+	ALPHA = paint.a * (1.0 + 0.04 * mip);
 	ALPHA_SCISSOR_THRESHOLD = 0.5;
 #endif
 #ifdef BLENDED

@@ -7,8 +7,9 @@ const GRAVITY := 14.0
 @export var speed := 3.0
 ## How far below its place in the scene it looks for the ground to start on.
 @export var drop := 100.0
+## Through everything, and with no weight. F turns it on and off.
+@export var flying := false
 
-var flying := false
 var _has_landed := false
 
 @onready var _eye: Camera3D = $Eye
@@ -35,7 +36,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if not _has_landed:
+	if not (_has_landed or flying):
 		_land()
 	var way := Vector3(_held(KEY_D) - _held(KEY_A), 0.0, _held(KEY_S) - _held(KEY_W)).limit_length()
 	way *= speed * (1.0 + 2.0 * _held(KEY_SHIFT))
