@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 from statistics import median, quantiles
@@ -27,6 +28,7 @@ from editor.inspector.grid import Inspector
 from editor.project.open_project import OpenProject
 from editor.window.main_window import Window
 from editor.window.project_tab import ProjectTab
+from plants.editing import seed_edits
 from plants.graph import edits
 
 Actions = dict[str, Callable[[], Callable[[], None]]]  # each prepares a step that can be repeated
@@ -138,6 +140,32 @@ def _tree_latency(window: Window, steps: int) -> None:
     _measure(tab, actions, steps)
 
 
+def _level_latency(window: Window, steps: int) -> None:
+    began = time.perf_counter()
+    tab = _open(window, plants.load("woodland").set("Level.size", 1000))
+    print(f"{'Woodland at 1 km: the first picture':<42}{time.perf_counter() - began:6.1f} s")
+    view, places = tab.viewport.view, count()
+    _until_drawn(tab, lambda: tab.viewport.walker.walk(True))
+    while tab.project.busy or not tab.project.walking:
+        QTest.qWait(1)
+        time.sleep(0.01)
+
+    def stroke(layer: str) -> Callable[[], None]:
+        def paint() -> None:
+            across, along = view.camera.axes[0], -view.camera.axes[2]
+            place = view.origin + view.camera.feet + 9 * along + (next(places) % 7 - 3) * across
+            change = partial(
+                seed_edits.paint, name=layer, points=[place], radius=1.5, density=next(places) % 4
+            )
+            tab.project.edit(change, "Paint")
+
+        return paint
+
+    _measure(
+        tab, {f"Woodland: a stroke of {n}": partial(stroke, n) for n in ("Grass", "Ferns", "Oaks")}, steps
+    )
+
+
 def _measure(tab: ProjectTab, actions: Actions, steps: int) -> None:
     for what, prepare in actions.items():
         act, times, generating, triangles = prepare(), [], [], []
@@ -193,6 +221,7 @@ def main(launches: int, steps: int, clicks: int) -> None:
         if steps:
             _latency(window, steps)
             _tree_latency(window, steps)
+            _level_latency(window, steps)
         _memory(window, clicks)
         for tab in window.tabs:
             tab.release()

@@ -1,6 +1,7 @@
-"""Writes docs/gallery.md and draws its pictures: `python -m scripts.gallery`."""
+"""Writes docs/gallery.md and draws its pictures: `python -m scripts.gallery [SHEET...]`, such as `trees`."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PIL.Image import Image
@@ -10,14 +11,17 @@ from plants.base import folders
 from plants.base.detail import HERO
 from plants.base.times_of_day import TIMES_OF_DAY
 from plants.build import Build
+from plants.editing.level_edits import levels
 from plants.render.camera import Camera
 from plants.render.pictures import contact_sheet, picture
 from plants.render.scene_index import SceneIndex
+from scripts.forest_picture import eye_picture
 
 PAGE = Path(__file__).parent.parent / "docs" / "gallery.md"
 _WIDTH = 1200  # pixels across a sheet
 # Pictures in a row, and the zoom: a patch seen whole makes each plant too small to name.
 _SHEETS = {
+    "Levels": (3, 1.0),
     "Plants": (3, 1.15),
     "Trees": (3, 1.0),
     "Ground cover": (5, 1.5),
@@ -31,11 +35,15 @@ _HEROES = (("fly-agaric", 2, -22), ("chanterelle", 2, -5), ("bracket-fungus", 1,
 _ROLLS = {"flower": 12, "mushroom": 12, "glow-cap": 12, "tree": 12}
 
 
-def _save(name: str, images: Sequence[Image], labels: Sequence[str], columns: int) -> str:
-    """Write a sheet, and give its place as the page spells it."""
+def _is_wanted(sheet: str) -> bool:
+    return sheet in sys.argv[1:] or not sys.argv[1:]
+
+
+def _save(name: str, images: Iterable[Image], labels: Sequence[str], columns: int) -> str:
+    """Write a sheet if it is wanted, and give its place as the page spells it."""
     place = f"pictures/gallery-{name}.jpg"
-    (PAGE.parent / place).parent.mkdir(exist_ok=True)
-    contact_sheet(images, labels, columns).save(PAGE.parent / place, quality=70, optimize=True)
+    if _is_wanted(name):
+        contact_sheet(list(images), labels, columns).save(PAGE.parent / place, quality=70, optimize=True)
     return place
 
 
@@ -47,23 +55,27 @@ def _patch(build: Build, columns: int, zoom: float) -> Image:
 
 def _category(category: str, projects: dict[str, plants.Project]) -> list[str]:
     columns, zoom = _SHEETS.get(category, (3, 1.0))
-    builds = {name: Build(project._document) for name, project in projects.items()}
-    images = [_patch(build, columns, zoom) for build in builds.values()]
-    rows = [f"| `{name}` | {build.document.description} |" for name, build in builds.items()]
-    place = _save(category.lower().replace(" ", "-"), images, list(builds), columns)
+
+    def drawn(name: str) -> Image:
+        if levels(document := projects[name]._document):
+            return eye_picture(name, (_WIDTH // columns, _WIDTH // columns * 3 // 4))
+        return _patch(Build(document), columns, zoom)
+
+    rows = [f"| `{name}` | {project._document.description} |" for name, project in projects.items()]
+    place = _save(category.lower().replace(" ", "-"), map(drawn, projects), list(projects), columns)
     return [f"## {category}", f"![{category}]({place})", "\n".join(["| template | |", "|---|---|", *rows])]
 
 
 def _rolls(name: str, count: int) -> str:
     seeds = range(1, count + 1)
-    images = [_patch(Build(plants.load(name).randomised(seed)._document), 4, 1.2) for seed in seeds]
+    images = (_patch(Build(plants.load(name).randomised(seed)._document), 4, 1.2) for seed in seeds)
     return f"![Rolls of {name}]({_save(f'{name}-rolls', images, [f'{name} {seed}' for seed in seeds], 4)})"
 
 
 def _lives() -> str:
     images, labels = [], []
     side = _WIDTH // len(_STATES)
-    for name in _LIVES:
+    for name in _LIVES if _is_wanted("controls") else ():
         grown = plants.load(name).set("Seed.count", 1).set("Controls.age", 0.7)
         camera = Camera().framing(SceneIndex(Build(grown._document).scene).outline, 1.0)
         for control, value in _STATES:
@@ -87,8 +99,8 @@ def hero_picture() -> None:
 
 def _lights() -> str:
     scene, width = Build(plants.load("forest-floor")._document).scene, _WIDTH // len(TIMES_OF_DAY)
-    images = [picture(scene, (width, width * 3 // 4), zoom=2, light=light) for light in TIMES_OF_DAY]
-    return f"![Day, dusk and night]({_save('lights', images, TIMES_OF_DAY, len(images))})"
+    images = (picture(scene, (width, width * 3 // 4), zoom=2, light=light) for light in TIMES_OF_DAY)
+    return f"![Day, dusk and night]({_save('lights', images, TIMES_OF_DAY, len(TIMES_OF_DAY))})"
 
 
 def main() -> None:
@@ -101,7 +113,7 @@ def main() -> None:
         "Every built-in template, as it opens. `python -m scripts.gallery` writes this page and its pictures.",
         *(block for category, projects in categories.items() for block in _category(category, projects)),
         "## Rolls",
-        "Each roll of `flower`, `mushroom` and `glow-cap` is a new species. To get one of these, give its seed:",
+        "Each roll of `flower`, `mushroom`, `glow-cap` and `tree` is a new species. To get one, give its seed:",
         "```sh\nsporeling generate flower --randomise --seed 3 -o flowers.glb\n```",
         *(_rolls(name, count) for name, count in _ROLLS.items()),
         "## Age, health and season",
@@ -113,7 +125,8 @@ def main() -> None:
         _lights(),
     ]
     PAGE.write_text("\n\n".join(blocks) + "\n", "utf-8", newline="\n")
-    hero_picture()
+    if _is_wanted("hero"):
+        hero_picture()
 
 
 if __name__ == "__main__":

@@ -99,6 +99,14 @@ def tour(window: Window, folder: Path) -> None:
         tab.variations.candidates[number].star.click()
     photograph(tab.variations, folder / "variations.jpg")
 
+    level = window.open("clearing")
+    assert level is not None
+    rest(level)
+    level.viewport.commands["walk"].trigger()
+    wait_while(lambda: not level.project.walking)
+    rest(level)
+    photograph(window, folder / "level.jpg")
+
 
 def main() -> None:
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "docs" / "pictures"

@@ -140,7 +140,8 @@ def only_specimens(document: Document) -> Document:
 
 
 def with_grounds_exported(document: Document, are_exported: bool) -> Document:
-    return _with_levels_set(document, "export_ground", are_exported)
+    """A copy whose grounds are exported for walking on, or not at all. It is not for saving."""
+    return _with_levels_set(_with_levels_set(document, "walked", are_exported), "export_ground", are_exported)
 
 
 def seen_from(document: Document, eye: ArrayLike) -> Document:

@@ -77,7 +77,8 @@ def dressed_ground(landscape: Landscape, area: Area, context: Context) -> Geomet
     else:
         lattice = (picture := picture_of(survey, box, pixel)).lattice
     pieces = _pieces(survey, mesh, lattice, picture, eye)
-    return marked_as_ground(merge(pieces), level.export_ground)
+    whole = merge(pieces)
+    return marked_as_ground(dressing_mesh.in_tiles(whole) if level.walked else whole, level.export_ground)
 
 
 def _keeps_material(landscape: Landscape) -> bool:
@@ -100,6 +101,8 @@ def _mesh(landscape: Landscape, area: Area, eye: Array | None, is_even: bool) ->
     """The `position` and `normal` of points, and `triangles`."""
     ground, is_cropped = landscape.ground, bool(landscape.level.area)
 
+    is_fitted = landscape.level.walked and ground.is_grid and ground.mesh.triangle_count > dressing_mesh.HEAVY
+
     def make() -> Table:
         if eye is not None and ground.is_grid:
             within = area.within(ground.extent) if ground.extent else area
@@ -108,12 +111,16 @@ def _mesh(landscape: Landscape, area: Area, eye: Array | None, is_even: bool) ->
             return dressing_mesh.draped(ground, *dressing_mesh.grid_over(area, _EVEN_CELLS, _EVEN_CELL))
         if ground.extent is None:
             return dressing_mesh.draped(ground, *dressing_mesh.grid_over(area, _EVEN_CELLS, _LEVEL_CELL))
+        if is_fitted:
+            return dressing_mesh.fitted_mesh(ground, area.within(ground.extent))
         return dressing_mesh.own_mesh(
             ground.mesh, area if is_cropped else None, None if eye is None else eye[:3]
         )
 
     return cached(
-        landscape.cache, hashing.digest("ground mesh", ground.recipe, area, is_cropped, eye, is_even), make
+        landscape.cache,
+        hashing.digest("ground mesh", ground.recipe, area, is_cropped, eye, is_even, is_fitted),
+        make,
     )
 
 

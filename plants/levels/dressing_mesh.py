@@ -1,10 +1,11 @@
-"""The ground's triangles for one viewpoint: small near it, and large far off."""
+"""The ground's triangles for one viewpoint, small near it and large far off; or for a game to draw whole."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from plants.geometry import normals, tables, vectors
+from plants.geometry.blocks import parallel_map
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Geometry
 from plants.geometry.seams import split_seams
@@ -15,12 +16,17 @@ from plants.levels.cropping import cropped
 from plants.levels.dressing_survey import grid_places
 from plants.levels.dressing_weights import SLOPE_REACH, smooth_normals
 from plants.levels.ground import LevelGround
+from plants.modelling.rtin import rtin
 
 _SHORTEST = 0.3  # metres: an edge that is no longer is never cut
 _FINENESS = 15  # nor is one that is this many times its length from the eye
 _ROUGH, _ROUGH_FINER = 0.2, 1.45  # a ground whose slope changes so much within a cell is cut so much finer
 _ROOT_CELLS = 64  # along the longer side, however far away
 _ROOT_CELL = 1.0  # metres, at the least
+_TOLERANCE, _MOST_CELLS = 0.02, 2048  # of a fitted mesh: metres that it may miss by, and cells along a side
+_MOST_POINTS = 200_000
+HEAVY = 2 * _MOST_POINTS  # triangles
+_ONE_TILE, _TILES_ACROSS = 150_000, 4  # triangles; tiles
 
 
 def grid_over(area: Area, most: int, cell: float) -> tuple[Array, Array]:
@@ -49,6 +55,26 @@ def sampled_mesh(ground: LevelGround, area: Area, eye: Array, above: float) -> T
     plan = points[:, :2]
     spacing = np.minimum(np.hypot(vectors.lengths(plan - eye[:2]), above) / fineness / 2, root)
     return draped(ground, plan, triangles, np.maximum(spacing, SLOPE_REACH))
+
+
+def fitted_mesh(ground: LevelGround, area: Area) -> Table:
+    """A ground that is a grid, sampled afresh, and fine only where it bends."""
+    longer = max(area.east - area.west, area.north - area.south)
+    cells = int(np.clip(2 ** np.ceil(np.log2(longer / _SHORTEST)), _ROOT_CELLS, _MOST_CELLS))
+    x, y = np.linspace(*area[0::2], cells + 1), np.linspace(*area[1::2], cells + 1)
+    strips = parallel_map(lambda rows: ground.drop(grid_places(x, rows))[0], np.array_split(y, _ROOT_CELLS))
+    heights = np.concatenate(list(strips)).reshape(len(y), len(x))
+    points, triangles = rtin(heights, _TOLERANCE, _MOST_POINTS, cells // _ROOT_CELLS)
+    return draped(ground, np.column_stack([x[points[:, 1]], y[points[:, 0]]]), triangles)
+
+
+def in_tiles(mesh: Geometry) -> Geometry:
+    """Marked for cutting up, if it is heavy enough to be worth culling in parts."""
+    if len(mesh.faces) <= _ONE_TILE:
+        return mesh
+    plan = normals.face_centres(mesh)[:, :2]
+    cells = ((plan - plan.min(axis=0)) / (np.ptp(plan, axis=0) + 1e-3) * _TILES_ACROSS).astype(np.int32)
+    return mesh.with_faces(tile=cells[:, 1] * _TILES_ACROSS + cells[:, 0])
 
 
 def draped(ground: LevelGround, plan: Array, triangles: Array, reach: Array | float = SLOPE_REACH) -> Table:

@@ -68,6 +68,9 @@ class LevelSettings:
     unseen: bool = s.toggle(
         False, "It is not for showing, so a ground that is not exported is left out.", hidden=True
     )
+    walked: bool = s.toggle(
+        False, "Its ground is exported for a game to draw whole, so it is fitted to a budget.", hidden=True
+    )
     specimens: bool = s.toggle(
         False, "Layers hold only one plant of each variant, at the centre.", hidden=True
     )

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.interpolate import griddata
 
 import plants
 from plants import SporelingError
@@ -107,3 +108,15 @@ def test_what_cannot_be_a_package_is_refused(boxes, tmp_path, name, options, cau
     with pytest.raises(SporelingError, match=cause):
         plants.generate_files(boxes, tmp_path / name, layout="package", **options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_heavy_ground_is_fitted_to_a_budget_and_cut_up(seen, tmp_path, monkeypatch):
+    monkeypatch.setattr("plants.levels.dressing_mesh.HEAVY", 1000)
+    monkeypatch.setattr("plants.levels.dressing_mesh._ONE_TILE", 1000)
+    project = hilly(level({"density": 0.5}, size=10), size=10, height=3, resolution=101)
+    plants.generate_files(project, tmp_path / "glade", **PLAIN)
+    tiles = [piece.collider() for piece in seen.package.scenery]
+    assert len(tiles) == 16 and sum(tile.triangle_count for tile in tiles) < 2 * 100**2
+    points = np.vstack([tile.positions for tile in tiles])
+    feet = seen.blocks[0][1].plants["position"]
+    assert np.abs(griddata(points[:, :2], points[:, 2], feet[:, :2]) - feet[:, 2]).max() < 0.05
