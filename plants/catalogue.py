@@ -1,16 +1,14 @@
 """What there is to choose from, as plain data: templates, kits and kinds of node."""
 
-from inspect import cleandoc
 from typing import Any
 
 from plants.base import folders
 from plants.base.errors import SporelingError
 from plants.base.folders import template_files
 from plants.graph import kit_use, storage
+from plants.graph.describing import kind_described
 from plants.graph.document import Document
 from plants.graph.kinds import KINDS
-from plants.graph.settings import Setting
-from plants.graph.values import to_json
 from plants.kitbash.lookup import kit_in
 
 _CATEGORIES = ("Plants", "General", "Points", "Lines", "Meshes")  # any others follow
@@ -50,38 +48,5 @@ def kits() -> list[dict[str, Any]]:
 
 
 def nodes() -> list[dict[str, Any]]:
-    listed: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "category": kind.category,
-            "help": " ".join(cleandoc(kind.__doc__ or "").split()),
-            "gives": kind.gives,
-            "inputs": [{**vars(entry), "accepts": list(entry.accepts)} for entry in kind.inputs],
-            "settings": [_setting(key, setting) for key, setting in kind.settings.items()],
-        }
-        for name, kind in sorted(KINDS.items())
-    ]
+    listed = [kind_described(kind) for _, kind in sorted(KINDS.items())]
     return sorted(listed, key=lambda entry: (*_CATEGORIES, entry["category"]).index(entry["category"]))
-
-
-def _setting(name: str, setting: Setting) -> dict[str, Any]:
-    described = {
-        "name": name,
-        "type": setting.type,
-        "default": to_json(setting.default),
-        "help": setting.help,
-    }
-    if setting.is_numeric or setting.type == "vector":
-        described |= {
-            "low": setting.low,
-            "high": setting.high,
-            "unit": setting.unit,
-            "varies": setting.varies,
-        }
-    if setting.choices:
-        described["choices"] = list(setting.choices)
-    if setting.when:
-        described["when"] = {setting.when[0]: to_json(setting.when[1])}
-    if setting.replaced_by:
-        described["replaced_by"] = setting.replaced_by
-    return described

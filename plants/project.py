@@ -27,6 +27,7 @@ from plants.editing import (
 )
 from plants.editing.model_project import scattered_model
 from plants.graph import edits, kit_use, randomise, sources, storage
+from plants.graph.describing import node_described
 from plants.graph.document import Document
 from plants.graph.parsing import parse
 from plants.graph.settings import LARGEST, Setting, SettingType
@@ -84,6 +85,19 @@ class Project:
         document = sources.all_followed(self._document)
         node, setting = document.locate(path)
         return Project(part_edits.set_value(document, node.name, setting, _plain(value)))
+
+    def describe(self, name: str) -> dict[str, Any]:
+        """A node's `kind`, the nodes in each of its `inputs`, and its `settings` by name.
+
+        Each setting has its `type`, `help`, `default`, `value`, Randomise `range` and whether it is `locked`.
+        """
+        return node_described(sources.all_followed(self._document).node(name))
+
+    def with_range(self, path: str, range: Any) -> Project:
+        """With what `randomised` draws `Node.setting` from: `"0.8..1.2"`, a list of values, or None for nothing."""
+        document = sources.all_followed(self._document)
+        node, setting = document.locate(path)
+        return Project(edits.set_range(document, node.name, setting, range))
 
     def with_control(
         self,

@@ -26,6 +26,22 @@ def project_flags(command: _Command) -> _Command:
             callback=_pairs,
             help="Change a setting, after any randomising. A range is written 0.8..1.2.",
         ),
+        click.option(
+            "--range",
+            "ranges",
+            multiple=True,
+            metavar="NODE.PARAM=RANGE",
+            callback=_pairs,
+            help="What randomising draws a setting from, as 0.8..1.2 or red,gold. Empty takes its range away.",
+        ),
+        click.option(
+            "--control",
+            "controls",
+            multiple=True,
+            metavar="Controls.NAME=NUMBER",
+            callback=_pairs,
+            help="Add a number of your own, for formulas to name.",
+        ),
         click.option("--ground", metavar="FILE", help="Scatter on this model or heightmap."),
         click.option(
             "--ground-size",
@@ -81,7 +97,7 @@ def export_flags(command: _Command) -> _Command:
 
 
 def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
-    """The project, with its kits, its limit, its light, its layers and its ground. Takes those flags out of `flags`."""
+    """The project, with all that `project_flags` can change but its settings. Takes those out of `flags`."""
     limit, ground, size, height = map(flags.pop, ("triangle_limit", "ground", "ground_size", "ground_height"))
     if ground is None and (size is not None or height is not None):
         raise click.UsageError("--ground-size and --ground-height need --ground.")
@@ -93,6 +109,10 @@ def loaded(source: str, flags: dict[str, Any]) -> plants.Project:
     for method in (plants.Project.add_layer, plants.Project.add_path, plants.Project.add_clearing):
         for value in flags.pop(method.__name__):
             project = method(project, value)
+    for path, default in flags.pop("controls"):
+        project = project.with_control(path, default)
+    for path, drawn in flags.pop("ranges"):
+        project = project.with_range(path, drawn.strip() or None)
     return project if ground is None else project.with_ground(ground, size, height)
 
 

@@ -1,4 +1,4 @@
-"""`sporeling templates`, `kits` and `nodes`."""
+"""`sporeling templates`, `kits`, `nodes` and `describe`."""
 
 import json
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from plants import catalogue
+from plants import catalogue, load
 from plants.base.errors import unknown
 from plants.cli.program import program
 
@@ -72,3 +72,29 @@ def nodes(kind: str | None, as_json: bool) -> None:
         inputs = [(entry["name"], entry["help"]) for entry in listed[0]["inputs"]]
         settings = [(f"{s['name']}={s['default']}"[:40], s["help"]) for s in listed[0]["settings"]]
         _print([("Inputs", inputs), ("Settings", settings)])
+
+
+@program.command()
+@click.argument("source")
+@click.argument("node", required=False)
+@_as_json
+def describe(source: str, node: str | None, as_json: bool) -> None:
+    """List the nodes of a template or a project, or the settings of one NODE."""
+    project = load(source)
+    listed = [project.describe(name) for name in (project.nodes if node is None else [node])]
+
+    def wires(entry: dict[str, Any]) -> list[tuple[str, str]]:
+        return [(slot, ", ".join(names)) for slot, names in entry["inputs"].items() if names]
+
+    def state(setting: dict[str, Any]) -> str:
+        drawn = f"  Randomise: {json.dumps(setting['range'])}" * bool(setting["range"])
+        return f"{setting['value']}{drawn}{'  (locked)' * setting['locked']}"
+
+    if as_json:
+        click.echo(json.dumps(listed, indent=2))
+    elif node is None:
+        rows = [(e["name"], "; ".join([e["kind"], *map(": ".join, wires(e))])) for e in listed]
+        _print([("Nodes", rows)])
+    else:
+        settings = [(name, state(setting)) for name, setting in listed[0]["settings"].items()]
+        _print([(f"Inputs of this {listed[0]['kind']}", wires(listed[0])), ("Settings", settings)])

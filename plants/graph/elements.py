@@ -18,7 +18,8 @@ from plants.graph.kinds import Input, Node
 from plants.graph.scope import Scope
 from plants.graph.values import Expression, Range
 from plants.graph.varying import Varying
-from plants.modelling.lines import arc_lengths
+from plants.modelling.frames import line_frames
+from plants.modelling.lines import arc_lengths, drop_zero_segments
 
 AXES = ("x", "y", "z")
 GEOMETRY = (Input("geometry", "What to work on.", many=True),)
@@ -52,7 +53,7 @@ def at_points(setting: Varying, geometry: Geometry) -> Array:
         if len(geometry.lines):
             along = np.array(table.get("along", np.zeros(len(geometry))))
             along[geometry.lines.indices[::-1]] = arc_lengths(geometry)[1][::-1]
-            table = {**table, "along": along}
+            table = {**table, "along": along, **_tangents(setting, geometry)}
     return setting.over(table)
 
 
@@ -76,8 +77,19 @@ def along_lines(setting: Varying, geometry: Geometry) -> Array:
         **tables.take(geometry.points, geometry.lines.indices),
         "distance": distance,
         "along": along,
+        **tables.take(_tangents(setting, geometry), geometry.lines.indices),
     }
     return setting.over(table)
+
+
+def _tangents(setting: Varying, geometry: Geometry) -> Table:
+    """If the setting asks: the way that the lines run at each point, which is zero where none does."""
+    if not _mentions(setting, "@tangent"):
+        return {}
+    tangents, paths = np.zeros((len(geometry), 3)), drop_zero_segments(geometry)
+    if len(paths.lines):
+        tangents[paths.lines.indices] = line_frames(paths, upright=True).ahead
+    return {"tangent": tangents}
 
 
 def across_surface(setting: Varying, geometry: Geometry) -> Array:

@@ -45,7 +45,13 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
     "lerp": (lambda a, b, share: a + (b - a) * share, 3, 3),
     "smoothstep": (vectors.smoothstep, 3, 3),
 }
-_ARGUMENTS = {name: entry[1:] for name, entry in _FUNCTIONS.items()} | {"rand": (0, 2), "noise": (0, 3)}
+_OF_VECTORS = {
+    "length": (1, 3),
+    "dot": (2, 6),
+    "vec": (3, 3),
+}  # these take vectors and numbers, as components
+_OF_CHANCE = {"rand": (0, 2), "noise": (0, 3)}
+_ARGUMENTS = {name: entry[1:] for name, entry in _FUNCTIONS.items()} | _OF_VECTORS | _OF_CHANCE
 FUNCTION_NAMES = tuple(sorted(_ARGUMENTS))
 
 
@@ -77,7 +83,7 @@ class Formula:
 
     @cached_property
     def is_random(self) -> bool:
-        return not self.calls.issubset(_FUNCTIONS)
+        return not self.calls.isdisjoint(_OF_CHANCE)
 
     def evaluate(self, surroundings: Surroundings) -> Array:
         with np.errstate(all="ignore"):
@@ -147,7 +153,7 @@ def _check(node: ast.expr, references: set[tuple[str, str]], depth: int) -> bool
             if not fewest <= len(children) <= most:
                 wanted = fewest if fewest == most else f"{fewest} to {most}"
                 raise SporelingError(f"{name}() takes {wanted} values, not {len(children)}.")
-            varies = name not in _FUNCTIONS
+            varies = name in _OF_CHANCE
         case ast.BinOp() if type(node.op) in _OPERATORS:
             children = [node.left, node.right]
         case ast.UnaryOp() if type(node.op) in _OPERATORS:
@@ -178,6 +184,10 @@ def _check_path(words: list[str], references: set[tuple[str, str]]) -> bool:
     return is_attribute
 
 
+def _spelt(node: ast.expr) -> str:
+    return ast.unparse(node).replace(_AT, "@")
+
+
 class _Walk:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
@@ -186,7 +196,9 @@ class _Walk:
     def number(self, node: ast.expr) -> Array:
         value = self._value(node)
         if value.ndim > 1:
-            raise SporelingError(f"{ast.unparse(node).replace(_AT, '@')} is a vector. Add .x, .y or .z.")
+            raise SporelingError(
+                f"{_spelt(node)} is a vector. Add .x, .y or .z to its name, or take its length()."
+            )
         return value
 
     def _value(self, node: ast.expr) -> Array:
@@ -199,7 +211,9 @@ class _Walk:
             case ast.Call(func=ast.Name(id=name)):
                 return self._call(name, node.args)
             case ast.BinOp():
-                return _OPERATORS[type(node.op)](self.number(node.left), self.number(node.right))
+                return _OPERATORS[type(node.op)](*self._alike(node.left, node.right))
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
+                return _OPERATORS[type(node.op)](self._value(node.operand))
             case ast.UnaryOp():
                 return _OPERATORS[type(node.op)](self.number(node.operand))
             case ast.BoolOp():
@@ -211,6 +225,24 @@ class _Walk:
             case ast.IfExp():
                 return np.where(self.number(node.test) != 0, self.number(node.body), self.number(node.orelse))
         return self._named(_path(node))
+
+    def _alike(self, *nodes: ast.expr) -> list[Array]:
+        """Numbers or vectors, shaped so that arithmetic works on them component by component."""
+        values = [self._value(node) for node in nodes]
+        if len({value.shape[1] for value in values if value.ndim > 1}) > 1:
+            raise SporelingError(f"{' and '.join(map(_spelt, nodes))} have different numbers of components.")
+        has_vector = any(value.ndim > 1 for value in values)
+        return [value[:, None] if has_vector and value.ndim == 1 else value for value in values]
+
+    def _of_vectors(self, name: str, arguments: list[ast.expr]) -> Array:
+        values = [self.number(a) if name == "vec" else self._value(a) for a in arguments]
+        parts = [list(value.T) if value.ndim > 1 else [value] for value in values]
+        columns = np.column_stack(np.broadcast_arrays(*(column for part in parts for column in part)))
+        if name != "dot":
+            return columns if name == "vec" else np.sqrt((columns**2).sum(axis=1))
+        if (count := columns.shape[1]) % 2 or count // 2 not in np.cumsum(list(map(len, parts))):
+            raise SporelingError("dot() needs two vectors of one size, as in dot(@normal, vec(0, 0, 1)).")
+        return np.asarray((columns[:, : count // 2] * columns[:, count // 2 :]).sum(axis=1))
 
     def _named(self, words: list[str]) -> Any:
         if words[0].startswith(_AT):
@@ -224,6 +256,8 @@ class _Walk:
         return value[:, _AXES[axes[0]]] if axes else value
 
     def _call(self, name: str, arguments: list[ast.expr]) -> Any:
+        if name in _OF_VECTORS:
+            return self._of_vectors(name, arguments)
         if name == "noise":
             values = [self._value(a) for a in arguments] or [self._surroundings.attribute("position")]
             axes: list[Any] = [

@@ -43,7 +43,10 @@ def _patch_sources(node: NodeData, through: Collection[str]) -> tuple[str, ...]:
     if node.declaration.scatters:
         slots = (node.declaration.inputs[0].name,) if node.bypassed else through
         return tuple(name for slot in slots for name in node.inputs.get(slot, ()))
-    return () if node.declaration.grows and not node.bypassed else node.children
+    if node.declaration.grows and not node.bypassed:
+        return ()
+    shown = (slot.name for slot in node.declaration.inputs if not slot.is_guide)
+    return tuple(name for slot in shown for name in node.inputs.get(slot, ()))
 
 
 def ground_entries(document: Document) -> Mapping[str, Sequence[GroundEntry]]:

@@ -28,6 +28,7 @@ class Input:
     accepts: tuple[Data, ...] = ANY
     many: bool = False
     keyed: bool = False  # whether its sources compete by their salts: see `wire_keys`
+    is_guide: bool = False  # whether its sources are only measured, and so are no part of the result
 
 
 class Node:

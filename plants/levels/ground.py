@@ -13,7 +13,6 @@ from plants.graph.context import Context
 from plants.levels.area import Area
 from plants.scatter import inputs
 from plants.scatter.grounds.height_surface import HeightSurface
-from plants.scatter.grounds.rays import VerticalRays
 from plants.scatter.grounds.surface import Surface
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -65,18 +64,8 @@ def _of_mesh(mesh: Geometry) -> LevelGround:
     surface = Surface.of(mesh)
     if not len(surface):
         raise SporelingError("its ground has no faces with any area.")
-    rays = VerticalRays(surface.corners)
-    upward = surface.normals * np.where(surface.normals[:, 2:] < 0, -1, 1)
-
-    def drop(plan: Array) -> tuple[Array, Array]:
-        hits = rays.hits(np.column_stack([plan, np.zeros(len(plan))]))
-        top = np.flatnonzero(np.diff(hits.point, append=-1))
-        heights, normals = np.full(len(plan), np.nan), np.tile(_UP, (len(plan), 1))
-        heights[hits.point[top]], normals[hits.point[top]] = hits.rise[top], upward[hits.triangle[top]]
-        return heights, normals
-
     low, high = surface.bounds
-    return LevelGround(mesh, Area(*low[:2].tolist(), *high[:2].tolist()), drop, is_grid=False)
+    return LevelGround(mesh, Area(*low[:2].tolist(), *high[:2].tolist()), surface.tops, is_grid=False)
 
 
 def _as_heightfield(mesh: Geometry) -> Heightfield | None:

@@ -39,6 +39,7 @@ def level(*layers, **settings):
 
 # Networks in which each setting of the node named "It" has something to act on.
 SITUATIONS = {
+    "Drape": [n("Drape", CURVE, onto=n("Cube Sphere", radius=5), named="It")],
     "Select Input": [n("Select Input", LUMP, CURVE, named="It")],
     "Sweep": [n("Sweep", CURVE, section=n("Circle", segments=3), named="It")],
     "Transform": [n("Transform", LUMP, size=2, named="It")],
@@ -122,6 +123,7 @@ SETTINGS = [(kind, name) for kind in sorted(KINDS) if kind != "Seed" for name in
 ELSEWHERE = (
     "area",
     "viewpoint",
+    "walked",
     "edits",
     "strokes",
     "mask_raw_width",

@@ -183,6 +183,28 @@ class Surface:
             places[rows], triangles[rows] = options[best], near[best]
         return places, self.normals[triangles]
 
+    def tops(self, plan: Array) -> tuple[Array, Array]:
+        """Its greatest height at each of (n, 2) places, or NaN where it is not there; and the normals, turned up."""
+        hits = self._rays.hits(np.column_stack([plan, np.zeros(len(plan))]))
+        top = np.flatnonzero(np.diff(hits.point, append=-1))
+        heights, normals = np.full(len(plan), np.nan), np.tile([0.0, 0.0, 1.0], (len(plan), 1))
+        found = self.normals[hits.triangle[top]]
+        heights[hits.point[top]], normals[hits.point[top]] = (
+            hits.rise[top],
+            np.where(found[:, 2:] < 0, -found, found),
+        )
+        return heights, normals
+
+    def nearest_height(self, plan: Array) -> Array:
+        """That of the highest of the few corners that are nearest to each of (n, 2) places, seen from above."""
+        from scipy.spatial import KDTree
+
+        corners = self.corners.reshape(-1, 3)
+        distances, near = map(np.asarray, KDTree(corners[:, :2]).query(plan, min(16, len(corners))))
+        return np.asarray(
+            np.where(distances <= distances[:, :1] + 1e-6, corners[near, 2], -np.inf).max(axis=1)
+        )
+
     def bends(self, points: Array, normals: Array) -> Array:
         """About how many radians the triangles round each point turn away from its normal."""
         tree, owners = self._index
