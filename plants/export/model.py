@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -36,6 +37,11 @@ class Piece:
     def unplaced(self) -> Piece:
         """A variant by itself, at zero."""
         return replace(self, placements=None, origin=Piece.origin)
+
+    def made(self) -> Piece:
+        """With its meshes kept once they are made, for a writer that looks at them more than once."""
+        levels = tuple(map(cache, self.levels))
+        return replace(self, levels=levels, collider=self.collider and cache(self.collider))
 
     def ranges(self) -> list[tuple[float, float]]:
         """The far and near distance of each level. The last never ends."""

@@ -84,6 +84,9 @@ class Package:
     def ground_detail(self) -> GroundDetail | None:
         return ground_detail(self.job, self.materials, self.origin)
 
+    def plant_count(self, group: Group) -> int:
+        return sum(int(self.job.counts[pool].sum()) for pool, (own, _) in self._rows.items() if own is group)
+
     def blocks(self) -> Iterator[tuple[Group, Square]]:
         """Every plant, in squares of `BLOCK`. They are placed as they are asked for, so keep none that is written."""
         for key, found in self.job.placements_by_square(BLOCK):

@@ -1,0 +1,51 @@
+"""For Unreal: a USD scene of every plant in its place, and an .fbx for each variant, for the Foliage tool."""
+
+from plants.encoding.axes import CENTIMETRES, UNREAL
+from plants.export.fbx_package import (
+    look,
+    material_labels,
+    origin_note,
+    write_images,
+    write_mesh,
+    write_table,
+)
+from plants.export.package import Package
+from plants.export.packed_maps import unreal_images, usd_images
+from plants.export.usd.package_layers import PackageLayers
+from plants.geometry.material import Material
+
+_README = """Made by Sporeling for Unreal Engine 5. It follows Unreal's documentation, and has not been run in Unreal.
+
+Everything in its place: turn on the USD Importer plug-in, and open {scene} with File > Import Into Level.
+
+Meshes for the Foliage tool or PCG: drag textures/ and then meshes/ into the Content Browser.
+- Tick Import Mesh LODs. Untick Generate Missing Collision and Generate Lightmap UVs, as wind is in UV 1 to 3.
+- Make the materials of leaves Masked and Two Sided.
+- T_*_N has green down. T_*_ORM is occlusion, roughness and metalness, with translucency in alpha: untick its sRGB.
+- A ground has no UCX_ hull. Set its Collision Complexity to Use Complex Collision As Simple.
+
+placements/ lists every plant in Unreal's own axes, in centimetres, with the Seed or Layer that it came from.
+{origin}"""
+
+
+def write(package: Package) -> None:
+    labels = material_labels(package)
+    looks = [
+        look(material, label, write_images(package, label, unreal_images(material)))
+        for material, label in zip(package.materials, labels, strict=True)
+    ]
+    for piece in package.scenery:
+        write_mesh(package, piece, looks, lambda _: None)  # the README says how a ground collides
+    for variant in (each for group in package.groups for each in group.variants):
+        write_mesh(package, variant.piece, looks, package.job.warn)
+
+    def images(material: Material, label: str) -> dict[str, str]:
+        """Only the normal map is new: USD has green up, whatever reads it."""
+        own = usd_images(material)
+        return {role: package.texture(image, f"T_{label[2:]}_{role}_USD") for role, image in own.items()}
+
+    layers = PackageLayers(package, CENTIMETRES, labels, images)
+    for group, block in package.blocks():
+        layers.add(group, block)
+        write_table(package, group, block, UNREAL)
+    package.write("README.txt", _README.format(scene=layers.finish(), origin=origin_note(package, UNREAL)))
