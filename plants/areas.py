@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 from threading import RLock
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,12 @@ from weakref import finalize
 from plants.build import Build
 from plants.geometry.model import Geometry
 from plants.graph.cache import Cache
+from plants.scene.material_table import is_level
 from plants.scene.reuse import looks_of
 
 if TYPE_CHECKING:
+    from plants.export.job import Job
+    from plants.export.packages.panda3d.runtime.foliage import Foliage
     from plants.export.panda_graph import StateFor
 
 _KEPT_MATERIALS = 32
@@ -22,10 +26,11 @@ _KEPT_MATERIALS = 32
 class Shared:
     """Hold its `lock` to build with it: a second thread then finds the first one's species."""
 
-    def __init__(self) -> None:
-        self.lock, self.cache = RLock(), Cache()
+    def __init__(self, cache: Cache | None = None) -> None:
+        self.lock, self.cache = RLock(), cache or Cache()
         self._prototypes: list[Geometry] = []
         self._nodes: dict[Hashable, dict[str, Any]] = {}
+        self._textures: dict[str, Any] = {}
         self._state_for: StateFor | None = None
 
     def keep(self, build: Build) -> None:
@@ -50,6 +55,13 @@ class Shared:
         key = (options, plants)
         self._nodes = {key: self._nodes.get(key, {})}
         return self._nodes[key]
+
+    def foliage(self, job: Job) -> Foliage:
+        """The job's plants, instanced, with what they can share of earlier ones' vertices and textures."""
+        from plants.export.packages.panda3d import in_memory
+
+        kept = self.nodes(job.build, replace(job.options, area="")) if is_level(job.build.geometry) else {}
+        return in_memory(job, kept, self._textures)
 
 
 _by_project: dict[int, Shared] = {}

@@ -19,13 +19,14 @@ from plants.base.errors import SporelingError
 from plants.build import Build
 from plants.editing import level_edits
 from plants.export.options import Options
+from plants.export.packages.panda3d.runtime.foliage import Foliage
 from plants.export.panda_graph import scene_node
 from plants.geometry.pools import realise
 from plants.graph import edits, sources
 from plants.graph.document import Document
 from plants.graph.values import Supplied
 from plants.levels.area import Area
-from plants.patch import Patch
+from plants.patch import Patch, asks_for_foliage, foliage_of
 from plants.project import PathLike, Project, as_project
 from plants.readers import in_memory
 from plants.scene.cells import COMPACT
@@ -40,6 +41,7 @@ class Live(NodePath):  # type: ignore[misc]
     All the changes made in one frame cause one rebuild, just before that frame is drawn. Only the nodes
     that they reach run again, and while nothing changes no code runs at all. `detail` is as for `generate`,
     and `maps` and `simplepbr` are as for an export. Lives that show an `area` each of one Project share their plants.
+    With `gpu_instancing=True` its `model` is drawn as a package is, and it takes the other options of `to_panda`.
     """
 
     def __init__(
@@ -50,6 +52,8 @@ class Live(NodePath):  # type: ignore[misc]
         maps: str = "all",
         simplepbr: bool = False,
         area: ArrayLike | None = None,
+        gpu_instancing: bool = False,
+        **options: Any,
     ) -> None:
         super().__init__("live")
         self._finest = level_named(detail)
@@ -58,6 +62,19 @@ class Live(NodePath):  # type: ignore[misc]
         self.error: SporelingError | None = None  # why the last change is not shown, if it is not
         self._project = as_project(source)
         self._area = None if area is None else Area.typed(area)
+        given = {
+            "detail": detail,
+            "maps": maps,
+            "area": self._area,
+            "gpu_instancing": gpu_instancing,
+            **options,
+        }
+        self._given = {name: value for name, value in given.items() if value is not None}
+        self._is_instanced = asks_for_foliage(self._given)
+        if options and not self._is_instanced:
+            raise SporelingError(
+                f"Live takes {', '.join(options)} only with gpu_instancing=True and a layout that is instanced."
+            )
         self._shared = Shared() if area is None else shared_by(self._project)
         self._listeners: dict[tuple[str, str], DirectObject] = {}
         self._task: Any = None
@@ -79,6 +96,11 @@ class Live(NodePath):  # type: ignore[misc]
             self._project = project
             if self._task is None:
                 self._task = taskMgr.add(self._catch_up, "sporeling-live", sort=_BEFORE_DRAWING)
+
+    @property
+    def model(self) -> NodePath:
+        """The child that the last rebuild made."""
+        return self._model
 
     def get(self, path: str) -> Any:
         """The setting `Node.setting`, as `Project.get` gives it."""
@@ -120,21 +142,27 @@ class Live(NodePath):  # type: ignore[misc]
             self._project = Project(document)
         if document is not self._shown:
             try:
-                build, model = self._made(document)
+                build, model, warnings = self._made(document)
             except SporelingError as error:
                 self.error = error
                 raise
-            self._model.remove_node()
             model.reparent_to(self)
+            if isinstance(model, Foliage) and isinstance(self._model, Foliage):
+                model.take_over_from(self._model)
+            self._model.remove_node()
             self._build, self._model, self._shown = build, model, document
-            self.warnings, self.error = [str(note) for note in build.notes], None
+            self.warnings, self.error = warnings, None
 
-    def _made(self, document: Document) -> tuple[Build, NodePath]:
+    def _made(self, document: Document) -> tuple[Build, NodePath, list[str]]:
+        if self._is_instanced:
+            job, foliage = foliage_of(document, self._given, self._shared)
+            return job.build, foliage, job.warnings
         wanted, shared = level_edits.only_area(document, self._area) if self._area else document, self._shared
         with shared.lock:
             build = Build(level_edits.unseen(wanted), shared.cache, finest=self._finest, plan=COMPACT)
             kept = shared.nodes(build, self._options) if is_level(build.geometry) else None
-            return build, scene_node(build.scene, "patch", self._options, shared.state_for, kept)
+            model = scene_node(build.scene, "patch", self._options, shared.state_for, kept)
+        return build, model, [str(note) for note in build.notes]
 
     def destroy(self) -> None:
         """Stop listening to all events, and leave the scene."""

@@ -124,28 +124,26 @@ class Patch:
         )
 
     def to_panda(self, **options: Unpack[ExportOptions]) -> NodePath:
-        """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader."""
+        """A new Panda3D model, the same as a .bam with these options would load. Impostors have their shader.
+
+        With `gpu_instancing=True` it is a `Foliage`, as a package would load: see docs/panda3d.md.
+        """
         from plants.export.panda_graph import model_node, shade_impostors
 
-        scene = self._build.scene
+        given, scene, cache = self._given(options), self._build.scene, self._build.evaluator.cache
+        if asks_for_foliage(given):
+            job, foliage = foliage_of(self._document, given, self._shared or Shared(cache), self._build)
+            _pass_on_warnings(job)
+            return foliage
         if is_level(self._build.geometry) and scene.plant_count > limits.PLACED_PLANTS:
             raise SporelingError(
                 f"This has {scene.plant_count:,} plants, and the limit for one model is {limits.PLACED_PLANTS:,}. "
-                "Make it an area at a time, or use instances() and meshes()."
+                "Make it an area at a time, or use gpu_instancing=True, or instances() and meshes()."
             )
-        job = job_for(
-            self._document,
-            Options.of(self._given(options)),
-            Staging(),
-            [],
-            self._build.evaluator.cache,
-            built=self._build,
-        )
+        job = job_for(self._document, Options.of(given), Staging(), [], cache, built=self._build)
         last = next(reversed(job.options.last_levels), None)
         model = with_needed_tangents(job.model("patch", last=last), job.options)
-        for warning in job.warnings:
-            if warning.startswith(Job.OWN):
-                warn(warning, stacklevel=2)
+        _pass_on_warnings(job)
         if self._shared is None:
             return shade_impostors(model_node(model, job.options.simplepbr))
         with self._shared.lock:
@@ -154,6 +152,37 @@ class Patch:
 
     def _given(self, options: Mapping[str, Any]) -> dict[str, Any]:
         return self._asked | {name: value for name, value in options.items() if value is not None}
+
+
+def _pass_on_warnings(job: Job) -> None:
+    for warning in job.warnings:
+        if warning.startswith(Job.OWN):
+            warn(warning, stacklevel=3)
+
+
+def asks_for_foliage(given: Mapping[str, Any]) -> bool:
+    """Whether a model in memory with these options is drawn as a package is."""
+    layout = checked("layout", given.get("layout", "auto"))
+    if layout == "package":
+        raise SporelingError(
+            "A package is a folder, so only an export makes one. For the same drawing with no files, "
+            "leave out the layout and use gpu_instancing=True."
+        )
+    return layout in ("auto", "instanced") and bool(
+        checked("gpu_instancing", given.get("gpu_instancing", False))
+    )
+
+
+def foliage_of(
+    document: Document, given: Mapping[str, Any], shared: Shared, built: Build | None = None
+) -> tuple[Job, NodePath]:
+    """Panda3D's package, in memory. Only a level has a package's defaults, since they take seconds to make."""
+    defaults = {} if level_edits.levels(document) else {"lods": 1, "impostors": False, "colliders": False}
+    fixed = {"preset": "panda3d", "layout": "package", "gpu_instancing": None}
+    options = Options.of({**defaults, **given, **fixed})
+    with shared.lock:
+        job = job_for(document, options, Staging(), [], shared.cache, built=built)
+        return job, shared.foliage(job)
 
 
 def generate(project: Project | PathLike, *, detail: str = "usual", area: ArrayLike | None = None) -> Patch:
@@ -260,7 +289,7 @@ def job_for(
     cache, asked = cache or Cache(), options
     wanted = level_edits.only_area(document, options.area) if options.area else document
     suffixes, stream = {target.suffix.lower() for target in targets if not is_folder(target)}, None
-    if is_package := any(map(is_folder, targets)):
+    if is_package := any(map(is_folder, targets)) if targets else options.layout == "package":
         wanted = level_edits.with_grounds_exported(wanted, options.terrain)
     if suffixes == {".png"} and not is_package:  # which needs only as much of a level as is seen
         from plants.export.views import sight_for

@@ -101,7 +101,8 @@ class Options:
     )
     gpu_instancing: bool = settings.toggle(
         False,
-        "In a .glb, place variants by EXT_mesh_gpu_instancing, which is smaller but which not all engines read.",
+        "In a .glb, place variants by EXT_mesh_gpu_instancing, which is smaller but which not all engines read. "
+        "In to_panda, draw them by hardware instancing.",
         when=("layout", ("auto", "instanced")),
     )
     detail: str = settings.choice(

@@ -63,6 +63,8 @@ def model_node(
             if piece.name not in kept:
                 kept[piece.name] = _piece_node(piece, mesh_node)
             node = kept[piece.name].copy_subgraph()
+        if piece.source:
+            node.set_tag("node", piece.source)
         if piece.draw_distance:
             node.set_tag("draw_distance", str(piece.draw_distance))
         node = node if piece.placements is None else _copies(node, piece.placements)
@@ -116,11 +118,11 @@ def _piece_node(piece: Piece, mesh_node: Callable[[str, Geometry], core.GeomNode
         return node
     both = core.PandaNode(piece.name)
     both.add_child(node)
-    both.add_child(_collision_node(f"{piece.name}_collider", piece.collider()))
+    both.add_child(collision_node(f"{piece.name}_collider", piece.collider()))
     return both
 
 
-def _collision_node(name: str, mesh: Geometry) -> core.CollisionNode:
+def collision_node(name: str, mesh: Geometry) -> core.CollisionNode:
     node = core.CollisionNode(name)
     node.from_collide_mask = core.CollideMask.all_off()
     # Panda has no way to take many collision polygons at once, which is why colliders are kept small.

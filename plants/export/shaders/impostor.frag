@@ -76,7 +76,8 @@ float highlight(vec3 facing, vec3 to_light, vec3 to_eye, float roughness) {
     return fresnel * peak * peak / 3.1416 * 0.5 * lit / max(mix(2.0 * lit * seen, lit + seen, spread), 1e-4);
 }
 
-void main() {
+// Fills the sums, and gives the surface's place in view space. It discards where there is none.
+vec3 blend_views() {
     bool is_flat = p3d_ProjectionMatrix[3][3] == 1.0;
     float radius = length(axes[0]), count = floor(views.y + 0.5);
     point = (place - centre) * axes / (radius * radius);
@@ -97,10 +98,15 @@ void main() {
     if (colour.a < cut((place - centre).xy / radius, pixel)) discard;
     orm /= colour.a;
 
-    vec3 surface = place + axes * ray * nearness / colour.a, facing = normalize(axes * normal);
+    vec3 surface = place + axes * ray * nearness / colour.a;
     vec4 clip = p3d_ProjectionMatrix * vec4(surface, 1.0);
     gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+    return surface;
+}
 
+void main() {
+    vec3 surface = blend_views(), facing = normalize(axes * normal);
+    float radius = length(axes[0]);
     bool is_linear = views.w > 0.5;
     float through = BACKLIGHT * max(orm.a - 0.1, 0.0) / 0.9;
     vec3 light = p3d_LightModel.ambient.rgb * (is_linear ? orm.r : pow(orm.r, 0.45));

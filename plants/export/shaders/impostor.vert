@@ -20,12 +20,13 @@ varying mat3 axes;  // the plant's, in view space, each as long as its radius
 varying vec3 place;  // in view space
 varying vec4 views;
 
-void main() {
+// Turns a card to the camera. `model_view` is from the mesh's space.
+void face_camera(mat4 model_view) {
     float side = sign(impostor_corner.w);
-    vec3 x = normalize(p3d_Tangent), z = normalize(p3d_Normal) * side;
+    vec3 x = normalize(p3d_Tangent.xyz), z = normalize(p3d_Normal) * side;
     mat3 turn = mat3(x, cross(z, x), z);
-    centre = (p3d_ModelViewMatrix * vec4(p3d_Vertex.xyz - turn * impostor_corner.xyz, 1.0)).xyz;
-    axes = mat3(p3d_ModelViewMatrix) * turn * abs(impostor_corner.w);
+    centre = (model_view * vec4(p3d_Vertex.xyz - turn * impostor_corner.xyz, 1.0)).xyz;
+    axes = mat3(model_view) * turn * abs(impostor_corner.w);
     views = impostor_views;
 
     float radius = length(axes[0]);
@@ -36,4 +37,8 @@ void main() {
     vec2 corner = sign(impostor_corner.xy) * reach;
     place = centre + right * corner.x + cross(front, right) * corner.y;
     gl_Position = side == 0.0 ? vec4(2.0, 2.0, 2.0, 1.0) : p3d_ProjectionMatrix * vec4(place, 1.0);
+}
+
+void main() {
+    face_camera(p3d_ModelViewMatrix);
 }
