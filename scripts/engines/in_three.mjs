@@ -78,7 +78,10 @@ if (process.argv.includes('--check')) for (const name of ['scene.gltf', 'library
 await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
 const browser = await require('playwright-core').chromium.launch({
   executablePath: chromium,
+  env: { ...process.env, EGL_PLATFORM: 'surfaceless' },
   args: [
+    // With no GPU, Mesa draws many times as fast as Chromium's own SwiftShader.
+    ...(process.platform === 'linux' ? ['--use-gl=angle', '--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu'] : []),
     '--enable-unsafe-swiftshader', '--disable-gpu-watchdog', '--disable-quic', '--no-first-run', '--disable-sync',
     '--disable-background-networking', '--disable-component-update', '--no-proxy-server',
     '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',

@@ -11,10 +11,11 @@ import numpy as np
 
 from plants.encoding.gltf import GltfFile, y_up
 from plants.export import names
-from plants.export.model import Mesh
 from plants.export.package import BLOCK, Group, Package
-from plants.export.squares import Square
+from plants.export.squares import Square, block_keys, rows_by_key
+from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
+from plants.scene.scene import submesh
 
 Json = dict[str, Any]
 
@@ -52,11 +53,15 @@ class _Models:
         )
 
     def scenery(self) -> list[int]:
-        """Its nodes. Each piece has a file of its own, since an edit to the ground changes few."""
+        """Its nodes. It is cut into squares, so that an engine culls most of a ground and an edit changes few."""
         nodes = []
         for piece in self._package.scenery:
-            name = "scenery" + piece.name.removeprefix(names.mesh_name(self._package.name))
-            if (mesh := self._mesh(name, piece.levels[0])) is not None:
+            whole = piece.levels[0]()
+            stem = "scenery" + piece.name.removeprefix(names.mesh_name(self._package.name))
+            corners = whole.points["position"][whole.triangles[:, 0]]
+            for key, faces in rows_by_key(block_keys(corners, BLOCK / 2)):
+                name = f"{stem}_{Square(*key, BLOCK / 2, faces[:0]).label}"
+                mesh = self._mesh(name, submesh(whole, faces))
                 self._end(f"scenery/{name}.bin")
                 nodes.append(self.file.add("nodes", {"name": name, "mesh": mesh, **_at(piece.origin)}))
         return nodes
@@ -66,7 +71,7 @@ class _Models:
         variants: list[Json] = []
         for variant in group.variants:
             piece, low, high = variant.piece, np.array(variant.low), np.array(variant.high)
-            meshes = [self._mesh(f"{piece.name}_lod{n}", level) for n, level in enumerate(piece.levels)]
+            meshes = [self._mesh(f"{piece.name}_lod{n}", level()) for n, level in enumerate(piece.levels)]
             variants.append(
                 {
                     "species": variant.species,
@@ -127,8 +132,7 @@ class _Models:
             "surfaces": surfaces,
         }
 
-    def _mesh(self, name: str, make: Mesh) -> int | None:
-        mesh = make()
+    def _mesh(self, name: str, mesh: Geometry) -> int | None:
         if not len(mesh.faces):
             return None
         return self.file.mesh(name, replace(mesh, materials=self._materials[: len(mesh.materials)]))

@@ -1,12 +1,13 @@
 // ---- Drawing
 
-const BOTH = 0, PICTURE_ONLY = 1, SHADOW_ONLY = 2;
+const NO_SHADOW = 3;  // added to a plant's share, which is from -1 to 1, to tell the shader
 const LAST_ORDER = 0;  // near levels come before far ones and the scenery, so that little is shaded and then hidden
 
 // All the plants that show one variant at one level of detail: a draw call for each of its materials.
 class Batch extends THREE.Group {
-  #lists = [BOTH, PICTURE_ONLY, SHADOW_ONLY].map(() => ({ count: 0, matrices: new Float32Array(), shares: new Float32Array() }));
-  #seen = 0; #drawnForShadows = 0; #room = 0;
+  // Those that are seen come first, so the picture draws the start of the instances and shadows draw them all.
+  #seen = emptyList(); #unseen = emptyList();
+  #casts = false; #room = 0;
 
   constructor(meshes, level, materials) {
     super();
@@ -17,40 +18,38 @@ class Batch extends THREE.Group {
       mesh.boundingSphere = new THREE.Sphere();  // or three.js would measure every plant, only to sort the draw calls
       mesh.renderOrder = material.transparent ? LAST_ORDER : LAST_ORDER - 4 + level;
       mesh.raycast = () => {};
-      mesh.onBeforeShadow = () => (mesh.count = this.#drawnForShadows);
-      mesh.onAfterShadow = () => (mesh.count = this.#seen);
+      mesh.onBeforeShadow = () => (mesh.count = this.#seen.count + this.#unseen.count);
+      mesh.onAfterShadow = () => (mesh.count = this.#seen.count);
       this.add(mesh);
     }
     this.visible = false;
   }
 
   begin() {
-    for (const list of this.#lists) list.count = 0;
+    this.#seen.count = this.#unseen.count = 0;
+    this.#casts = false;
   }
 
   // `share` is that of its pixels which are drawn. A negative one takes them from the other end of the dither.
-  put(use, plants, row, size, share) {
-    const list = this.#lists[use];
+  put(plants, row, size, share, seen, casts) {
+    const list = seen ? this.#seen : this.#unseen;
+    this.#casts ||= casts;
     if (list.count === list.shares.length) {
       list.shares = grown(list.shares, 2 * list.count + 16);
       list.matrices = grown(list.matrices, 16 * list.shares.length);
     }
     plants.writeMatrix(row, size, list.matrices, 16 * list.count);
-    list.shares[list.count++] = share;
+    list.shares[list.count++] = casts ? share : share + NO_SHADOW;
   }
 
-  // The picture draws the instances up to the last that is seen, and shadows those up to the last that casts one.
   end() {
-    const [both, pictureOnly, shadowOnly] = this.#lists.map((list) => list.count);
-    const total = both + pictureOnly + shadowOnly;
-    this.#seen = both + pictureOnly;
-    this.#drawnForShadows = shadowOnly ? total : both;
+    const total = this.#seen.count + this.#unseen.count;
     this.visible = total > 0;
     if (!total || !this.children.length) return;
     if (total > this.#room) this.#makeRoom(2 * total);
     const [{ instanceMatrix, geometry }] = this.children, { plantShare } = geometry.attributes;
     let start = 0;
-    for (const { count, matrices, shares } of this.#lists) {
+    for (const { count, matrices, shares } of [this.#seen, this.#unseen]) {
       instanceMatrix.array.set(matrices.subarray(0, 16 * count), 16 * start);
       plantShare.array.set(shares.subarray(0, count), start);
       start += count;
@@ -61,8 +60,8 @@ class Batch extends THREE.Group {
       attribute.needsUpdate = true;
     }
     for (const mesh of this.children) {
-      mesh.count = this.#seen;
-      mesh.castShadow = this.#drawnForShadows > 0;
+      mesh.count = this.#seen.count;
+      mesh.castShadow = this.#casts;
     }
   }
 
@@ -78,6 +77,10 @@ class Batch extends THREE.Group {
       mesh.geometry.setAttribute('plantShare', shares);
     }
   }
+}
+
+function emptyList() {
+  return { count: 0, matrices: new Float32Array(), shares: new Float32Array() };
 }
 
 function grown(array, length) {

@@ -27,8 +27,8 @@ void leafLight(const in IncidentLight light, const in vec3 place, const in vec3 
   // A leaf takes the light a little round its side, as a mass of smaller ones would.
   float towards = dot(facing, light.direction), direct = saturate((towards + 0.35 * leafy) / (1.0 + 0.35 * leafy));
   vec3 wrapped = albedo * light.color * direct * (1.25 - 0.25 * direct);
-  sum.directDiffuse += mix(own.directDiffuse, wrapped, leafy) * mix(occlusion, 1.0, 0.6);
-  sum.directSpecular += own.directSpecular * occlusion * (1.0 - 0.6 * leafy);
+  sum.directDiffuse += mix(wrapped, own.directDiffuse, material.metalness) * mix(occlusion, 1.0, 0.6);
+  sum.directSpecular += own.directSpecular * occlusion * (1.0 - 0.8 * leafy);
 
   // Light that has passed through leaves is deeper in colour, yellower, and brightest towards its source.
   vec3 deep = sqrt(material.diffuseColor / max(max3(material.diffuseColor), 0.02)) * vec3(1.1, 1.0, 0.5);

@@ -148,7 +148,8 @@ function patchedVertex(code) {
     #endif
     $&`,
   ], ['#include <begin_vertex>', /* glsl */ `$&
-    vShare = plantShare;
+    bool casts = plantShare < 1.5;
+    vShare = casts ? plantShare : plantShare - float(${NO_SHADOW});
     #ifdef SURFACES
       vPlan = plan;
       vEast = normalize(modelViewMatrix[0].xyz);
@@ -164,6 +165,9 @@ function patchedVertex(code) {
     #endif
     #ifdef IMPOSTOR
       transformed = facingCorner(modelViewMatrix * instanceMatrix);
+    #endif
+    #ifndef LIT
+      if (!casts) transformed = vec3(0.0);
     #endif`,
   ]);
 }
@@ -238,7 +242,7 @@ function patchedLighting(code) {
     ['#include <lights_fragment_begin>', lights],
     ['#include <aomap_fragment>', /* glsl */ `
       reflectedLight.indirectDiffuse *= occlusion;
-      reflectedLight.indirectSpecular *= occlusion;`],
+      reflectedLight.indirectSpecular *= occlusion * (1.0 - 0.8 * leafy);`],
   );
 }
 

@@ -3,7 +3,7 @@
 // As shares of its draw distance: each plant is gone somewhere in this span, and has shrunk over the last stretch.
 const FIRST_GONE = 0.62, LAST_GONE = 0.98, SHRINKING = 0.2;
 const BLEND = 0.1;  // the share of a level's distance over which it dissolves into the next
-const CASTING = 60;  // a plant casts no shadow from further than this many times its radius
+const CASTING = 40;  // a plant casts no shadow from further than this many times its radius
 const CELLS = 8;  // along a tile's side. They are culled before their plants are
 const PLANT_BYTES = 48;
 
@@ -42,16 +42,16 @@ class Tile {
           const scale = plants.scales[3 * row], size = this.#size(plants, row, eye);
           if (size < 0.05) continue;
           const away = plants.sphere(row, ball).center.distanceTo(eye);
-          const casts = away - ball.radius < Math.min(shadowDistance, CASTING * ball.radius);
+          const casts = Math.max(away - ball.radius, 0) < Math.min(shadowDistance, CASTING * ball.radius);
           const seen = inView && frustum.intersectsSphere(ball);
           if (!seen && !casts) continue;
-          const use = !seen ? SHADOW_ONLY : casts ? BOTH : PICTURE_ONLY, distance = away / (scale * detail);
+          const distance = away / (scale * detail);
           let level = 0;
           while (distance >= switches[level]) level++;
           // Just short of a switch it is drawn at both levels, each in the pixels that the other leaves.
           const left = level < switches.length ? (1 - distance / switches[level]) / BLEND : 1;
-          levels[level].put(use, plants, row, size, Math.min(left, 1));
-          if (left < 1) levels[level + 1].put(use, plants, row, size, left - 1);
+          levels[level].put(plants, row, size, Math.min(left, 1), seen, casts);
+          if (left < 1) levels[level + 1].put(plants, row, size, left - 1, seen, casts);
         }
       }
     }

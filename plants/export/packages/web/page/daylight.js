@@ -26,7 +26,7 @@ export class Daylight {
     this.#lamp = new THREE.DirectionalLight(colour(light.lamp), Math.PI);
 
     const haze = colour(sky.horizon).add(colour(sky.glow).multiplyScalar(0.1)).multiplyScalar(0.85);
-    scene.fog = new THREE.Fog(haze, -130, 1000);
+    scene.fog = new THREE.Fog(haze, -35, 800);
     const meadow = new THREE.MeshLambertMaterial({ color: colour([0.105, 0.15, 0.042]) });
     const land = new THREE.Mesh(new THREE.CircleGeometry(2500).rotateX(-Math.PI / 2), meadow);
     land.position.y = floor - 0.0005 * span;
