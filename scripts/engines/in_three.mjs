@@ -1,12 +1,12 @@
 // Opens a web package's own page in headless Chromium. `web.py` runs it, with the path of a file of settings.
-// It prints a line of JSON for the validator's findings, one for a stock loader, and one for each stance.
+// It prints a line of JSON for the validator's findings, one for each stance, and one for each further check.
 
 import fs from 'node:fs';
 import http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-const { folder, modules, chromium, size, stances, pictures } = JSON.parse(fs.readFileSync(process.argv[2]));
+const { folder, modules, chromium, size, stances, pictures, specimens, anisotropy } = JSON.parse(fs.readFileSync(process.argv[2]));
 const require = createRequire(path.join(modules, 'any.js'));
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
 const report = (line) => console.log(JSON.stringify(line));
@@ -56,6 +56,47 @@ async function look({ stance, hasPicture }) {
   return { ...figures, ahead: id && { node, species, id }, picture };
 }
 
+// One plant of each layer, alone: both sides of each change of level, and two moments with wind and without.
+// At a change it is as large as in a picture 720 pixels high, but no larger than `side`.
+async function drawSpecimens(side) {
+  const { renderer, scene, plants } = window.viewer, THREE = await import('three');
+  const { layers } = await (await fetch('plants.json')).json(), [scenery, ...batches] = plants.children;
+  for (const each of [scenery, ...scene.children.filter(({ isMesh }) => isMesh)]) each.visible = false;
+  renderer.setScissorTest(false);
+  renderer.setClearAlpha(0);
+  renderer.shadowMap.autoUpdate = true;
+  const atZero = { writeMatrix: (row, size, array, offset) => new THREE.Matrix4().toArray(array, offset) };
+
+  function picture({ centre, radius }, batch, away, seconds = 0) {
+    const camera = new THREE.PerspectiveCamera(2 * THREE.MathUtils.radToDeg(Math.atan(radius / away)), 1, away / 50, 2 * away + radius);
+    camera.position.set(0, Math.min(1.7, centre[1] + away / 4), away);
+    camera.lookAt(...centre);
+    const pixels = Math.round(THREE.MathUtils.clamp(720 * camera.fov / 50, 8, side));
+    renderer.setSize(pixels, pixels, false);
+    plants.update(camera, seconds);
+    for (const each of batches) {
+      each.begin();
+      if (each === batch) each.put(atZero, 0, 1, 1, true, true);
+      each.end();
+    }
+    renderer.render(scene, camera);
+    return renderer.domElement.toDataURL();
+  }
+
+  let first = 0;
+  return layers.map(({ node, drawDistance, variants }) => {
+    const [variant] = variants, levels = batches.slice(first);
+    first += variants.flatMap(({ meshes }) => meshes).length;
+    const switches = variant.switches.filter((away) => away < (drawDistance || Infinity)).map((away, level) => (
+      { away, pictures: [level, level + 1].map((each) => picture(variant, levels[each], away)) }));
+    const [windy, calm] = [0.05, 0].map((strength) => {
+      plants.wind.set(strength, 0);
+      return [0, 1].map((seconds) => picture(variant, levels[0], 4 * variant.radius, seconds));
+    });
+    return { specimen: node, switches, windy, calm };
+  });
+}
+
 async function walk(browser) {
   const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
   page.on('console', (message) => {
@@ -63,6 +104,14 @@ async function walk(browser) {
     console.error(message.text());
     process.exitCode = 1;
   });
+  if (!anisotropy) {
+    await page.addInitScript(() => {
+      const { prototype } = WebGL2RenderingContext, { getExtension } = prototype;
+      prototype.getExtension = function (name) {
+        return name.includes('anisotropic') ? null : getExtension.call(this, name);
+      };
+    });
+  }
   await page.goto(`http://127.0.0.1:${server.address().port}/moved here/index.html?still&eye=${stances[0]}`);
   await page.waitForSelector('#loading', { state: 'hidden', timeout: 0 });
   if (!(await page.evaluate(() => !!window.viewer))) throw new Error(await page.innerText('section:visible'));
@@ -71,6 +120,9 @@ async function walk(browser) {
     if (picture) fs.writeFileSync(pictures[number], Buffer.from(picture.split(',')[1], 'base64'));
     report({ stance, ...seen, files: fetched.size, bytes: [...fetched.values()].reduce((a, b) => a + b, 0) });
   }
+  await page.keyboard.down('w');
+  report({ walked: await page.evaluate(() => (viewer.walker.step(1), viewer.walker.stance)), from: stances.at(-1) });
+  if (specimens) for (const line of await page.evaluate(drawSpecimens, specimens)) report(line);
   if (process.argv.includes('--check')) report({ stock: await page.evaluate(countWithStockLoader) });
 }
 

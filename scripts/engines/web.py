@@ -1,23 +1,30 @@
 """Walk through a web package in three.js: take pictures, and print what it draws from eye height.
 
     npm install --prefix TOOLS three@0.188.0 playwright-core gltf-validator
-    python -m scripts.engines.web PACKAGE TOOLS --eye 0,-14,0 --pictures FOLDER --check
+    python -m scripts.engines.web PACKAGE TOOLS --eye 0,-14,0 --pictures FOLDER --check --specimens
 
 It needs Node.js and Chromium. The page is served from this computer, and nothing else is contacted.
 """
 
 import argparse
+import io
 import json
 import shutil
 import subprocess
 import sys
+from base64 import b64decode
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
+from plants.geometry.tables import Array
+from scripts.engines.views import brightness
+
+_SIDE = 128  # the most pixels across a picture of one plant
 _PLACES = ((0, 0), (-0.35, -0.35), (0.35, -0.35), (0.35, 0.35), (-0.35, 0.35))  # as shares of its sides
 
 
@@ -43,6 +50,40 @@ def in_three(settings: dict[str, Any], check: bool) -> list[dict[str, Any]]:
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def report_specimens(specimens: list[dict[str, Any]], sheet: Path) -> list[str]:
+    """Prints what the wind and each change of level do, saves the changes side by side, and gives any faults."""
+    whole = Image.new("RGB", (6 * _SIDE, len(specimens) * _SIDE), (150, 175, 205))
+    moved = {"windy": 0.0, "calm": 0.0}
+    for row, line in enumerate(specimens):
+        shares = {weather: _changed(*map(_decoded, line[weather])) for weather in moved}
+        moved = {weather: moved[weather] + share for weather, share in shares.items()}
+        print(
+            line["specimen"], "changes {windy:.0%} in a second, and {calm:.0%} with no wind".format(**shares)
+        )
+        for level, switch in enumerate(line["switches"]):
+            near, far = pair = [_decoded(picture) for picture in switch["pictures"]]
+            name = f"  To level {level + 1} at {switch['away']:.0f} m:"
+            if not all(each[..., 3].any() for each in pair):
+                print(name, "not seen on both sides")
+                continue
+            cover, light = far[..., 3].mean() / near[..., 3].mean(), brightness(far) / brightness(near)
+            print(f"{name} {len(near)} pixels high, cover {cover - 1:+.0%}, brightness {light - 1:+.0%}")
+            both = Image.fromarray(np.hstack(pair)).resize((2 * _SIDE, _SIDE), Image.Resampling.NEAREST)
+            whole.paste(both, (2 * level * _SIDE, row * _SIDE), both)
+    whole.save(sheet)
+    return ["The wind is not what moves the plants."] if moved["calm"] or not moved["windy"] else []
+
+
+def _decoded(address: str) -> Array:
+    return np.asarray(Image.open(io.BytesIO(b64decode(address.split(",")[1]))).convert("RGBA"))
+
+
+def _changed(before: Array, after: Array) -> float:
+    """As a share of the pixels that the plant covers."""
+    covered = np.count_nonzero(before[..., 3] | after[..., 3])
+    return float((np.abs(before.astype(int) - after).max(axis=2) > 8).sum() / max(covered, 1))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("package", type=Path)
@@ -54,6 +95,10 @@ def main() -> None:
     parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
     parser.add_argument("--bearings", type=int, default=8, help="how many to measure at each of five places")
     parser.add_argument("--check", action="store_true", help="run the Khronos validator and a stock loader")
+    parser.add_argument("--specimens", action="store_true", help="measure the wind and each change of level")
+    parser.add_argument(
+        "--anisotropy", action="store_true", help="keep it, though it is very slow with no GPU"
+    )
     parser.add_argument("--chromium", default=shutil.which("chromium"))
     given = parser.parse_args()
     if not given.chromium:
@@ -65,6 +110,8 @@ def main() -> None:
         "modules": str(given.tools.resolve() / "node_modules"),
         "chromium": given.chromium,
         "size": given.size,
+        "specimens": _SIDE * given.specimens,
+        "anisotropy": given.anisotropy,
         "stances": eyes + survey(given.package, given.bearings),
         "pictures": [str(given.pictures / f"{given.package.name}-{n}.png") for n in range(len(eyes))],
     }
@@ -85,7 +132,12 @@ def main() -> None:
     for figure in ("triangles", "calls"):
         worst = views[int(np.argmax([view[figure] for view in views]))]
         print(f"Most {figure} in {len(views)} views: {worst[figure]:,}, from {worst['stance']}.")
-    sys.exit(any(line.get("errors") for line in lines))
+    faults = [f"{line['validated']} is not valid glTF." for line in lines if line.get("errors")]
+    if any(np.allclose(line["walked"][:2], line["from"][:2], rtol=0) for line in lines if "walked" in line):
+        faults.append("W does not walk.")
+    if specimens := [line for line in lines if "specimen" in line]:
+        faults += report_specimens(specimens, given.pictures / f"{given.package.name}-levels.png")
+    sys.exit("\n".join(faults) or None)
 
 
 if __name__ == "__main__":
