@@ -41,15 +41,16 @@ async function countWithStockLoader() {
   return plants;
 }
 
-// Without `hasPicture` it is drawn into one pixel, which takes the same calls and triangles.
+// Without `hasPicture`, three.js makes and counts the same calls, but they go no further.
 async function look({ stance, hasPicture }) {
   const { renderer, camera, plants, walker, draw } = window.viewer, THREE = await import('three');
   walker.stand(...stance);
   await plants.ready(camera);
-  renderer.setScissor(0, 0, 1, 1);
-  renderer.setScissorTest(!hasPicture);
+  const gl = renderer.getContext(), calls = ['clear', 'drawArrays', 'drawElements', 'drawElementsInstanced'];
+  if (!hasPicture) for (const name of calls) gl[name] = () => {};
   renderer.shadowMap.autoUpdate = hasPicture;
   const figures = draw(0), picture = hasPicture ? renderer.domElement.toDataURL() : null;
+  for (const name of calls) delete gl[name];
   const raycaster = new THREE.Raycaster();
   raycaster.setFromCamera(new THREE.Vector2(), camera);
   const { node, species, id } = raycaster.intersectObject(plants)[0]?.plant ?? {};
@@ -62,7 +63,6 @@ async function drawSpecimens(side) {
   const { renderer, scene, plants } = window.viewer, THREE = await import('three');
   const { layers } = await (await fetch('plants.json')).json(), [scenery, ...batches] = plants.children;
   for (const each of [scenery, ...scene.children.filter(({ isMesh }) => isMesh)]) each.visible = false;
-  renderer.setScissorTest(false);
   renderer.setClearAlpha(0);
   renderer.shadowMap.autoUpdate = true;
   const atZero = { writeMatrix: (row, size, array, offset) => new THREE.Matrix4().toArray(array, offset) };
