@@ -1,5 +1,7 @@
 """Walking a file's tree of nodes, and leaving its rig behind."""
 
+import re
+
 import numpy as np
 
 from plants.geometry import vectors
@@ -31,6 +33,11 @@ def _is_at_origin(node: TreeNode) -> bool:
     return not np.abs(node.world[:3, 3]).max() > 1e-6
 
 
+def _is_copy(node: TreeNode, group: TreeNode) -> bool:
+    """Whether it is a mesh with no name of its own: none at all, or its group's with a number."""
+    return node.kind == "mesh" and bool(re.fullmatch(rf"({re.escape(group.name)}_-?\d+)?", node.name))
+
+
 def _arranging_nodes(nodes: list[TreeNode], roles: list[Role]) -> set[int]:
     finest = min((r.level or 0 for n, r in zip(nodes, roles, strict=True) if n.kind == "mesh"), default=0)
     children: dict[int, list[int]] = {}
@@ -42,7 +49,7 @@ def _arranging_nodes(nodes: list[TreeNode], roles: list[Role]) -> set[int]:
             return False
         under = children.get(number, [])
         levels = {roles[child].level for child in under} - {None}
-        copies = bool(under) and all(nodes[n].kind == "mesh" and not nodes[n].name for n in under)
+        copies = bool(under) and all(_is_copy(nodes[n], node) for n in under)
         role = roles[number]
         unseen = not role.drawn or (role.level or 0) > finest
         return is_marked(node.label) or unseen or len(levels) > 1 or (copies and _is_at_origin(node))

@@ -82,7 +82,7 @@ def test_seeds_as_people_type_them():
             parse_seeds(text)
 
 
-@pytest.mark.parametrize("mistake", [{"formats": ["fbx"]}, {"settings": {"Seed.cuont": 1}}, {"workers": 0}])
+@pytest.mark.parametrize("mistake", [{"formats": ["stl"]}, {"settings": {"Seed.cuont": 1}}, {"workers": 0}])
 def test_a_mistake_is_one_error_before_any_work(boxes, mistake, tmp_path):
     with pytest.raises(plants.SporelingError):
         generate_batch(boxes, [1, 2], tmp_path / "out", **mistake)

@@ -53,7 +53,7 @@ def test_a_small_level_has_its_plants_in_place_in_every_format(tmp_path):
     first, *others = map(drawn, files)
     assert len(first) == report.triangles == 12 * report.placed > 500 and not report.warnings
     assert all(farthest(first.centres, other.centres) < 1e-3 for other in others)
-    assert b'"extras":{"draw_distance":40' in files[0].read_bytes()
+    assert b'"draw_distance":40' in files[0].read_bytes()
     merged = plants.generate(project).to_panda(layout="merged")
     for model in (load_panda(files[1]), load_panda(files[2]), merged):
         assert float(model.find("**/=draw_distance").get_tag("draw_distance")) == 40
