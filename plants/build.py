@@ -13,6 +13,7 @@ from plants.geometry.tables import Array
 from plants.graph.cache import Cache, Note
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator, Progress
+from plants.graph.hiding import without_hidden
 from plants.graph.recipes import Recipes
 from plants.scene.bake import bake
 from plants.scene.cells import AtlasPlan
@@ -38,10 +39,10 @@ class Build:
         self.evaluator = Evaluator(document, cache, progress, recipes)
         self._node, self._cache, self._progress = node, cache, progress
         result = self.evaluator.evaluate(node, finest)
-        self.geometry: Geometry = result.geometry
+        self.geometry: Geometry = without_hidden(result.geometry)
         self.notes: tuple[Note, ...] = result.notes
         # All levels share their atlases, so a hero's also hold the smaller tiles of the usual levels.
-        self._usual = self.evaluator.evaluate(node).geometry if finest else self.geometry
+        self._usual = self._shown(0) if finest else self.geometry
         shelves = (self.evaluator.cache.lasting, self.evaluator.cache)
         self._plants, self._ground = (
             Reuse(shelf.geometry if is_level(self.geometry) else None) for shelf in shelves
@@ -68,7 +69,7 @@ class Build:
         while (number := len(self._levels)) <= detail:
             from plants.scene.levels import OWN_LEVELS, next_level
 
-            own = self.evaluator.evaluate(self._node, number).geometry if number < OWN_LEVELS else None
+            own = self._shown(number) if number < OWN_LEVELS else None
             baked = (
                 self._baked(own, self.scene.origin)
                 if own is not None and self._materials.covers(own)
@@ -78,6 +79,9 @@ class Build:
             self._levels.append(next_level(self._levels, baked, report, self._plants, self._ground))
         return self._levels[detail]
 
+    def _shown(self, detail: int) -> Geometry:
+        return without_hidden(self.evaluator.evaluate(self._node, detail).geometry)
+
     def _baked(self, geometry: Geometry, origin: Array | None) -> Scene:
         return bake(geometry, self._materials, origin, self._plants, self._ground)
 
@@ -86,7 +90,7 @@ class Build:
         meshes = [self.geometry, *(pool.prototypes for pool in self.geometry.pools)]
         if not any(np.any(mesh.face_data.get("_collision") == HAS_COLLIDER) for mesh in meshes):
             return Geometry()
-        return self.evaluator.evaluate(self._node, COLLISION).geometry
+        return self._shown(COLLISION)
 
     def cards(self, scene: Scene | None = None, full: Scene | None = None) -> Scene:
         """One of its scenes, by default the first, with each plant replaced by crossed cards."""

@@ -73,7 +73,7 @@ class ExportDialog(QDialog):
         self.format.addItem("A package for the engine (a folder)")
         self._suffix = suffix  # of the format that was last chosen
         self.also = {each: _box(title, each in last.also) for each, title in _ALSO.items()}
-        self.batch = _box("Many rolls, with seeds", last.batch and not count)
+        self.batch = _box("Many rolls, numbered", last.batch and not count)
         self.seeds = QLineEdit(last.seeds, placeholderText="1-200, or 3,7,20-30")
         self.randomise = _box("Each a new species", last.randomise)
         self.summary = theme.label(tone="muted", wrap=True)

@@ -129,7 +129,7 @@ class Plan:
             **self.options,
         )
         summary = f"Exported {len(report.rolls) - len(report.failed):,} rolls, with {report.sheets[0].name}."
-        return Result(summary, [f"Seed {roll['seed']} failed: {roll['error']}" for roll in report.failed])
+        return Result(summary, [f"Roll {roll['seed']} failed: {roll['error']}" for roll in report.failed])
 
 
 def chosen_places() -> list[str]:

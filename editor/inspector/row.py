@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QEnterEvent, QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from plants.base.errors import NodeError, SporelingError
-from plants.editing.part_edits import set_value
+from plants.editing.rolling import can_lock, set_by_hand, set_range_by_hand
 from plants.graph import edits, expressions
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Progress
@@ -25,6 +25,7 @@ from ..widgets.thumbnails import Builder
 from . import fields
 from .checklist import NamesField
 from .control_dialog import ControlDialog
+from .formula_results import formula_result
 from .link_field import LinkField, add_link_actions
 from .point_list import PointsField
 from .range_editor import RangeEditor
@@ -33,6 +34,8 @@ from .source_field import SourceField
 
 LABEL_WIDTH = 112
 LOCKED, UNLOCKED = ("lock", theme.WARNING), "lock-open-variant-outline"
+_LOCK_HELP = "Lock: Randomise will leave it alone"
+_UNLOCK_HELP = "Locked, so Randomise leaves it alone. Click to unlock"
 _ATTRIBUTES = ("x", "y", "z", "height", "index", "count", "position", "normal", "area", "uv")
 
 
@@ -74,37 +77,43 @@ class Row(QWidget):
         )
         self.label.setFixedWidth(LABEL_WIDTH)
         self.label.setToolTip(theme.tip(self._help()))
-        self.lock = theme.tool_button(UNLOCKED, "Lock: Randomise will leave it alone")
+        self.lock = theme.tool_button(UNLOCKED, _LOCK_HELP)
         self.dice = theme.tool_button("dice-5-outline", "Randomise range")
         self.more = theme.tool_button("dots-vertical", "Reset, range, formula and more")
         self.link = LinkField()
+        self.result = theme.label(tone="small", wrap=True)
         self.refusal = theme.label(tone="error", wrap=True)
         self._lay_out()
-        self.field.edited.connect(partial(self._set, set_value, "Change", False))
-        self.field.dragged.connect(partial(self._set, set_value, "Change", True))
+        self.field.edited.connect(partial(self._set, set_by_hand, "Change", False))
+        self.field.dragged.connect(partial(self._set, set_by_hand, "Change", True))
         self.field.released.connect(project.end_gesture)
-        self.link.edited.connect(partial(self._set, set_value, "Change", False))
+        self.link.edited.connect(partial(self._set, set_by_hand, "Change", False))
         self.lock.clicked.connect(self._toggle_lock)
         self.dice.toggled.connect(self._show_range)
         self.more.clicked.connect(
             lambda: self.menu().popup(self.more.mapToGlobal(QPoint(0, self.more.height())))
         )
+        project.generated.connect(self._show_result)
         self._show()
 
     def show_node(self, node: NodeData) -> None:
         before, self.node = self._state(), node
         if self._state() != before:
             self._show()
+        else:
+            self._show_result()  # a setting that its formula names may have changed
 
     def menu(self) -> QMenu:
         menu, value, default = QMenu(self), self.node.value(self.name), self.setting.default
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        change = partial(self._set, set_value, "Change", False)
+        change = partial(self._set, set_by_hand, "Change", False)
         shown = to_text(default) if 0 < len(to_text(default)) < 24 and default != ("*",) else "Default"
         inherited = self.setting.inherited
         title = "Follow the Source" if inherited else f"Reset to {theme.escape_mnemonics(shown)}"
         reset = menu.addAction(theme.icon("restore"), title)
-        reset.triggered.connect(lambda: self._set(set_value, "Reset", False, None if inherited else default))
+        reset.triggered.connect(
+            lambda: self._set(set_by_hand, "Reset", False, None if inherited else default)
+        )
         reset.setEnabled(value != default or self.name in self.node.links or self._is_override)
         if isinstance(self.field, fields.NumberField):
             if isinstance(value, Range):
@@ -117,7 +126,7 @@ class Row(QWidget):
                     "Vary from Plant to Plant", lambda: change(first_range(self.setting, value, ()))
                 )
             menu.addAction(theme.icon("function-variant"), "Type a Formula", self.field.begin_formula)
-        add_link_actions(menu, self.project.document, self.node, self.name, partial(self._set, set_value))
+        add_link_actions(menu, self.project.document, self.node, self.name, partial(self._set, set_by_hand))
         path = f"{expressions.word_for(self.node.name)}.{self.name}"
         menu.addAction(
             f"Copy “{theme.escape_mnemonics(path)}”", lambda: QGuiApplication.clipboard().setText(path)
@@ -166,7 +175,7 @@ class Row(QWidget):
             button.setFixedSize(16 if button is self.more else 21, 21)
             button.setCheckable(button is not self.more)
             line.addWidget(button)
-        self.lock.setEnabled(self.setting.type not in ("file", "records", "source"))
+        self.lock.setEnabled(can_lock(self.setting))
         self.dice.setEnabled(self.lock.isEnabled())
         if self.setting.type == "source":  # whose buttons need the room
             self.lock.hide()
@@ -177,6 +186,8 @@ class Row(QWidget):
         self._layout.addLayout(line)
         if below:
             self._layout.addWidget(self.field)
+        self.result.setContentsMargins(LABEL_WIDTH + 6, 0, 0, 0)
+        self._layout.addWidget(self.result)
         self._layout.addWidget(self.refusal)
 
     def _make_field(self) -> fields.Field:
@@ -240,7 +251,9 @@ class Row(QWidget):
         if self.setting.inherited:
             self.label.setStyleSheet(f"color: {theme.ACCENT}" if self._is_override else "")
         self.lock.setChecked(self.name in self.node.locked)
+        self.lock.setToolTip(_UNLOCK_HELP if self.name in self.node.locked else _LOCK_HELP)
         self.refusal.hide()
+        self._show_result()
         vary = self.node.ranges.get(self.name)
         self.dice.setToolTip(
             theme.tip(
@@ -252,6 +265,13 @@ class Row(QWidget):
         if self.range_editor is not None:
             self.range_editor.show_range(vary)
         self._update_emphasis(self.underMouse())
+
+    def _show_result(self) -> None:
+        project = self.project
+        is_current = project.document.by_name.get(self.node.name) == self.node
+        text = formula_result(project.document, self.node, self.name, project.cache) if is_current else ""
+        self.result.setText(text)
+        self.result.setVisible(bool(text))
 
     def _update_emphasis(self, hovered: bool) -> None:
         """Only what has an effect stands out, until the pointer comes."""
@@ -270,8 +290,8 @@ class Row(QWidget):
     def _show_range(self, shown: bool) -> None:
         if self.range_editor is None:
             self.range_editor = editor = RangeEditor(self.setting, self._names_field)
-            editor.edited.connect(partial(self._set, edits.set_range, "Change the range of", False))
-            editor.dragged.connect(partial(self._set, edits.set_range, "Change the range of", True))
+            editor.edited.connect(partial(self._set, set_range_by_hand, "Change the range of", False))
+            editor.dragged.connect(partial(self._set, set_range_by_hand, "Change the range of", True))
             editor.released.connect(self.project.end_gesture)
             editor.refused.connect(self._refuse)
             editor.begun.connect(self._begin_range)
@@ -281,7 +301,7 @@ class Row(QWidget):
 
     def _begin_range(self) -> None:
         start = first_range(self.setting, self.node.value(self.name), self._options() or ())
-        self._set(edits.set_range, "Add a range to", False, start)
+        self._set(set_range_by_hand, "Add a range to", False, start)
 
     def _set(
         self, edit: Callable[[Document, str, str, Any], Document], verb: str, drag: bool, raw: Any
@@ -294,7 +314,7 @@ class Row(QWidget):
         except SporelingError as error:
             cause = error.cause if isinstance(error, NodeError) else str(error)
             # A long formula stays as it was typed, to be mended.
-            keep = edit is set_value and self.setting.is_numeric and isinstance(raw, str) and len(raw) > 12
+            keep = edit is set_by_hand and self.setting.is_numeric and isinstance(raw, str) and len(raw) > 12
             self._refuse(cause.removeprefix(f"{self.name}: "), keep)
             return
         label = f"{verb} {node} {self.name.replace('_', ' ')}"

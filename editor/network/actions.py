@@ -5,23 +5,32 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
-from ..widgets.commands import Command
+from plants.editing.row_edits import can_hide
+
+from ..panels.node_icons import BYPASS_ICON
+from ..widgets.commands import DELETE_KEYS, Command
 from .editing import Editing
 
 _KEYS = QKeySequence.StandardKey
 
 
 class Actions(QObject):
-    def __init__(self, editing: Editing, rename: Callable[[str], None]) -> None:
+    def __init__(self, editing: Editing, rename: Callable[[], None]) -> None:
         super().__init__(editing.view)
         scene, project, view = editing.graph_scene, editing.project, editing.view
         self._graph_scene = scene
         commands = {
             "add": Command("&Add Node…", editing.add, ("Tab", "Shift+A"), "plus"),
-            "rename": Command("Re&name", lambda: rename(project.selected), "F2", "pencil-outline"),
+            "rename": Command("Re&name", rename, "F2", "pencil-outline"),
             "preview": Command("&Preview", lambda: editing.preview(project.selected), "P", "monitor-eye"),
-            "bypass": Command(
-                "&Bypass", lambda: editing.bypass(scene.selected), ("B", "M"), "eye-off-outline"
+            "bypass": Command("&Bypass", lambda: editing.bypass(scene.selected), ("B", "M"), BYPASS_ICON),
+            "hide": Command("&Hide", lambda: editing.hide(scene.selected), "Ctrl+Shift+H", "eye-off-outline"),
+            "group": Command(
+                "&Group", editing.group, "G", "group", "Put a named frame round the selected nodes"
+            ),
+            "ungroup": Command("&Ungroup", editing.ungroup, "Shift+G", "ungroup"),
+            "fold": Command(
+                "Fold or Op&en Group", lambda: editing.fold(scene.selected), "C", "arrow-collapse"
             ),
             "output": Command(
                 "Make It the &Output", lambda: editing.make_output(project.selected), "O", "flag-outline"
@@ -30,7 +39,7 @@ class Actions(QObject):
             "copy": Command("&Copy", editing.copy, _KEYS.Copy, "content-copy"),
             "paste": Command("Pa&ste", editing.paste, _KEYS.Paste, "content-paste"),
             "duplicate": Command("&Duplicate", editing.duplicate, ("Ctrl+D", "Shift+D"), "content-duplicate"),
-            "remove": Command("&Remove", editing.remove, ("Del", "Backspace", "X"), "delete-outline"),
+            "remove": Command("&Remove", editing.remove, (*DELETE_KEYS, "X"), "delete-outline"),
             "all": Command("Select A&ll", lambda: scene.select(scene.nodes), (_KEYS.SelectAll, "A")),
             "tidy": Command("T&idy", editing.tidy, "L", "sitemap-outline", "Tidy the selected nodes, or all"),
             "frame": Command("&Frame Selection", lambda: editing.frame(scene.selected), "F", "crosshairs"),
@@ -63,6 +72,7 @@ class Actions(QObject):
         scene, name = self._graph_scene, self._graph_scene.project.selected
         look = scene.nodes[name].appearance if name in scene.selected else None
         shows = look is not None and look.data != "nothing"
+        document = scene.project.document
         allowed = {
             **dict.fromkeys(("add", "paste", "in", "out"), True),
             **dict.fromkeys(("all", "tidy", "frame", "home"), bool(scene.nodes)),
@@ -70,9 +80,14 @@ class Actions(QObject):
             "preview": shows,
             "output": shows and name != scene.project.document.output,
             "bypass": any(scene.nodes[each].appearance.data != "nothing" for each in scene.selected),
+            "hide": any(each in document.by_name and can_hide(document, each) for each in scene.selected),
+            **dict.fromkeys(
+                ("ungroup", "fold"), any(group.members & scene.selected for group in scene.groups.values())
+            ),
             "remove": bool(scene.selected or scene.selected_wire),
         }
         for key, action in self.named.items():
             action.setEnabled(allowed.get(key, bool(scene.selected)))
         self.named["preview"].setText("Stop &Previewing" if look and look.previewed else "&Preview")
+        self.named["hide"].setText("Stop &Hiding" if look and look.hidden else "&Hide")
         self.named["bypass"].setText("Stop &Bypassing" if look and look.bypassed else "&Bypass")

@@ -21,7 +21,7 @@ from ..widgets.commands import add_actions
 from .actions import Actions
 from .changes import Wire
 from .editing import Editing
-from .gestures import BoxSelect, Gesture, Knife, Move, Pan
+from .gestures import BoxSelect, Gesture, Knife, Move, MoveGroup, Pan
 from .graph_scene import GraphScene, Hit
 from .name_entry import NameEntry
 from .painting import DETAILED, FLAGS, READABLE, Zone
@@ -40,7 +40,7 @@ class Canvas(PanZoomView):
         self.graph_scene = GraphScene(project, self)
         self.editing = Editing(self.graph_scene, self)
         self.name_entry = NameEntry(self.editing)
-        self.commands = Actions(self.editing, self.name_entry.begin)
+        self.commands = Actions(self.editing, self.name_entry.begin_selected)
         self._gesture: Gesture | None = None
         self._button, self._pressed_at, self._dragged = _BUTTON.NoButton, QPoint(), False
         self._held_key = 0  # the key that turns a drag into a pan or a cut
@@ -73,8 +73,8 @@ class Canvas(PanZoomView):
         scene, name = self.graph_scene, self.project.selected
         if self.isVisible() and name not in scene.selected and (name or scene.selected):
             scene.show_selection({name} & scene.nodes.keys())
-            if scene.selected and not self.in_view.intersects(scene.nodes[name].card):
-                self.centerOn(scene.nodes[name])
+            if scene.selected and not self.in_view.intersects(shown := scene.shown_at(name)):
+                self.centerOn(shown.center())
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -123,6 +123,11 @@ class Canvas(PanZoomView):
             return Knife(editing)
         if hit := self._hit():
             return self._gesture_on_node(hit, shift or control)
+        if group := self.graph_scene.group_at(editing.point):
+            if not group.is_on_arrow(editing.point):
+                return MoveGroup(editing, group, shift or control)
+            editing.fold(group.members)
+            return None
         if shift or control:
             return BoxSelect(editing, frozenset.union if shift else frozenset.difference)
         if wire := self._wire():
@@ -208,6 +213,10 @@ class Canvas(PanZoomView):
         hit = self._hit()
         if event.button() != _BUTTON.LeftButton or event.modifiers() or self._held_key:
             self.mousePressEvent(event)
+        elif hit is None and (group := self.graph_scene.group_at(self.editing.point)):
+            self._end_gesture()
+            if not group.is_on_arrow(self.editing.point):
+                self.name_entry.begin_group(group.name)
         elif hit is None:
             self._end_gesture()
             self.editing.add()
@@ -229,6 +238,8 @@ class Canvas(PanZoomView):
         scene, hit = self.graph_scene, self._hit()
         if hit:
             scene.select(scene.selected if hit.name in scene.selected else {hit.name}, hit.name)
+        elif group := scene.group_at(self.editing.point):
+            scene.select(scene.selected if group.selected else group.members)
         else:
             scene.select(())
             scene.show_selection((), self._wire())
@@ -237,7 +248,8 @@ class Canvas(PanZoomView):
     def _open_menu(self) -> None:
         keys = "add paste - all tidy home"
         if self.graph_scene.selected:
-            keys = "preview bypass output - rename duplicate - cut copy paste - tidy frame - remove"
+            keys = "preview hide bypass output - rename duplicate - cut copy paste - "
+            keys += "group ungroup fold - tidy frame - remove"
         elif self.graph_scene.selected_wire:
             keys = "add - remove"
         menu, pixel = QMenu(self), self.editing.pixel

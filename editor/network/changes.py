@@ -10,8 +10,10 @@ from plants.graph import edits, wiring
 from plants.graph.document import Document
 from plants.graph.kinds import Input, Node
 
-from . import layout
+from . import groups, layout
 from .metrics import Position, node_height, snap_to_grid
+
+_FRAMING = 60  # more room between a group and a copy, for the frames
 
 
 class Wire(NamedTuple):
@@ -44,11 +46,6 @@ def freeze_layout(document: Document) -> Document:
     return place_nodes(document, layout.node_positions(document))
 
 
-def subgraph(document: Document, names: Collection[str]) -> Document:
-    """Just these nodes, and the wires among them."""
-    return edits.remove(document, document.by_name.keys() - set(names))
-
-
 def translate_positions(positions: Mapping[str, Position], corner: Position) -> dict[str, Position]:
     """The same arrangement, with its top left at `corner`."""
     across, down = (
@@ -64,7 +61,7 @@ def tidy_nodes(document: Document, names: Collection[str]) -> Document:
     positions = layout.node_positions(document)
     corner = (min(positions[name][0] for name in names), min(positions[name][1] for name in names))
     return place_nodes(
-        document, positions | translate_positions(layout.tidy(subgraph(document, names)), corner)
+        document, positions | translate_positions(layout.tidy(edits.subgraph(document, names)), corner)
     )
 
 
@@ -147,14 +144,6 @@ def remove_nodes(document: Document, names: Collection[str]) -> Document:
     return document
 
 
-def toggle_bypass(document: Document, names: Collection[str]) -> Document:
-    """With these nodes bypassed, or switched on again if they all were."""
-    chosen = {name for name in names if document.node(name).declaration.gives != "nothing"}
-    off = not all(document.node(name).bypassed for name in chosen)
-    nodes = (replace(node, bypassed=off) if node.name in chosen else node for node in document.nodes)
-    return replace(document, nodes=tuple(nodes))
-
-
 def with_output(document: Document, name: str) -> Document:
     if document.node(name).declaration.gives == "nothing":
         raise NodeError(name, "it gives no geometry, so it cannot be the output.")
@@ -169,17 +158,20 @@ def paste_nodes(document: Document, copied: Document, corner: Position) -> Docum
         document, place_nodes(copied, translate_positions(layout.node_positions(copied), corner)).nodes
     )
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
+    result = groups.for_copies(result, copied, {name: copy.name for name, copy in copies.items()})
     ends = (copies[root.name].name for root in copied.roots if root.declaration.gives != "nothing")
     return replace(result, output=result.output or next(ends, ""))
 
 
 def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
     """With copies of these nodes under them, fed by the same nodes as the originals."""
-    copied = subgraph(document, names)
+    copied = edits.subgraph(document, names)
     positions = layout.node_positions(document)
     left, top = (min(positions[name][axis] for name in names) for axis in (0, 1))
     tall = max(positions[node.name][1] + node_height(node) for node in copied.nodes) - top
-    result = paste_nodes(document, copied, layout.free_position(document, positions, (left, top), tall))
+    framing = _FRAMING * any(node.group for node in copied.nodes)
+    left, top = layout.free_position(document, positions, (left, top), tall + framing)
+    result = paste_nodes(document, copied, (left, top + framing))
     copies = dict(zip(copied.by_name, result.nodes[len(document.nodes) :], strict=True))
 
     renamed = {name: copy.name for name, copy in copies.items()}
@@ -187,4 +179,5 @@ def duplicate_nodes(document: Document, names: Collection[str]) -> Document:
         replace(edits.resalted(edits.renamed_node(document.node(name), renamed), copy.salt), place=copy.place)
         for name, copy in copies.items()
     )
-    return replace(result, nodes=(*document.nodes, *nodes))
+    result = replace(result, nodes=(*document.nodes, *nodes))
+    return groups.for_copies(result, document, renamed)

@@ -6,13 +6,16 @@ from functools import partial
 from PySide6.QtCore import QPoint, QPointF
 
 from plants.base.errors import SporelingError
+from plants.editing import row_edits
 from plants.editing.starters import furnished
 from plants.graph import edits, wiring
 from plants.graph.document import Document
 from plants.graph.kinds import Node
 
 from ..panels.node_search import Offered, ask_kind
-from . import changes, clipboard
+from ..project import clipboard
+from ..widgets.commands import describe_nodes
+from . import changes, groups
 from .changes import Wire
 from .graph_scene import GraphScene
 from .metrics import FIRST_ROW, GRID, WIDTH
@@ -21,10 +24,6 @@ from .pan_zoom import PanZoomView
 Change = Callable[[Document], Document]
 Join = Callable[[Document, str], Document]  # wires up the node of that name
 _INSIDE = QPointF(WIDTH / 2, FIRST_ROW)  # from the corner of new nodes to a point that must be in view
-
-
-def describe_nodes(names: Collection[str]) -> str:
-    return next(iter(names)) if len(names) == 1 else f"{len(names)} nodes"
 
 
 class Editing:
@@ -131,7 +130,14 @@ class Editing:
 
     def bypass(self, names: Collection[str]) -> None:
         self.attempt(
-            partial(changes.toggle_bypass, names=names), f"Bypass {describe_nodes(names)}", freeze=False
+            partial(row_edits.toggle_bypass, names=names), f"Bypass {describe_nodes(names)}", freeze=False
+        )
+
+    def hide(self, names: Collection[str]) -> None:
+        self.attempt(
+            partial(row_edits.toggle_hidden, names=names),
+            f"Hide or show {describe_nodes(names)}",
+            freeze=False,
         )
 
     def preview(self, name: str) -> None:
@@ -143,6 +149,26 @@ class Editing:
 
     def rename(self, old: str, new: str) -> bool:
         return self.attempt(partial(edits.rename, old=old, new=new), f"Rename {old}", freeze=False)
+
+    def group(self) -> None:
+        names = self.graph_scene.selected
+        self.attempt(partial(groups.grouped, names=names), f"Group {describe_nodes(names)}")
+
+    def ungroup(self) -> None:
+        names = self.graph_scene.selected
+        self.attempt(
+            partial(groups.with_groups, groups=dict.fromkeys(names, "")), f"Ungroup {describe_nodes(names)}"
+        )
+
+    def fold(self, names: Collection[str]) -> None:
+        """Fold or open the groups that these nodes are in."""
+        chosen = sorted({self.project.document.node(name).group for name in names} - {""})
+        self.attempt(
+            partial(groups.toggle_folded, groups=chosen), f"Fold or open {', '.join(chosen)}", freeze=False
+        )
+
+    def rename_group(self, old: str, new: str) -> bool:
+        return self.attempt(partial(groups.renamed, old=old, new=new), f"Rename {old}", freeze=False)
 
     def tidy(self) -> None:
         self.attempt(partial(changes.tidy_nodes, names=self.graph_scene.selected), "Tidy Nodes", freeze=False)
@@ -158,7 +184,7 @@ class Editing:
 
     def copy(self) -> bool:
         try:
-            clipboard.copy(self.project.document, self.graph_scene.selected)
+            clipboard.copy(changes.freeze_layout(self.project.document), self.graph_scene.selected)
         except SporelingError as error:
             self.refuse(error)
             return False
@@ -177,7 +203,12 @@ class Editing:
         while any(abs(x - corner[0]) <= GRID and abs(y - corner[1]) <= GRID for x, y in positions.values()):
             corner = (corner[0] + 3 * GRID, corner[1] + 3 * GRID)
         self._add_and_select(
-            partial(clipboard.pasted, corner=corner, tell=self.project.message.emit), "Paste"
+            partial(
+                clipboard.pasted,
+                put=partial(changes.paste_nodes, corner=corner),
+                tell=self.project.message.emit,
+            ),
+            "Paste",
         )
 
     def duplicate(self) -> None:

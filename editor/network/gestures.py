@@ -12,9 +12,11 @@ from plants.base.errors import SporelingError
 from plants.graph.document import Document
 
 from ..widgets import theme
-from . import changes, layout
+from ..widgets.commands import describe_nodes
+from . import changes, groups, layout
 from .changes import Wire
-from .editing import Editing, describe_nodes
+from .editing import Editing
+from .group_item import GroupItem
 from .metrics import Position, snap_to_grid
 from .wire_item import hit_outline
 
@@ -86,6 +88,8 @@ class BoxSelect(Gesture):
         inside = {
             item.appearance.name for item in self.graph_scene.nodes_in(area) if item.card.intersects(area)
         }
+        for group in self.graph_scene.groups.values():
+            inside |= group.members if group.folded and group.rect().intersects(area) else set()
         self._names = self._combine(self._before, inside)
         self.graph_scene.show_selection(self._names)
 
@@ -141,12 +145,20 @@ class Move(Gesture):
 
     def drop(self) -> None:
         if self._wire is None:
-            self.editing.attempt(
-                partial(changes.place_nodes, positions=self._positions),
-                f"Move {describe_nodes(self._positions)}",
-            )
+            self.editing.attempt(self._moved, f"Move {describe_nodes(self._positions)}")
         else:
             self.editing.attempt(partial(self._spliced, wire=self._wire), f"Insert {self._name}")
+
+    def _moved(self, document: Document) -> Document:
+        """A node of no group joins the open one that it is let go in."""
+        scene, joining = self.graph_scene, {}
+        for name, position in self._positions.items():
+            middle = scene.nodes[name].card.center() - scene.nodes[name].pos() + QPointF(*position)
+            for group in scene.groups.values():
+                stays = not group.folded and group.members.isdisjoint(self._positions)
+                if stays and not document.node(name).group and group.rect().contains(middle):
+                    joining[name] = group.name
+        return groups.with_groups(changes.place_nodes(document, self._positions), joining)
 
     def _spliced(self, document: Document, wire: Wire) -> Document:
         return changes.splice_node(changes.place_nodes(document, self._positions), self._name, wire)
@@ -156,6 +168,24 @@ class Move(Gesture):
             self.graph_scene.select({self._name}, self._name)
         elif self._was_selected:
             self.graph_scene.select(self.graph_scene.selected - {self._name})
+
+
+class MoveGroup(Move):
+    """Selects a group's nodes, and moves them."""
+
+    def __init__(self, editing: Editing, group: GroupItem, extend: bool) -> None:
+        scene = editing.graph_scene
+        scene.select(scene.selected | group.members if extend or group.selected else group.members)
+        super().__init__(
+            editing,
+            scene.project.selected if scene.project.selected in group.members else min(group.members),
+            extend,
+        )
+        self._group, self._loose = group, False
+
+    def click(self) -> None:
+        if not self._extend:
+            self.graph_scene.select(self._group.members)
 
 
 class Knife(Gesture):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
@@ -9,13 +10,15 @@ from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsScene
 
 from plants.base.errors import NodeError
+from plants.editing.row_edits import is_hidden
 from plants.graph import wiring
 from plants.graph.document import NodeData
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from . import changes, layout, metrics
+from . import changes, groups, layout, metrics
 from .changes import Wire
+from .group_item import GroupItem
 from .metrics import Position
 from .node_item import NodeItem
 from .painting import NodeAppearance, Zone
@@ -51,6 +54,8 @@ class GraphScene(QGraphicsScene):
         self.project = project
         self.nodes: dict[str, NodeItem] = {}
         self.wires: dict[Wire, WireItem] = {}
+        self.groups: dict[str, GroupItem] = {}
+        self._folded_into: dict[str, GroupItem] = {}  # by node
         self.positions: dict[str, Position] = {}  # as the document has them; a drag moves only the items
         self.selected: frozenset[str] = frozenset()
         self.selected_wire: Wire | None = None
@@ -61,14 +66,17 @@ class GraphScene(QGraphicsScene):
     def sync(self) -> bool:
         """Catch up with the project, and say whether any node has moved, come or gone."""
         project, document = self.project, self.project.document
-        outline = [(node.name, node.kind, node.inputs, node.place, node.bypassed) for node in document.nodes]
-        shown = (outline, document.output, project.previewed, project.notes, project.error)
+        outline = [
+            (n.name, n.kind, n.inputs, n.place, n.bypassed, is_hidden(n), n.group) for n in document.nodes
+        ]
+        shown = (outline, document.output, document.folded, project.previewed, project.notes, project.error)
         if shown == self._shown:  # as after most changes of a setting
             return False
         self._shown, before, self.positions = shown, self.positions, layout.node_positions(document)
         self.hover(None)
         self.selected = self.selected.intersection(document.by_name)
         self._sync_nodes()
+        self._sync_groups()
         self._sync_wires()
         self.move(self.positions)
         self.selection_changed.emit()
@@ -95,6 +103,7 @@ class GraphScene(QGraphicsScene):
                 data,
                 _subtitle(node, data),
                 bypassed=node.bypassed,
+                hidden=is_hidden(node),
                 idle=name not in used and data != "nothing",
                 output=name == document.output,
                 previewed=name == project.previewed,
@@ -106,6 +115,29 @@ class GraphScene(QGraphicsScene):
                 self.nodes[name] = NodeItem(appearance)
                 self.addItem(self.nodes[name])
             self.nodes[name].set_appearance(appearance)
+
+    def _sync_groups(self) -> None:
+        document = self.project.document
+        present = groups.members(document)
+        for name in self.groups.keys() - present.keys():
+            self.removeItem(self.groups.pop(name))
+        for name, members in present.items():
+            if name not in self.groups:
+                self.groups[name] = GroupItem(name)
+                self.addItem(self.groups[name])
+            item, looks = self.groups[name], [self.nodes[member].appearance for member in members]
+            item.members, item.folded, item.selected = (
+                members,
+                name in document.folded,
+                members <= self.selected,
+            )
+            worst = max(looks, key=lambda look: (look.failed, bool(look.problem)))
+            item.problem_colour = worst.problem_colour if worst.problem else ""
+        self._folded_into = {
+            name: item for item in self.groups.values() if item.folded for name in item.members
+        }
+        for name, node in self.nodes.items():
+            node.setVisible(name not in self._folded_into)
 
     def _sync_wires(self) -> None:
         wires = changes.wires(self.project.document)
@@ -134,11 +166,17 @@ class GraphScene(QGraphicsScene):
         """Move items and their wires, leaving the document as it is."""
         for name, position in positions.items():
             self.nodes[name].setPos(*position)
+        for group in self.groups.values():
+            if not group.members.isdisjoint(positions):
+                group.surround(reduce(QRectF.united, (self.nodes[name].card for name in group.members)))
         for wire, item in self.wires.items():
-            if wire.source in positions or wire.target in positions:
+            start, end = self._folded_into.get(wire.source), self._folded_into.get(wire.target)
+            if wire.source in positions or wire.target in positions or start or end:
                 target = self.nodes[wire.target]
                 index = target.socket(wire.slot).sources.index(wire.source)
-                item.set_ends(self.nodes[wire.source].outlet, target.inlet(wire.slot, index))
+                inlet = end.inlet if end else target.inlet(wire.slot, index)
+                item.set_ends((start or self.nodes[wire.source]).outlet, inlet)
+                item.setVisible(start is None or start is not end)
 
     def show_selection(self, names: Iterable[str], wire: Wire | None = None) -> None:
         """Show these as selected, without telling the project."""
@@ -148,6 +186,10 @@ class GraphScene(QGraphicsScene):
             self.nodes[name].set_appearance(
                 replace(self.nodes[name].appearance, selected=name in self.selected)
             )
+        for group in self.groups.values():
+            if not group.members.isdisjoint(changed):
+                group.selected = group.members <= self.selected
+                group.update()
         wire_before, self.selected_wire = self.selected_wire, wire
         self._style_wires(
             (wire_before, wire, *(w for w in self.wires if w.source in changed or w.target in changed))
@@ -178,8 +220,20 @@ class GraphScene(QGraphicsScene):
     def bounds(self, names: Iterable[str]) -> QRectF:
         whole = QRectF()
         for name in names:
-            whole = whole.united(self.nodes[name].sceneBoundingRect())
+            for group in (group for group in self.groups.values() if name in group.members):
+                whole = whole.united(group.rect())
+            if name not in self._folded_into:
+                whole = whole.united(self.nodes[name].sceneBoundingRect())
         return whole
+
+    def shown_at(self, name: str) -> QRectF:
+        """A node's card, or the box that it is folded into."""
+        return self._folded_into[name].rect() if name in self._folded_into else self.nodes[name].card
+
+    def group_at(self, point: QPointF) -> GroupItem | None:
+        """The one whose title or folded box is there."""
+        found = [group for group in self.groups.values() if group.handle.contains(point)]
+        return max(found, key=lambda group: group.folded, default=None)
 
     def nodes_in(self, area: QRectF) -> list[NodeItem]:
         """Those that paint near an area, the topmost first."""

@@ -9,7 +9,7 @@ from ..widgets import theme
 from ..widgets.commands import add_actions
 from .canvas import Canvas
 
-_HINT = "Tab: add a node     Middle-drag: pan     Y-drag: cut wires"
+_HINT = "Tab: add a node     Y-drag: cut wires"
 
 
 class GraphView(QWidget):
@@ -18,7 +18,10 @@ class GraphView(QWidget):
         self.canvas = Canvas(project)
         tools = QToolBar(iconSize=QSize(16, 16))
         add_actions(
-            tools, self.canvas.commands.listed("add duplicate remove - preview bypass output - tidy home")
+            tools,
+            self.canvas.commands.listed(
+                "add duplicate remove - preview hide bypass output - group fold - tidy home"
+            ),
         )
         hint = theme.label(_HINT, "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

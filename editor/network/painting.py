@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QIcon, QPainter, QPen
 
 from plants.graph.kinds import kind_named
 
-from ..panels.node_icons import node_icon
+from ..panels.node_icons import BYPASS_ICON, node_icon
 from ..widgets import theme
 from .metrics import FIRST_ROW, HEADER, ROW, WIDTH, Socket
 from .wire_item import data_colour
@@ -46,6 +46,7 @@ class NodeAppearance:
     data: str  # what it gives
     subtitle: str  # beside its output
     bypassed: bool = False
+    hidden: bool = False
     idle: bool = False  # it reaches neither the output nor the preview
     output: bool = False
     previewed: bool = False
@@ -56,7 +57,7 @@ class NodeAppearance:
 
     @property
     def dim(self) -> bool:
-        return self.idle or self.bypassed
+        return self.idle or self.bypassed or self.hidden
 
     @property
     def problem_colour(self) -> str:
@@ -68,7 +69,7 @@ def caption_box(node: NodeAppearance) -> QRectF:
     box = QRectF(0, node.height + 4, WIDTH, LINE)
     if node.problem and node.hover is not None:
         room = QRectF(0, 0, _CAPTION_WIDTH - 30, 0)
-        text = QFontMetricsF(_font(11)).boundingRect(room, Qt.TextFlag.TextWordWrap, node.problem)
+        text = QFontMetricsF(font(11)).boundingRect(room, Qt.TextFlag.TextWordWrap, node.problem)
         box.setWidth(min(max(text.width() + 31, WIDTH), _CAPTION_WIDTH))
         box.setHeight(min(max(text.height() + 7, LINE), _CAPTION_HEIGHT))
     return box
@@ -90,39 +91,42 @@ def paint(painter: QPainter, node: NodeAppearance, zoom: float) -> None:
     if node.output or node.previewed:
         text, colour = ("Output", theme.ACCENT) if node.output else ("Preview", theme.FORMULA)
         box = QRectF(0, -LINE + 2 * near, WIDTH - 4, LINE)
-        _paint_text(painter, box, text, _font(10 if near else 15, bold=True), colour, right=True)
+        paint_text(painter, box, text, font(10 if near else 15, bold=True), colour, right=True)
+    if node.hidden:
+        box = QRectF(4, -LINE + 2 * near, WIDTH / 2, LINE)
+        paint_text(painter, box, "Hidden", font(10 if near else 15, bold=True), theme.WARNING)
     if node.problem:
         _paint_problem(painter, node, near)
 
 
 @cache
-def _font(pixels: int, bold: bool = False) -> QFont:
-    font = QFont()
-    font.setPixelSize(pixels)
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # the same width at any zoom
-    return font
+def font(pixels: int, bold: bool = False) -> QFont:
+    made = QFont()
+    made.setPixelSize(pixels)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # the same width at any zoom
+    return made
 
 
 def _width(text: str, pixels: int) -> float:
-    return QFontMetricsF(_font(pixels)).horizontalAdvance(text)
+    return QFontMetricsF(font(pixels)).horizontalAdvance(text)
 
 
-def _paint_text(
-    painter: QPainter, box: QRectF, text: str, font: QFont, colour: str, right: bool = False
+def paint_text(
+    painter: QPainter, box: QRectF, text: str, face: QFont, colour: str, right: bool = False
 ) -> None:
     """Write one line, cut short to fit."""
-    line = QFontMetricsF(font).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width())
-    painter.setFont(font)
+    line = QFontMetricsF(face).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width())
+    painter.setFont(face)
     painter.setPen(QColor(colour))
     painter.drawText(box, _ALIGN.AlignVCenter | (_ALIGN.AlignRight if right else _ALIGN.AlignLeft), line)
 
 
-def _paint_icon(painter: QPainter, icon: QIcon, centre: QPointF, size: int = 16) -> None:
+def paint_icon(painter: QPainter, icon: QIcon, centre: QPointF, size: int = 16) -> None:
     icon.paint(painter, round(centre.x() - size / 2), round(centre.y() - size / 2), size, size)
 
 
-def _paint_box(painter: QPainter, box: QRectF, fill: str = "", edge: QPen | None = None) -> None:
+def paint_box(painter: QPainter, box: QRectF, fill: str = "", edge: QPen | None = None) -> None:
     painter.setPen(edge or Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box, _CORNER, _CORNER)
@@ -141,10 +145,10 @@ def _paint_distant(painter: QPainter, node: NodeAppearance) -> None:
 
 def _paint_card(painter: QPainter, node: NodeAppearance, header: float) -> None:
     card = QRectF(0, 0, WIDTH, node.height)
-    _paint_box(painter, card, theme.WINDOW if node.dim else _BODY)
+    paint_box(painter, card, theme.WINDOW if node.dim else _BODY)
     painter.save()
     painter.setClipRect(QRectF(0, 0, WIDTH, header))
-    _paint_box(painter, card, theme.SELECTED if node.selected else theme.PANEL if node.dim else _HEAD)
+    paint_box(painter, card, theme.SELECTED if node.selected else theme.PANEL if node.dim else _HEAD)
     painter.restore()
     edge = QPen(QColor(theme.FAINT if node.hover else _EDGE), 1)
     marks = (
@@ -155,23 +159,23 @@ def _paint_card(painter: QPainter, node: NodeAppearance, header: float) -> None:
     )
     if colour := next((colour for on, colour in marks if on), None):
         edge = QPen(QColor(colour), 1.5, Qt.PenStyle.DashLine if node.bypassed else Qt.PenStyle.SolidLine)
-    _paint_box(painter, card, edge=edge)
+    paint_box(painter, card, edge=edge)
 
 
 def _paint_header(painter: QPainter, node: NodeAppearance) -> None:
     ink = theme.MUTED if node.dim else theme.TEXT
-    _paint_icon(painter, node_icon(kind_named(node.kind), ink), QPointF(16, HEADER / 2))
+    paint_icon(painter, node_icon(kind_named(node.kind), ink), QPointF(16, HEADER / 2))
     flags = (
         (Zone.PREVIEW, "monitor-eye", node.previewed, theme.FORMULA),
-        (Zone.BYPASS, "eye-off-outline", node.bypassed, theme.WARNING),
+        (Zone.BYPASS, BYPASS_ICON, node.bypassed, theme.WARNING),
     )
     end = WIDTH - 6.0
     for zone, picture, on, colour in flags if node.data != "nothing" else ():
         if on or node.hover:
             tint = colour if on else theme.TEXT if node.hover is zone else theme.MUTED
-            _paint_icon(painter, theme.icon(picture, tint), FLAGS[zone].center())
+            paint_icon(painter, theme.icon(picture, tint), FLAGS[zone].center())
             end = FLAGS[zone].left()
-    _paint_text(painter, QRectF(29, 0, end - 29, HEADER), node.name, _font(12), ink)
+    paint_text(painter, QRectF(29, 0, end - 29, HEADER), node.name, font(12), ink)
 
 
 def _paint_large_name(painter: QPainter, node: NodeAppearance, pixels: int) -> None:
@@ -179,7 +183,7 @@ def _paint_large_name(painter: QPainter, node: NodeAppearance, pixels: int) -> N
     name, longest = " ".join(words), max(_width(word, pixels) for word in words)
     if _width(name, pixels) > box.width():
         pixels = max(min(int(pixels * box.width() / max(longest, 1)), pixels, 21), 15)
-    painter.setFont(_font(pixels))
+    painter.setFont(font(pixels))
     painter.setPen(QColor(theme.MUTED if node.dim else theme.TEXT))
     painter.drawText(box, _ALIGN.AlignCenter | Qt.TextFlag.TextWordWrap, name)
 
@@ -189,11 +193,11 @@ def _paint_sockets(painter: QPainter, node: NodeAppearance) -> None:
     for socket in node.sockets:
         tall = socket.length + (14 if socket.entry.many else 10)
         shape = QRectF(-5, socket.top + (socket.length - tall) / 2, 10, tall)
-        _paint_box(painter, shape, data_colour(socket.data), rim)
+        paint_box(painter, shape, data_colour(socket.data), rim)
         if not socket.sources:
-            _paint_box(painter, shape.adjusted(2.4, 2.4, -2.4, -2.4), theme.FIELD)
+            paint_box(painter, shape.adjusted(2.4, 2.4, -2.4, -2.4), theme.FIELD)
     if node.data != "nothing":
-        _paint_box(painter, QRectF(WIDTH - 5, FIRST_ROW - 5, 10, 10), data_colour(node.data), rim)
+        paint_box(painter, QRectF(WIDTH - 5, FIRST_ROW - 5, 10, 10), data_colour(node.data), rim)
 
 
 def _paint_labels(painter: QPainter, node: NodeAppearance) -> None:
@@ -203,26 +207,24 @@ def _paint_labels(painter: QPainter, node: NodeAppearance) -> None:
         labelled, used = (), 0  # the name of an only input says less than the remark
     for socket in labelled:
         ink = theme.MUTED if socket.sources else _QUIET
-        _paint_text(painter, row.translated(0, socket.top - FIRST_ROW), socket.entry.name, _font(11), ink)
-    _paint_text(
-        painter, row.adjusted(used, 0, 0, 0), node.subtitle, _font(11), _QUIET, node.data != "nothing"
-    )
+        paint_text(painter, row.translated(0, socket.top - FIRST_ROW), socket.entry.name, font(11), ink)
+    paint_text(painter, row.adjusted(used, 0, 0, 0), node.subtitle, font(11), _QUIET, node.data != "nothing")
 
 
 def _paint_problem(painter: QPainter, node: NodeAppearance, near: bool) -> None:
     box, colour = caption_box(node), node.problem_colour
     if not near:
         box = QRectF(box.x(), box.y(), WIDTH, LINE)
-    _paint_box(painter, box, "#3a2a2a" if node.failed else "#352f22")
+    paint_box(painter, box, "#3a2a2a" if node.failed else "#352f22")
     picture = theme.icon("alert-circle" if node.failed else "alert", colour)
-    _paint_icon(painter, picture, box.topLeft() + QPointF(12, LINE / 2), 14)
+    paint_icon(painter, picture, box.topLeft() + QPointF(12, LINE / 2), 14)
     if not near:
-        _paint_text(
-            painter, box.adjusted(24, 0, 0, 0), "Error" if node.failed else "Warning", _font(16), colour
+        paint_text(
+            painter, box.adjusted(24, 0, 0, 0), "Error" if node.failed else "Warning", font(16), colour
         )
     elif node.hover is None:
-        _paint_text(painter, box.adjusted(24, 0, -4, 0), node.problem, _font(11), colour)
+        paint_text(painter, box.adjusted(24, 0, -4, 0), node.problem, font(11), colour)
     else:
-        painter.setFont(_font(11))
+        painter.setFont(font(11))
         painter.setPen(QColor(colour))
         painter.drawText(box.adjusted(24, 3.5, -6, 0), Qt.TextFlag.TextWordWrap, node.problem)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeySequence, QPixmap
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -28,7 +28,7 @@ from plants.levels.costs import Cost
 
 from ..project.open_project import OpenProject
 from ..widgets import theme
-from ..widgets.commands import Command, add_actions
+from ..widgets.commands import DELETE_KEYS, Command, add_actions
 from ..widgets.progress import run_with_progress
 from ..widgets.thumbnails import Thumbnails, scene_of
 from .gallery import shipped_picture
@@ -75,7 +75,7 @@ class LayerList(QWidget):
             ),
             "down": Command("Move Down", partial(self._shift, 1), (), "arrow-down"),
             "duplicate": Command("Duplicate", self._duplicate, (), "content-duplicate"),
-            "remove": Command("Remove", self._remove, QKeySequence.StandardKey.Delete, "delete-outline"),
+            "remove": Command("Remove", self._remove, DELETE_KEYS, "delete-outline"),
         }
         self.commands = {name: command.action(self) for name, command in commands.items()}
         self.commands["remove"].setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QHBoxLayout, QLabel, QSizePolicy
 
+from plants.editing.rolling import set_by_hand
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 from plants.graph.values import to_text
@@ -15,6 +16,7 @@ from plants.levels.costs import Cost
 from plants.levels.pattern import capacity
 
 from ..inspector.entry import Entry
+from ..inspector.row import LOCKED
 from ..inspector.sliders import LogTrack, Slider
 from ..project.open_project import OpenProject
 from ..widgets import theme
@@ -52,6 +54,9 @@ class LayerRow(QFrame):
         )
         self.solo = theme.tool_button("alpha-s-box-outline", "Solo: show only this layer, in the editor")
         self.crowded = theme.tool_button("alert", "", theme.WARNING)
+        self.lock = theme.tool_button(
+            LOCKED[0], "Randomise leaves this density alone. Click to unlock", LOCKED[1]
+        )
         self.slider, self.entry = Slider(node.setting("density"), _DENSITIES), Entry()
         self.solo.setCheckable(True)
         self.entry.setFixedWidth(54)
@@ -63,6 +68,7 @@ class LayerRow(QFrame):
         self.eye.clicked.connect(self._toggle_visible)
         self.solo.clicked.connect(lambda on: project.preview(self.name if on else ""))
         self.crowded.clicked.connect(partial(self._edit, _closer, "Make room in"))
+        self.lock.clicked.connect(partial(self._edit, _unlocked, "Unlock the density of"))
         self.slider.moved.connect(partial(self._set_density, merge=self))
         self.slider.released.connect(project.end_gesture)
         self.entry.entered.connect(self._set_density)
@@ -75,7 +81,11 @@ class LayerRow(QFrame):
         grid.setHorizontalSpacing(7)
         grid.setVerticalSpacing(0)
         grid.addWidget(self.picture, 0, 0, 3, 1)
-        lines = ((self.title, self.crowded, self.solo, self.eye), (self.cost,), (self.slider, self.entry))
+        lines = (
+            (self.title, self.crowded, self.solo, self.eye),
+            (self.cost,),
+            (self.slider, self.entry, self.lock),
+        )
         for number, widgets in enumerate(lines):
             grid.addLayout(line := QHBoxLayout(), number, 1)
             line.setSpacing(1)
@@ -83,8 +93,12 @@ class LayerRow(QFrame):
                 line.addWidget(widget, int(widget is widgets[0]))
         for label in (self.title, self.cost):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for button in (self.crowded, self.solo, self.eye):
+        for button in (self.crowded, self.solo, self.eye, self.lock):
             button.setFixedSize(20, 18)
+        # Or the slider would shrink under the pointer as a drag locks it.
+        policy = self.lock.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.lock.setSizePolicy(policy)
         self.entry.setFixedHeight(20)
         self.slider.setFixedHeight(20)
 
@@ -102,6 +116,7 @@ class LayerRow(QFrame):
         self.slider.setEnabled(is_plain)
         self.slider.show_value(density if is_plain else 0)
         self.entry.show_text(node.links.get("density") or to_text(density))
+        self.lock.setVisible("density" in node.locked)
         apart = node.value("min_separation")
         fits = capacity(apart) if isinstance(apart, int | float) else math.inf
         self.slider.show_limit(fits)
@@ -131,12 +146,10 @@ class LayerRow(QFrame):
 
     def _toggle_visible(self) -> None:
         visible = self._project.document.node(self.name).value("visible")
-        self._edit(
-            partial(edits.set_value, setting="visible", raw=not visible), "Hide" if visible else "Show"
-        )
+        self._edit(partial(set_by_hand, setting="visible", raw=not visible), "Hide" if visible else "Show")
 
     def _set_density(self, value: object, merge: object = None) -> None:
-        change = partial(edits.set_value, name=self.name, setting="density", raw=value)
+        change = partial(set_by_hand, name=self.name, setting="density", raw=value)
         if not self._project.edit(change, f"Set {self.name} density", merge):
             self.entry.show_text(to_text(self._project.document.node(self.name).value("density")))
 
@@ -160,7 +173,11 @@ class LayerRow(QFrame):
         self._project.open_species(self.name)
 
 
+def _unlocked(document: Document, name: str) -> Document:
+    return edits.set_locked(document, name, "density", False)
+
+
 def _closer(document: Document, name: str) -> Document:
     """With a separation at which the density fits, with some to spare."""
     apart = math.sqrt(0.8 * capacity(1) / document.node(name).value("density"))
-    return edits.set_value(document, name, "min_separation", float(f"{apart:.2g}"))
+    return set_by_hand(document, name, "min_separation", float(f"{apart:.2g}"))

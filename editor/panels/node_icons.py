@@ -6,6 +6,7 @@ from plants.graph.kinds import Node
 
 from ..widgets import theme
 
+BYPASS_ICON = "debug-step-over"
 _ICONS = {
     "Controls": "tune-variant",
     "Seed": "scatter-plot",

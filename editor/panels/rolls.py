@@ -77,7 +77,7 @@ class RollStrip(QScrollArea):
         if document.nodes and not self._current_rolls():
             tile = Tile(placeholder="dice-5-outline")
             tile.setFixedSize(_PICTURE)
-            tile.setToolTip(f"Seed {document.seed}")
+            tile.setToolTip(f"Roll {document.seed}")
             tile.clicked.connect(partial(self._restore, tile))
             self.rolls[tile] = document
             self._hint.hide()
@@ -118,7 +118,7 @@ class RollStrip(QScrollArea):
 
     def _restore(self, tile: Tile) -> None:
         document = self.rolls[tile]
-        self.apply(brought_back(self._project.document, document), f"Bring back seed {document.seed}")
+        self.apply(brought_back(self._project.document, document), f"Bring back roll {document.seed}")
 
     def _mark_current(self) -> None:
         holding = self._current_rolls()

@@ -31,8 +31,8 @@ class _Stopped(SporelingError):
 
 def _bare(document: Document) -> Document:
     """Without what generation never reads."""
-    nodes = tuple(replace(n, locked=frozenset(), ranges={}, place=None) for n in document.nodes)
-    return replace(document, nodes=nodes, light=Document.light)
+    nodes = tuple(replace(n, locked=frozenset(), ranges={}, place=None, group="") for n in document.nodes)
+    return replace(document, nodes=nodes, light=Document.light, folded=frozenset())
 
 
 class OpenProject(QObject):

@@ -46,6 +46,11 @@ class BrushTool(Tool):
         return float(f"{self.size * self._view.camera.pixel_size(self._view.extent[1]):.3g}")
 
     @property
+    def width_text(self) -> str:
+        """What the artist sees as its size: the whole width of its ring."""
+        return f"{length_text(2 * self.radius)} across"
+
+    @property
     def _is_on_level(self) -> bool:
         return bool(level_edits.levels(self._project.document))
 
@@ -118,9 +123,9 @@ class BrushTool(Tool):
             other = " · Shift-drag erases" if self.mode == "add" else " · Shift-drag adds" * bool(self.layer)
             return (
                 f"Drag to {self.mode} {self.layer or 'every layer'}{other} · "
-                f"[ and ] size it ({length_text(self.radius)}) · Alt-drag orbits"
+                f"[ and ] size it ({self.width_text}) · Alt-drag orbits"
             )
         return (
             f"Drag to thin {self.layer or 'every layer'} · Shift-drag brings plants back · "
-            f"[ and ] size it ({length_text(self.radius)}) · Alt-drag orbits"
+            f"[ and ] size it ({self.width_text}) · Alt-drag orbits"
         )

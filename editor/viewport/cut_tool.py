@@ -70,7 +70,7 @@ class CutTool(QObject, Tool):
             return
         idle = limb_edits.idle_cuts(project.document)
         if project.edit(partial(limb_edits.cut, limb=limb, plant=self._key(target)), "Cut Limb") and idle:
-            project.message.emit(f"Cleared {_cuts(idle)} from the trees of an earlier seed.")
+            project.message.emit(f"Cleared {_cuts(idle)} from the trees of an earlier roll.")
 
     def double_click(self, pixel: QPointF) -> bool:
         """Its first click has cut, and its second must not cut what was behind."""
@@ -90,7 +90,7 @@ class CutTool(QObject, Tool):
             return "Cards have no limbs to cut: choose another level of detail"
         if target is None or (node := limb_edits.owner(document, target.limb)) is None:
             idle = limb_edits.idle_cuts(document)
-            rest = f"{_cuts(idle)} of an earlier seed will be cleared" if idle else "drag to orbit"
+            rest = f"{_cuts(idle)} of an earlier roll will be cleared" if idle else "drag to orbit"
             return f"Click a limb to cut it off, or a stub to grow it back · {rest}"
         if limb_edits.is_cut(document, target.limb):
             return f"{node.name} · click to grow it back"

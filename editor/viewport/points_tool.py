@@ -10,9 +10,10 @@ from PySide6.QtGui import QMouseEvent
 
 from plants.base.errors import SporelingError
 from plants.editing import curve_edits, level_edits
+from plants.editing.rolling import set_by_hand
 from plants.geometry import vectors
 from plants.geometry.tables import Array
-from plants.graph import edits, links
+from plants.graph import links
 from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator
 from plants.render.picking import plane_hit
@@ -155,7 +156,7 @@ class PointsTool(Tool):
             points, label = curve_edits.with_point(points, place, slot == "clearings"), "Add Point"
         else:
             return False
-        project.edit(lambda document: edits.set_value(document, name, setting, points.tolist()), label)
+        project.edit(lambda document: set_by_hand(document, name, setting, points.tolist()), label)
         return True
 
     def drag(self, pixel: QPointF) -> None:
@@ -175,7 +176,7 @@ class PointsTool(Tool):
             with suppress(SporelingError):  # a list that follows another is changed there
                 node, name = links.source_of(self._project.document.by_word, node, name)
             self._project.edit(
-                lambda document: edits.set_value(document, node.name, name, points.tolist()),
+                lambda document: set_by_hand(document, node.name, name, points.tolist()),
                 "Move Point",
                 self,
             )

@@ -38,7 +38,9 @@ class ToolStrip(QToolBar):
         )
         self._for_layers += [*self.modes.values(), self.all_layers]
         self.addActions(self._for_layers)
-        self.radius = self._slider("Size", 5, 200, brush.size, "The brush's size", self._for_painting)
+        self.radius = self._slider(
+            "Width", 5, 200, brush.size, "The brush's width, from edge to edge", self._for_painting
+        )
         help = "How many it adds, up to twice the layer's density, or how many it thins out"
         self.amount = self._slider("Amount", 5, 100, round(100 * brush.amount), help, self._for_layers)
         self._for_seeds: list[QAction] = []

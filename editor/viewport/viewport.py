@@ -15,7 +15,7 @@ from plants.render.scene_index import draw_calls
 
 from ..project.generation import CARDS
 from ..project.open_project import OpenProject
-from ..widgets.commands import Command, add_actions
+from ..widgets.commands import DELETE_KEYS, Command, add_actions
 from .brush_tool import BrushTool
 from .cut_tool import CutTool
 from .draping import Drape
@@ -184,7 +184,7 @@ class Viewport(QWidget):
             "pin": Command(
                 "Pi&n Plant", plants.toggle_pin, "P", "pin-outline", "Keep it through a new layout", True
             ),
-            "delete": Command("&Delete Plant", plants.delete, ("Delete", "Backspace"), "trash-can-outline"),
+            "delete": Command("&Delete Plant", plants.delete, DELETE_KEYS, "trash-can-outline"),
             "restore": Command(
                 "R&estore Plant", plants.restore, (), "restore", "Undo all edits to this plant"
             ),

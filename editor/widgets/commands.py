@@ -1,6 +1,6 @@
 """A command's title, key, icon and effect, kept as one record."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QToolBar
 from . import theme
 
 Keys = str | QKeySequence.StandardKey
+# A Mac's delete key is Backspace to Qt, and its laptops have no other.
+DELETE_KEYS = ("Del", "Backspace")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Command:
     def _trigger(self) -> None:
         finish_typing()
         self.run()
+
+
+def describe_nodes(names: Collection[str]) -> str:
+    """For the name of an undo step."""
+    return next(iter(names)) if len(names) == 1 else f"{len(names)} nodes"
 
 
 def finish_typing() -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from plants.base.identity import same_file
 from plants.editing.level_edits import levels
-from plants.graph import edits
+from plants.editing.rolling import set_by_hand
 from plants.graph.document import Document
 from plants.graph.storage import SUFFIX
 from plants.readers.materials.image_sets import side_files
@@ -60,10 +60,10 @@ def give_image(project: OpenProject, name: str, paths: Sequence[Path]) -> bool:
 
     def change(document: Document) -> Document:
         if setting.when and node.overruled_by("image"):
-            document = edits.set_value(document, name, setting.when[0], setting.when[1][0])
+            document = set_by_hand(document, name, setting.when[0], setting.when[1][0])
         if "image" in node.declaration.idle_settings(node, document):  # limbs in their parent's bark
-            document = edits.set_value(document, name, "own_bark", True)
-        return edits.set_value(document, name, "image", str(images[0]))
+            document = set_by_hand(document, name, "own_bark", True)
+        return set_by_hand(document, name, "image", str(images[0]))
 
     if project.edit(change, f"Put {images[0].name} on {name}"):
         project.select(name)

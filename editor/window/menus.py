@@ -41,7 +41,7 @@ _MENUS = {
 }
 _TIPS = """1. Pick a template on the start page.
 2. Press Generate, then Randomise until a patch pleases. Past rolls wait in the strip below.
-3. Click a node, such as Cap, and change its settings. Lock those that you want to keep.
+3. Click a node, such as Cap, and change its settings. Those that you set are locked, so Randomise keeps them.
 4. Press Export.
 
 In the viewport, drag to orbit, drag with the middle or right button to pan, and scroll to zoom. \
@@ -112,7 +112,7 @@ def _on_project(window: Window) -> dict[str, Command]:
             "&Redo", lambda t: t.project.redo(), (_KEY.Redo, "Ctrl+Shift+Z", "Ctrl+Y"), "redo", repeats=True
         ),
         "roll": command(
-            "&Generate", ProjectTab.roll, "Ctrl+R", "dice-5-outline", "Redraw every unlocked setting"
+            "&Randomise", ProjectTab.roll, "Ctrl+R", "dice-5-outline", "Redraw every unlocked setting"
         ),
         "roll_node": command("Only the Selected &Node", ProjectTab.roll_node, "Ctrl+Shift+R"),
         "roll_layout": command("Only the &Layout", ProjectTab.roll_layout, "Ctrl+L"),
@@ -175,7 +175,7 @@ class Menus(QObject):
             )
         self.actions["update_species"].setEnabled(bool(tab and sources.outdated(tab.project.document)))
         self.actions["update_kits"].setEnabled(bool(tab and kit_use.outdated(tab.project.document)))
-        title = "Randomise" if tab and tab.has_rolled else "Generate"
+        title = "Generate" if tab and tab.is_fresh else "Randomise"
         self.actions["roll"].setText(f"&{title}")
         self.roll_button.setText(title)
         self.seed.show_text(str(tab.project.document.seed) if tab else "")
@@ -200,9 +200,11 @@ class Menus(QObject):
             keys = self.actions[key].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             self.actions[key].setToolTip(f"Randomise only {what} ({keys})")
         add_actions(bar, self._picked("roll_node roll_layout variations -"))
-        bar.addWidget(theme.label("Seed ", "muted"))
+        bar.addWidget(theme.label("Roll ", "muted"))
         self.seed.setFixedWidth(84)
-        self.seed.setToolTip("The number of this roll. Type one to get that roll again.")
+        self.seed.setToolTip(
+            "The number of this roll. Type one to get that roll again. The command line calls it --seed."
+        )
         self.seed.entered.connect(self._enter_seed)
         bar.addWidget(self.seed)
         add_actions(bar, self._picked("- undo redo"))
@@ -223,7 +225,7 @@ class Menus(QObject):
         def roll(tab: ProjectTab) -> None:
             digits = "".join(text.split()).replace(",", "")
             if not (digits.isdecimal() and len(digits) < 30):
-                raise SporelingError("A seed is a whole number, such as 7.")
+                raise SporelingError("A roll's number is a whole number, such as 7.")
             tab.roll(checked_seed(int(digits)))
 
         self._window.with_tab(roll)

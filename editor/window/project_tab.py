@@ -48,7 +48,6 @@ class ProjectTab(QWidget):
         super().__init__()
         project.setParent(self)
         self.project = project
-        self.has_rolled = False
         self.viewport = Viewport(project)
         self.rolls = RollStrip(project, self.viewport.snapshot)
         self.status = Status(project)
@@ -95,12 +94,17 @@ class ProjectTab(QWidget):
     def variations(self) -> Variations:
         return Variations(self.project, self.adopt, self)
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether it is a template as it was opened, so that a roll can lose none of the artist's work."""
+        project = self.project
+        return project.path is None and not project.unsaved and project.undo_label is None
+
     def show_message(self, text: str) -> None:
         self.passing.show_message(text, "news")
         self._fading.start(3000 + _READING * min(len(text), 200))
 
     def adopt(self, document: Document, label: str) -> None:
-        self.has_rolled = True
         self.viewport.view.resume_auto_frame()
         self.rolls.apply(document, label)
         self.rolled.emit()

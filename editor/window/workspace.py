@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from plants.editing.level_edits import levels
@@ -15,6 +15,8 @@ from ..system import preferences
 from .project_tab import ProjectTab
 
 _AREA = Qt.DockWidgetArea
+_WIDEST_TREE = 0.28  # of the window, that long names may widen it to
+_TALL = 800  # pixels, under which there is no room for the rolls as well as the graph
 
 
 def _graph(tab: ProjectTab) -> QWidget:
@@ -40,6 +42,8 @@ class _Stack(QStackedWidget):
 
 class Dock(QDockWidget):
     """It makes a project's panel only once that is to be seen."""
+
+    closed = Signal()
 
     def __init__(self, title: str, make: Callable[[ProjectTab], QWidget], size: QSize) -> None:
         super().__init__(title)
@@ -70,6 +74,10 @@ class Dock(QDockWidget):
             self.stack.removeWidget(panel)
             panel.deleteLater()
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
+
     def _come_forward(self, opened: bool) -> None:
         if opened and self._tab is not None:
             self.raise_()
@@ -89,27 +97,56 @@ class Workspace(QMainWindow):
         self.setDockOptions(self.DockOption.AllowNestedDocks | self.DockOption.AllowTabbedDocks)
         self._views = QStackedWidget()
         self.setCentralWidget(self._views)
-        self.nodes = Dock("Nodes", lambda tab: NodeTree(tab.project), QSize(205, 400))
+        self.nodes = Dock("Nodes", self._node_tree, QSize(205, 400))
         self.layers = Dock("Layers", lambda tab: LayerList(tab.project), QSize(205, 400))
         self.properties = Dock("Properties", lambda tab: Inspector(tab.project), QSize(400, 400))
         self.rolls = Dock("Rolls", lambda tab: tab.rolls, QSize(600, 88))
-        self.rolls.setFeatures(
-            self.rolls.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
-        )
-        self.graph = Dock("Graph", _graph, QSize(640, 250))
-        self.attributes = Dock("Attributes", _attributes, QSize(320, 250))
+        self.graph = Dock("Graph", _graph, QSize(640, 235))
+        self.attributes = Dock("Attributes", _attributes, QSize(320, 235))
         for dock, lowest, highest in (
             (self.rolls, 88, 88),
             (self.graph, 210, 10_000),
             (self.attributes, 210, 10_000),
         ):
+            dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
             dock.stack.setMinimumHeight(lowest)
             dock.stack.setMaximumHeight(highest)
         self.nodes.stack.setMinimumWidth(160)
         self.docks = (self.nodes, self.properties, self.rolls, self.graph, self.attributes, self.layers)
         self._arranged = self._is_level = False
         self._tab: ProjectTab | None = None
+        self._fitted = 0  # the width that names last asked for
+        self._rolls_gave_way = False
         self._place_docks()
+        for dock in (self.graph, self.attributes):
+            dock.toggleViewAction().triggered.connect(self._share_height)
+            dock.closed.connect(self._share_height, Qt.ConnectionType.QueuedConnection)
+
+    def _node_tree(self, tab: ProjectTab) -> QWidget:
+        tree = NodeTree(tab.project)
+        tree.rebuilt.connect(self._fit_names)
+        return tree
+
+    def _fit_names(self) -> None:
+        """Widen the tree when its names grow. If the artist then narrows it, it stays so."""
+        if self._tab is None or not self.isVisible() or self.nodes.isHidden():
+            return
+        tree = self.nodes.panel(self._tab)
+        needed = min(tree.needed_width, int(_WIDEST_TREE * self.width())) if isinstance(tree, NodeTree) else 0
+        if needed > max(self._fitted, self.nodes.width()):
+            self.resizeDocks([self.nodes], [needed], Qt.Orientation.Horizontal)
+        self._fitted = needed
+
+    def _share_height(self) -> None:
+        """In a low window the rolls give way to the graph and the table, and not the viewport."""
+        is_open = not (self.graph.isHidden() and self.attributes.isHidden())
+        if is_open and self.height() < _TALL and not self.rolls.isHidden():
+            self._rolls_gave_way = True
+            self.rolls.hide()
+            self.resizeDocks([self.graph, self.attributes], [235, 235], Qt.Orientation.Vertical)
+        elif not is_open and self._rolls_gave_way:
+            self._rolls_gave_way = False
+            self.rolls.show()
 
     def showEvent(self, event: QShowEvent) -> None:
         # Not sooner: until it is shown it has no size, and the docks would be squeezed to fit that.
@@ -118,9 +155,13 @@ class Workspace(QMainWindow):
             if not self.restoreState(preferences.layout("docks")):
                 self._size_docks()
             self._show_layers()
+            self._share_height()
+        QTimer.singleShot(0, self, self._fit_names)  # once the docks have their sizes
 
     def keep_layout(self) -> None:
         if self._arranged:
+            if self._rolls_gave_way:
+                self.rolls.show()
             preferences.keep_layout("docks", self.saveState())
 
     def reset(self) -> None:
@@ -128,6 +169,8 @@ class Workspace(QMainWindow):
         self._place_docks()
         self._size_docks()
         self._show_layers()
+        self._fitted, self._rolls_gave_way = 0, False
+        QTimer.singleShot(0, self, self._fit_names)
 
     def _follow_level(self) -> None:
         if self._is_level != (is_level := bool(self._tab and levels(self._tab.project.document))):
@@ -169,6 +212,7 @@ class Workspace(QMainWindow):
         self._follow_level()
         for dock in self.docks:
             dock.show_tab(tab)
+        self._fit_names()
 
     def forget(self, tab: ProjectTab) -> None:
         self._tab = None if self._tab is tab else self._tab

@@ -64,19 +64,3 @@ def _set_value(document: Document, name: str, setting: str, raw: Any) -> Documen
         document = edits.set_value(document, name, "shapes", ["*"])
     # Its Randomise range names the old shapes.
     return edits.set_range(document, name, "shapes", None)
-
-
-def choose_next_part(document: Document, name: str, parent: str) -> Document:
-    """With a new Part made the next part of its parent's kit that the parent lacks: a cap for a stem."""
-    carrier = document.node(parent)
-    document = edits.set_value(document, name, "kit", carrier.value("kit"))
-    node = document.node(name)
-    parts = node.declaration.options("part", node, document) or ()
-    taken = {
-        other.value("part")
-        for other in document.below(parent)
-        if other.declaration.uses_kit and other != node
-    }
-    start = parts.index(carrier.value("part")) if carrier.value("part") in parts else 0
-    ranked = sorted((*parts[start:], *parts[:start]), key=lambda part: part in taken)
-    return edits.set_value(document, name, "part", ranked[0]) if ranked else document

@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from plants.base.errors import SporelingError
+from plants.editing import part_edits, part_starters
 from plants.editing.seed_edits import new_layout, seeds
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 from plants.graph.randomise import randomised
+from plants.graph.settings import Setting
 
 
 def fresh_seed() -> int:
@@ -43,7 +46,19 @@ def layout_rolled(document: Document, seed: int) -> Document:
 def look_of(document: Document) -> object:
     """All that decides its patch: not its locks, ranges or labels."""
     nodes = [
-        (n.name, n.kind, n.salt, n.values, n.links, n.inputs, n.keys, n.bypassed, n.controls, n.copy)
+        (
+            n.name,
+            n.kind,
+            n.salt,
+            n.values,
+            n.links,
+            n.inputs,
+            n.keys,
+            n.bypassed,
+            n.hidden,
+            n.controls,
+            n.copy,
+        )
         for n in document.nodes
     ]
     return document.seed, document.output, document.held_kits, nodes
@@ -55,7 +70,8 @@ def brought_back(document: Document, earlier: Document) -> Document:
     for node in earlier.nodes:
         now = document.by_name.get(node.name, node)
         same = (now.kind, now.controls, now.copy) == (node.kind, node.controls, node.copy)
-        nodes.append(replace(node, locked=now.locked, ranges=now.ranges, place=now.place) if same else node)
+        kept = replace(node, locked=now.locked, ranges=now.ranges, place=now.place, group=now.group)
+        nodes.append(kept if same else node)
     return replace(
         document, nodes=tuple(nodes), output=earlier.output, seed=earlier.seed, held_kits=earlier.held_kits
     )
@@ -69,3 +85,31 @@ def with_locks(document: Document, name: str, settings: Iterable[str], locked: b
 
 def all_locked(node: NodeData, settings: Iterable[str]) -> bool:
     return bool(wanted := set(settings)) and wanted <= node.locked
+
+
+def can_lock(setting: Setting) -> bool:
+    return setting.type not in ("file", "records", "source")
+
+
+def set_by_hand(document: Document, name: str, setting: str, raw: Any) -> Document:
+    """With a value that an artist chose, which is locked so that Randomise keeps it.
+
+    None takes a Species' override back, and its lock with it.
+    """
+    node = document.node(name)
+    follows = node.declaration.uses_kit and setting in ("kit", "part")
+    row = list(document.by_name).index(name)  # as it may be renamed
+    document = (part_starters.with_kit_or_part if follows else part_edits.set_value)(
+        document, name, setting, raw
+    )
+    node = document.nodes[row]
+    if setting not in node.settings or not can_lock(declared := node.setting(setting)):
+        return document
+    follows_source = declared.inherited and setting not in node.values and setting not in node.links
+    return edits.set_locked(document, node.name, setting, not follows_source)
+
+
+def set_range_by_hand(document: Document, name: str, setting: str, raw: Any) -> Document:
+    """With a Randomise range, and so without the lock that would leave it unused."""
+    document = edits.set_range(document, name, setting, raw)
+    return document if raw is None else edits.set_locked(document, name, setting, False)

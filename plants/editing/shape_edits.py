@@ -8,6 +8,7 @@ import numpy as np
 
 from plants.base.errors import SporelingError
 from plants.editing.part_edits import with_kit
+from plants.editing.part_starters import dressed
 from plants.graph import edits
 from plants.graph.document import Document, NodeData
 from plants.kitbash import lookup
@@ -45,7 +46,7 @@ def as_new_part(
     document = edits.add(document, "Part", name, parent)
     for setting, value in (("kit", kit.name), ("part", part), ("shapes", list(shapes))):
         document = edits.set_value(document, name, setting, value)
-    return document
+    return dressed(document, name)
 
 
 def usual_size(document: Document, part: NodeData) -> float:

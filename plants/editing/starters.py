@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from plants.base.errors import SporelingError
+from plants.editing import part_starters
 from plants.editing.wood_edits import wood_under
 from plants.graph import edits
 from plants.graph.context import Context
@@ -47,9 +48,6 @@ _TWIG: dict[str, Values] = {
         "end_angle": -40,
     },
 }  # fmt: skip
-_LOOSE_LEAVES: Values = {
-    **_LEAF, "scale": "2.5..3.5", "count": 16, "start": 0.3, "jitter": 0.7, "angle": "50..80", "face_light": 0.6,
-}  # fmt: skip
 _PATH_POINTS = 4
 _CROWN_SIZE, _CROWN_MIDDLE = 0.5, 0.55  # of the trunk's length
 # What it takes to fill a crown mesh to its corners.
@@ -69,13 +67,13 @@ def _with_last(document: Document, name: str) -> Document:
 
 
 def furnished(document: Document) -> Document:
-    """With starting values in the last node, if it is of a tree. A Foliage also gets a leafy twig."""
+    """With starting values in the last node, if it is a Part or of a tree. A Foliage also gets a leafy twig."""
     node = document.nodes[-1]
     wood = wood_under(document, node.name)
     if node.declaration.is_wood:
         return _with_values(document, node.name, _WOOD[min(len(wood), len(_WOOD) - 1)])
-    if node.declaration.uses_kit and wood:
-        return _with_values(edits.update(document, node.name, ranges={}), node.name, _LOOSE_LEAVES)
+    if node.declaration.uses_kit:
+        return part_starters.arrived(document, node.name)
     if not node.declaration.hangs_twigs or node.children:
         return document
     document, parent = _with_values(document, node.name, _FOLIAGE), node.name

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plants.base.errors import NodeError, SporelingError
-from plants.editing import level_rows, part_edits, starters
+from plants.editing import level_rows, starters
 from plants.graph import edits, wiring
 from plants.graph.document import Document, NodeData
 from plants.graph.kinds import kind_named
@@ -109,8 +109,6 @@ def add_inside(document: Document, kind: str, place: Place) -> Document:
     if not wiring.input_named(node, slot).many and slot in node.inputs and not declaration.inputs:
         raise NodeError(node.name, f"its {slot} already has a node. Remove that first.")
     result = edits.add(document, kind, parent=node.name, slot=slot)
-    if declaration.uses_kit and node.declaration.uses_kit:
-        return part_edits.choose_next_part(result, result.nodes[-1].name, node.name)
     return starters.furnished(result)
 
 
@@ -123,7 +121,7 @@ def wrap_node(document: Document, kind: str, place: Place) -> Document:
         index = document.node(place.parent).inputs[place.slot].index(place.name)
         result = edits.disconnect(result, place.name, place.parent, place.slot)
         result = edits.connect(result, name, place.parent, place.slot, index)
-    return result
+    return starters.furnished(result) if kind_named(kind).uses_kit else result
 
 
 def add_beside(document: Document, kind: str, place: Place) -> Document:
@@ -132,13 +130,6 @@ def add_beside(document: Document, kind: str, place: Place) -> Document:
         return starters.furnished(edits.add(document, kind, parent=place.parent, slot=place.slot))
     merged = wrap_node(document, "Merge", place)
     return starters.furnished(edits.add(merged, kind, parent=merged.nodes[-1].name))
-
-
-def remove_row(document: Document, place: Place) -> Document:
-    """Without a node, or only without this use of it if its home is another row."""
-    if homes(document)[place.name] != place:
-        return edits.disconnect(document, place.name, place.parent, place.slot)
-    return remove_node(document, place.name)
 
 
 def remove_node(document: Document, name: str) -> Document:

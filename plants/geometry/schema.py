@@ -128,6 +128,7 @@ FACES = Schema(
         "whole",
         baked=True,
     ),
+    _hidden=Column("Made by a hidden node, and so left out of the scene.", "flag"),
     _limb=Column("On a tree, the number that cuts off the stem that it is on; else 0.", "whole", baked=True),
     two_sided=Column("Whether its back shows. Only baked faces have it.", "flag"),
 )

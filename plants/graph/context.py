@@ -18,6 +18,7 @@ from plants.graph.attachment import Attachment
 from plants.graph.cache import Note, Result
 from plants.graph.document import Document, NodeData
 from plants.graph.grounds import marked_as_ground
+from plants.graph.hiding import marked_hidden, without_hidden
 from plants.graph.scope import Scope
 from plants.graph.topology import reads_topology
 from plants.graph.varying import element_ids
@@ -56,7 +57,14 @@ class Context:
         """A node's result, whose warnings become this one's too."""
         result = self.evaluator.result(source.name, scope)
         self.notes.extend(result.notes)
+        if self.node.declaration.remakes and not self.node.bypassed and source in self.sources():
+            shown = without_hidden(result.geometry)
+            return result if shown is result.geometry else Result(shown, result.notes, result.anchors)
         return result
+
+    def own(self, mesh: Geometry) -> Geometry:
+        """The faces that this node adds to a plant, marked if it is hidden."""
+        return marked_hidden(mesh) if self.node.hidden else mesh
 
     def build(self, source: NodeData, scope: Scope | None = None) -> Geometry:
         """The geometry of one source of the first input, for this node's plants or for those of another scope."""

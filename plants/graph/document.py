@@ -29,9 +29,11 @@ class NodeData:
     links: Mapping[str, str] = field(default_factory=dict)  # the `Node.setting` that a setting follows
     locked: frozenset[str] = frozenset()
     bypassed: bool = False
+    hidden: bool = False  # see `hiding`
     controls: Mapping[str, Setting] = field(default_factory=dict)  # settings that the user added
     keys: tuple[str, ...] = ()  # the nodes by which it knows the sources of its keyed input: see `wire_keys`
     place: tuple[float, float] | None = None  # in the graph view
+    group: str = ""  # the name of the frame that holds it there
     copy: SourceCopy | None = None  # of its source, if it `has_source`
 
     @cached_property
@@ -108,6 +110,7 @@ class Document:
     export: Mapping[str, Any] = field(default_factory=dict)  # the last export's options; "path" is a file
     triangle_limit: int = limits.TRIANGLES
     light: str = DAY  # the time of day in the viewport and in pictures
+    folded: frozenset[str] = frozenset()  # the groups that the graph view shows as one box
     folder: Path | None = field(default=None, compare=False)  # where it was loaded from
     file_name: str = field(default="", compare=False)  # and under what name
     within: tuple[str, ...] = field(default=(), compare=False)  # the sources that led to it, itself last

@@ -30,7 +30,7 @@ def about(node: str, setting: str) -> Iterator[None]:
 
 
 def update(document: Document, name: str, /, **changes: Any) -> Document:
-    """With fields of one node replaced, unchecked: for `bypassed` and `place`."""
+    """With fields of one node replaced, unchecked: for such as `bypassed` and `place`."""
     changed = replace(document.node(name), **changes)
     return replace(document, nodes=tuple(changed if node.name == name else node for node in document.nodes))
 
@@ -243,6 +243,11 @@ def remove(document: Document, names: Iterable[str]) -> Document:
         return result
     heirs = [node.name for node in document.below(document.output) if node.name not in gone]
     return replace(result, output=heirs[0] if heirs else "")
+
+
+def subgraph(document: Document, names: Iterable[str]) -> Document:
+    """Just these nodes, and the wires among them."""
+    return remove(document, document.by_name.keys() - set(names))
 
 
 def branch(document: Document, name: str) -> list[str]:

@@ -15,6 +15,7 @@ from plants.graph import anchoring
 from plants.graph.cache import Cache, Memo, Note, Result
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
+from plants.graph.hiding import marked_hidden
 from plants.graph.kinds import Node
 from plants.graph.recipes import Recipes, broken_links
 from plants.graph.scope import Scope
@@ -86,6 +87,8 @@ class Evaluator:
             raise NodeError(name, str(error)) from error
         except MemoryError as error:
             raise NodeError(name, "there is not enough memory. Lower the count or the detail.") from error
+        if node.hidden and not node.declaration.hides_own():
+            geometry = marked_hidden(geometry, but_ground=node.declaration.scatters)
         result = Result(geometry, tuple(dict.fromkeys(context.notes)), context.anchors)
         self.cache.put(key, result)
         return result

@@ -75,6 +75,8 @@ class Node:
     overgrows: ClassVar[bool] = False
     # It puts its input somewhere else, so that the input's own coordinates are not the scene's.
     relocates: ClassVar[bool] = False
+    # It makes a new mesh or a picture of its first input, so it must not be given that input's hidden faces.
+    remakes: ClassVar[bool] = False
     # What it gives is meant as a ground.
     is_terrain: ClassVar[bool] = False
     # It takes its shapes from a kit, by the settings `kit`, `part` and `shapes`.
@@ -103,6 +105,11 @@ class Node:
     def attaches(cls, node: NodeData) -> bool:
         """Whether it takes its parent's attachment just now. If not, it is carried to the parent's tips."""
         return cls.grows
+
+    @classmethod
+    def hides_own(cls) -> bool:
+        """Whether hiding it spares what it grows on or carries. Its `run` then calls `Context.own`."""
+        return cls.overgrows or (cls.grows and not cls.hangs_twigs)
 
     @classmethod
     def idle_settings(cls, node: NodeData, document: Document) -> Mapping[str, str]:

@@ -66,6 +66,10 @@ class Recipes:
         """Those that its own formulas read, and the settings that they name."""
         return frozenset(name for key in node.values for name in self._reach(node, key).attributes)
 
+    def attributes_in(self, node: NodeData, setting: str) -> frozenset[str]:
+        """The same for one setting, whose formula may be its default."""
+        return self._reach(node, setting).attributes
+
     def _recipe(self, node: NodeData) -> Recipe:
         stored = (name for name, s in node.settings.items() if not s.inherited or name in node.values)
         values = {name: node.value(name) for name in stored}
@@ -76,7 +80,7 @@ class Recipes:
         seeded = node.declaration.draws_once and not all(node.setting(name).varies for name in varying)
         own = digest(
             self._document.seed if seeded else None,
-            (node.kind, node.name, node.salt, node.bypassed, self._document.triangle_limit),
+            (node.kind, node.name, node.salt, node.bypassed, node.hidden, self._document.triangle_limit),
             {name: value for name, value in plain.items() if name in node.values or name in node.controls},
             {name: reach.values for name, reach in reached.items()},
             [stamp(Path(file)) for file in files if isinstance(file, str) and file],

@@ -31,11 +31,12 @@ _NUMBER = (int, float)
 _PROJECT = {
     "format": str, "version": int, "title": str, "description": str, "category": str, "seed": int,
     "output": str, "kits": list, "kit_revisions": dict, "export": dict, "triangle_limit": int, "light": str,
-    "nodes": list, "copies": list,
+    "nodes": list, "copies": list, "folded": list,
 }  # fmt: skip
 _NODE = {
     "name": str, "kind": str, "salt": int, "inputs": dict, "controls": dict, "settings": dict,
     "links": dict, "randomise": dict, "locked": list, "bypassed": bool, "keys": list, "place": list,
+    "hidden": bool, "group": str,
 }  # fmt: skip
 _CONTROL = {
     "type": str,
@@ -81,6 +82,7 @@ def document_to_json(document: Document, folder: Path | None) -> dict[str, Any]:
         "export": export,
         "triangle_limit": document.triangle_limit if document.triangle_limit != limits.TRIANGLES else None,
         "light": document.light if document.light != DAY else None,
+        "folded": sorted(document.folded & {node.group for node in document.nodes}),
     }
     nodes = [node_to_json(node, folder) for node in document.nodes]
     return {
@@ -124,7 +126,9 @@ def node_to_json(node: NodeData, folder: Path | None) -> dict[str, Any]:
             },
             "locked": sorted(node.locked),
             "bypassed": node.bypassed,
+            "hidden": node.hidden,
             "place": node.place and list(node.place),
+            "group": node.group,
         }
     )
 
@@ -168,6 +172,7 @@ def from_json(data: Any, folder: Path) -> Document:
         export=export,
         triangle_limit=triangle_limit,
         light=checked_light(data.get("light", DAY)),
+        folded=frozenset(words(data.get("folded", []), "folded")),
         folder=folder,
         **{key: data.get(key, "") for key in ("output", "title", "description", "category")},
     )
@@ -227,6 +232,8 @@ def node_from_json(data: Any, folder: Path, copies: Mapping[str, SourceCopy]) ->
         locked=frozenset(locked),
         keys=words(data.get("keys", []), f"keys in {name}"),
         place=place and (place[0], place[1]),
+        hidden=data.get("hidden", False),
+        group=data.get("group", ""),
     )
 
 

@@ -84,10 +84,14 @@ def _parent_anchors(
     return {**anchors, "id": hashing.hashed(anchors["id"], sockets["number"])}
 
 
+def age_in_season(age: Array, season: Array) -> Array:
+    """Plants are younger early in the season and older late in it."""
+    return np.asarray((age + (season - 0.5) * 0.4).clip(0, 1))
+
+
 def _are_present(part: PartSettings, table: dict[str, Array], is_root: bool) -> Array:
     if is_root:
-        # Plants are younger early in the season and older late in it. Children inherit this age.
-        table["age"] = (table["age"] + (table["season"] - 0.5) * 0.4).clip(0, 1)
+        table["age"] = age_in_season(table["age"], table["season"])  # which its children inherit
     fallen = part.sheds.over(table) * vectors.smoothstep(0.6, 1, table["season"])
     in_age = (table["age"] >= part.from_age.over(table)) & (table["age"] <= part.until_age.over(table))
     return np.asarray(

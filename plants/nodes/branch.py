@@ -65,7 +65,7 @@ class Branch(BranchSettings, ColliderSettings, Node):
         marks = mesh.face_data.get("_collision", np.zeros(len(mesh.faces), np.int8))
         mesh = mesh.with_faces(_collision=np.where(marks, marks, np.int8(HAS_COLLIDER)))
         if context.scope.detail == COLLISION:
-            solid = trunk_colliders(stems)
+            solid = context.own(trunk_colliders(stems))
             mesh = merge([mesh, solid.with_faces(_collision=np.full(len(solid.faces), COLLIDER, np.int8))])
         return self.with_collider(relabel(mesh, stems["plant"]), context.scope.detail)
 
@@ -82,7 +82,7 @@ def _with_children(own: Bough, context: Context) -> Geometry:
     if not len(own.level.stems):
         return Geometry()
     detail = context.scope.detail
-    pieces = [made_for(mesh_wood(own.trees, own.level, plan(own.trees, detail)), detail)]
+    pieces = [context.own(made_for(mesh_wood(own.trees, own.level, plan(own.trees, detail)), detail))]
     # Every level shapes the whole tree's shade and budget, so the key holds them all.
     key = hashing.digest(context.evaluator.recipes[context.node.name].whole, context.scope.key)
     for piece in context.children(own, key):

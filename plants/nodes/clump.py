@@ -31,6 +31,7 @@ class Clump(ClumpSettings, Node):
         ),
     )
     gives = "mesh"
+    remakes = True
     batch = True
     draws_once = True
     individual = True

@@ -29,6 +29,7 @@ class Foliage(FoliageSettings, Node):
     grows = True
     relocates = True
     hangs_twigs = True
+    remakes = True
 
     def run(self, context: Context) -> Geometry:
         parent, detail = context.scope.attachment, context.scope.detail

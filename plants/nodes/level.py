@@ -6,6 +6,7 @@ from plants.geometry import hashing
 from plants.geometry.combine import merge
 from plants.geometry.model import Geometry
 from plants.graph.context import Context
+from plants.graph.hiding import marked_hidden
 from plants.graph.kinds import Input, Node, node
 from plants.graph.scope import Scope
 from plants.levels import assembly
@@ -48,7 +49,8 @@ class Level(LevelSettings, Node):
         if self.export_ground or not self.unseen:
             # What lies beyond the level's square is in the whole, and so must be in some area.
             extent = landscape.ground.extent.widened(1e-3) if self.area and landscape.ground.extent else None
-            pieces.insert(0, dressed_ground(landscape, assembly.wanted_area(landscape, extent), context))
+            ground = dressed_ground(landscape, assembly.wanted_area(landscape, extent), context)
+            pieces.insert(0, marked_hidden(ground) if _hides_ground(context) else ground)
         for source in context.sources():
             if any(assembly.layers_under(context.document, [source.name])):
                 pieces.append(context.build(source, marked))
@@ -60,3 +62,12 @@ class Level(LevelSettings, Node):
                     else whole
                 )
         return merge(pieces)
+
+
+def _hides_ground(context: Context) -> bool:
+    """The dressed ground is a new mesh, which has none of its source's marks."""
+    return any(
+        node.hidden and (node is top or node.declaration.is_terrain)
+        for top in context.sources("ground")
+        for node in context.document.below(top.name)
+    )

@@ -125,6 +125,7 @@ class Hull(Node):
 
     inputs = GEOMETRY
     gives = "mesh"
+    remakes = True
 
     def run(self, context: Context) -> Geometry:
         source = context.input()

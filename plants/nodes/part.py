@@ -56,7 +56,8 @@ class Part(PartSettings, ColliderSettings, Node):
             return Geometry()
         sockets = own.sockets()
         shown = SOCKETS.select({**sockets, "plant": sockets["parent"]})
-        pieces = [replace(mesh_elements(part, own, parent, context.scope.detail), sockets=shown)]
+        mesh = context.own(mesh_elements(part, own, parent, context.scope.detail))
+        pieces = [replace(mesh, sockets=shown)]
         # The key leaves the children out, so that editing one does not rebuild its siblings.
         networks = [context.evaluator.recipes[source.name].whole for source in context.sources("shape")]
         for piece in context.children(own, hashing.digest(context.key, networks)):

@@ -16,7 +16,7 @@ class SourceSettings:
     source: str = s.source("A template's name, a project or a model file. It follows a file as that changes.")
     roll: int = s.integer(
         0,
-        "0 is the source as saved, and any other its roll with that seed.",
+        "0 is the source as saved, and any other its roll of that number.",
         low=0,
         high=2**31 - 1,
         soft=(0, 50),

@@ -105,6 +105,7 @@ class Wire(Node):
 
     inputs = (Input("lines", "Lines, or a mesh for its edges.", ("lines", "mesh"), many=True),)
     gives = "mesh"
+    remakes = True
     counts_elements = True
     batch = True
 

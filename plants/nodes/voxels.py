@@ -159,6 +159,7 @@ class Voxelise(Node):
 
     inputs = MESH
     gives = "mesh"
+    remakes = True
     counts_elements = True
 
     block_size: float = s.number(

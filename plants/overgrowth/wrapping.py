@@ -83,7 +83,7 @@ def overgrow(own: _Kind, context: Context, grow: Callable[[_Kind, Site], Geometr
         site = Site(host, mesh, scope, seeds, is_pool)
         growth = _labelled(_above_floor(grow(in_scope(own, scope), site), host), kept, site)
         context.reserve(kept.triangle_count + growth.triangle_count)
-        return merge([kept, growth])
+        return merge([kept, context.own(growth)])
 
     usual = full.pools if same_plants(full.pools, shown.pools) else shown.pools
     pools = [

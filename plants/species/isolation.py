@@ -75,7 +75,9 @@ def _above(node: NodeData, sources: tuple[str, ...]) -> NodeData:
         held = {
             name: replace(s, default=node.value(name)) for name, s in node.settings.items() if s.is_numeric
         }
-        return NodeData(node.name, "Merge", node.salt, inputs={"inputs": sources}, controls=held)
+        return NodeData(
+            node.name, "Merge", node.salt, inputs={"inputs": sources}, controls=held, hidden=node.hidden
+        )
     places = [name for name, s in node.settings.items() if s.type == "vector" and s.unit == "m"]
     dropped = places if node.declaration.relocates else ()
     return replace(
@@ -101,4 +103,5 @@ def _specimen(
         {Specimen.inputs[0].name: plants} if plants else {},
         controls={key: node.setting(key) for key in values if key not in Specimen.settings},
         keys=node.keys,
+        hidden=node.hidden,
     )

@@ -1,10 +1,13 @@
 """The editor, with a project that was saved before a built-in kit's newest revision."""
 
+from functools import partial
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
 import plants
-from editor.network import clipboard
+from editor.project import clipboard
+from plants.editing.row_edits import paste_rows
 from plants.geometry.pools import realise
 from tests.kitbash.test_revisions import every_cap, recorded, saved_at
 
@@ -61,8 +64,8 @@ def test_the_kit_panel_and_the_checklist_show_the_projects_revision(artist, proj
 def test_pasted_parts_bring_their_revision_unless_the_project_has_its_own(project):
     clipboard.copy(project.document, ["Cap"])
     assert '"mushroom": 1' in QApplication.clipboard().text()
-    told = []
-    blank = plants.Project(clipboard.pasted(plants.Project()._document, (0, 0), told.append))
+    told, put = [], partial(paste_rows, place=None)
+    blank = plants.Project(clipboard.pasted(plants.Project()._document, put, told.append))
     assert blank.outdated_kits == ("mushroom",) and not told
-    newer = plants.Project(clipboard.pasted(every_cap()._document, (0, 0), told.append))
+    newer = plants.Project(clipboard.pasted(every_cap()._document, put, told.append))
     assert newer.outdated_kits == () and "its own version of the kit mushroom" in told[0]

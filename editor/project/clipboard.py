@@ -9,25 +9,28 @@ from PySide6.QtGui import QGuiApplication
 
 from plants.base import limits
 from plants.base.errors import SporelingError
-from plants.graph import kit_use, storage
+from plants.graph import edits, kit_use, storage
 from plants.graph.document import Document
-
-from . import changes
-from .metrics import Position
 
 
 def copy(document: Document, names: Collection[str]) -> None:
-    chosen = changes.subgraph(changes.freeze_layout(document), names)
+    chosen = edits.subgraph(document, names)
     used = kit_use.kits_used(chosen)
     kits = tuple(kit for kit in document.kits if kit.name in used)
-    copied = Document(chosen.nodes, kits=kits, held_kits=document.held_kits, folder=document.folder)
+    split = {node.group for node in document.nodes if node.name not in names}
+    nodes = tuple(replace(node, group="") if node.group in split else node for node in chosen.nodes)
+    copied = Document(
+        nodes, kits=kits, folded=document.folded, held_kits=document.held_kits, folder=document.folder
+    )
     QGuiApplication.clipboard().setText(storage.dumps(copied, None).decode())
 
 
-def pasted(document: Document, corner: Position, tell: Callable[[str], object]) -> Document:
-    """With the clipboard's nodes and their kits. A kit that the project already uses stays as it is."""
+def pasted(
+    document: Document, put: Callable[[Document, Document], Document], tell: Callable[[str], object]
+) -> Document:
+    """With the clipboard's nodes, which `put` adds, and those of their kits that the project lacks."""
     copied = replace(_read(document.folder or Path.cwd()), folder=document.folder)
-    result = changes.paste_nodes(kit_use.with_kits_from(document, copied), copied, corner)
+    result = put(kit_use.with_kits_from(document, copied), copied)
     if others := [name for name in kit_use.kits_used(copied) if _kit(copied, name) != _kit(result, name)]:
         tell(
             f"This project keeps its own version of the kit {', '.join(others)}, so what you pasted may differ."
