@@ -11,9 +11,10 @@ from plants.graph.document import Document
 from plants.graph.kinds import Input, Node
 
 from . import groups, layout
-from .metrics import Position, node_height, snap_to_grid
+from .metrics import GROUP_PADDING, GROUP_TITLE, WIDTH, Position, node_height, snap_to_grid
 
 _FRAMING = 60  # more room between a group and a copy, for the frames
+_CLEAR = 20  # between a frame and a node that is outside it
 
 
 class Wire(NamedTuple):
@@ -57,12 +58,49 @@ def translate_positions(positions: Mapping[str, Position], corner: Position) -> 
 def tidy_nodes(document: Document, names: Collection[str]) -> Document:
     """With these nodes laid out afresh where they are, or all nodes if there are fewer than two."""
     if not 1 < len(names) < len(document.nodes):
-        return place_nodes(document, dict.fromkeys(document.by_name))
+        return _clear_of_frames(
+            place_nodes(document, dict.fromkeys(document.by_name)), groups.members(document)
+        )
     positions = layout.node_positions(document)
     corner = (min(positions[name][0] for name in names), min(positions[name][1] for name in names))
     return place_nodes(
         document, positions | translate_positions(layout.tidy(edits.subgraph(document, names)), corner)
     )
+
+
+def group_nodes(document: Document, names: Collection[str]) -> Document:
+    document = groups.grouped(document, names)
+    return _clear_of_frames(document, groups.whole(document, names))
+
+
+def _clear_of_frames(document: Document, framed: Iterable[str]) -> Document:
+    """With other nodes moved up or down out of these groups' frames, where they would look like members."""
+    members = groups.members(document)
+    blocks = [*members.values(), *(frozenset({node.name}) for node in document.nodes if not node.group)]
+    for group in framed:
+        positions = dict(layout.node_positions(document))
+        boxes = {block: _box(document, positions, block) for block in blocks}
+        left, top, right, bottom = boxes.pop(members[group])
+        in_line = {block: box for block, box in boxes.items() if box[0] < right and box[2] > left}
+        above = {block for block, box in in_line.items() if box[1] + box[3] < top + bottom}
+        up = min([0, *(top - _CLEAR - boxes[block][3] for block in above)])
+        down = max([0, *(bottom + _CLEAR - boxes[block][1] for block in in_line.keys() - above)])
+        for block in in_line:
+            step = snap_to_grid(up if block in above else down)
+            positions |= {name: (positions[name][0], positions[name][1] + step) for name in block}
+        document = place_nodes(document, positions)
+    return document
+
+
+def _box(
+    document: Document, positions: Mapping[str, Position], names: Collection[str]
+) -> tuple[float, float, float, float]:
+    """The left, top, right and bottom of one node, or of a group's frame."""
+    nodes = [document.node(name) for name in names]
+    padding, title = (GROUP_PADDING, GROUP_TITLE) if nodes[0].group else (0, 0)
+    across, down = zip(*(positions[name] for name in names), strict=True)
+    bottom = max(positions[node.name][1] + node_height(node) for node in nodes)
+    return min(across) - padding, min(down) - padding - title, max(across) + WIDTH + padding, bottom + padding
 
 
 def fits(data: str, entry: Input) -> bool:

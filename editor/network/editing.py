@@ -152,7 +152,7 @@ class Editing:
 
     def group(self) -> None:
         names = self.graph_scene.selected
-        self.attempt(partial(groups.grouped, names=names), f"Group {describe_nodes(names)}")
+        self.attempt(partial(changes.group_nodes, names=names), f"Group {describe_nodes(names)}")
 
     def ungroup(self) -> None:
         names = self.graph_scene.selected

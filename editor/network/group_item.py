@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 
 from ..widgets import theme
 from . import painting
-from .metrics import WIDTH
+from .metrics import GROUP_PADDING, GROUP_TITLE, WIDTH
 
-_PADDING, _TITLE, _FOLDED_HEIGHT = 16, 34, 62
+_FOLDED_HEIGHT = 62
 _ARROW = 32  # the width of the corner that folds it
 _FILL, _BAND, _EDGE = "#222a33", "#33465a", "#4c6580"
 
@@ -22,9 +22,9 @@ class GroupItem(QGraphicsRectItem):
         self.problem_colour = ""  # of the worst that a node of it has
 
     def surround(self, nodes: QRectF) -> None:
-        frame = nodes.adjusted(-_PADDING, -_PADDING - _TITLE, _PADDING, _PADDING)
+        frame = nodes.adjusted(-GROUP_PADDING, -GROUP_PADDING - GROUP_TITLE, GROUP_PADDING, GROUP_PADDING)
         if self.folded:
-            frame = QRectF(frame.x(), frame.y(), WIDTH + 2 * _PADDING, _FOLDED_HEIGHT)
+            frame = QRectF(frame.x(), frame.y(), WIDTH + 2 * GROUP_PADDING, _FOLDED_HEIGHT)
         self.setRect(frame)
         self.setZValue(0 if self.folded else -2)
         self.update()
@@ -36,7 +36,7 @@ class GroupItem(QGraphicsRectItem):
 
     @property
     def title(self) -> QRectF:
-        return QRectF(self.rect().x(), self.rect().y(), self.rect().width(), _TITLE)
+        return QRectF(self.rect().x(), self.rect().y(), self.rect().width(), GROUP_TITLE)
 
     @property
     def inlet(self) -> QPointF:
@@ -64,11 +64,11 @@ class GroupItem(QGraphicsRectItem):
         if zoom < painting.READABLE:
             return
         arrow = theme.icon("chevron-right" if self.folded else "chevron-down", theme.TEXT)
-        painting.paint_icon(painter, arrow, self.title.topLeft() + QPointF(_ARROW / 2, _TITLE / 2), 24)
+        painting.paint_icon(painter, arrow, self.title.topLeft() + QPointF(_ARROW / 2, GROUP_TITLE / 2), 24)
         pixels = min(max(round(11 / zoom), 13), 22)
         words = self.title.adjusted(_ARROW, 0, -6, 0)
         painting.paint_text(painter, words, self.name, painting.font(pixels, bold=True), theme.TEXT)
         if self.folded:
             count = f"{len(self.members)} node{'s' * (len(self.members) > 1)}"
-            under = words.translated(0, _TITLE - 4)
+            under = words.translated(0, GROUP_TITLE - 4)
             painting.paint_text(painter, under, count, painting.font(pixels - 2), theme.MUTED)

@@ -12,6 +12,7 @@ WIDTH = 170
 HEADER = 28
 ROW = 20
 FIRST_ROW = 40  # from a node's top to its output and its first input, so that a chain's wires lie straight
+GROUP_PADDING, GROUP_TITLE = 16, 34  # of a group's frame
 _WIRE_GAP = 10
 _LONGEST_SOCKET = 40
 

@@ -54,3 +54,12 @@ def test_nodes_join_and_leave_and_a_copy_of_a_group_is_another(grouped):
     assert "already a group" in hand.notice
     hand.press("Backspace")
     assert hand.graph_scene.groups.keys() == {"Crate", "Crate 2"}
+
+
+def test_a_frame_holds_only_its_own_nodes_when_it_is_made_and_after_tidying(hand):
+    hand.select("Box", hand.document.output)
+    for key in ("G", "A", "L"):
+        hand.press(key)
+        frame = hand.graph_scene.groups["Group"].rect()
+        inside = {name for name, node in hand.graph_scene.nodes.items() if node.card.intersects(frame)}
+        assert inside == {"Box", hand.document.output}
