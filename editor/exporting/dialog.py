@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from plants.base.detail import HERO
 from plants.base.errors import SporelingError
 from plants.base.writing import safe_name
 from plants.batch import parse_seeds
@@ -63,7 +64,9 @@ class ExportDialog(QDialog):
         places = chosen_places()
         usual = Path(places[0]).parent if places else preferences.usual_folder()
         self._folder = project.path.parent if project.path else usual
-        self.form = OptionForm(last.options, bool(level_edits.levels(project.document)))
+        is_first_of_a_hero = project.detail == HERO and last.path is None
+        options = {"detail": "hero", **last.options} if is_first_of_a_hero else last.options
+        self.form = OptionForm(options, bool(level_edits.levels(project.document)))
         suffix = self._options().engine.suffix or ".glb"
         self.file = QLineEdit(str(last.path or self._folder / (safe_name(project.name.lower()) + suffix)))
         self._file_label = QLabel()
@@ -231,9 +234,10 @@ class ExportDialog(QDialog):
         whole = whole and self._project.detail == options.finest and scene.viewpoint is None
         over = whole and 0 < options.budget < scene.triangle_count and not options.fit_budget
         size = f"{scene.triangle_count:,} triangles{', over the budget' * over}. " * whole
-        self._say(
-            problem or size + self._files(options), "error" if problem else "warning" if over else "muted"
-        )
+        coarser = self._project.detail == HERO != options.finest
+        size += "The viewport shows hero detail, but this is full detail: see First level. " * coarser
+        tone = "error" if problem else "warning" if over or coarser else "muted"
+        self._say(problem or size + self._files(options), tone)
 
     def _files(self, options: Options) -> str:
         """What will be written, in a sentence or three."""

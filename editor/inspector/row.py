@@ -70,11 +70,9 @@ class Row(QWidget):
         self.project, self.node, self.name = project, node, name
         self.setting = node.setting(name)
         self.range_editor: RangeEditor | None = None
+        self._undragged: NodeData | None = None  # the node as it was when the present drag began
         self.field = self._make_field()
-        self.label = theme.label()
-        self.label.setText(
-            self.fontMetrics().elidedText(title_of(name), Qt.TextElideMode.ElideRight, LABEL_WIDTH)
-        )
+        self.label = theme.label(self._fitted(title_of(name)))
         self.label.setFixedWidth(LABEL_WIDTH)
         self.label.setToolTip(theme.tip(self._help()))
         self.lock = theme.tool_button(UNLOCKED, _LOCK_HELP)
@@ -85,8 +83,8 @@ class Row(QWidget):
         self.refusal = theme.label(tone="error", wrap=True)
         self._lay_out()
         self.field.edited.connect(partial(self._set, set_by_hand, "Change", False))
-        self.field.dragged.connect(partial(self._set, set_by_hand, "Change", True))
-        self.field.released.connect(project.end_gesture)
+        self.field.dragged.connect(partial(self._set, self._dragged_to, "Change", True))
+        self.field.released.connect(self._end_drag)
         self.link.edited.connect(partial(self._set, set_by_hand, "Change", False))
         self.lock.clicked.connect(self._toggle_lock)
         self.dice.toggled.connect(self._show_range)
@@ -189,6 +187,12 @@ class Row(QWidget):
         self.result.setContentsMargins(LABEL_WIDTH + 6, 0, 0, 0)
         self._layout.addWidget(self.result)
         self._layout.addWidget(self.refusal)
+
+    def _fitted(self, title: str) -> str:
+        """On two lines if it is too long for one, and only then cut short."""
+        metrics = self.fontMetrics()
+        lines = title.rsplit(" ", 1) if metrics.horizontalAdvance(title) > LABEL_WIDTH else [title]
+        return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, LABEL_WIDTH) for line in lines)
 
     def _make_field(self) -> fields.Field:
         setting = self.setting
@@ -298,6 +302,17 @@ class Row(QWidget):
             editor.show_range(self.node.ranges.get(self.name))
             self._layout.addWidget(editor)
         self.range_editor.setVisible(shown)
+
+    def _dragged_to(self, document: Document, node: str, name: str, raw: Any) -> Document:
+        """A drag that comes back to where it began, as a cancelled colour does, locks nothing."""
+        first = self._undragged = self._undragged or document.node(node)
+        document = set_by_hand(document, node, name, raw)
+        is_back = document.node(node).value(name) == first.value(name)
+        return edits.set_locked(document, node, name, name in first.locked) if is_back else document
+
+    def _end_drag(self) -> None:
+        self._undragged = None
+        self.project.end_gesture()
 
     def _begin_range(self) -> None:
         start = first_range(self.setting, self.node.value(self.name), self._options() or ())

@@ -161,7 +161,7 @@ class Move(Gesture):
         return groups.with_groups(changes.place_nodes(document, self._positions), joining)
 
     def _spliced(self, document: Document, wire: Wire) -> Document:
-        return changes.splice_node(changes.place_nodes(document, self._positions), self._name, wire)
+        return changes.splice_node(self._moved(document), self._name, wire)
 
     def click(self) -> None:
         if not self._extend:

@@ -42,9 +42,10 @@ class Status(QWidget):
         project.progressed.connect(self._advance)
         self._sync()
 
-    def show_figures(self, draw_calls: int, drawn: Drawn | None = None) -> None:
+    def show_figures(self, draw_calls: int, drawn: Drawn | None = None, height: str = "") -> None:
         outcome = self._project.outcome
         parts = [
+            *([f"{height} tall"] if height else []),
             *([_count_text(outcome.scene.plant_count, "plant")] if outcome.scene.pools else []),
             _count_text(outcome.scene.triangle_count, "triangle"),
             _count_text(draw_calls, "draw call"),

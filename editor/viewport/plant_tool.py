@@ -239,6 +239,8 @@ class PlantTool(QObject, Tool):
             )
         if self.selected is None:
             click = " · click a plant to edit it" if len(self.scene_index) else ""
+            if self._view.camera.walking:
+                return f"W, A, S, D walk · Shift runs · drag to look about · E leaves{click}"
             return f"Drag to orbit · right-drag to pan · scroll to zoom{click}"
         name = self.scene_index.locate(self.selected)[0].species + f" {self._key[1]}" * (not self.layer)
         if self.is_isolated:

@@ -104,7 +104,7 @@ class PoseTool(Tool):
         (handle, pose, start), view = self._held, self._view
         foot = pose.foot - view.origin
         if handle:
-            tall = max(view.camera.project(foot[None], view.extent)[0][0, 1] - start, _RING)
+            tall = max(view.camera.project(foot[None], view.extent)[0][0, 1] - start, _RING / 2)
             self._scale_to(pose.scale * (1 + (start - pixel.y()) / tall))
         elif hit := plane_hit(*view.ray(pixel), foot):
             x, y, _ = hit.position - foot

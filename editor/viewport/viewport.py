@@ -20,6 +20,7 @@ from .brush_tool import BrushTool
 from .cut_tool import CutTool
 from .draping import Drape
 from .draw_tool import DrawTool
+from .overlay import length_text
 from .plant_tool import PlantTool
 from .points_tool import PointsTool
 from .pose_tool import PoseTool
@@ -96,6 +97,14 @@ class Viewport(QWidget):
             *self._group("", "reroll", "pin", "delete", "restore", "restore all", "", "brush", "clear paint"),
             *self._group("", "place", "paths", "clearings", "", "cut", "restore limbs"),
         ]
+
+    @property
+    def height_text(self) -> str:
+        """How tall the patch or the plant on show is. A level has no such figure."""
+        if self._project.outcome.landscape is not None or not self._project.scene.triangle_count:
+            return ""
+        heights = self.view.scene_index.outline[:, 2]
+        return length_text(float(heights.max() - heights.min())) if len(heights) else ""
 
     def snapshot(self) -> QImage:
         return self.view.snapshot()

@@ -1,6 +1,7 @@
-"""Files that are dropped on a level, or on a node: in the tree, in the graph, or on its settings."""
+"""Files that are dropped on a plant, on a level, or on a node: in the tree, in the graph, or on its settings."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -9,16 +10,19 @@ from PySide6.QtWidgets import QWidget
 
 from plants.base.identity import same_file
 from plants.editing.level_edits import levels
+from plants.editing.part_starters import is_leaf
 from plants.editing.rolling import set_by_hand
-from plants.graph.document import Document
+from plants.graph.document import Document, NodeData
 from plants.graph.storage import SUFFIX
 from plants.readers.materials.image_sets import side_files
 
 from ..panels.layer_list import add_layers
 from ..project.open_project import OpenProject
 from ..widgets import popups
+from ..widgets.commands import describe_nodes
 
 LAYER, _OPEN = "Add as a Layer", "Open"
+_LEAVES, _HEIGHTS = "Use It as the Leaves", "Use It as a Heightmap"
 
 
 @runtime_checkable
@@ -49,22 +53,42 @@ def give_layers(project: OpenProject, parent: QWidget, paths: Sequence[Path]) ->
     return answer != _OPEN
 
 
-def give_image(project: OpenProject, name: str, paths: Sequence[Path]) -> bool:
-    """Make one image, which may come with its maps, that node's `image`. Returns whether the node takes it."""
-    node = project.document.by_name.get(name)
+def give_image(project: OpenProject, parent: QWidget, name: str, paths: Sequence[Path]) -> bool:
+    """Make one image, which may come with its maps, the `image` of the node that it fell on, or else of leaves.
+
+    Returns whether that is all there is to do.
+    """
+    document = project.document
     maps = {file for path in paths for file in side_files(path).values()}
     images = [path for path in paths if path not in maps]
-    setting = node and node.declaration.settings.get("image")
-    if not (node and setting and len(images) == 1 and images[0].suffix.lower() in setting.choices):
+    if len(images) != 1:
         return False
+    image, target = images[0], document.by_name.get(name)
+    if target and _takes(target, image):
+        nodes = [target]
+    else:
+        near = document.below(target.name) if target else () if levels(document) else document.nodes
+        nodes = [node for node in near if _takes(node, image) and is_leaf(node)]
+        if nodes and not (target and target.declaration.hangs_twigs):
+            answer = popups.ask(parent, f"What would you like to do with {image.name}?", [_LEAVES, _HEIGHTS])
+            if answer != _LEAVES:
+                return answer is None
+    label = f"Put {image.name} on {describe_nodes([node.name for node in nodes])}"
+    if nodes and project.edit(partial(_with_image, nodes=nodes, image=image), label):
+        project.select(nodes[0].name)
+    return bool(nodes)
 
-    def change(document: Document) -> Document:
-        if setting.when and node.overruled_by("image"):
-            document = set_by_hand(document, name, setting.when[0], setting.when[1][0])
+
+def _takes(node: NodeData, image: Path) -> bool:
+    setting = node.declaration.settings.get("image")
+    return setting is not None and image.suffix.lower() in setting.choices
+
+
+def _with_image(document: Document, nodes: Sequence[NodeData], image: Path) -> Document:
+    for node in nodes:
+        if (when := node.setting("image").when) and node.overruled_by("image"):
+            document = set_by_hand(document, node.name, when[0], when[1][0])
         if "image" in node.declaration.idle_settings(node, document):  # limbs in their parent's bark
-            document = set_by_hand(document, name, "own_bark", True)
-        return set_by_hand(document, name, "image", str(images[0]))
-
-    if project.edit(change, f"Put {images[0].name} on {name}"):
-        project.select(name)
-    return True
+            document = set_by_hand(document, node.name, "own_bark", True)
+        document = set_by_hand(document, node.name, "image", str(image))
+    return document

@@ -168,7 +168,7 @@ class Window(QMainWindow):
 
     def take_files(self, paths: Sequence[Path], node: str = "") -> None:
         """Deal with dropped files: a node takes an image, projects open, and the user says what models are for."""
-        if node and self.tab is not None and give_image(self.tab.project, node, paths):
+        if self.tab is not None and give_image(self.tab.project, self, node, paths):
             return
         if self.tab is not None and give_layers(self.tab.project, self, paths):
             return

@@ -143,7 +143,9 @@ class ProjectTab(QWidget):
             self._tidying.start()
         if self.project.outcome.key is not None:  # not the bare ground that shows before the first patch
             frame = self.viewport.view.frame
-            self.status.show_figures(self.viewport.draw_calls, frame.drawn if frame else None)
+            self.status.show_figures(
+                self.viewport.draw_calls, frame.drawn if frame else None, self.viewport.height_text
+            )
             self.rolls.drawn()
 
     def _show_view(self) -> None:

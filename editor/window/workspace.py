@@ -17,6 +17,7 @@ from .project_tab import ProjectTab
 _AREA = Qt.DockWidgetArea
 _WIDEST_TREE = 0.28  # of the window, that long names may widen it to
 _TALL = 800  # pixels, under which there is no room for the rolls as well as the graph
+_LOWEST = 210  # pixels, for the graph and the table
 
 
 def _graph(tab: ProjectTab) -> QWidget:
@@ -105,8 +106,8 @@ class Workspace(QMainWindow):
         self.attributes = Dock("Attributes", _attributes, QSize(320, 235))
         for dock, lowest, highest in (
             (self.rolls, 88, 88),
-            (self.graph, 210, 10_000),
-            (self.attributes, 210, 10_000),
+            (self.graph, _LOWEST, 10_000),
+            (self.attributes, _LOWEST, 10_000),
         ):
             dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
             dock.stack.setMinimumHeight(lowest)
@@ -116,7 +117,7 @@ class Workspace(QMainWindow):
         self._arranged = self._is_level = False
         self._tab: ProjectTab | None = None
         self._fitted = 0  # the width that names last asked for
-        self._rolls_gave_way = False
+        self._rolls_gave_way = self._layers_wait = False
         self._place_docks()
         for dock in (self.graph, self.attributes):
             dock.toggleViewAction().triggered.connect(self._share_height)
@@ -143,7 +144,7 @@ class Workspace(QMainWindow):
         if is_open and self.height() < _TALL and not self.rolls.isHidden():
             self._rolls_gave_way = True
             self.rolls.hide()
-            self.resizeDocks([self.graph, self.attributes], [235, 235], Qt.Orientation.Vertical)
+            self.resizeDocks([self.graph, self.attributes], [_LOWEST, _LOWEST], Qt.Orientation.Vertical)
         elif not is_open and self._rolls_gave_way:
             self._rolls_gave_way = False
             self.rolls.show()
@@ -156,6 +157,8 @@ class Workspace(QMainWindow):
                 self._size_docks()
             self._show_layers()
             self._share_height()
+        elif self._layers_wait:
+            self._show_layers()
         QTimer.singleShot(0, self, self._fit_names)  # once the docks have their sizes
 
     def keep_layout(self) -> None:
@@ -181,6 +184,9 @@ class Workspace(QMainWindow):
         """The layer list is there for as long as the project has a Level."""
         self.layers.toggleViewAction().setEnabled(self._is_level)
         self.layers.setVisible(self._is_level)
+        self._layers_wait = (
+            self._is_level and not self.isVisible()
+        )  # behind the start page, raising does nothing
         if self._is_level:
             self.layers.raise_()
 

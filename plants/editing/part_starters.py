@@ -17,12 +17,17 @@ _LEAVES_ON_WOOD: Values = {**_ON_WOOD, "scale": "2.5..3.5", "face_light": 0.6}
 _BASE = "crown"  # the speck that a tuft's leaves stand on
 # Parts that have a side to grow along.
 _STALKS = ("stem", "stalk", "frond", "bough", "twig", "shoot", "spur", "body", "arm", "log", "stump")
+_LEAVES = ("leaf", "leaflet", "square", "sprig", "blade")
 _COLOUR_JITTER = 0.08
 
 
 class _Start(NamedTuple):
     name: str
     node: NodeData  # with the values and ranges
+
+
+def is_leaf(node: NodeData) -> bool:
+    return node.declaration.uses_kit and node.value("part") in _LEAVES
 
 
 def _start(document: Document, node: NodeData) -> _Start:

@@ -27,6 +27,7 @@ _WOOD: tuple[Values, ...] = (
     {"count": 12, "start": 0.25, "angle": "55..75", "length": "0.42..0.55", "forks": 1, "outward": 20},
     {"count": 5, "length": "0.32..0.46", "crookedness": 0.45, "sag": 5, "segments": 6},
 )
+_WOOD_NAMES = ("Trunk", "Limbs", "Branches", "Twigs")
 _FOLIAGE: Values = {"count": 16, "end": 1, "pruning": 0.1}
 _PLAIN: Values = {"kit": "tree", "base_reach": 0, "tip_reach": 0, "grain": 0.2}
 _STICK: Values = {**_PLAIN, "colour": "#7a6a54", "withers": 0, "autumn": 0, "stiffness": 0, "bump": 0}
@@ -71,7 +72,9 @@ def furnished(document: Document) -> Document:
     node = document.nodes[-1]
     wood = wood_under(document, node.name)
     if node.declaration.is_wood:
-        return _with_values(document, node.name, _WOOD[min(len(wood), len(_WOOD) - 1)])
+        document = _with_values(document, node.name, _WOOD[min(len(wood), len(_WOOD) - 1)])
+        wanted = _WOOD_NAMES[min(len(wood), len(_WOOD_NAMES) - 1)]
+        return edits.rename(document, node.name, edits.free_name(document.by_name, wanted))
     if node.declaration.uses_kit:
         return part_starters.arrived(document, node.name)
     if not node.declaration.hangs_twigs or node.children:

@@ -12,8 +12,8 @@ def added(project, kind, on=None):
     return plants.Project(tree_edits.add_node(document, kind, tree_edits.homes(document)[on] if on else None))
 
 
-BARE = added(added(plants.Project(), "Branch"), "Branch", "Branch").set("Branch 2.count", 5)
-LEAFY = added(BARE, "Foliage", "Branch 2").set("Foliage.variants", 1).set("Foliage.pixels", 64)
+BARE = added(added(plants.Project(), "Branch"), "Branch", "Trunk").set("Limbs.count", 5)
+LEAFY = added(BARE, "Foliage", "Limbs").set("Foliage.variants", 1).set("Foliage.pixels", 64)
 
 
 def grove(project, count=1, **settings):

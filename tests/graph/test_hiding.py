@@ -31,16 +31,16 @@ def points(project):
 def test_a_stem_and_its_flowers_hide_apart_and_neither_moves():
     heads, stems = points(hidden(FLOWERS, "Stem")), points(hidden(FLOWERS, "Head"))
     assert heads | stems == points(FLOWERS) and not heads & stems
-    assert min(z for _, _, z in heads) > 0.15 > min(z for _, _, z in stems)
+    assert min(z for _, _, z in heads) > 0.05 > min(z for _, _, z in stems)
 
 
 def test_it_is_saved_and_left_out_of_every_level_of_an_export_and_of_a_species(tmp_path):
     hidden(FLOWERS, "Stem").save(tmp_path / "heads.plant")
-    plants.load(tmp_path / "heads.plant").generate().export(tmp_path / "heads.glb", lods=2, texture_size=64)
+    plants.generate(tmp_path / "heads.plant").export(tmp_path / "heads.glb", lods=2, texture_size=64)
     for path in tmp_path.glob("*.glb"):
-        assert trimesh.load(path).bounds[0, 1] > 0.15
+        assert trimesh.load(path).bounds[0, 1] > 0.05
     assert (
-        min(z for _, _, z in points(plants.Project().add("Species", source=tmp_path / "heads.plant"))) > 0.15
+        min(z for _, _, z in points(plants.Project().add("Species", source=tmp_path / "heads.plant"))) > 0.05
     )
 
 

@@ -9,6 +9,7 @@ import plants
 from editor import exporting
 from editor.exporting.dialog import ExportDialog
 from editor.exporting.running import ExportRun
+from plants.base.detail import HERO
 from plants.build import Build
 from plants.graph import edits
 from tests.export.read_back import drawn, load_panda
@@ -189,3 +190,11 @@ def test_choosing_an_engine_for_a_level_exports_its_package(artist, tmp_path):
     artist.press("Ctrl+Shift+E")
     finish(artist)
     assert "Nothing had changed" in told[-1]
+
+
+def test_a_hero_on_show_is_exported_as_one_or_the_dialog_says_that_it_is_not(artist, boxes):
+    artist.open(boxes).show_detail(HERO)
+    dialog = opened(artist)
+    assert dialog.plan().options["detail"] == "hero" and "First level" not in dialog.summary.text()
+    choose(dialog.form.widgets["detail"], "Full detail")
+    assert "The viewport shows hero detail" in dialog.summary.text()

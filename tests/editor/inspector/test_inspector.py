@@ -231,7 +231,7 @@ def test_another_part_starts_from_all_of_its_shapes(artist):
     artist.open(PART.set("Part.shapes", node.declaration.options("shapes", node, PART._document)[:1]))
     artist.type(artist.row("Part.part").field.entry, "stem")
     artist.settle()
-    assert artist.value("Part.shapes") == ("*",) and artist.project.notes == ()
+    assert artist.value("Stem.shapes") == ("*",) and artist.project.notes == ()
 
 
 def test_point_lists(artist):

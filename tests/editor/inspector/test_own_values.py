@@ -4,6 +4,7 @@ import pytest
 
 import plants
 from editor.project.open_project import OpenProject
+from plants.build import Build
 from plants.graph import edits
 
 BOXES = plants.Project().add("Seed", count=3).add("Box").connect("Box", "Seed")
@@ -42,8 +43,8 @@ def test_a_density_set_in_the_layer_list_shows_its_lock_there(artist):
     assert artist.tree.item("Layer").toolTip(2).startswith("Hidden")
     brush = artist.window.tab.viewport.brush
     brush.size = 40
-    assert brush.radius == 4 and "8 m across" in brush.hint()
     artist.click(row.title)
+    assert brush.radius == 4 and "8 m across" in brush.hint()
     layers.setFocus()
     artist.press("Backspace")
     assert not layers.rows
@@ -85,9 +86,9 @@ def test_a_formula_shows_its_result_or_its_range(artist):
 
 
 def test_a_formula_over_points_shows_its_range_on_the_mesh(artist):
-    artist.open(plants.Project().add("Box").add("Displace", amount="@x * 4").connect("Box", "Displace"))
-    low, high = plants.Project().add("Box").generate().bounds
-    assert artist.row("Displace.amount").result.text() == f"= {4 * low[0]:g}..{4 * high[0]:g} m"
+    artist.open(plants.Project().add("Box").add("Displace", distance="@x * 4").connect("Box", "Displace"))
+    low, high = Build(plants.Project().add("Box")._document).scene.bounds
+    assert artist.row("Displace.distance").result.text() == f"= {4 * low[0]:g}..{4 * high[0]:g} m"
 
 
 def is_green(colour):

@@ -23,20 +23,18 @@ def test_each_node_arrives_ready_and_shows_only_the_settings_of_its_role(artist)
     assert "Placement" in headings(artist) and not {"Trunk", "Crown"} & headings(artist)
     add(artist, "foliage")
     assert artist.project.selected == "Foliage"
-    artist.select("Branch")
+    artist.select("Trunk")
     add(artist, "curve")
     artist.settle()
-    assert outline(artist) == "Branch(Branch 2(Foliage(Twig(Shoots(Leaves)))) Curve)"
-    assert (
-        artist.project.document.node("Branch").inputs["path"] == ("Curve",) and not artist.project.previewed
-    )
+    assert outline(artist) == "Trunk(Limbs(Foliage(Twig(Shoots(Leaves)))) Curve)"
+    assert artist.project.document.node("Trunk").inputs["path"] == ("Curve",) and not artist.project.previewed
     assert (artist.project.error, artist.project.notes) == (None, ())
     mesh = artist.project.scene.fixed
     assert np.array([material.cutout for material in mesh.materials])[mesh.face_materials].sum() > 200
 
 
 def test_a_part_on_a_branch_arrives_as_leaves_along_it():
-    mesh = Build(added(BARE, "Part", "Branch")._document).scene.fixed
+    mesh = Build(added(BARE, "Part", "Trunk")._document).scene.fixed
     leaves = np.array([material.cutout for material in mesh.materials])[mesh.face_materials]
     corners = mesh.positions[mesh.triangles[leaves]]
     assert np.ptp(corners[..., 2]) > 3 and np.median(np.ptp(corners, axis=1).max(axis=1)) > 0.1
@@ -44,25 +42,25 @@ def test_a_part_on_a_branch_arrives_as_leaves_along_it():
 
 @pytest.mark.parametrize("kind", ["Box", "Cube Sphere"])
 def test_a_mesh_added_to_a_trunk_is_a_crown_that_the_tree_fills(kind):
-    project = added(LEAFY.lock("Branch 2.pruning"), kind, "Branch")
-    assert project._document.node("Branch").inputs["crown"] == ("Crown",)
-    assert project.get("Branch 2.pruning") == LEAFY.get("Branch 2.pruning")
+    project = added(LEAFY.lock("Limbs.pruning"), kind, "Trunk")
+    assert project._document.node("Trunk").inputs["crown"] == ("Crown",)
+    assert project.get("Limbs.pruning") == LEAFY.get("Limbs.pruning")
     crown = Build(project._document, node="Crown").scene.bounds
     low, high = Build(project._document).scene.bounds
     assert high == pytest.approx(crown[1], abs=0.9) and low[:2] == pytest.approx(crown[0][:2], abs=0.9)
 
 
 def test_a_mesh_added_to_limbs_or_a_flat_one_grows_on_the_tips():
-    assert added(BARE, "Box", "Branch 2")._document.node("Branch 2").inputs == {"children": ("Box",)}
-    assert "crown" not in added(BARE, "Grid", "Branch")._document.node("Branch").inputs
+    assert added(BARE, "Box", "Limbs")._document.node("Limbs").inputs == {"children": ("Box",)}
+    assert "crown" not in added(BARE, "Grid", "Trunk")._document.node("Trunk").inputs
 
 
-@pytest.mark.parametrize("name", ["Branch", "Branch 2"])
+@pytest.mark.parametrize("name", ["Trunk", "Limbs"])
 @pytest.mark.parametrize("guides", [(), ("Curve", "Box")])
 def test_the_hidden_settings_have_no_effect(name, guides):
-    project = grove(BARE).set("Branch.age", 0.4)
+    project = grove(BARE).set("Trunk.age", 0.4)
     for kind in guides:
-        project = added(project, kind, "Branch")
+        project = added(project, kind, "Trunk")
     node, changed = project._document.node(name), project
     for key in node.declaration.idle_settings(node, project._document):
         setting, value = node.setting(key), node.value(key)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 import plants
 from editor.inspector.fields import NumberField
-from editor.panels import node_tree, tree_rows
+from editor.panels import node_tree
 from plants.editing.tree_edits import Place
 from plants.graph.kinds import KINDS
 from plants.graph.storage import dumps
@@ -42,12 +42,12 @@ def test_a_patch_from_a_blank_project(artist):
     assert "empty" in artist.window.tab.previewing.text.text()
     for typed in ("part", "dist", "seed"):
         add(artist, typed)
-    assert outline(artist) == "Seed(Distort(Part))" and artist.project.selected == "Seed"
+    assert outline(artist) == "Seed(Distort(Stem))" and artist.project.selected == "Seed"
     artist.settle()
     assert artist.project.scene.plant_count == 20
-    before = artist.project.document.node("Part").values
+    before = artist.project.document.node("Stem").values
     artist.press("Ctrl+R")
-    assert artist.project.document.node("Part").values != before
+    assert artist.project.document.node("Stem").values != before
 
 
 def test_a_second_mesh_is_merged_with_the_first(artist):
@@ -77,7 +77,8 @@ def test_reorder_bypass_and_remove(artist):
     assert outline(artist) == "Distort(Stem(Ring Cap))"
     artist.tree.tree.dropped.emit(Place("Ring", "Stem", "children"), Place("Cap", "Stem", "children"), 1)
     assert outline(artist) == "Distort(Stem(Cap Ring))"
-    artist.select("Cap", tree_rows.EYE)
+    artist.select("Cap")
+    artist.press("Ctrl+B")
     artist.settle()
     assert artist.project.document.node("Cap").bypassed and artist.project.scene.triangle_count < whole
     artist.select("Distort")
@@ -181,11 +182,11 @@ def test_parts_added_in_turn_make_a_mushroom_and_a_seed_scatters_all_of_it(artis
     artist.press("Ctrl+Shift+N")
     for typed in ("part", "part", "part", "seed"):
         add(artist, typed)
-    assert outline(artist) == "Seed(Part(Part 2(Part 3)))"
-    assert [artist.value(f"{name}.part") for name in ("Part", "Part 2", "Part 3")] == ["stem", "cap", "gills"]
-    artist.select("Part 2")
+    assert outline(artist) == "Seed(Stem(Cap(Gills)))"
+    assert [artist.value(f"{name}.part") for name in ("Stem", "Cap", "Gills")] == ["stem", "cap", "gills"]
+    artist.select("Cap")
     add(artist, "seed")
-    assert outline(artist) == "Merge(Seed(Part(Part 2(Part 3))) Seed 2)"
+    assert outline(artist) == "Merge(Seed(Stem(Cap(Gills))) Seed 2)"
 
 
 def test_a_curve_added_to_a_patch_is_shown_by_itself_and_takes_no_plants_place(artist):

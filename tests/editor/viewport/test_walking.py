@@ -11,6 +11,7 @@ def test_a_walker_keeps_to_the_ground_and_only_what_is_near_is_made(opened):
     project, view = hand.project, hand.view
     hand.key("E")
     hand.qtbot.waitUntil(lambda: project.walking and not project.busy, timeout=60_000)
+    assert "E leaves" in hand.viewport.plants.hint()
     start, ahead = view.camera.feet, -view.camera.axes[2]
     hand.qtbot.keyClick(view, Qt.Key.Key_W)
     assert (view.camera.feet - start) @ ahead > 0.05 and not hand.viewport.commands["wireframe"].isChecked()

@@ -247,7 +247,7 @@ def test_one_plant_is_placed_turned_scaled_moved_and_leads_to_its_species(hand, 
     project.select("Level")
     hand.click(view, hand.pixel(2, -3, 1.5))
     assert project.selected == "Posts" and not hand.viewport.commands["pin"].isEnabled()
-    hand.drag([hand.pixel(2, -3, 1.5), hand.pixel(0, 0, 1.5), hand.pixel(-4, 1, 1.5)])
+    hand.drag([hand.pixel(2, -3, 0.4), hand.pixel(0, 0, 0.4), hand.pixel(-4, 1, 0.4)])  # under its handles
     assert hand.plants("Posts") == pytest.approx(np.array([[-4, 1, 0]]), abs=0.7)
     hand.double_click(view, hand.pixel(*hand.plants("Posts")[0, :2], 1.5))
     assert project.selected == "Post" and artist.project.path == tmp_path / "post.plant"
@@ -293,3 +293,12 @@ def test_a_dropped_project_becomes_a_layer_and_the_level_survives_rolls(hand, tm
             before[:5], (before := hand.plants("Pebbles"))[:5]
         )
     assert artist.value("Path.points") == path and window.autosave.flush()
+
+
+def test_a_level_from_the_start_page_opens_on_its_layers_after_another_project(artist):
+    artist.open(plants.Project().add("Box", size=[1, 1, 2.5]))
+    figures = artist.window.tab.status.figures
+    artist.qtbot.waitUntil(lambda: figures.text().startswith("2.5 m tall"), timeout=60_000)
+    artist.window.show_start()
+    artist.window.new_level()
+    artist.qtbot.waitUntil(lambda: not artist.window.workspace.layers.visibleRegion().isEmpty())

@@ -8,7 +8,10 @@ from PySide6.QtWidgets import QApplication
 import plants
 from editor.inspector.entry import Entry
 from editor.network.canvas import Canvas
+from editor.project.open_project import OpenProject
+from editor.window.ground_dialog import HeightmapSize
 from scripts.leaf_photos import draw_leaf
+from tests.editing.saplings import LEAFY
 
 PROJECT = plants.Project().add("Part", "Leaves").add("Material", paint="ramp").connect("Leaves", "Material")
 PROJECT = PROJECT.add("Palette").connect("Material", "Palette")
@@ -75,3 +78,22 @@ def test_a_node_takes_an_image_and_its_maps_in_one_undo_step(artist, tmp_path, p
     assert (node.value("image"), node.overruled_by("image")) == (str(paths[1]), None)
     project.undo()
     assert project.document.nodes == before.nodes
+
+
+def test_a_leaf_picture_finds_the_leaves_from_their_foliage_or_the_viewport(artist, tmp_path):
+    draw_leaf("oak", 64).save(path := tmp_path / "oak.png")
+    project = artist.window.add(OpenProject(LEAFY._document)).project
+    QApplication.processEvents()
+
+    def wearing():
+        return [node.name for node in project.document.nodes if node.values.get("image")]
+
+    drop(artist, *in_tree(artist.window, "Foliage"), path)
+    assert wearing() == ["Leaves"] and project.selected == "Leaves"
+    project.undo()
+    for answer, expected in (("Use It as the Leaves", ["Leaves"]), ("Use It as a Heightmap", [])):
+        artist.will_answer(answer)
+        artist.window.take_files([path])
+        assert wearing() == expected
+        project.undo()
+    assert artist.dialog(HeightmapSize)
