@@ -31,8 +31,9 @@ def convex_pieces(mesh: Geometry, may_be_ground: bool) -> tuple[list[Geometry], 
 
     A piece is halved until hulls fit it, so a bent trunk becomes a stack.
     """
-    hulls, rest = [], []
-    for island in _islands(mesh):
+    hulls: list[Geometry] = []
+    rest = []
+    for island in islands(mesh):
         parts = [] if may_be_ground and _is_ground(island) else list(_halved(island, _HALVINGS))
         if parts and all(_hollow_and_width(part)[0] <= 2 * _DEEPEST for part in parts):
             hulls += map(_hull, parts)
@@ -41,7 +42,8 @@ def convex_pieces(mesh: Geometry, may_be_ground: bool) -> tuple[list[Geometry], 
     return hulls, merge(rest)
 
 
-def _islands(mesh: Geometry) -> Iterator[Geometry]:
+def islands(mesh: Geometry) -> Iterator[Geometry]:
+    """Its connected pieces."""
     if len(mesh.faces):
         owners = find_islands(mesh).of_faces
         for faces in np.split(np.argsort(owners, kind="stable"), np.cumsum(np.bincount(owners))[:-1]):
@@ -63,7 +65,7 @@ def _halved(mesh: Geometry, halvings: int) -> Iterator[Geometry]:
     middles = along.min(axis=1) + along.max(axis=1)
     is_lower = middles <= (middles.min() + middles.max()) / 2
     for half in (is_lower, ~is_lower):
-        for island in _islands(compact(take_faces(mesh, half))):
+        for island in islands(compact(take_faces(mesh, half))):
             yield from _halved(island, halvings - 1)
 
 

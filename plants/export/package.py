@@ -170,4 +170,8 @@ class Package:
 
 def write_package(job: Job, folder: Path) -> None:
     room = import_module(f"plants.export.packages.{job.options.preset}")
-    room.write(Package(job, folder, next(reversed(job.options.last_levels), None)))
+    engine, last = job.options.engine, next(reversed(job.options.last_levels), None)
+    if last == "impostors" and not (engine.package or {}).get("impostors", True):
+        job.warn(f"{engine.title}'s package has no shader for impostors, so it has crossed cards.")
+        last = "cards"
+    room.write(Package(job, folder, last))

@@ -3,7 +3,6 @@
 import json
 import runpy
 import sys
-import time
 from pathlib import Path
 from typing import Any
 
@@ -47,18 +46,17 @@ def measure(path: str, importer: str) -> dict[str, Any]:
 def picture(package: str, path: str, stance: list[float], size: list[int], samples: int) -> dict[str, Any]:
     """Opens a package with its own script, and draws it."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    script, start = runpy.run_path(str(Path(package, "open_in_blender.py"))), time.process_time()
+    script = runpy.run_path(str(Path(package, "open_in_blender.py")))
     scene = script["open_package"](Path(package))
     script["stand"](scene, *stance)
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         graph = bpy.context.evaluated_depsgraph_get()
-        seconds = time.process_time() - start
         shown = sum(copy.is_instance and copy.object.type == "MESH" for copy in graph.object_instances)
     scene.render.resolution_x, scene.render.resolution_y = size
     scene.render.filepath, scene.cycles.samples = path, samples
     bpy.ops.render.render(write_still=True, scene=scene.name)
     plants = sum(len(each.data.points) for each in scene.objects if each.type == "POINTCLOUD")
-    return {"plants": plants, "shown": shown, "seconds": round(seconds, 1), "objects": len(scene.objects)}
+    return {"plants": plants, "shown": shown, "objects": len(scene.objects)}
 
 
 if __name__ == "__main__":

@@ -15,8 +15,11 @@ from pxr import UsdGeom
 from scipy.spatial.transform import Rotation
 
 import plants
+from plants.export.packages.unity.colliders import plain_colliders
 from plants.export.packed_maps import unity_images, unreal_images
+from plants.geometry.combine import merge
 from plants.geometry.material import Maps, Material, Texture
+from plants.geometry.model import Geometry
 from tests.export.read_back import drawn
 from tests.export.read_dcc import Fbx, apart, instancers, usd_triangles, valid_stage, wedges
 from tests.levels.making import hilly, level
@@ -143,6 +146,30 @@ def test_a_unity_variant_has_its_levels_and_collider_on_its_root(made):
     assert not fbx.nodes[name].visible
 
 
+def test_a_terrains_twin_has_a_box_round_the_mirrored_collider(made):
+    folder = made[0] / "unity"
+    own = objects(folder / "terrain_trees" / "Wedge_v00.prefab")
+    root = dict(own[each["component"]["fileID"]] for each in own[100][1]["m_Component"])
+    assert list(root) == ["Transform", "LODGroup", "BoxCollider"]
+    corners = Fbx(folder / "meshes" / "Wedge_v00.fbx").stored("Wedge_v00_Collider").reshape(-1, 3)
+    centre, size = (np.array([*root["BoxCollider"][key].values()]) for key in ("m_Center", "m_Size"))
+    low, high = (end(corners * MIRRORS["unity"], axis=0) for end in (np.min, np.max))
+    assert np.allclose([centre - size / 2, centre + size / 2], [low, high], atol=1e-4)
+
+
+def test_a_leaning_trunk_gets_a_capsule_where_a_walker_meets_it():
+    def stem(foot, lean):
+        tube = trimesh.creation.cylinder(0.3, 8, sections=8)
+        places = tube.vertices + np.add(foot, (0, 0, 4))
+        places[:, 0] += lean * places[:, 2]
+        return Geometry.of(places, tube.faces)
+
+    ((kind, fields),) = plain_colliders(merge([stem((0, 2, 0), 0.2), stem((3, 0, 5), 0)]))
+    assert (kind, fields["m_Direction"]) == ("CapsuleCollider", 1)
+    found = [fields["m_Radius"], fields["m_Height"], *fields["m_Center"].values()]
+    assert found == pytest.approx([0.3, 8, -0.2, 4, -2], abs=1e-4)
+
+
 def test_an_unreal_variant_is_an_lod_group_beside_convex_hulls(made):
     folder = made[0] / "unreal" / "meshes"
     fbx = Fbx(folder / "SM_Wedge_v00.fbx")
@@ -191,6 +218,8 @@ def test_an_edit_leaves_unitys_own_settings_and_other_layers_alone(tmp_path, mon
     variants = {f"B_box_v0{number}.prefab" for number in range(4)}  # a denser layer ends sooner
     rewritten = {path.name for path in {*report.files} - {*report.unchanged}}
     assert rewritten == {"B_e0_n0.csv", "a.prefab", *variants}
+    group = dict(objects(tmp_path / "a" / "prefabs" / "B_box_v00.prefab").values())["LODGroup"]
+    assert group["m_LODs"][0]["screenRelativeHeight"] > 0  # so even a single level is culled
     assert meta.read_text() == changed and {path.stem for path in report.removed} == {
         "B_e0_n0",
         "B_e0_n0.prefab",
@@ -204,6 +233,7 @@ def test_a_levels_ground_collides_by_its_own_triangles(tmp_path):
     patch = plants.generate(project)
     report = patch.export(tmp_path / "a", preset="unreal", **options)
     assert not report.warnings and Fbx(tmp_path / "a" / "meshes" / "SM_a_mesh.fbx").tops == ["SM_a_mesh"]
+    assert re.search(r"Cull Distance.*\n- A: [1-9]\d+\n", (tmp_path / "a" / "README.txt").read_text())
     stage = valid_stage(tmp_path / "a" / "a.usdc")
     (ground,) = stage.GetPrimAtPath("/a/Scenery/SM_a_mesh").GetChildren()
     assert ground.GetAttribute("physics:approximation").Get() == "none"
@@ -213,3 +243,12 @@ def test_a_levels_ground_collides_by_its_own_triangles(tmp_path):
         f"/b/Materials/{look['ground']['material']}"
     )
     assert all((tmp_path / "b" / each["texture"]).is_file() for each in look["ground"]["surfaces"])
+
+
+def test_impostors_become_cards_where_no_shader_draws_them(tmp_path):
+    options = {"preset": "unity", "lods": 1, "impostors": True, "maps": "colour", **SMALL}
+    report = plants.generate_files(wedges(tmp_path), tmp_path / "a", **options)
+    assert report.warnings == [
+        "Export: Unity's package has no shader for impostors, so it has crossed cards."
+    ]
+    assert not any("impostor" in path.name for path in report.files)

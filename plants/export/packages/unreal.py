@@ -17,15 +17,17 @@ from plants.geometry.material import Material
 _README = """Made by Sporeling for Unreal Engine 5. It follows Unreal's documentation, and has not been run in Unreal.
 
 Everything in its place: turn on the USD Importer plug-in, and open {scene} with File > Import Into Level.
+Keep Interpret LODs ticked, and set Fallback Collision Type to None, so that grass blocks nobody.
 
-Meshes for the Foliage tool or PCG: drag textures/ and then meshes/ into the Content Browser.
-- Tick Import Mesh LODs. Untick Generate Missing Collision and Generate Lightmap UVs, as wind is in UV 1 to 3.
+Meshes for the Foliage tool or PCG: drag meshes/ into the Content Browser, and then textures/T_*_ORM.png.
+- Tick Import Mesh LODs. Untick Generate Missing Collision, and Generate Lightmap UVs.
 - Make the materials of leaves Masked and Two Sided.
 - T_*_N has green down. T_*_ORM is occlusion, roughness and metalness, with translucency in alpha: untick its sRGB.
+- Nothing sways until a material reads the wind's weights, which are in UV 1 to 3.
 - A ground has no UCX_ hull. Set its Collision Complexity to Use Complex Collision As Simple.
 
 placements/ lists every plant in Unreal's own axes, in centimetres, with the Seed or Layer that it came from.
-{origin}"""
+{distances}{origin}"""
 
 
 def write(package: Package) -> None:
@@ -48,4 +50,11 @@ def write(package: Package) -> None:
     for group, block in package.blocks():
         layers.add(group, block)
         write_table(package, group, block, UNREAL)
-    package.write("README.txt", _README.format(scene=layers.finish(), origin=origin_note(package, UNREAL)))
+    notes = {"distances": _distances(package), "origin": origin_note(package, UNREAL)}
+    package.write("README.txt", _README.format(scene=layers.finish(), **notes))
+
+
+def _distances(package: Package) -> str:
+    """Neither FBX nor USD can set them."""
+    lines = [f"- {g.node}: {100 * g.draw_distance:.0f}\n" for g in package.groups if g.draw_distance]
+    return "\nThe End Cull Distance to give each Layer, in centimetres:\n" * bool(lines) + "".join(lines)

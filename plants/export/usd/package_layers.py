@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-import numpy as np
-
 from plants.encoding.axes import Axes
 from plants.encoding.usd.geometry import place
-from plants.encoding.usd.layers import Prim, UsdLayer, attribute, describe, prim, reference
+from plants.encoding.usd.layers import UsdLayer, describe, prim, reference
 from plants.export.package import Group, Package
 from plants.export.squares import Square
 from plants.export.usd.pieces import add_materials, add_piece, identifiers
@@ -52,8 +50,6 @@ class PackageLayers:
             # It passes over prims that are not defined. Blender would make a mesh for each of these copies.
             scope = prim(instancer, "Prototypes", "Scope")
             prototypes = [str(reference(scope, path.rpartition("/")[2], path).path) for path in prototypes]
-        else:
-            _add_halved_ids(instancer, block)
         place(instancer, block.plants, prototypes, self._axes)
         self._write(f"placements_{group.name}_{block.label}", layer)
 
@@ -92,9 +88,3 @@ class PackageLayers:
         self._files.append(f"{_FOLDER}/{stem}.usdc")
         with self._package.open(self._files[-1]) as stream:
             layer.write(stream)
-
-
-def _add_halved_ids(instancer: Prim, block: Square) -> None:
-    """Blender's whole numbers have 32 bits."""
-    for name, half in zip(("high", "low"), np.divmod(block.plants["id"], 2**31), strict=True):
-        attribute(instancer, f"primvars:id_{name}", "int[]", half, "vertex")

@@ -24,9 +24,11 @@ _README = """Made by Sporeling for Unity 6. It follows Unity's documentation, an
 
 Put this folder, with its .meta files, anywhere under Assets, and drag {name}.prefab into a scene.
 
-- prefabs/ has each variant with its LOD Group and collider on its root, ready for a terrain's Paint Trees.
+- prefabs/ has each variant with its LOD Group and collider on its root.
+- terrain_trees/ has those that collide once more, for Paint Trees, which cannot use a Mesh Collider.
 - materials/ use the Lit shader of the Universal Render Pipeline. In another pipeline, choose its shader.
-- T_*_Mask is metalness, occlusion, translucency, and smoothness in alpha. Wind is in UV1 to UV3.
+- T_*_Mask is metalness, occlusion, translucency, and smoothness in alpha.
+- Nothing sways until you give it a shader that reads the wind's weights, which are in UV1 to UV3.
 - placements/*.csv list every plant in Unity's own axes, in metres, with the Seed or Layer that it came from.
 {origin}"""
 
@@ -39,14 +41,14 @@ def write(package: Package) -> None:
         looks.append(look(material, label, paths))
         materials.append(write_material(assets, material, label, images, paths))
 
-    def prefab(piece: Piece, usual_scale: float = 1.0) -> str:
+    def prefab(piece: Piece, group: Group | None = None) -> str:
         piece = piece.made()
         return write_prefab(
-            assets, piece, write_mesh(package, piece, looks, package.job.warn), materials, usual_scale
+            assets, piece, write_mesh(package, piece, looks, package.job.warn), materials, group
         )
 
     parts = [(piece.name, prefab(piece), piece.origin) for piece in package.scenery]
-    variants = {g: [prefab(variant.piece, g.usual_scale) for variant in g.variants] for g in package.groups}
+    variants = {g: [prefab(variant.piece, g) for variant in g.variants] for g in package.groups}
     placed = _placed_groups(package)
     for group, block in package.blocks():
         write_table(package, group, block, UNITY)

@@ -9,24 +9,29 @@ import numpy as np
 
 from plants.encoding.axes import UNITY
 from plants.encoding.fbx.meshes import used_materials
-from plants.export.convex_pieces import is_convex
 from plants.export.fbx_pieces import level_names, unity_collider
 from plants.export.model import Piece
+from plants.export.package import Group
 from plants.export.packages.unity.assets import Assets
+from plants.export.packages.unity.colliders import mesh_collider, plain_colliders
 from plants.export.packages.unity.materials import MATERIAL
-from plants.export.packages.unity.text import HEADER, Inline, document, local
+from plants.export.packages.unity.text import HEADER, Component, Inline, document, local, vector
 from plants.geometry.model import Geometry
 
 ROOT_OBJECT, ROOT_TRANSFORM = 100, 101  # an object's components have the ids that follow its own
 _MESH, _FIRST_MESH = 43, 4300000  # a class, and an id
 _VIEW = 2 * math.tan(math.radians(30))  # the height that Unity's default camera sees, at a distance of 1
-Component = tuple[str, dict[str, Any]]
+_MOST_COMPONENTS = 98  # besides a transform, before the ids of the next object
 
 
 def write_prefab(
-    assets: Assets, piece: Piece, model: str, materials: Sequence[str], usual_scale: float
+    assets: Assets, piece: Piece, model: str, materials: Sequence[str], group: Group | None
 ) -> str:
-    """`model` is the path of its .fbx, and `materials` those of the package's. Returns its own path."""
+    """`model` is the path of its .fbx, and `materials` those of the package's. Returns its own path.
+
+    Scenery has no `group`. A variant that collides also gets a twin that a terrain can take.
+    """
+    usual_scale = group.usual_scale if group else 1.0
     levels = dict(zip(level_names(piece), (level() for level in piece.levels), strict=True))
     solid = piece.collider() if piece.collider else Geometry()
     meshes = {
@@ -55,26 +60,20 @@ def write_prefab(
     else:
         children = {ROOT_OBJECT * number: name for number, name in enumerate(list(levels)[: len(ends)], 2)}
         own = [_lod_group(finest, ends, [first + 3 for first in children], usual_scale)]
-    if len(solid.faces):
-        convex = piece.convex and len(solid.faces) <= 255 and is_convex(solid)
-        mesh = assets.reference(model, ids[unity_collider(piece.name)])
-        own.append(
-            (
-                "MeshCollider",
-                {
-                    "m_Enabled": 1,
-                    "serializedVersion": 4,
-                    "m_Convex": convex,
-                    "m_CookingOptions": 30,
-                    "m_Mesh": mesh,
-                },
-            )
-        )
-    parts = [game_object(ROOT_OBJECT, piece.name, own, [first + 1 for first in children])]
-    parts += [game_object(first, name, drawing(name)) for first, name in children.items()]
-    assets.package.write(path := f"prefabs/{piece.name}.prefab", HEADER + "".join(parts))
-    assets.describe(path, "PrefabImporter", {})
-    return path
+
+    def write(folder: str, colliders: Sequence[Component]) -> str:
+        parts = [game_object(ROOT_OBJECT, piece.name, [*own, *colliders], [first + 1 for first in children])]
+        parts += [game_object(first, name, drawing(name)) for first, name in children.items()]
+        assets.package.write(path := f"{folder}/{piece.name}.prefab", HEADER + "".join(parts))
+        assets.describe(path, "PrefabImporter", {})
+        return path
+
+    if not len(solid.faces):
+        return write("prefabs", [])
+    if group:
+        write("terrain_trees", plain_colliders(solid)[: _MOST_COMPONENTS - len(own)])
+    shape = assets.reference(model, ids[unity_collider(piece.name)])
+    return write("prefabs", [mesh_collider(solid, piece.convex, shape)])
 
 
 def game_object(
@@ -112,7 +111,7 @@ def _ends(piece: Piece) -> list[float]:
 def _lod_group(finest: Geometry, ends: Sequence[float], renderers: Sequence[int], scale: float) -> Component:
     """Unity switches by the share of the screen's height that a plant covers."""
     low, high = finest.positions.min(axis=0), finest.positions.max(axis=0)
-    size, (x, y, z) = float((high - low).max()), UNITY.places((low + high) / 2).tolist()
+    size, centre = float((high - low).max()), vector(UNITY.places((low + high) / 2))
     heights = np.minimum(size * scale / _VIEW / np.array(ends), 0.99 - 0.01 * np.arange(len(ends)))
     levels = [
         {
@@ -122,7 +121,6 @@ def _lod_group(finest: Geometry, ends: Sequence[float], renderers: Sequence[int]
         }
         for height, renderer in zip(heights.tolist(), renderers, strict=True)
     ]
-    centre = Inline(x=x, y=y, z=z)
     return "LODGroup", {
         "serializedVersion": 2,
         "m_LocalReferencePoint": centre,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
@@ -13,13 +13,20 @@ _CLASSES = {
     "MeshRenderer": 23,
     "MeshFilter": 33,
     "MeshCollider": 64,
+    "BoxCollider": 65,
+    "CapsuleCollider": 136,
     "LODGroup": 205,
     "PrefabInstance": 1001,
 }
+Component = tuple[str, dict[str, Any]]  # its class and its fields
 
 
 class Inline(dict[str, Any]):
     """A mapping that stands on one line, as references and vectors do."""
+
+
+def vector(xyz: Iterable[float]) -> Inline:
+    return Inline(zip("xyz", map(float, xyz), strict=True))
 
 
 def local(file_id: int | str) -> Inline:

@@ -16,8 +16,9 @@ MANY = 200_000  # with more plants than this, each layer is drawn only within it
 GLOW = 2.6  # light that comes through a leaf, for each 1 of translucency, as a share of the leaf's colour
 # The viewport lets far more light into the shade than is real. All things get the first, and leaves the second too.
 FILL, LEAF_FILL = (0.22, 0.24, 0.17), (1.1, 1.15, 0.45)
+SUN = 4.0  # its strength, for each 1 of the viewport's, whose leaves shade each other less
 HAZE, CLEAR = 1 / 620, 12.0  # in a metre of air, and the metres from the camera that have none
-LAND = (0.16, 0.26, 0.2, 1)  # far hills
+LAND = (0.07, 0.14, 0.09, 1)  # far woods
 EYE = 1.7  # metres
 
 
@@ -150,7 +151,7 @@ def ground_detail(nodes: Nodes, folder: Path, ground: dict[str, Any]) -> Any:
 def add_sky(scene: Any, sky: dict[str, Any]) -> None:
     sun = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
     sun.data.color = [channel / max(sky["sun"]) for channel in sky["sun"]]
-    sun.data.energy = math.pi * max(sky["sun"])
+    sun.data.energy = SUN * max(sky["sun"])
     sun.rotation_euler = Vector(sky["to_sun"]).to_track_quat("Z", "Y").to_euler()
     scene.collection.objects.link(sun)
     scene.world = bpy.data.worlds.new("Sky")
