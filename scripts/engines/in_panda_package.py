@@ -60,9 +60,9 @@ def main(task: dict[str, Any]) -> None:
     start = time.process_time()
     walk = import_module("walk").Walk(game)
     loading = time.process_time() - start
-    for file, stance in task["pictures"].items():
+    for number, (file, stance) in enumerate(task["pictures"].items()):
         walk.stand(*stance)
-        for _ in range(2):  # shadows start a frame late
+        for _ in range(1 if number else 2):  # shadows start a frame late
             game.task_mgr.step()
         game.win.save_screenshot(core.Filename.from_os_specific(file))
     found = figures(game, walk, task["stances"]) if task["stances"] else {}

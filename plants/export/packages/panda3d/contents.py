@@ -95,7 +95,7 @@ class Contents:
                 }
 
     def _variant(self, variant: Variant, scale: float, lean: float) -> dict[str, Any]:
-        piece, path = variant.piece, f"plants/{variant.piece.name}.bam"
+        piece, path = variant.piece, f"variants/{variant.piece.name}.bam"
         model = self._keep(path, partial(self._model, piece), piece.name)
         assert isinstance(model, core.PandaNode)
         self._used |= set(map(self._names.index, model.get_tag("materials").split()))

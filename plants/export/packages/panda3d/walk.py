@@ -17,13 +17,19 @@ PACE, TURN = 3.0, 80.0  # metres and degrees a second
 SUN, SKY = (0.76, 0.62, 0.45, 1), (0.74, 0.82, 0.88, 1)
 TO_SUN = core.Vec3(-0.63, 0.26, 0.73)
 HORIZON, ZENITH = core.Vec4(0.76, 0.85, 0.90, 1), core.Vec4(0.35, 0.58, 0.90, 1)
-SHADOWS, SHADOW_PIXELS = 150.0, 4096  # the width of the sun's map, in metres and in pixels
+SHADOWS = 150.0  # metres across the sun's map
 
 
 class Walk:
     def __init__(self, game: ShowBase) -> None:
         self.game, self.plants = game, foliage.load()
         self.plants.reparent_to(game.render)
+        self.shadow_pixels = 2048
+        # Mesa's software renderer takes minutes over one frame with these.
+        if "llvmpipe" not in game.win.get_gsg().driver_renderer:
+            self.shadow_pixels = 4096
+            core.load_prc_file_data("", "texture-anisotropic-degree 8")  # keeps the ground sharp at a slant
+            game.render.set_antialias(core.AntialiasAttrib.M_multisample)
         self.body = game.render.attach_new_node("body")
         game.disable_mouse()
         game.camera.reparent_to(self.body)
@@ -53,14 +59,10 @@ class Walk:
             print("Removed", hit.plant)
 
     def _light(self) -> None:
-        render, sun, sky, haze = (
-            self.game.render,
-            core.DirectionalLight("sun"),
-            core.AmbientLight("sky"),
-            core.Fog("haze"),
-        )
+        render, haze = self.game.render, core.Fog("haze")
+        sun, sky = core.DirectionalLight("sun"), core.AmbientLight("sky")
         sun.color, sky.color = SUN, SKY
-        sun.set_shadow_caster(True, SHADOW_PIXELS, SHADOW_PIXELS)
+        sun.set_shadow_caster(True, self.shadow_pixels, self.shadow_pixels)
         sun.get_lens().set_film_size(SHADOWS)
         sun.get_lens().set_near_far(-SHADOWS, SHADOWS)
         self.sun = render.attach_new_node(sun)
@@ -108,7 +110,8 @@ class Walk:
         if (height := self.plants.ground_height(self.body.get_x(), self.body.get_y())) is not None:
             self.body.set_z(height)
         # The shadows keep ahead of the walker, in whole pixels of their map so that they do not shimmer.
-        ahead, pixel = self.sun.get_relative_point(self.body, (0, 0.25 * SHADOWS, 0)), SHADOWS / SHADOW_PIXELS
+        ahead = self.sun.get_relative_point(self.body, (0, 0.25 * SHADOWS, 0))
+        pixel = SHADOWS / self.shadow_pixels
         self.sun.set_pos(self.sun, *(round(metres / pixel) * pixel for metres in ahead))
         return task.cont
 
@@ -128,9 +131,5 @@ class Walk:
 if __name__ == "__main__":
     core.load_prc_file_data("", "win-size 1280 720\nframebuffer-multisample true\nmultisamples 4")
     application = ShowBase()
-    # This keeps the ground sharp at a slant. Mesa's software renderer takes minutes over it.
-    if "llvmpipe" not in application.win.get_gsg().driver_renderer:
-        core.load_prc_file_data("", "texture-anisotropic-degree 8")
-    application.render.set_antialias(core.AntialiasAttrib.M_multisample)
     Walk(application)
     application.run()

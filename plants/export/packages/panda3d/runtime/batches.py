@@ -6,6 +6,7 @@ The shader decides plant by plant which are drawn, so a batch is gathered again 
 from __future__ import annotations
 
 import math
+import struct
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,7 +17,10 @@ from .placements import RECORD, Placements, Run
 
 ANY_DISTANCE = 1e9
 _BLEND = 0.08  # the share of its distance over which one level dissolves into the next
-_HEAVY = 40_000  # triangles, over which a batch is cut into nine tiles that Panda3D culls by themselves
+_HEAVY = 40_000  # triangles, over which a batch is cut into tiles that Panda3D culls by themselves
+_PIECE = 1000  # triangles that go into a tile together, so that light plants are not sorted one by one
+_MIDDLE = -1  # the number of the tile that the eye is in
+_PLACE = struct.Struct("<q2f")  # the start of a record
 
 
 def _instance_format() -> core.GeomVertexArrayFormat:
@@ -44,26 +48,31 @@ class Tile:
         )
         self._data.set_array(0, vertices.get_array(0))
         for number, geom in enumerate(mesh.get_geoms()):
-            own = geom.make_copy()
-            own.set_bounds(core.OmniBoundingVolume())
-            self._node.add_geom(own, looks.state(mesh, number))
-        self._node.set_final(True)
+            self._node.add_geom(geom.make_copy(), looks.state(mesh, number))
+        # A node's bounds can only be a box or a ball. A Geom's can be closer, but count only if it is one of several.
+        self._node.add_geom(core.Geom(vertices))
         self._node.into_collide_mask = core.CollideMask.all_off()  # a ray would find one copy, at zero
 
-    def show(self, records: bytes, low: Any, high: Any) -> None:
+    def show(self, records: bytes, bounds: Any) -> None:
         copies = core.GeomVertexArrayData(_INSTANCES, core.Geom.UH_dynamic)
         copies.modify_handle().copy_data_from(records)
         data = core.GeomVertexData(self._data)
         data.set_array(1, copies)
-        for number in range(self._node.get_num_geoms()):
-            self._node.modify_geom(number).set_vertex_data(data)
-        self._node.set_bounds(core.BoundingBox(core.Point3(*low), core.Point3(*high)))
+        for number in range(self._node.get_num_geoms() - 1):
+            geom = self._node.modify_geom(number)
+            geom.set_vertex_data(data)
+            geom.set_bounds(bounds)
+        self._node.set_bounds(core.BoundingBox(bounds.get_min(), bounds.get_max()))
         self._node.set_attrib(self._inputs.set_instance_count(len(records) // RECORD.size), PRIORITY)
         if not self._node.get_num_parents():
             self._parent.add_child(self._node)
 
     def hide(self) -> None:
         self._parent.remove_child(self._node)
+
+
+def box(*corners: float) -> core.BoundingBox:
+    return core.BoundingBox(core.Point3(*corners[:3]), core.Point3(*corners[3:]))
 
 
 def level_inputs(eye: Any, near: float, far: float, draw_distance: float) -> core.ShaderAttrib:
@@ -77,9 +86,10 @@ class Batch:
         self.variant, self._mesh = variant, mesh
         self._inputs = level_inputs(layer.eye, near, far, layer.draw_distance)
         self._near, self._far = near * (1 - _BLEND), min(far, layer.draw_distance)
-        self._slack = max(0.08 * min(self._far, 2 * near or self._far), 0.5)  # metres that the eye may move
         self._triangles = sum(geom.get_primitive(0).get_num_faces() for geom in mesh.get_geoms())
-        self._tiles: dict[tuple[int, int], Tile] = {}
+        spare = 0.08 if self._triangles < _PIECE / 2 else 0.04
+        self._slack = max(spare * min(self._far, 2 * near or self._far), 0.5)  # metres that the eye may move
+        self._tiles: dict[int, Tile] = {}
         self._gathered_at: tuple[float, ...] = (math.inf, 0, 0)
 
     def staleness(self, eye: tuple[float, ...]) -> float:
@@ -99,34 +109,78 @@ class Batch:
         group = self._placements.group
         runs = self._placements.runs(self.variant, x, y, inner, outer) if outer else []
         (west, south, bottom), (east, north, top) = group["low"], group["high"]
-        xs, ys = [max(west, x - outer), min(east, x + outer)], [max(south, y - outer), min(north, y + outer)]
-        by_tile: dict[tuple[int, int], list[memoryview]] = {}
-        if self._triangles * sum(run[4] - run[3] for run in runs) > _HEAVY:
-            xs, ys = ([low + (high - low) * third / 3 for third in range(4)] for low, high in (xs, ys))
-            for key, records in _cut(runs, xs, ys):
-                by_tile.setdefault(key, []).append(records)
-        elif runs:
-            by_tile[0, 0] = [block.records(start, end) for block, _, _, start, end in runs]
-        for key in self._tiles.keys() - by_tile.keys():
-            self._tiles[key].hide()
         wide, tall = group["variants"][self.variant]["reach"]
-        across, along = wide + 1, wide + group["strip"] / 2
-        for (column, row), records_by_run in by_tile.items():
-            if (column, row) not in self._tiles:
-                self._tiles[column, row] = Tile(self._mesh, self._looks, self._inputs)
-            low = (xs[column] - across, ys[row] - along, bottom - tall)
-            high = (xs[column + 1] + across, ys[row + 1] + along, top + tall)
-            self._tiles[column, row].show(b"".join(records_by_run), low, high)
+        heights = (bottom - tall, top + tall)
+        if (triangles := self._triangles * sum(run[4] - run[3] for run in runs)) > _HEAVY:
+            count, step = 8 if triangles < 5 * _HEAVY else 16, max(_PIECE // self._triangles, 1)
+            sectors = _sectors(_pieces(runs, step, group["strip"]), x, y, count, 0.35 * min(outer, 200))
+            tiles = {
+                number: (own.records, own.bounds(x, y, wide, heights)) for number, own in sectors.items()
+            }
+        else:
+            reach = outer + group["strip"] + 1
+            low = (max(west, x - reach) - wide, max(south, y - reach) - wide, heights[0])
+            high = (min(east, x + reach) + wide, min(north, y + reach) + wide, heights[1])
+            records = [block.records(start, end) for block, _, _, start, end in runs]
+            tiles = {_MIDDLE: (records, box(*low, *high))} if runs else {}
+        for number in self._tiles.keys() - tiles.keys():
+            self._tiles[number].hide()
+        for number, (records, bounds) in tiles.items():
+            if number not in self._tiles:
+                self._tiles[number] = Tile(self._mesh, self._looks, self._inputs)
+            self._tiles[number].show(b"".join(records), bounds)
 
 
-def _cut(runs: list[Run], xs: list[float], ys: list[float]) -> Iterator[tuple[tuple[int, int], memoryview]]:
-    for block, key, middle, start, end in runs:
-        row = (middle > ys[1]) + (middle > ys[2])
-        for column in range(3):
-            stop = block.first_at(key, xs[column + 1], start, end) if column < 2 else end
-            if stop > start:
-                yield (column, row), block.records(start, stop)
-            start = stop
+class _Sector:
+    """A slice of the ring round the eye, or its middle. A camera there sees less of these than of squares."""
+
+    def __init__(self, bearing: float, half: float) -> None:
+        self._bearing, self._half = bearing, half  # radians; the middle has no half
+        self.records: list[memoryview] = []
+        self.nearest, self.farthest, self.spread = math.inf, 0.0, 0.0
+
+    def bounds(self, x: float, y: float, wide: float, heights: tuple[float, float]) -> Any:
+        margin = wide + self.spread
+        near, far = self.nearest * math.cos(self._half) - margin, self.farthest + margin
+        if not self._half:
+            return box(x - far, y - far, heights[0], x + far, y + far, heights[1])
+        east, north, corners = math.cos(self._bearing), math.sin(self._bearing), []
+        for along in (far, near):
+            across = (along * math.sin(self._half) + margin) / math.cos(self._half)
+            for side, z in ((across, 0), (-across, 0), (-across, 1), (across, 1)):
+                corners.append((x + east * along - north * side, y + north * along + east * side, heights[z]))
+        return core.BoundingHexahedron(*corners)
+
+
+_Piece = tuple[
+    memoryview, float, float, float
+]  # a few plants, and the x, y and radius of a circle round them
+
+
+def _pieces(runs: list[Run], step: int, strip: int) -> Iterator[_Piece]:
+    for block, _, middle, first, stop in runs:
+        for start in range(first, stop, step):
+            records = block.records(start, min(start + step, stop))
+            _, x, y = _PLACE.unpack_from(records)
+            if len(records) == RECORD.size:
+                yield records, x, y, 0
+            else:  # they are in order from the west, to within a metre
+                last = _PLACE.unpack_from(records, len(records) - RECORD.size)[1]
+                yield records, (x + last) / 2, middle, math.hypot((last - x) / 2 + 1, strip / 2)
+
+
+def _sectors(pieces: Iterator[_Piece], x: float, y: float, count: int, middle: float) -> dict[int, _Sector]:
+    sectors, angle = {}, math.tau / count
+    for records, east, north, spread in pieces:
+        away = math.hypot(east - x, north - y)
+        number = _MIDDLE if away < middle else round(math.atan2(north - y, east - x) / angle) % count
+        if number not in sectors:
+            sectors[number] = _Sector(number * angle, 0 if number == _MIDDLE else angle / 2)
+        own = sectors[number]
+        own.records.append(records)
+        own.nearest, own.farthest = min(own.nearest, away), max(own.farthest, away)
+        own.spread = max(own.spread, spread)
+    return sectors
 
 
 class Layer:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from panda3d import core
 
-from .batches import ANY_DISTANCE, Layer, Tile, level_inputs
+from .batches import ANY_DISTANCE, Layer, Tile, box, level_inputs
 from .looks import PRIORITY, Looks
 from .placements import BLOCK_SIDE, RECORD, Placements, Plant
 from .solids import Scenery, Solids, first_plant
@@ -53,7 +53,7 @@ class _Field:
         always = level_inputs(core.Vec3(), 0, ANY_DISTANCE, ANY_DISTANCE)
         for chunk in description["scenery"]:
             record = RECORD.pack(0, *chunk["origin"], 0, 0, 0, 1, 1, 0)
-            Tile(read(chunk["file"]), self.looks, always).show(record, chunk["box"][:3], chunk["box"][3:])
+            Tile(read(chunk["file"]), self.looks, always).show(record, box(*chunk["box"]))
         self.scenery = Scenery(description["colliders"], read)
         self.solids = Solids(self.layers, self.scenery, self.node)
         self.settled_at: core.Point3 | None = None
@@ -200,7 +200,8 @@ class Foliage(core.NodePath):  # type: ignore[misc]
         self.wind, own.camera, own.bodies = other.wind, old.camera, list(old.bodies)
         self.set_collide_mask(old.solids.mask)
         for plant in other.removed:
-            self.remove_plant(plant)
+            if not self.remove_plant(plant):
+                self.removed.append(plant)  # since a later edit may bring it back
         self.update()
 
     def _layers(self, nodes: Collection[str]) -> list[Layer]:

@@ -15,6 +15,7 @@ _OLD_GLSL = "#version 120\n#extension GL_ARB_shader_texture_lod : require\n#defi
 _NEW_GLSL = """#version 150
 #define attribute in
 #define texture2D texture
+#define textureCube texture
 #define texture2DGradARB textureGrad
 #define shadow2D(map, at) vec4(texture(map, at))
 """
@@ -27,7 +28,7 @@ class Looks:
         self._materials, self._read = description["materials"], read
         self._sources = read("shaders/foliage.vert").decode(), read("shaders/foliage.frag").decode()
         self._states: dict[str, core.RenderState] = {}
-        self._switches: str | None = None
+        self._fitted: tuple[str, dict[str, Any]] | None = None
         self._parents = {kind: core.PandaNode(kind.lower()) for kind in ("MESH", "IMPOSTOR", "GROUND")}
         for node in self._parents.values():
             parent.add_child(node)
@@ -43,12 +44,17 @@ class Looks:
 
     def follow(self, scene: core.RenderState, is_linear: bool) -> None:
         """`scene` is all that the plants inherit."""
-        switches = _switches(scene, is_linear)
-        if switches != self._switches:
-            self._switches = switches
+        switches, inputs = _needs(scene, is_linear)
+        if self._fitted != (switches, inputs):
+            self._fitted = switches, inputs
             for kind, node in self._parents.items():
-                shader = _shader(*self._sources, f"#define {kind}\n{switches}")
-                node.set_attrib(core.ShaderAttrib.make(shader, PRIORITY), PRIORITY)
+                attrib = core.ShaderAttrib.make(
+                    _shader(*self._sources, f"#define {kind}\n{switches}"), PRIORITY
+                )
+                for name, value in inputs.items():
+                    is_made = isinstance(value, core.ShaderInput)
+                    attrib = attrib.set_shader_input(value if is_made else core.ShaderInput(name, value))
+                node.set_attrib(attrib, PRIORITY)
 
     def _state(self, material: dict[str, Any]) -> core.RenderState:
         inputs = core.ShaderAttrib.make()
@@ -66,23 +72,31 @@ def _material_name(mesh: core.GeomNode, number: int) -> str:
     return str(mesh.get_geom_state(number).get_attrib(core.MaterialAttrib).get_material().name)
 
 
-def _switches(scene: core.RenderState, is_linear: bool) -> str:
+def _needs(scene: core.RenderState, is_linear: bool) -> tuple[str, dict[str, Any]]:
+    """The shader's switches, and the inputs that they call for."""
     lighting, fog, shader = map(scene.get_attrib, (core.LightAttrib, core.FogAttrib, core.ShaderAttrib))
-    nodes = (path.node() for path in lighting.on_lights) if lighting else ()
-    lights = [light for light in nodes if not light.is_ambient_light()][:_MOST_LIGHTS]
-    calls = (
-        f"SHADOWED({number}, {light.get_shadow_buffer_size().x}.0)"
-        if light.is_shadow_caster() and not isinstance(light, core.PointLight)
-        else f"PLAIN({number})"
-        for number, light in enumerate(lights)
-    )
-    lines = [f"LIGHTS {max(len(lights), 1)}", f"EACH_LIGHT {' '.join(calls)}"]
+    lights = [path for path in lighting.on_lights if not path.node().is_ambient_light()] if lighting else []
+    calls, inputs = [], {}
+    for number, path in enumerate(lights[:_MOST_LIGHTS]):
+        light = path.node()
+        if not light.is_shadow_caster():
+            calls.append(f"PLAIN({number})")
+            continue
+        # Each map is an input of its own, since an array could not hold both flat maps and cubes.
+        inputs[f"caster{number}"] = path
+        own, lens = f"{number}, caster{number}, {light.get_shadow_buffer_size().x}.0", light.get_lens()
+        is_point = isinstance(light, core.PointLight)
+        calls.append(f"ALL_ROUND({own}, {lens.near:e}, {lens.far:e})" if is_point else f"SHADOWED({own})")
+    lines = [f"LIGHTS {max(len(calls), 1)}", f"EACH_LIGHT {' '.join(calls)}"]
     lines.append(f"FOG {int(fog.get_fog().mode) if fog and fog.get_fog() else -1}")
     if shader and shader.has_shader_input("sh_coeffs"):
+        inputs["sh_coeffs"] = shader.get_shader_input(
+            "sh_coeffs"
+        )  # or simplepbr's shadow cameras would drop it
         lines += ["SIMPLEPBR", "LINEAR"]
     elif is_linear:
         lines.append("LINEAR")
-    return "".join(f"#define {line}\n" for line in lines)
+    return "".join(f"#define {line}\n" for line in lines), inputs
 
 
 @lru_cache(64)

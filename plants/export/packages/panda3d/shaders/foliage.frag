@@ -11,9 +11,14 @@ uniform struct {
     vec3 spotDirection;
     float spotCosCutoff;
     float spotExponent;
-    sampler2DShadow shadowMap;
     mat4 shadowViewMatrix;
 } p3d_LightSource[LIGHTS];
+#define PLAIN(n)
+#define SHADOWED(n, caster, pixels) uniform struct { sampler2DShadow shadowMap; } caster;
+#define ALL_ROUND(n, caster, pixels, near, far) uniform struct { samplerCube shadowMap; } caster;
+EACH_LIGHT
+#undef SHADOWED
+#undef ALL_ROUND
 uniform struct { vec4 color; float density; float end; float scale; } p3d_Fog;
 #ifdef SIMPLEPBR
 uniform vec3 sh_coeffs[9];  // its environment map
@@ -105,6 +110,15 @@ vec2 unshadowed(sampler2DShadow map, mat4 to_map, vec3 way, float pixels) {
     return mix(vec2(1.0 - 0.35 * leafy), vec2(0.25 * lit, soaked), known);
 }
 
+// The same for a point light, whose map is a cube of plain depths.
+vec2 unshadowed_all_round(samplerCube map, mat4 to_light, vec3 source, float pixels, float near, float far) {
+    float texel = 2.0 * distance(source, spot) / pixels;
+    vec3 at = (to_light * vec4(spot + facing * 2.0 * texel * (1.0 - leafy), 1.0)).xyz, along = abs(at);
+    float nearest = near * far / (far - textureCube(map, at).r * (far - near));
+    float behind = min(max(along.x, max(along.y, along.z)), far) - nearest - doubt - (1.5 + 1.5 * leafy) * texel;
+    return vec2(step(behind, 0.0), 1.0 - smoothstep(0.0, 2.5, behind));
+}
+
 void add_light(vec3 shining, vec4 source, vec3 fall, vec3 aim, float cone, float focus, vec2 shine) {
     vec3 way = towards(source), view = normalize(-spot);
     if (source.w > 0.0) {
@@ -154,11 +168,12 @@ void main() {
     if (dither < shown.x || dither >= shown.y) discard;
 
     result = vec4(1.0);
-#define PLAIN(n)
-#define SHADOWED(n, pixels) if (is_camera(L[n].shadowViewMatrix)) return;
+#define SHADOWED(n, caster, pixels) if (is_camera(L[n].shadowViewMatrix)) return;
+#define ALL_ROUND(n, caster, pixels, near, far)
     EACH_LIGHT
 #undef PLAIN
 #undef SHADOWED
+#undef ALL_ROUND
 
 #ifdef IMPOSTOR
     albedo = colour.rgb / colour.a;
@@ -201,7 +216,8 @@ void main() {
     light *= occlusion * mix(vec3(0.85, 0.75, 0.42), vec3(1.0), 0.6 + 0.4 * dot(facing, up));
 #define LIT(n, shine) add_light(L[n].color.rgb, L[n].position, L[n].attenuation, L[n].spotDirection, L[n].spotCosCutoff, L[n].spotExponent, shine);
 #define PLAIN(n) LIT(n, vec2(1.0))
-#define SHADOWED(n, pixels) LIT(n, unshadowed(L[n].shadowMap, L[n].shadowViewMatrix, towards(L[n].position), pixels))
+#define SHADOWED(n, caster, pixels) LIT(n, unshadowed(caster.shadowMap, L[n].shadowViewMatrix, towards(L[n].position), pixels))
+#define ALL_ROUND(n, caster, pixels, near, far) LIT(n, unshadowed_all_round(caster.shadowMap, L[n].shadowViewMatrix, L[n].position.xyz, pixels, near, far))
     EACH_LIGHT
 
     vec3 shade = albedo * light + sheen + glow * finish.w;
