@@ -97,7 +97,9 @@ def _sun() -> Node:
     properties = {
         "transform": Numbers("Transform3D", [*turn.ravel().round(5), 0, 0, 0]),
         "light_color": _colour(np.divide(light.sun, max(light.sun))),
-        "light_energy": max(light.sun),
+        "light_energy": round(
+            0.85 * max(light.sun), 2
+        ),  # Godot clips the highlights that the viewport rolls off
         "shadow_enabled": True,
         "directional_shadow_mode": 1,  # two splits
         "directional_shadow_split_1": 0.2,
@@ -119,7 +121,9 @@ def _sky() -> Node:
         "background_mode": 2,  # the sky
         "sky": Resource("Sky", {"sky_material": paint}),
         "ambient_light_source": 2,  # a colour
-        "ambient_light_color": _colour(0.5 * np.add(sky.light.sky, sky.light.bounce)),
+        "ambient_light_color": _colour(
+            0.5 * np.add(sky.light.sky, sky.light.bounce) + 0.5 * np.array(sky.light.lamp)
+        ),
         "fog_enabled": True,
         "fog_light_color": _colour(0.85 * np.array(sky.horizon)),
         "fog_density": 0.0012,

@@ -12,7 +12,7 @@ void light() {
 	float ahead = 0.5 - 0.5 * dot(VIEW, LIGHT);
 	float through = (0.35 + 0.9 * ahead * ahead) * (1.0 - 0.75 * direct * ATTENUATION);
 	// The Compatibility renderer adds a shadowed light in sRGB, where a little goes much further.
-	float soaked = LIGHT_IS_DIRECTIONAL ? (OUTPUT_IS_SRGB ? 0.05 : 0.16) : 0.0;
+	float soaked = LIGHT_IS_DIRECTIONAL ? (OUTPUT_IS_SRGB ? 0.08 : 0.26) : 0.0;
 	DIFFUSE_LIGHT += shining * deep * leafy * through * mix(soaked, 0.65, ATTENUATION);
 
 	float gloss = 1.0 - ROUGHNESS;

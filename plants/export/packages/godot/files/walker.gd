@@ -19,7 +19,7 @@ func _ready() -> void:
 	floor_snap_length = 0.4
 	var sun := get_node_or_null("../Sun") as DirectionalLight3D
 	if sun and RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		sun.light_energy *= 0.3 # this renderer adds a light that has shadows in sRGB, which makes it far brighter
+		sun.light_energy *= 0.28 # this renderer adds a light that has shadows in sRGB, which makes it far brighter
 
 
 func _unhandled_input(event: InputEvent) -> void:
