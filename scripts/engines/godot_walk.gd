@@ -24,6 +24,10 @@ func _initialize() -> void:
 	walker.set_physics_process(false)
 	for view: Dictionary in plan.views:
 		found.views.append(await _view(view))
+	if plan.wind:
+		found.wind = await _wind()
+	if plan.switches:
+		found.switches = await _switches(plan.switches)
 	found.memory = OS.get_static_memory_usage()
 	found.nodes = get_node_count()
 	FileAccess.open(plan.result, FileAccess.WRITE).store_string(JSON.stringify(found))
@@ -47,6 +51,86 @@ func _view(view: Dictionary) -> Dictionary:
 		"calls": root.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME),
 		"triangles": root.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME),
 	}
+
+
+# The share of the last view's pixels that change in a second: in the materials' own wind, and then in none.
+func _wind() -> Array:
+	walk.get_node("Sun").shadow_enabled = false
+	root.scaling_3d_scale = 0.25
+	await process_frame
+	var shares := [_change_in_a_second()]
+	for node: MultiMeshInstance3D in walk.find_children("*", "MultiMeshInstance3D", true, false):
+		for number in node.multimesh.mesh.get_surface_count():
+			node.multimesh.mesh.surface_get_material(number).set_shader_parameter("wind", Vector2.ZERO)
+	return shares + [_change_in_a_second()]
+
+
+func _change_in_a_second() -> float:
+	var frames: Array[PackedInt32Array] = []
+	for seconds in 2:
+		RenderingServer.force_draw(true, seconds)
+		var picture := root.get_texture().get_image()
+		picture.convert(Image.FORMAT_RGBA8)
+		frames.append(picture.get_data().to_int32_array())
+	var pixels := range(0, frames[0].size(), 7)
+	return pixels.filter(func(at): return frames[0][at] != frames[1][at]).size() / float(pixels.size())
+
+
+# One plant of each layer, alone, from just inside and just outside each place where Godot changes its level.
+func _switches(folder: String) -> Array:
+	var window := SubViewport.new()
+	var eye := Camera3D.new()
+	window.size = Vector2i(320, 320)
+	window.transparent_bg = true
+	window.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	eye.fov = 23.4 # pixels as large as in the walker's view at 720p
+	window.add_child(eye)
+	root.add_child(window)
+	root.disable_3d = true
+	walk.get_node("Sun").shadow_enabled = true
+	walk.get_node("Level").visible = false
+	var found := []
+	for layer in walk.get_node("Level/Plants").get_children():
+		var alone := _first_plant(layer)
+		walk.add_child(alone)
+		for node: MultiMeshInstance3D in alone.get_children():
+			var foot := node.multimesh.get_instance_transform(0).origin
+			var span: Variant = node.multimesh.mesh.surface_get_arrays(0)[Mesh.ARRAY_CUSTOM3]
+			var by_plant: bool = span != null and span[0] > 0.0 # as an impostor's shader decides
+			var from := foot if by_plant else node.custom_aabb.get_center()
+			var away: float = span[0] if by_plant else node.visibility_range_begin
+			var rise := clampf(foot.y + 1.7 - from.y, -0.7 * away, 0.7 * away)
+			var way := Vector3(0.0, rise, sqrt(away * away - rise * rise)).normalized()
+			var pictures := []
+			for step in [-0.02, 0.02] if away else []:
+				var middle := node.multimesh.get_instance_transform(0) * node.multimesh.mesh.get_aabb().get_center()
+				eye.look_at_from_position(from + way * (away + step), middle)
+				await process_frame
+				RenderingServer.force_draw()
+				pictures.append("%s/%d_%d.png" % [folder, found.size(), pictures.size()])
+				window.get_texture().get_image().save_png(pictures[-1])
+			if pictures:
+				var level := node.multimesh.mesh.resource_path.get_basename().rsplit("_", true, 1)[1]
+				found.append({"layer": layer.name, "level": level, "away": eye.position.distance_to(foot), "pictures": pictures})
+		alone.free()
+	return found
+
+
+# Copies of the nodes that draw it, with their own boxes and ranges, but none of their other plants.
+func _first_plant(layer: Node) -> Node3D:
+	var alone := Node3D.new()
+	var nodes := layer.find_children("*", "MultiMeshInstance3D", true, false)
+	for node: MultiMeshInstance3D in nodes:
+		var row: int = node.get_meta("ids").find(nodes[0].get_meta("ids")[0])
+		if row >= 0:
+			var copy: MultiMeshInstance3D = node.duplicate()
+			copy.multimesh = MultiMesh.new()
+			copy.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+			copy.multimesh.instance_count = 1
+			copy.multimesh.mesh = node.multimesh.mesh
+			copy.multimesh.buffer = node.multimesh.buffer.slice(12 * row, 12 * row + 12)
+			alone.add_child(copy)
+	return alone
 
 
 # The walker lands, and is then walked by its own keys at the nearest tall thing, which a ray must also name.

@@ -4,6 +4,7 @@
 
 GODOT is a Godot 4, and PACKAGE a folder exported with `--preset godot`. It is copied into a new project under another
 name, and run from a `.pck` that Godot's own project export has made of that. Each stance is counted at four bearings.
+It fails if the walker does not land, if the wind moves nothing, or if anything moves without it.
 """
 
 import argparse
@@ -14,13 +15,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from scripts.engines.views import display, run
+import numpy as np
+from PIL import Image
+
+from scripts.engines.views import brightness, display, run
 
 RENDERERS = ("forward_plus", "gl_compatibility")
 _PLACE = "some where/moved"
 _EXPORT = """[preset.0]
 name="pack"
 platform="Linux"
+runnable=false
 export_filter="all_resources"
 include_filter=""
 exclude_filter=""
@@ -31,7 +36,11 @@ Stance = tuple[float, ...]  # x and y in metres, and a bearing clockwise from +Y
 
 
 def packed(godot: str, package: Path, project: Path) -> Path:
-    shutil.copytree(package, project / _PLACE, ignore=shutil.ignore_patterns(".*"))
+    def copy(source: str, target: str) -> None:
+        if not (target.endswith(".import") and Path(target).exists()):  # Godot has taken those over
+            shutil.copy2(source, target)
+
+    shutil.copytree(package, project / _PLACE, False, shutil.ignore_patterns(".*"), copy, dirs_exist_ok=True)
     shutil.copy(Path(__file__).with_suffix(".gd"), project)
     (project / "project.godot").write_text("config_version=5\n")
     (project / "export_presets.cfg").write_text(_EXPORT)
@@ -45,12 +54,35 @@ def packed(godot: str, package: Path, project: Path) -> Path:
     return pack
 
 
-def walked(godot: list[str], folder: Path, views: list[dict[str, Any]], physics: bool) -> dict[str, Any]:
+def walked(godot: list[str], folder: Path, **asked: Any) -> dict[str, Any]:
     result, plan = folder / "result.json", folder / "plan.json"
-    scene = f"res://{_PLACE}/walk.tscn"
-    plan.write_text(json.dumps({"scene": scene, "views": views, "physics": physics, "result": str(result)}))
+    nothing = {"views": [], "physics": False, "wind": False, "switches": ""}
+    plan.write_text(
+        json.dumps(nothing | asked | {"scene": f"res://{_PLACE}/walk.tscn", "result": str(result)})
+    )
     _checked([*godot, "--audio-driver", "Dummy", "-s", "res://godot_walk.gd", "--", str(plan)])
     return dict(json.loads(result.read_text()))
+
+
+def _report_switches(switches: list[dict[str, Any]], sheet: Path) -> None:
+    """Prints how each changes the plant, and saves the pictures from before and after it side by side."""
+    pairs = []
+    for each in switches:
+        near, far = (np.asarray(Image.open(path).convert("RGBA")) for path in each["pictures"])
+        name = f"{each['layer']} to {each['level']} at {each['away']:.0f} m"
+        if not (near[..., 3].any() and far[..., 3].any()):
+            print(f"  {name}: not seen {'after' if near[..., 3].any() else 'before'} it")
+            continue
+        cover, light = far[..., 3].mean() / near[..., 3].mean(), brightness(far) / brightness(near)
+        pixels = np.count_nonzero(near[..., 3])
+        print(f"  {name}: {pixels:,} pixels, cover {cover - 1:+.0%}, brightness {light - 1:+.0%}")
+        pairs.append(Image.fromarray(np.hstack([near, far])))
+    if pairs:
+        width, height = pairs[0].size
+        whole = Image.new("RGB", (3 * width, -(-len(pairs) // 3) * height), (150, 175, 205))
+        for number, pair in enumerate(pairs):
+            whole.paste(pair, (number % 3 * width, number // 3 * height), pair)
+        whole.save(sheet)
 
 
 def _views(stances: list[Stance], picture: Path) -> list[dict[str, Any]]:
@@ -75,25 +107,38 @@ def main() -> None:
     parser.add_argument("pictures", type=Path)
     parser.add_argument("--eye", action="append", metavar="X,Y,BEARING")
     parser.add_argument("--size", default="1280x720")
+    parser.add_argument("--renderer", action="append", choices=RENDERERS, help="by default, both")
+    parser.add_argument("--switches", action="store_true", help="also measure each change of level")
+    parser.add_argument("--project", type=Path, help="a folder to keep the project in, to import less next time")
     given = parser.parse_args()
     stances = [tuple(map(float, each.split(","))) for each in given.eye or ["0,-14,0"]]
     given.pictures.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        godot = [given.godot, "--main-pack", str(packed(given.godot, given.package, folder / "project"))]
-        found = walked([*godot, "--headless"], folder, [], True)
+        pack = packed(given.godot, given.package, (given.project or folder / "project").resolve())
+        godot = [given.godot, "--main-pack", str(pack)]
+        found = walked([*godot, "--headless"], folder, physics=True)
         print(f"Load, with no renderer: {found['load']:.1f} s and {found['memory'] / 2**20:,.0f} MB")
         print(f"Physics: {found['physics']}")
-        for renderer in RENDERERS:
+        faults = [f"Physics: {fact} is false." for fact, value in found["physics"].items() if value is False]
+        for renderer in given.renderer or RENDERERS:
             views = _views(stances, given.pictures / f"{renderer}.png")
             flags = ["--rendering-method", renderer, "--resolution", given.size]
-            counts = walked([*display(), *godot, *flags], folder, views, False)["views"][:-1]
+            switches = str(folder) if given.switches else ""
+            found = walked([*display(), *godot, *flags], folder, views=views, wind=True, switches=switches)
+            counts, (windy, calm) = found["views"][:-1], found["wind"]
             for figure in ("calls", "triangles"):
                 most, view = max(
                     zip((each[figure] for each in counts), views, strict=False), key=lambda p: p[0]
                 )
                 where = f"{view['x']:g},{view['y']:g},{view['bearing']:g}"
                 print(f"{renderer}: at most {most:,.0f} {figure} in {len(counts)} views, at {where}")
+            print(f"{renderer}: in a second {windy:.1%} of the pixels change, and {calm:.1%} with no wind")
+            if not windy or calm:
+                faults.append(f"{renderer}: the wind is not what moves the plants.")
+            _report_switches(found.get("switches", []), given.pictures / f"{renderer}_switches.png")
+    if faults:
+        raise SystemExit("\n".join(faults))
 
 
 if __name__ == "__main__":
