@@ -71,7 +71,7 @@ def _report_switches(switches: list[dict[str, Any]], sheet: Path) -> None:
         near, far = (np.asarray(Image.open(path).convert("RGBA")) for path in each["pictures"])
         name = f"{each['layer']} to {each['level']} at {each['away']:.0f} m"
         if not (near[..., 3].any() and far[..., 3].any()):
-            print(f"  {name}: not seen {'after' if near[..., 3].any() else 'before'} it")
+            print(f"  {name}: {'it vanishes' if near[..., 3].any() else 'it has already shrunk away'}")
             continue
         cover, light = far[..., 3].mean() / near[..., 3].mean(), brightness(far) / brightness(near)
         pixels = np.count_nonzero(near[..., 3])

@@ -12,6 +12,7 @@ from plants.render.lighting import DAY, SKIES
 
 WALKER_SCRIPT = Link("Script", "scripts/walker.gd")
 _TO_GODOT = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+_MEADOW = (0.09, 0.15, 0.04)  # linear: what lies beyond the level's edge
 _SMALL = 24.0  # metres across. The walker starts outside what is smaller, and in the middle of what is larger
 
 
@@ -97,9 +98,8 @@ def _sun() -> Node:
     properties = {
         "transform": Numbers("Transform3D", [*turn.ravel().round(5), 0, 0, 0]),
         "light_color": _colour(np.divide(light.sun, max(light.sun))),
-        "light_energy": round(
-            0.85 * max(light.sun), 2
-        ),  # Godot clips the highlights that the viewport rolls off
+        # Godot clips the highlights that the viewport rolls off.
+        "light_energy": round(0.85 * max(light.sun), 2),
         "shadow_enabled": True,
         "directional_shadow_mode": 1,  # two splits
         "directional_shadow_split_1": 0.2,
@@ -113,8 +113,8 @@ def _sky() -> Node:
     colours = {
         "sky_top_color": sky.zenith,
         "sky_horizon_color": sky.horizon,
-        "ground_bottom_color": sky.light.bounce,
-        "ground_horizon_color": sky.horizon,
+        "ground_bottom_color": _MEADOW,
+        "ground_horizon_color": np.average([_MEADOW, sky.horizon], axis=0, weights=(2, 1)),
     }
     paint = Resource("ProceduralSkyMaterial", {name: _colour(each) for name, each in colours.items()})
     properties = {
@@ -122,11 +122,12 @@ def _sky() -> Node:
         "sky": Resource("Sky", {"sky_material": paint}),
         "ambient_light_source": 2,  # a colour
         "ambient_light_color": _colour(
-            0.5 * np.add(sky.light.sky, sky.light.bounce) + 0.5 * np.array(sky.light.lamp)
+            # Leaves and petals mostly face the sky.
+            np.array([sky.light.sky, sky.light.bounce, sky.light.lamp]).T @ (0.85, 0.15, 0.3)
         ),
         "fog_enabled": True,
         "fog_light_color": _colour(0.85 * np.array(sky.horizon)),
-        "fog_density": 0.0012,
+        "fog_density": 0.0016,
         "fog_sky_affect": 0.0,
     }
     return Node("Sky", "WorldEnvironment", {"environment": Resource("Environment", properties)})
