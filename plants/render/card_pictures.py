@@ -161,7 +161,12 @@ def _states(scene: Scene, image: Callable[[Material], Array] | None) -> list[cor
             texture = Texture(digest(pixels), pixels, sampler=texture.sampler)
         return replace(material, texture=texture, state=replace(material.state, two_sided=False))
 
-    return rasteriser_states(replace(scene, materials=tuple(map(painted, scene.materials))))
+    states = rasteriser_states(replace(scene, materials=tuple(map(painted, scene.materials))))
+    # Panda would draw them in the order of their addresses, which then decides between faces that are equally near.
+    return [
+        state if m.state.alpha_mode == "blend" else state.add_attrib(core.CullBinAttrib.make("background", n))
+        for n, (m, state) in enumerate(zip(scene.materials, states, strict=True))
+    ]
 
 
 def _sums(image: Array) -> Array:

@@ -109,7 +109,9 @@ def main() -> None:
     parser.add_argument("--size", default="1280x720")
     parser.add_argument("--renderer", action="append", choices=RENDERERS, help="by default, both")
     parser.add_argument("--switches", action="store_true", help="also measure each change of level")
-    parser.add_argument("--project", type=Path, help="a folder to keep the project in, to import less next time")
+    parser.add_argument(
+        "--project", type=Path, help="a folder to keep the project in, to import less next time"
+    )
     given = parser.parse_args()
     stances = [tuple(map(float, each.split(","))) for each in given.eye or ["0,-14,0"]]
     given.pictures.mkdir(parents=True, exist_ok=True)

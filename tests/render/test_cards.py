@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,11 +7,13 @@ import plants
 from plants.build import Build
 from plants.geometry.combine import merge
 from plants.geometry.material import Material
+from plants.render import thread
 from plants.render.camera import Camera
+from plants.render.card_pictures import CardCamera, Frame
 from plants.render.cards import crossed_cards
 from plants.render.pictures import picture
 from plants.scene.bake import bake
-from tests.render.scenes import block, planted, red
+from tests.render.scenes import block, leaf, planted, red
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +77,18 @@ def test_no_two_faces_of_cards_coincide(signpost):
 def test_a_scene_without_plants_stays_as_it_is():
     scene = bake(block())
     assert crossed_cards(scene) is scene
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_where_two_materials_are_equally_near_the_first_shows(first):
+    """Left to Panda3D, it goes by where they lie in memory, and each export rewrites its impostors."""
+    scene = planted(merge([leaf(), leaf().with_material(Material("blue", (0.1, 0.1, 0.8)))]), [(0, 0, 0)])
+    mesh = scene.pools[0].prototypes
+    if first:
+        mesh = mesh.with_faces(material=1 - mesh.face_materials)
+        scene = replace(scene, materials=scene.materials[::-1])
+    frame = Frame(np.array([(1, 0, 0), (0, 0, 1), (0, -1, 0)]), np.array([0, 0, 0.5]), np.full(3, 0.5))
+    camera = CardCamera(scene)
+    camera.aim(mesh)
+    colour = thread.submit(lambda: camera.picture(frame, 16)).result().colour[8, 12]
+    assert len(scene.materials) == 2 and (colour[0] > colour[2]) == scene.materials[0].cutout
