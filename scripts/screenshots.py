@@ -76,7 +76,7 @@ def tour(window: Window, folder: Path) -> None:
     assert isinstance(inspector, Inspector)
     inspector.rows["colour"].lock.click()
     rest(tab)
-    photograph(window, folder / "editor.png")
+    photograph(window, folder / "editor.jpg")
 
     shapes = inspector.rows["shapes"].field
     assert isinstance(shapes, NamesField)

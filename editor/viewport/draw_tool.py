@@ -77,7 +77,7 @@ class DrawTool(QObject, Tool):
         self._points += list(stroke)
         first, last = self._points[0], self._points[-1]
         closes = self.slot == "clearings" and len(self._points) > curve_edits.FEWEST[self.slot]
-        if closes := closes and np.linalg.norm(last - first) < _CLOSING * self._pixel_at(stroke):
+        if closes := closes and float(np.linalg.norm(last - first)) < _CLOSING * self._pixel_at(stroke):
             self._points.pop()
         if is_whole or closes:
             self.finish()

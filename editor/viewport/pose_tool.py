@@ -67,10 +67,10 @@ class PoseTool(Tool):
     def _scale_to(self, scale: float) -> None:
         self._set("Scale Plant", scale=float(f"{np.clip(scale, *_SCALES):.3g}"))
 
-    def _set(self, label: str, **change: float) -> None:
+    def _set(self, label: str, turn: float | None = None, scale: float | None = None) -> None:
         self._view.pause_auto_frame()
         name, plant = self._plants.key
-        pose = partial(level_edits.pose, name=name, plant=plant, **change)
+        pose = partial(level_edits.pose, name=name, plant=plant, turn=turn, scale=scale)
         self._project.edit(pose, label, self if self._held else None)
         self._view.update()
 

@@ -68,14 +68,17 @@ class ToolStrip(QToolBar):
 
     def _button(self, action: QAction, style: Qt.ToolButtonStyle = theme.TEXT_BESIDE_ICON) -> QAction:
         """What shows and hides the button, which leaves the command itself in its menus."""
-        button = QToolButton(toolButtonStyle=style, focusPolicy=Qt.FocusPolicy.TabFocus)
+        button = QToolButton(toolButtonStyle=style)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.setDefaultAction(action)
         return self.addWidget(button)
 
     def _slider(
         self, title: str, low: int, high: int, value: int, help: str, shown: list[QAction]
     ) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high, value=value)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(low, high)
+        slider.setValue(value)
         slider.setMinimumWidth(50)
         slider.setMaximumWidth(110)
         slider.setToolTip(help)
