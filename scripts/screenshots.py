@@ -59,7 +59,7 @@ def photograph(widget: QWidget, path: Path, area: QRect | None = None) -> None:
     if path.suffix == ".png":
         image.quantize(256, Image.Quantize.MEDIANCUT, kmeans=2).save(path, optimize=True)
     else:
-        image.save(path, quality=82, optimize=True, subsampling=0)
+        image.save(path, quality=78, optimize=True, subsampling=0)
 
 
 def tour(window: Window, folder: Path) -> None:
@@ -98,6 +98,7 @@ def tour(window: Window, folder: Path) -> None:
     for number in (1, 6):
         tab.variations.candidates[number].star.click()
     photograph(tab.variations, folder / "variations.jpg")
+    tab.variations.close()
 
     level = window.open("clearing")
     assert level is not None
