@@ -27,6 +27,7 @@ from editor.window.main_window import Window
 from editor.window.project_tab import ProjectTab
 
 WIDTH, HEIGHT = 1366, 768
+_MOST_BYTES = 150_000
 
 
 def wait_while(busy: Callable[[], bool]) -> None:
@@ -60,6 +61,8 @@ def photograph(widget: QWidget, path: Path, area: QRect | None = None) -> None:
         image.quantize(256, Image.Quantize.MEDIANCUT, kmeans=2).save(path, optimize=True)
     else:
         image.save(path, quality=78, optimize=True, subsampling=0)
+        if path.stat().st_size > _MOST_BYTES:  # as foliage makes it
+            image.resize((1024, 1024 * image.height // image.width)).save(path, quality=78, optimize=True)
 
 
 def tour(window: Window, folder: Path) -> None:

@@ -49,11 +49,12 @@ class PointsTool(Tool):
         self._lines: tuple[Document | None, dict[str, list[Array]]] = (None, {})
 
     def _curves(self) -> dict[str, str]:
-        """The paths and clearings, while one of them or their Level is selected."""
+        """The paths and clearings, while one of them or their Level is selected. A walker's view is spared the latter."""
         document, selected = self._project.document, self._project.selected
         level = level_edits.level_of(document, selected)
         found = curve_edits.curves(document, level) if level in level_edits.levels(document) else {}
-        return found if selected in (level, *found) else {}
+        is_overview = selected == level and not self._view.camera.walking
+        return found if is_overview or selected in found else {}
 
     def outlines(self) -> dict[str, Array]:
         """Each of those curves as (n, 2, 3) pieces on the ground, as the view has them."""

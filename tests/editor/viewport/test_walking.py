@@ -7,11 +7,17 @@ from tests.levels.making import hilly, level
 
 
 def test_a_walker_keeps_to_the_ground_and_only_what_is_near_is_made(opened):
-    hand = opened(hilly(level({"density": 2, "draw_distance": 15}, size=1000), size=1000))
+    hand = opened(
+        hilly(level({"density": 2, "draw_distance": 15}, size=1000), size=1000).add_path(
+            [(300, 300), (310, 300)]
+        )
+    )
     project, view = hand.project, hand.view
+    project.select("Level")
+    assert hand.viewport.points.outlines()
     hand.key("E")
     hand.qtbot.waitUntil(lambda: project.walking and not project.busy, timeout=60_000)
-    assert "E leaves" in hand.viewport.plants.hint()
+    assert "E leaves" in hand.viewport.plants.hint() and not hand.viewport.points.outlines()
     start, ahead = view.camera.feet, -view.camera.axes[2]
     hand.qtbot.keyClick(view, Qt.Key.Key_W)
     assert (view.camera.feet - start) @ ahead > 0.05 and not hand.viewport.commands["wireframe"].isChecked()
