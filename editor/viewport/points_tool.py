@@ -49,7 +49,7 @@ class PointsTool(Tool):
         self._lines: tuple[Document | None, dict[str, list[Array]]] = (None, {})
 
     def _curves(self) -> dict[str, str]:
-        """The paths and clearings, while one of them or their Level is selected. A walker's view is spared the latter."""
+        """The paths and clearings, while one of them or their Level is selected. For a walker, only one of them."""
         document, selected = self._project.document, self._project.selected
         level = level_edits.level_of(document, selected)
         found = curve_edits.curves(document, level) if level in level_edits.levels(document) else {}

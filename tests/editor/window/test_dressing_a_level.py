@@ -134,7 +134,7 @@ def boxes(tmp_path):
     post = plants.Project().add("Box", size=(0.6, 0.6, 3))
     post.save(tmp_path / "post.plant")
     level = plants.Project().add("Level", size=20).add("Grid", "Ground", width=20, depth=20)
-    level = level.connect("Ground", "Level", "ground")
+    level = level.connect("Ground", "Level", "ground").lock("Ground.width").lock("Ground.depth")
     even = {"patchiness": 0, "likes_edges": 0, "scale": 1, "edge_scale": 1}
     level = level.add_layer(tmp_path / "post.plant", "Posts", density=0.03, min_separation=3, **even)
     return level.add_layer(
