@@ -63,15 +63,15 @@ async function drawSpecimens(side) {
   const { renderer, scene, plants } = window.viewer, THREE = await import('three');
   const { layers } = await (await fetch('plants.json')).json(), [scenery, ...batches] = plants.children;
   for (const each of [scenery, ...scene.children.filter(({ isMesh }) => isMesh)]) each.visible = false;
-  renderer.setClearAlpha(0);
   renderer.shadowMap.autoUpdate = true;
   const atZero = { writeMatrix: (row, size, array, offset) => new THREE.Matrix4().toArray(array, offset) };
 
   function picture({ centre, radius }, batch, away, seconds = 0) {
-    const camera = new THREE.PerspectiveCamera(2 * THREE.MathUtils.radToDeg(Math.atan(radius / away)), 1, away / 50, 2 * away + radius);
+    const fov = 2 * THREE.MathUtils.radToDeg(Math.atan(radius / away));
+    const camera = new THREE.PerspectiveCamera(fov, 1, away / 50, 2 * away + radius);
     camera.position.set(0, Math.min(1.7, centre[1] + away / 4), away);
     camera.lookAt(...centre);
-    const pixels = Math.round(THREE.MathUtils.clamp(720 * camera.fov / 50, 8, side));
+    const pixels = Math.round(THREE.MathUtils.clamp(720 * fov / viewer.camera.fov, 8, side));
     renderer.setSize(pixels, pixels, false);
     plants.update(camera, seconds);
     for (const each of batches) {
@@ -79,8 +79,11 @@ async function drawSpecimens(side) {
       if (each === batch) each.put(atZero, 0, 1, 1, true, true);
       each.end();
     }
-    renderer.render(scene, camera);
-    return renderer.domElement.toDataURL();
+    return ['black', 'white'].map((backdrop) => {
+      renderer.setClearColor(backdrop);
+      renderer.render(scene, camera);
+      return renderer.domElement.toDataURL();
+    });
   }
 
   let first = 0;

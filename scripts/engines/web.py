@@ -74,8 +74,12 @@ def report_specimens(specimens: list[dict[str, Any]], sheet: Path) -> list[str]:
     return ["The wind is not what moves the plants."] if moved["calm"] or not moved["windy"] else []
 
 
-def _decoded(address: str) -> Array:
-    return np.asarray(Image.open(io.BytesIO(b64decode(address.split(",")[1]))).convert("RGBA"))
+def _decoded(addresses: list[str]) -> Array:
+    """RGBA bytes, from the same picture on black and on white."""
+    images = (Image.open(io.BytesIO(b64decode(address.split(",")[1]))) for address in addresses)
+    black, white = (np.asarray(image.convert("RGB"), float) for image in images)
+    alpha = 255 - (white - black).mean(axis=2, keepdims=True)
+    return np.dstack([255 * black / np.maximum(alpha, 1), alpha]).clip(0, 255).astype(np.uint8)
 
 
 def _changed(before: Array, after: Array) -> float:

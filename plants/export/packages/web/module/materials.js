@@ -2,6 +2,11 @@
 
 const WIND_SETS = { uv1: 'windBend', uv2: 'windLeaf', uv3: 'windLimb' };
 const MASK_SIDE = 2048;  // the most pixels along a cut-out, as rays see it
+// Antialiasing then reaches a cut-out's edges. Their alpha is added to the canvas's, so the page does not show through.
+const SMOOTH_EDGES = {
+  alphaToCoverage: true, blending: THREE.CustomBlending,
+  blendSrc: THREE.OneFactor, blendDst: THREE.ZeroFactor, blendSrcAlpha: THREE.OneFactor, blendDstAlpha: THREE.OneFactor,
+};
 
 class Materials {
   uniforms = { wind: { value: new THREE.Vector2() }, windTime: { value: 0 } };
@@ -59,6 +64,8 @@ class Materials {
       for (const name of ['map', 'normalMap', 'aoMap', 'emissiveMap']) uniforms[`views_${name}`] = { value: source[name] };
       const none = { map: null, normalMap: null, aoMap: null, roughnessMap: null, metalnessMap: null, emissiveMap: null };
       material.setValues({ ...none, alphaTest: 0, vertexColors: false, side: THREE.DoubleSide });
+    } else if (material.alphaTest && !material.transparent) {
+      material.setValues(SMOOTH_EDGES);
     }
     const versions = [material, new THREE.MeshDepthMaterial(), new THREE.MeshDistanceMaterial()];
     for (const version of versions) {

@@ -2,7 +2,7 @@
 
 // As shares of its draw distance: each plant is gone somewhere in this span, and has shrunk over the last stretch.
 const FIRST_GONE = 0.62, LAST_GONE = 0.98, SHRINKING = 0.2;
-const BLEND = 0.1;  // the share of a level's distance over which it dissolves into the next
+const BLEND = 0.07;  // the share of a level's distance over which it dissolves into the next
 const CASTING = 40;  // a plant casts no shadow from further than this many times its radius
 const CELLS = 8;  // along a tile's side. They are culled before their plants are
 const PLANT_BYTES = 48;

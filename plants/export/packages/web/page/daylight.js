@@ -34,7 +34,7 @@ export class Daylight {
     land.renderOrder = 1;
     this.#dome = dome({
       sun: sun.position, zenith: colour(sky.zenith), horizon: colour(sky.horizon), glow: colour(sky.glow),
-      cloud: colour(sky.cloud), haze,
+      cloud: colour(sky.cloud), haze, hills: colour(light.sun).multiplyScalar(0.3).add(colour(light.sky)).multiply(meadow.color),
     });
     scene.add(sun, ambient, this.#lamp, land, this.#dome);
 
@@ -66,7 +66,7 @@ function dome(values) {
         gl_Position.z = gl_Position.w;
       }`,
     fragmentShader: /* glsl */ `
-      uniform vec3 sun, zenith, horizon, glow, cloud, haze;
+      uniform vec3 sun, zenith, horizon, glow, cloud, haze, hills;
       varying vec3 ray;
 
       float chance(vec2 cell) { return fract(437.585 * sin(dot(cell, vec2(12.9898, 78.233)))); }
@@ -89,7 +89,12 @@ function dome(values) {
         light += glow * (0.35 * pow(near, 8.0) + pow(near, 120.0)) + 6.0 * cloud * smoothstep(0.9994, 0.9997, near);
         float thickness = vapour(0.8 * ahead.xz / (up + 0.22) + 3.0);
         light = mix(light, cloud, 0.9 * smoothstep(0.56, 0.74, thickness) * smoothstep(0.0, 0.16, up));
-        gl_FragColor = vec4(mix(haze, light, smoothstep(0.0, 0.04, up)), 1.0);
+        // Ranges of hills, each nearer, lower and darker than the last.
+        for (float range = 0.0; range < 3.0; range++) {
+          float top = (vapour(normalize(ahead.xz) * (0.8 + 0.3 * range) + 7.0 * range) - 0.15) * (0.16 - 0.04 * range);
+          if (ahead.y < max(top, 0.002)) light = mix(haze, hills, 0.35 + 0.2 * range);
+        }
+        gl_FragColor = vec4(light, 1.0);
         #include <tonemapping_fragment>
         #include <colorspace_fragment>
       }`,

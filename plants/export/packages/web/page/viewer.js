@@ -14,7 +14,7 @@ export async function start(fail) {
 
   const [plants, skies] = await Promise.all([loadPlants(), fetch('skies.json').then((response) => response.json())]);
   plants.addEventListener('error', ({ error }) => fail(error));
-  const scene = new THREE.Scene().add(plants), camera = new THREE.PerspectiveCamera(50, 1, 0.05, 3000);
+  const scene = new THREE.Scene().add(plants), camera = new THREE.PerspectiveCamera(45, 1, 0.05, 3000);
   const walker = new Walker(camera, plants, renderer.domElement);
   if (asked.has('eye')) {
     const stance = asked.get('eye').split(',').map(Number);

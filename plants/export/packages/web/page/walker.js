@@ -37,7 +37,7 @@ export class Walker {
   }
 
   /** In the project's own terms: metres east and north, degrees clockwise from north, and degrees up. */
-  stand(x, y, bearing = 0, up = 0) {
+  stand(x, y, bearing = 0, up = 4) {
     const { origin } = this.#plants;
     this.#camera.position.set(x - origin.x, 0, -y - origin.z);
     this.#camera.rotation.set(degToRad(up), degToRad(-bearing), 0);
