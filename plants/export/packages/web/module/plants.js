@@ -49,9 +49,13 @@ class Plants extends THREE.Group {
     this.origin = new THREE.Vector3(...index.origin);
     /** All that is not scattered, such as the ground. */
     this.scenery = scenery;
-    /** A box round everything, loaded or not. */
+    /** A box round the scenery, and round the plants from their feet up, loaded or not. */
     this.bounds = new THREE.Box3().setFromObject(scenery);
-    for (const tile of this.#tiles) this.bounds.union(tile.feet.clone().expandByScalar(tile.margin));
+    for (const { feet, margin } of this.#tiles) {
+      const box = feet.clone().expandByScalar(margin);
+      box.min.y = feet.min.y;
+      this.bounds.union(box);
+    }
     for (const mesh of meshesOf(scenery)) {
       materials.dress(mesh, false);
       mesh.renderOrder = LAST_ORDER;

@@ -1,4 +1,4 @@
-// The sun, sky and haze of Sporeling's viewport, made from three.js's own lights and fog. CC0.
+// The sun, sky and haze of Sporeling's viewport, made from three.js's own lights. CC0.
 
 import * as THREE from 'three';
 import { SunLight } from 'three/addons/lights/SunLight.js';
@@ -26,7 +26,14 @@ export class Daylight {
     this.#lamp = new THREE.DirectionalLight(colour(light.lamp), Math.PI);
 
     const haze = colour(sky.horizon).add(colour(sky.glow).multiplyScalar(0.1)).multiplyScalar(0.85);
-    scene.fog = new THREE.Fog(haze, -35, 800);
+    // Thin haze is bluer than deep haze, and none hides the land whole. three.js adds it last, in sRGB.
+    scene.fog = new THREE.Fog(haze, 12, 620);
+    THREE.ShaderChunk.fog_fragment = /* glsl */ `
+      #ifdef USE_FOG
+        vec4 share = clamp((vFogDepth - fogNear) / fogFar, 0.0, 1.0) * vec4(0.62, 0.92, 1.15, 0.0);
+        vec4 air = sRGBTransferEOTF(vec4(fogColor, 1.0));
+        gl_FragColor = sRGBTransferOETF(mix(sRGBTransferEOTF(gl_FragColor), air, share / (1.0 + share)));
+      #endif`;
     const meadow = new THREE.MeshLambertMaterial({ color: colour([0.105, 0.15, 0.042]) });
     const land = new THREE.Mesh(new THREE.CircleGeometry(2500).rotateX(-Math.PI / 2), meadow);
     land.position.y = floor - 0.0005 * span;

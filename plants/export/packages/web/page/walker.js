@@ -22,7 +22,7 @@ export class Walker {
     const bounds = plants.bounds.isEmpty() ? new THREE.Box3().expandByPoint(new THREE.Vector3()) : plants.bounds;
     const size = bounds.getSize(new THREE.Vector3()), { x, y, z } = bounds.getCenter(new THREE.Vector3());
     /** The height of the land where there is no ground, and the metres across all that there is. */
-    this.floor = bounds.min.y < 0.5 && bounds.min.y > -0.1 * size.y - 0.05 ? Math.min(bounds.min.y, 0) : bounds.min.y;
+    this.floor = bounds.min.y < 0.5 ? Math.min(bounds.min.y, 0) : bounds.min.y;
     this.span = Math.max(size.x, size.y, size.z, 0.2);
     const back = Math.max(size.x, size.z) < SMALL ? 1.2 * this.span : 0;
     this.stand(x + plants.origin.x, -z - back - plants.origin.z);
