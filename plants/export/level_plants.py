@@ -39,13 +39,13 @@ class Stream:
 
     def tables(self, scene: Scene) -> Iterator[tuple[int, Table]]:
         """Some placements at a time, in the project's coordinates, each with the number of its pool."""
-        counts: dict[str, Array] = {}
+        counts = self._zeros(scene)
         yield from self._within(scene, None, counts, partial(self._progress, "Placing plants"))
         self._counts = counts
 
     def squares(self, scene: Scene, side: float) -> Iterator[tuple[tuple[int, int], list[tuple[int, Table]]]]:
         """The same, by the column and row of a grid. Its first square has its middle at the scene's origin."""
-        counts: dict[str, Array] = {}
+        counts = self._zeros(scene)
         x, y = scene.origin[:2].tolist()
         keys = list(wanted_area(self._landscape).squares(side, (x - side / 2, y - side / 2)))
 
@@ -61,8 +61,6 @@ class Stream:
         self, scene: Scene, area: Area | None, counts: dict[str, Array], progress: Callable[[float], None]
     ) -> Iterator[tuple[int, Table]]:
         numbers = self._pools(scene)
-        for name, pools in numbers.items():
-            counts.setdefault(name, np.zeros(len(pools) * scene.pools[pools[0]].variants, np.int64))
         for layer, table in sweep(self._landscape, progress, area):
             name, own = layer.node.name, layer.settings
             counts[name] += np.bincount(table["prototype"], minlength=len(counts[name]))
@@ -85,6 +83,12 @@ class Stream:
     def holds(self, source: str) -> bool:
         """Whether it has the plants of the node with this name."""
         return any(layer.node.name == source for layer in self._landscape.layers)
+
+    def _zeros(self, scene: Scene) -> dict[str, Array]:
+        return {
+            name: np.zeros(len(pools) * scene.pools[pools[0]].variants, np.int64)
+            for name, pools in self._pools(scene).items()
+        }
 
     def _pools(self, scene: Scene) -> dict[str, list[int]]:
         numbers: dict[str, list[int]] = {}

@@ -202,3 +202,9 @@ def test_a_patch_is_a_package_too_with_or_without_wind(troop, tmp_path, wind):
     if wind:
         heights, bends = web.array(attributes["POSITION"])[:, 1], web.array(attributes["TEXCOORD_1"])[:, 0]
         assert 0 <= 10 * bends[heights.argmin()] < bends[heights.argmax()]
+
+
+def test_a_level_that_misses_its_ground_gives_an_empty_package(tmp_path):
+    project = hilly(level({"density": 1}, size=10, centre=(900, 0, 0)), size=10, resolution=5)
+    report = plants.generate_files(project, tmp_path / "a", terrain=False, **PLAIN)
+    assert report.placed == 0 and report.warnings and not Folder(tmp_path / "a").instanced

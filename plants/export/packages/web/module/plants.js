@@ -14,9 +14,11 @@ const FETCHED = 1.15, KEPT = 1.5;
 export async function loadPlants(folder = import.meta.url.replace(/[^/]*$/, '')) {
   const base = new URL(String(folder).replace(/([^/])$/, '$1/'), location.href);
   const address = (path) => new URL(path.split('/').map(encodeURIComponent).join('/'), base).href;
+  // GLTFLoader would carry on without an image.
+  const missing = [], manager = new THREE.LoadingManager(undefined, undefined, (file) => missing.push(file));
   const [index, library] = await Promise.all([
     fetched(address('plants.json')).then((response) => response.json()),
-    new GLTFLoader().loadAsync(address('library.gltf')),
+    new GLTFLoader(manager).loadAsync(address('library.gltf')),
   ]);
   const materials = new Materials(index.ground && (await groundDetail(index, address)));
   const load = (mesh) => (mesh === null ? new THREE.Group() : library.parser.getDependency('mesh', mesh));
@@ -25,6 +27,7 @@ export async function loadPlants(folder = import.meta.url.replace(/[^/]*$/, ''))
     const models = await Promise.all(variant.meshes.map(load));
     variant.levels = models.map((model, level) => new Batch(meshesOf(model), level, materials));
   }));
+  if (missing.length) throw new Error(`Cannot load ${missing.join(', ')}.`);
   return new Plants(index, library.scene, materials, address);
 }
 

@@ -24,7 +24,7 @@ export class Walker {
     /** The height of the land where there is no ground, and the metres across all that there is. */
     this.floor = bounds.min.y < 0.5 ? Math.min(bounds.min.y, 0) : bounds.min.y;
     this.span = Math.max(size.x, size.y, size.z, 0.2);
-    const back = Math.max(size.x, size.z) < SMALL ? 1.2 * this.span : 0;
+    const back = Math.max(size.x, size.z) < SMALL ? Math.max(1.2 * this.span, size.z / 2 + 1.6 * size.y) : 0;
     this.stand(x + plants.origin.x, -z - back - plants.origin.z);
     if (back) {
       this.#height = Math.min(EYE_HEIGHT, 0.5 * this.span);
