@@ -208,3 +208,9 @@ def test_a_level_that_misses_its_ground_gives_an_empty_package(tmp_path):
     project = hilly(level({"density": 1}, size=10, centre=(900, 0, 0)), size=10, resolution=5)
     report = plants.generate_files(project, tmp_path / "a", terrain=False, **PLAIN)
     assert report.placed == 0 and report.warnings and not Folder(tmp_path / "a").instanced
+
+
+@pytest.mark.parametrize("asked", [None, True])
+def test_colliders_are_left_out_with_a_warning_if_they_were_asked_for(boxes, tmp_path, asked):
+    report = plants.generate_files(boxes, tmp_path / "a", layout="package", colliders=asked, **PLAIN)
+    assert any("no physics" in line for line in report.warnings) == bool(asked)

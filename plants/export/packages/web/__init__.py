@@ -6,6 +6,8 @@ from plants.export.packages.web.scripts import write_module, write_page
 
 
 def write(package: Package) -> None:
+    if package.options.colliders:
+        package.job.warn("three.js has no physics, so the package for the web has no colliders.")
     write_models(package)
     write_module(package)
     write_page(package)

@@ -99,7 +99,7 @@ function dome(values) {
         // Ranges of hills, each nearer, lower and darker than the last.
         for (float range = 0.0; range < 3.0; range++) {
           float top = (vapour(normalize(ahead.xz) * (0.8 + 0.3 * range) + 7.0 * range) - 0.15) * (0.16 - 0.04 * range);
-          if (ahead.y < max(top, 0.002)) light = mix(haze, hills, 0.35 + 0.2 * range);
+          if (ahead.y < max(top, 0.002)) light = mix(haze, hills, 0.25 + 0.13 * range);
         }
         gl_FragColor = vec4(light, 1.0);
         #include <tonemapping_fragment>
