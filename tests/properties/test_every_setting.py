@@ -83,7 +83,7 @@ SITUATIONS = {
         n("Branch", n("Foliage", TWIG, named="It", count=40, pixels=32, variants=2)),
         n("Branch", n("Foliage", TWIG, named="It", pixels=32), height=2, crown=n("Cube Sphere", radius=2)),
     ],
-    "Level": [level(n("Layer", n("Part", shapes=["tapered"]), variants=1), named="It")],
+    "Level": [level(n("Layer", n("Part", shapes=["tapered"]), variants=1, canopy=1), named="It")],
     "Layer": [
         level(
             n("Layer", PEBBLE, named="First", density=0.05, canopy=3),
