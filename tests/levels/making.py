@@ -33,6 +33,7 @@ def evaluated(project, area=None, cache=None):
 
 def placed(project, layer="A", area=None, cache=None):
     """A layer's placements in order of id, with the number of each one's `species`."""
+    project = plants.Project(level_edits.unseen(project._document))  # painting the ground costs far more
     pools = [pool for pool in evaluated(project, area, cache).geometry.pools if pool.source == layer]
     table = tables.concatenate(
         [
