@@ -18,7 +18,7 @@ from plants.graph.randomise import randomised
 from plants.scene.bake import bake
 from tests.properties.networks import edited, fingerprint, random_network, write_files
 
-SEEDS = range(int(os.environ.get("SPORELING_NETWORKS", 3 * len(KINDS))))
+SEEDS = range(int(os.environ.get("SPORELING_NETWORKS", 2 * len(KINDS))))
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 

@@ -1,0 +1,1 @@
+"""What the package hands to Blender, which runs it."""
