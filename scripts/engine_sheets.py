@@ -88,9 +88,9 @@ class Subject:
 
 def _exported(name: str, folder: Path, with_levels: bool) -> Subject:
     patch = plants.generate(plants.load(name))
-    options = {"lods": 3, "cards": True} if with_levels else {}
-    patch.export(folder / f"{name}.glb", folder / f"{name}.bam", **options)
-    patch.export(folder / f"{name}_pbr.bam", simplepbr=True, **options)
+    lods = 3 if with_levels else 1
+    patch.export(folder / f"{name}.glb", folder / f"{name}.bam", lods=lods, cards=with_levels)
+    patch.export(folder / f"{name}_pbr.bam", simplepbr=True, lods=lods, cards=with_levels)
     return Subject(name, patch._build.scene, folder)
 
 

@@ -48,7 +48,8 @@ def _estimate(landscape: Landscape, layer: LayerPlan, context: Context) -> float
     """From its density in a window somewhere in each cell of a grid, since shade is only cheap for nearby places."""
     corner = np.array(landscape.bounds[:2])
     cell = (landscape.bounds[2:] - corner) / _WINDOWS
-    window, means = np.minimum(cell, _WINDOW), []
+    window = np.minimum(cell, _WINDOW)
+    means: list[float] = []
     for place in product(range(_WINDOWS), repeat=2):
         context.progress(len(means) / _WINDOWS**2)
         draws = hashing.uniform("cost", *place, np.arange(2 * _SAMPLES + 2)).reshape(-1, 2)

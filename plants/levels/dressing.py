@@ -94,7 +94,7 @@ def _eye(landscape: Landscape) -> Array:
     under = np.clip(eye[None, :2], bounds[:2], bounds[2:])
     above = abs(eye[2] - np.nan_to_num(landscape.ground.drop(under)[0][0], nan=eye[2]))
     step = 2.0 ** np.floor(np.log2(max(above / 4, 2)))
-    return np.append(np.rint(eye / step), np.floor(above / step)) * step
+    return np.asarray(np.append(np.rint(eye / step), np.floor(above / step)) * step)
 
 
 def _mesh(landscape: Landscape, area: Area, eye: Array | None, is_even: bool) -> Table:
@@ -165,7 +165,7 @@ def _pieces(
     if len(rows):
         found = _colours(survey, lattice, position[rows], mesh["normal"][rows], eye)
         shares[:, rows], colours[:, rows], tint[:, rows] = found
-    surfaces = np.full(len(is_near), -1)
+    surfaces = np.full(corners.shape[1], -1)
     surfaces[is_near] = shares[:, corners[:, is_near]].sum(axis=1).argmax(axis=0)
     surfaces[is_steep & (shares[ROCK] > _BARE)[corners].all(axis=0)] = ROCK
     piece = partial(_piece, mesh)

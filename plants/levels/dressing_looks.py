@@ -83,4 +83,4 @@ def _measure(prototypes: Geometry) -> Array:
     if not (area := shows.mean() * areas[-1] * _SHOWN):
         return np.zeros(5)
     weights = shows * (1 - _TOP + _TOP * heights / max(heights.mean(), 1e-9))
-    return np.append(np.average(colours, 0, weights), [heights[shows > 0].max(), 1]) * area
+    return np.asarray(np.append(np.average(colours, 0, weights), [heights[shows > 0].max(), 1]) * area)

@@ -44,7 +44,7 @@ class GroundMaps:
 
         def shares(plan: Array) -> Array:
             running = np.cumsum(weights_at(self.landscape, plan), axis=0)
-            return np.diff(np.rint(running / running[-1] * 255), axis=0, prepend=0).T
+            return np.asarray(np.diff(np.rint(running / running[-1] * 255), axis=0, prepend=0).T)
 
         return self._filled(np.empty((*self.shape, 4), np.uint8), shares, progress)
 

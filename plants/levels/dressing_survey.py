@@ -167,7 +167,8 @@ class Survey:
     @cached_property
     def _reaches(self) -> dict[LayerPlan, float]:
         """For each layer that bears on the shade or on a later one: the metres over which a change to it may."""
-        layers, reaches, reach = self.landscape.layers, {}, 0.0
+        layers, reach = self.landscape.layers, 0.0
+        reaches: dict[LayerPlan, float] = {}
         for layer in reversed(layers):
             own = layer.settings
             near = [other.settings.neighbour_distance for other in layers if other.neighbour is layer]

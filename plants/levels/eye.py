@@ -56,7 +56,7 @@ def _candidates(landscape: Landscape) -> Array:
     if len(marks := rims if len(rims) else paths):
         away = vectors.lengths(marks - focus)
         focus = marks[vectors.lengths(marks - marks[np.argmin(away)]) < _SEARCH].mean(axis=0)
-    near = Area.around(*focus, _SEARCH).within(area)
+    near = Area.around(focus[0], focus[1], _SEARCH).within(area)
     grid = near[:2] + np.subtract(near[2:], near[:2]) * (np.indices((11, 11)).reshape(2, -1).T + 0.5) / 11
     paths, rims = paths[near.holds(paths)], rims[near.holds(rims)]
     return np.vstack([paths[:: len(paths) // 80 + 1], rims[:: len(rims) // 30 + 1], grid])

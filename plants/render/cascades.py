@@ -20,9 +20,10 @@ def foci(index: SceneIndex, camera: Camera) -> tuple[Focus, Focus]:
         ahead = np.array([-np.sin(turn), np.cos(turn), 0])
         near, far = (_stepped(camera.eye + ahead * 0.62 * radius, radius) for radius in _WALKING)
         return near, far
-    whole = (*((index.low + index.high) / 2).tolist(), index.radius)
-    near, far = (1.5 ** np.ceil(np.log(camera.distance * times) / np.log(1.5)) for times in (0.35, 1.6))
-    near, far = (_stepped(np.array(camera.target), r) if r < index.radius else whole for r in (near, far))
+    x, y, z = ((index.low + index.high) / 2).tolist()
+    whole = (x, y, z, index.radius)
+    radii = (1.5 ** np.ceil(np.log(camera.distance * times) / np.log(1.5)) for times in (0.35, 1.6))
+    near, far = (_stepped(np.array(camera.target), r) if r < index.radius else whole for r in radii)
     return near, far
 
 

@@ -130,9 +130,8 @@ class OutdoorCanvas(LitCanvas):
                 else self._figure.root.hide
             )()
             self._draw_crowd(target, (pixels, pixels), meshes, rest, wanted, scenery=scenery)
-            set_uniforms(
-                self._picture, **{f"to_{name}": beam.matrix, f"{name}_box": (beam.width, beam.depth, pixels)}
-            )
+            box = np.array([beam.width, beam.depth, pixels])
+            set_uniforms(self._picture, **{f"to_{name}": beam.matrix, f"{name}_box": box})
             self._drawn_for[target] = key, fine
 
     def _draw_picture(self, index: SceneIndex, shot: Shot, wanted: Callable[[], bool]) -> None:

@@ -45,14 +45,11 @@ def _stamps(
     turns: Array | None = None,
 ) -> _Stamps:
     """Half `lengths` are in pixels, and most are short. `turns` is an image of the way that they lie."""
-    x, y, size, turn, tone, hue = (
+    u, v, size, turn, tone, hue = (
         hashing.uniform(key, n, np.arange(count)).astype(np.float32) for n in range(6)
     )
-    x, y, size = (
-        (x * _SIZE).astype(np.int32),
-        (y * _SIZE).astype(np.int32),
-        size**2 * (lengths[1] - lengths[0]) + lengths[0],
-    )
+    x, y = (u * _SIZE).astype(np.int32), (v * _SIZE).astype(np.int32)
+    size = size**2 * (lengths[1] - lengths[0]) + lengths[0]
     turn = turn * 2 * np.pi if turns is None else turns[y, x] + (turn - 0.5) * 1.3
     cos, sin = np.cos(turn) / size, np.sin(turn) / size
 
@@ -62,7 +59,7 @@ def _stamps(
     steps = np.arange(-int(lengths[1]), int(lengths[1]) + 1, dtype=np.float32)
     along, across = local(np.arange(count)[:, None, None], steps, steps[:, None])
     number, row, column = np.nonzero(along * along + (np.abs(across) if pointed else across * across) < 1)
-    top = np.full(_SIZE**2, -1)
+    top: Array = np.full(_SIZE**2, -1)
     row, column = (y[number] + row - len(steps) // 2) % _SIZE, (x[number] + column - len(steps) // 2) % _SIZE
     np.maximum.at(top, row * _SIZE + column, number)
     top, pixels, half = top.reshape(_SIZE, _SIZE), np.arange(_SIZE, dtype=np.int32), _SIZE // 2

@@ -17,7 +17,8 @@ from plants.scene.card_lift import lifted
 
 
 def _write(stream: BinaryIO, model: Model, job: Job, target: Path) -> None:
-    file, engine, children = GltfFile(), job.options.engine, []
+    file, engine = GltfFile(), job.options.engine
+    children: list[int] = []
     materials = tuple(
         map(_renamed, map(lifted, model.materials), material_names(model.materials, target.stem))
     )
