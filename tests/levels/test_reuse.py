@@ -37,9 +37,9 @@ def test_placements_change_no_mesh_and_no_atlas_even_when_tiles_flood_the_cache(
         build, again = baked(document, cache)
         assert "Species" not in build.evaluator.ran and "A" in build.evaluator.ran
         for mesh, before in zip(again, first, strict=True):
-            used = mesh.face_materials[0]
+            new, old = (each.materials[each.face_materials[0]] for each in (mesh, before))
             assert mesh.positions is before.positions and mesh.points["uv"] is before.points["uv"]
-            assert mesh.materials[used].texture.pixels is before.materials[used].texture.pixels
+            assert new.texture.pixels is old.texture.pixels
 
 
 def test_an_edit_to_a_species_gives_what_a_fresh_build_does(project):
