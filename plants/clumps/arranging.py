@@ -14,9 +14,9 @@ _CLEAR = 0.01  # of its width: a flat card's least height, which keeps it from f
 _COOL, _WARM = np.array([0.55, 0.42, 0.35]), np.array([0.0, 0.12, 0.6])
 
 
-def arrange(clump: ClumpSettings, context: Context, plants: Array, pictures: Pictures, count: int) -> Table:
-    """The first `count` cards of each of these plants. Any first few stand well apart, and face different ways."""
-    plant, index = np.repeat(plants, count), np.tile(np.arange(count), len(plants))
+def arrange(clump: ClumpSettings, context: Context, plants: Array, pictures: Pictures) -> Table:
+    """The cards of each of these plants. Any first few stand well apart."""
+    plant, index = np.repeat(plants, clump.cards), np.tile(np.arange(clump.cards), len(plants))
     seeds = context.seeds("cards")[plant]
     table = {"id": hashing.hashed(seeds, index), "plant": plant, "index": index}
     table["count"] = np.full(len(plant), clump.cards)
@@ -43,6 +43,17 @@ def arrange(clump: ClumpSettings, context: Context, plants: Array, pictures: Pic
         "layer": 1 + (index + hashing.uniform("layer", ids)) / clump.cards,
         "colour": 1 - clump.tint.over(table)[:, None] * (cool[:, None] * _COOL + warm[:, None] * _WARM),
     }
+
+
+def kept_cards(clump: ClumpSettings, cards: Table, count: int) -> Array:
+    """The rows of `count` cards of each plant. Upright ones face apart, so that no side sees them all edge on."""
+    bearings = cards["bearing"].reshape(-1, clump.cards)
+    kept = np.arange(clump.cards) < np.full((len(bearings), 1), count if clump.is_flat else 1)
+    facings = np.exp(2j * bearings)  # a card looks the same from behind
+    for _ in range(0 if clump.is_flat else count - 1):
+        imbalance = np.abs((facings * kept).sum(axis=1, keepdims=True) + facings)
+        kept[np.arange(len(kept)), np.where(kept, np.inf, imbalance).argmin(axis=1)] = True
+    return np.flatnonzero(kept)
 
 
 def stood_up(cards: Table, pictures: Pictures, points: Array) -> tuple[Array, Array, Array]:

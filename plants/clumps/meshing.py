@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.cards.outlines import fan_around, strip_around
-from plants.clumps.arranging import arrange, laid_down, set_down, stood_up
+from plants.clumps.arranging import arrange, kept_cards, laid_down, set_down, stood_up
 from plants.clumps.pictures import Pictures
 from plants.clumps.settings import ClumpSettings
 from plants.geometry import pools, tables, vectors
@@ -18,7 +18,8 @@ from plants.scene.levels import SHARES
 
 _GAP = 0.001  # of a card's size, between its two sides, for renderers that draw backs
 _FLUTTER = 0.06  # of its size: how far the top of a card flutters, if its plants bend freely
-_WIDENING = 0.3  # the cards that a lower level keeps are wider, by their thinning to this power
+# The cards that a lower level keeps are wider, by their thinning to these powers. Flat ones widen both ways.
+_WIDENING, _FLAT_WIDENING = 0.55, 0.35
 _UP = np.array([0, 0, 1.0])
 
 
@@ -35,11 +36,13 @@ def mesh_cards(clump: ClumpSettings, context: Context, plants: Array, pictures: 
     count, pieces = _reduced(clump, context.scope.level)
     context.reserve(len(plants) * count * pieces * (2 if clump.is_flat else 4))
     shown, cards = np.array([card is not None for card in pictures.cards]), [*filter(None, pictures.cards)]
-    table = arrange(clump, context, plants, pictures, count)
+    table = arrange(clump, context, plants, pictures)
+    if count < clump.cards:
+        table = tables.take(table, kept_cards(clump, table, count))
     table = tables.take(table, shown[table["picture"]])
     if not tables.rows(table):
         return Geometry()
-    growth = (clump.cards / count) ** _WIDENING
+    growth = (clump.cards / count) ** (_FLAT_WIDENING if clump.is_flat else _WIDENING)
     table = {**table, "foot": table["foot"] / growth}
     if clump.is_flat:
         table |= {"scale": table["scale"] * growth, "lift": table["lift"] / growth}
@@ -86,7 +89,7 @@ def mesh_cards(clump: ClumpSettings, context: Context, plants: Array, pictures: 
 
 def mesh_plants(clump: ClumpSettings, context: Context, plants: Array, pictures: Pictures) -> Geometry:
     """Real plants, just where the cards show them."""
-    table = arrange(clump, context, plants, pictures, clump.cards)
+    table = arrange(clump, context, plants, pictures)
     context.reserve(pools.triangles_each(pictures.stands, clump.variants)[table["picture"]].sum())
     mesh = PlantIndex(pictures.stands, clump.variants).copies(table["picture"])
     each = tables.take(table, mesh.plants)

@@ -91,6 +91,15 @@ def test_lower_levels_keep_fewer_cards_of_the_same_pictures(name):
     assert Build(small(name)._document).level(2).triangle_count == counts[2] // 3 * 4
 
 
+def test_the_last_level_of_grass_is_edge_on_from_no_side():
+    turns = np.radians(np.arange(0, 180, 10))
+    fronts = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
+    mesh = clumps(small("tall-grass"), 2, ids=range(30))
+    shown = np.zeros((30, len(turns)))
+    np.add.at(shown, mesh.plants[mesh.faces.firsts], np.abs(normals.face_vectors(mesh) @ fronts.T))
+    assert (shown.min(axis=1) > 0.35 * shown.max(axis=1)).all()
+
+
 @pytest.mark.parametrize("name", FORMS)
 def test_hero_detail_has_real_plants_where_the_cards_were(name):
     cards, real = (clumps(small(name), detail, ids=(1,)) for detail in (0, HERO))
