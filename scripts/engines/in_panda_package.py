@@ -60,13 +60,14 @@ def main(task: dict[str, Any]) -> None:
     start = time.process_time()
     walk = import_module("walk").Walk(game)
     loading = time.process_time() - start
+    place = [round(sum(pair), 2) for pair in zip(walk.plants.origin, walk.body.get_pos(), strict=True)]
     for number, (file, stance) in enumerate(task["pictures"].items()):
         walk.stand(*stance)
         for _ in range(1 if number else 2):  # shadows start a frame late
             game.task_mgr.step()
         game.win.save_screenshot(core.Filename.from_os_specific(file))
     found = figures(game, walk, task["stances"]) if task["stances"] else {}
-    print(json.dumps(found | {"loading, s": round(loading, 2)}))
+    print(json.dumps(found | {"loading, s": round(loading, 2), "start": place}))
     game.destroy()
 
 

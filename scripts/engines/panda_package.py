@@ -50,7 +50,7 @@ def main() -> None:
     }
     stances = () if asked.no_figures else STANCES + FAR_STANCES * asked.km
     for name, value in measured(asked.package, stances, pictures, asked.size).items():
-        print(f"{name:18}{value:>12,}")
+        print(f"{name:18}{value}")
 
 
 if __name__ == "__main__":

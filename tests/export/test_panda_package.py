@@ -117,6 +117,13 @@ def test_a_walker_sees_a_wood_within_the_budget(wood):
     assert 100_000 < found["triangles"] < 2_000_000 and found["calls"] < 100
 
 
+def test_a_walk_starts_on_a_ground_that_lies_far_off(tmp_path):
+    project = level({"density": 1}, size=8, centre=(500_100, 4_000_050, 30), ground_material="own")
+    plants.generate_files(project, tmp_path / "far", preset="panda3d", lods=1, impostors=False)
+    start = measured(tmp_path / "far", (), size=(64, 36))["start"]
+    assert start == pytest.approx([500_100, 4_000_050, 30], abs=0.01)
+
+
 def test_a_package_that_is_not_whole_says_so(wood, tmp_path):
     folder = shutil.copytree(wood.folder, tmp_path / "copy")
     next((folder / "variants").iterdir()).unlink()

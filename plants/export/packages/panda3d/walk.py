@@ -3,8 +3,10 @@
 W and S walk, A and D step aside, the arrow keys look round, Shift runs, and Space removes the plant ahead. CC0.
 """
 
+import json
 import math
 import sys
+from pathlib import Path
 from typing import Any
 
 import foliage
@@ -39,7 +41,7 @@ class Walk:
         self._light()
         self._sky()
         self._collide()
-        self.stand(0, 0 if self.plants.ground_height(0, 0) is not None else -4)
+        self._start()
         game.task_mgr.add(self._follow, sort=40)  # after the collisions
         if game.mouseWatcherNode:
             OnscreenText(
@@ -57,6 +59,14 @@ class Walk:
         if hit := self.plants.pick(eye.get_pos(self.plants), self.plants.get_relative_vector(eye, (0, 1, 0))):
             self.plants.remove_plant(hit.plant)
             print("Removed", hit.plant)
+
+    def _start(self) -> None:
+        """In the middle of the ground. With none to stand on, a little to the south of the plants' middle."""
+        contents = json.loads(Path(__file__).with_name("foliage.json").read_text("utf-8"))
+        boxes = [chunk["box"] for chunk in contents["scenery"]]
+        boxes = boxes or [group["low"] + group["high"] for group in contents["groups"]] or [[0] * 6]
+        x, y, z = ((min(box[n] for box in boxes) + max(box[n + 3] for box in boxes)) / 2 for n in range(3))
+        self.body.set_pos(x, y - 4 * (self.plants.ground_height(x, y) is None), z)
 
     def _light(self) -> None:
         render, haze = self.game.render, core.Fog("haze")
