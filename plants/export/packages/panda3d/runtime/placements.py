@@ -126,7 +126,7 @@ class Placements:
         for key in keys:
             if _gap(key, x, y) <= distance:
                 if key not in self._blocks:
-                    self._blocks[key] = Block(*key, self._read(self._files[key]))
+                    self._blocks[key] = Block(key[0], key[1], self._read(self._files[key]))
                 yield self._blocks[key]
 
 

@@ -78,7 +78,7 @@ class Solids:
             self.root.remove_child(self._nodes.pop(key))
 
     def _made(self, place: core.Point3, radius: float) -> Iterator[Any]:
-        x, y, _ = place
+        x, y = float(place.x), float(place.y)
 
         def is_near(box: Sequence[float]) -> bool:
             return box[0] - radius < x < box[3] + radius and box[1] - radius < y < box[4] + radius
