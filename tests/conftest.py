@@ -1,15 +1,27 @@
+import gc
 import os
 from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all the tests and modules again
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def sporeling_home(tmp_path_factory, monkeypatch):
+def sporeling_home(homes, monkeypatch):
     """Keeps every test away from the user's own kits, templates and settings."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(mkdtemp(dir=homes))
     monkeypatch.setenv("SPORELING_HOME", str(home))
     return home
 

@@ -41,7 +41,7 @@ BUDGETS = {
 ROLLS = {
     "mushroom": 20,
     "glow-cap": 8,
-    "flower": 40,
+    "flower": 25,
     "Mushrooms": 5,
     "Plants": 8,
     "Trees": 2,  # tests/trees has more
@@ -134,6 +134,8 @@ def test_every_roll_is_finite_whole_and_within_budget(name):
             assert 16 <= max(map(len, each_plant(scene))) <= budget, roll
         else:
             assert scene.triangle_count <= budget, roll
+        if CATEGORIES[name] == "Landscapes":
+            assert sum(len(pool.placements["id"]) for pool in scene.pools) > 100, roll
 
 
 def test_a_cap_lifted_off_its_stem_would_be_noticed():

@@ -92,7 +92,9 @@ def _slopes(landscape: Landscape, x: Array, y: Array, pixel: float) -> Array:
     def measure() -> Table:
         assert ground.extent is not None
         across, up = (
-            (np.arange(first[axis] - 1, last[axis] + 1) * cell).clip(ground.extent[axis], ground.extent[axis + 2])
+            (np.arange(first[axis] - 1, last[axis] + 1) * cell).clip(
+                ground.extent[axis], ground.extent[axis + 2]
+            )
             for axis in (0, 1)
         )
         heights = ground.drop(grid_places(across, up))[0].reshape(len(up), -1)

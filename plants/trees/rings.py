@@ -103,7 +103,7 @@ def _feet(trees: Trees, stems: Stems, girth: Array) -> list[Table]:
     widest = girth * (1 + flare * np.exp(0.25) * (1 + LOBE_DEPTH))
     lean = np.arccos(stems.rings["tangent"][rows, 0, 2].clip(-1, 1))
     aside = vectors.lengths(stems.rings["centre"][rows, 0, :2]).clip(0, 2 * girth)
-    depth = (widest + aside) * np.tan(np.minimum(_SLOPE + lean, np.radians(65))) * 1.1
+    depth = (widest + aside) * np.tan(np.minimum(_SLOPE + lean, np.radians(78))) * 1.1
     shares = np.outer(girth / length, _FOOT)
     worth = np.outer(girth * flare, _FOOT_WORTH) / _BEND
     fits = shares < 0.9 * stems["stop"][rows, None]

@@ -7,6 +7,7 @@ import pytest
 import tifffile
 
 from plants.base.detail import HERO
+from plants.editing import level_edits
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.evaluator import Evaluator
@@ -150,7 +151,8 @@ def situations(kind, folder):
     files = {name: file_for(s, folder) for name, s in declaration.settings.items() if s.type == "file"}
     small = {"resolution": 6} if "resolution" in declaration.settings else {}
     for tree in SITUATIONS.get(kind, [n(kind, named="It", **inputs, **files, **small)]):
-        yield project_of(tree)._document
+        document = project_of(tree)._document
+        yield level_edits.unseen(document) if kind == "Layer" else document  # its ground is slow to paint
     if kind == "Import Model":
         coloured = "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\no a\nf 1 2 3\no UCX_a\nf 3 2 1\n"
         (folder / "marked.obj").write_text(coloured)

@@ -152,14 +152,6 @@ def test_plants_can_grow_on_another_layer(boxes, ramp, sow):
     assert np.allclose(sow(project, seed="Moss").positions[:, 2], 0.5)
 
 
-@pytest.mark.parametrize("name", ["forest-floor", "meadow", "fairy-ring", "desert"])
-def test_landscapes_place_every_plant_on_any_roll(name):
-    for seed in (1, 2):
-        patch = plants.generate(plants.load(name).randomised(seed))
-        assert patch.warnings == []
-        assert len(patch.placements) > 100
-
-
 @pytest.mark.parametrize("kind", ["Cube Sphere", "Voxel Terrain", "Noise Terrain"])
 def test_sites_lie_on_the_surface_of_a_modelled_ground(pegs, sow, kind):
     ground = Project().add(kind, "Land")

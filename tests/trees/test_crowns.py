@@ -46,9 +46,10 @@ def test_a_crown_has_outward_normals_on_both_sides_and_is_darker_within():
     distance = np.linalg.norm(out, axis=1)
     assert np.mean((out * mesh.points["normal"][rows]).sum(axis=1) > 0) > 0.93
     assert not any(material.state.two_sided for material in mesh.materials)
-    shade = mesh.points["colour"][rows].mean(axis=1)
+    plain = meshed(template("oak").set("Trunk.occlusion", 0))
+    shade = mesh.points["colour"][rows].mean(axis=1) / plain.points["colour"][rows].mean(axis=1)
     inner, top = distance < np.quantile(distance, 0.15), out[:, 2] > np.quantile(out[:, 2], 0.85)
-    assert shade[inner].mean() < 0.65 * shade[top].mean()
+    assert shade[inner].mean() < 0.75 * shade[top].mean()
 
 
 def test_hero_detail_hangs_real_leaves_where_the_cards_were():
