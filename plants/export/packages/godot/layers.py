@@ -37,7 +37,8 @@ class Layer:
         """As plain nodes, which need no script."""
         children = []
         for variant, plants in self._by_variant(block):
-            about, nodes = metadata(node=self._group.node, species=variant.species), []
+            about = metadata(node=self._group.node, species=variant.species)
+            nodes: list[Node] = []
             for tile in self._tiles(block, plants):
                 nodes += self._multimeshes(variant, tile, about)
             if variant.piece.collider:
@@ -94,7 +95,7 @@ class Layer:
                 listed = [each | {"material": self._materials.link(number)} for number, each in found.items()]
                 self._write_part(f"{piece.name}_{name}", Resource("ArrayMesh", {"_surfaces": listed}))
                 levels.append(
-                    Level(name, begin, sum(each["index_count"] for each in listed) // 3, len(listed))
+                    Level(name, begin, sum(each["index_count"] for each in found.values()) // 3, len(listed))
                 )
         if piece.collider:
             self._write_part(f"{piece.name}_shape", meshes.shape(piece.collider(), piece.convex))

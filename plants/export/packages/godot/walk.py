@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from plants.base.times_of_day import DAY
 from plants.export.package import Group, Package
 from plants.export.packages.godot.resources import Link, Node, Numbers, Resource
 from plants.export.squares import Square
 from plants.geometry.colour import to_srgb
 from plants.geometry.tables import Array
 from plants.render.camera import axes
-from plants.render.lighting import DAY, SKIES
+from plants.render.lighting import SKIES
 
 WALKER_SCRIPT = Link("Script", "scripts/walker.gd")
 _TO_GODOT = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -110,7 +111,7 @@ def _sun() -> Node:
 
 def _sky() -> Node:
     sky = SKIES[DAY]
-    colours = {
+    colours: dict[str, Array | tuple[float, ...]] = {
         "sky_top_color": sky.zenith,
         "sky_horizon_color": sky.horizon,
         "ground_bottom_color": _MEADOW,
