@@ -16,6 +16,7 @@ from plants.scatter.sites.regions import Region
 from plants.scatter.sites.space import Space
 from plants.scatter.sites.table import Candidates
 
+_COVERED = "the ground here lies under another of its meshes. Move the region."
 _FIRST_DRAWS = 300_000  # draws allowed before any is usable
 _DRAWS_A_CANDIDATE = 300  # and how many more each usable one earns
 
@@ -92,10 +93,8 @@ class Habitat:
             return rows, np.zeros(0), "the region has no usable slope. Change min_slope or max_slope."
         if self.ground.surface is not None and not self.ground.outward and self.ground.surface.buries:
             rows = rows[~self.ground.surface.buried(positions[rows])]
-        if isinstance(self.ground.surface, Surface) and self.ground.surface.solids is not None:
-            rows = rows[~self.ground.surface.solids.contain(positions[rows], normals[rows])]
         if not len(rows):
-            return rows, np.zeros(0), "the ground here lies under another of its meshes. Move the region."
+            return rows, np.zeros(0), _COVERED
         # What is left of a chance that passed one rule is again spread evenly, and serves for the next.
         chances = chances[rows]
         for rule in self.rules:
@@ -108,6 +107,11 @@ class Habitat:
             distance, within = self.gather
             gap = distance(positions[rows], within)
             rows = rows[(gap > 0) & (chances < 1 - gap / within)]
+        # Rays cost the most, so they are cast last.
+        if len(rows) and isinstance(self.ground.surface, Surface) and self.ground.surface.solids is not None:
+            rows = rows[~self.ground.surface.solids.contain(positions[rows], normals[rows])]
+            if not len(rows):
+                return rows, np.zeros(0), _COVERED
         if self.avoid is None:
             return rows, np.full(len(rows), np.inf), None
         distance, clear = self.avoid

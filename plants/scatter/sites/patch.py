@@ -10,6 +10,7 @@ import numpy as np
 from plants.base.errors import SporelingError
 from plants.geometry import hashing, vectors
 from plants.geometry.tables import Array
+from plants.graph.cache import Note
 from plants.graph.context import Context
 from plants.scatter import inputs, records
 from plants.scatter.errors import NoRoomError
@@ -35,7 +36,22 @@ _SIZE_SETTING = {"disc": "radius", "ring": "band", "path": "band", "rectangle": 
 
 
 def choose_sites(settings: PatchSettings, footprints: Footprints, context: Context) -> Layout:
-    """It warns if the plants do not all fit, or if no place suits them."""
+    """It warns if the plants do not all fit, or if no place suits them. All levels of detail share the result."""
+
+    def choose() -> tuple[Layout, list[Note]]:
+        noted = len(context.notes)
+        layout = _chosen_sites(settings, footprints, context)
+        notes, context.notes[noted:] = context.notes[noted:], []
+        return layout, notes
+
+    evaluator = context.evaluator
+    key = ("sites", evaluator.recipes[context.node.name].whole, context.scope.at_detail(0).key)
+    layout, notes = evaluator.memo.get(key, choose)
+    context.notes.extend(notes)
+    return layout
+
+
+def _chosen_sites(settings: PatchSettings, footprints: Footprints, context: Context) -> Layout:
     if 0 < settings.max_separation < settings.min_separation:
         raise SporelingError(
             f"max_separation ({settings.max_separation:g} m) is under min_separation "
@@ -56,7 +72,8 @@ def choose_sites(settings: PatchSettings, footprints: Footprints, context: Conte
         context.warn(f"placed {placed:,} of {settings.count:,} plants: {no_room}")
     elif placed < settings.count:
         context.warn(f"placed {placed:,} of {settings.count:,} plants. {_crowding_advice(settings)}")
-    scale_at = partial(_edge_scales, settings, habitat.region) if _edge(settings) else None
+    edge = _edge(settings)
+    scale_at = partial(_edge_scales, habitat.region, edge, settings.edge_scale) if edge else None
     separation = settings.min_separation * _MARGIN
     return Layout(sites, habitat.ground, habitat.space, separation, settings.count - placed, scale_at)
 
@@ -85,9 +102,8 @@ def _edge(settings: PatchSettings) -> float:
     return 0.0 if settings.region == "tile" else settings.edge
 
 
-def _edge_scales(settings: PatchSettings, region: Region, positions: Array) -> Array:
-    falloff = density.edge_falloff(region, settings.edge, positions)
-    return np.asarray(settings.edge_scale + (1 - settings.edge_scale) * falloff)
+def _edge_scales(region: Region, edge: float, least: float, positions: Array) -> Array:
+    return np.asarray(least + (1 - least) * density.edge_falloff(region, edge, positions))
 
 
 @dataclass(frozen=True)
