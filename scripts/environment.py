@@ -1,5 +1,7 @@
 """Sets up a fresh clone for run.py and test.py. It needs only Python's own library."""
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import configparser
 import ctypes
 import hashlib
@@ -7,11 +9,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTHON_IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = VENV / PYTHON_IN_VENV
+OLDEST, NEWEST = (3, 11), (3, 14)  # as python_requires in setup.cfg
 
 # A library or a program that is needed on Linux, and its package for apt-get, dnf and pacman.
 _MANAGERS = {"apt-get": "install -y", "dnf": "install -y", "pacman": "-S --needed --noconfirm"}
@@ -82,10 +87,10 @@ def _system_libraries(testing: bool) -> None:
     _say(f"Some system packages are missing. This installs them:\n  sudo {' '.join(install)}")
 
 
-def install_packages(testing: bool) -> None:
-    """Sporeling and its `all` extra. An optional library that cannot be had here is only left out."""
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    if not _quietly(*pip, "--editable", f"{ROOT}[dev]" if testing else ROOT):
+def install_packages(python: Path, *sporeling: str | Path) -> None:
+    """Sporeling, by these arguments to pip, and its `all` extra, less any library that cannot be had here."""
+    pip = (python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    if not _quietly(*pip, *sporeling):
         sys.exit("Could not install Sporeling's packages. The messages above say why.")
     config = configparser.ConfigParser(interpolation=None)
     config.read(ROOT / "setup.cfg", "utf-8")
@@ -98,21 +103,46 @@ def install_packages(testing: bool) -> None:
             )
 
 
-def prepare(testing: bool) -> Path:
-    """The Python of a virtual environment that has Sporeling, made or brought up to date first."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"Sporeling needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+def check_python() -> None:
+    """Stop at once on a Python that the libraries have no wheels for, where pip would fail minutes later."""
+    oldest, newest, this = (".".join(map(str, v)) for v in (OLDEST, NEWEST, sys.version_info[:2]))
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        cause = " Panda3D has no build for it." if sys.version_info[:2] > NEWEST else ""
+        command = f"py -{newest}" if os.name == "nt" else f"python{newest}"
+        sys.exit(
+            f"Sporeling needs Python {oldest} to {newest}, and this is {this}.{cause} "
+            f"Install Python {newest}, and run this script with `{command}`."
+        )
+    if sysconfig.get_platform() in ("win32", "win-arm64"):
+        sys.exit(
+            "On Windows, Sporeling needs the 64-bit Python for x64 processors, as Qt or Panda3D has no build "
+            "for this one. Install that, and run this script with it."
+        )
+
+
+def check_system(testing: bool) -> None:
+    check_python()
     if sys.platform == "linux":
         _system_libraries(testing)
+
+
+def make_venv(folder: Path) -> None:
+    if not _quietly(sys.executable, "-m", "venv", folder):
+        sys.exit(f"Could not make {folder}. On Debian and Ubuntu: sudo apt-get install -y python3-venv")
+
+
+def prepare(testing: bool) -> Path:
+    """The Python of a virtual environment that has Sporeling, made or brought up to date first."""
+    check_system(testing)
     marker = VENV / "sporeling-installed"
     state = hashlib.sha256((ROOT / "setup.cfg").read_bytes() + os.fsencode(ROOT)).hexdigest()
     done = marker.read_text().split() if marker.exists() and PYTHON.exists() else []
     if state in done and (not testing or "dev" in done):
         return PYTHON
     _say("Setting up .venv. This takes a minute or two, once.")
-    if not done and not _quietly(sys.executable, "-m", "venv", VENV):
-        sys.exit("Could not make .venv. On Debian and Ubuntu: sudo apt-get install -y python3-venv")
-    install_packages(testing)
+    if not done:
+        make_venv(VENV)
+    install_packages(PYTHON, "--editable", f"{ROOT}[dev]" if testing else ROOT)
     marker.write_text(f"{state} {'dev' * testing}")
     return PYTHON
 

@@ -36,6 +36,6 @@ def test_set_up_installs_the_other_libraries_where_one_has_no_wheel(tmp_path, mo
 
     monkeypatch.setattr(environment, "ROOT", tmp_path)
     monkeypatch.setattr(environment, "_quietly", pip)
-    environment.install_packages(testing=False)
+    environment.install_packages(environment.PYTHON, tmp_path)
     assert {tmp_path, "good>=1", "fine"} <= set(installed)
     assert "Left out bad" in capsys.readouterr().err

@@ -91,7 +91,13 @@ def test_how_a_tiff_is_stored_changes_nothing(write, grey, layout):
 
 
 def test_twelve_bits_white_as_zero_and_a_thumbnail_first(write, tmp_path):
-    assert np.allclose(shares(write("a.tif", DEEP >> 4, bitspersample=12)), HILLS, atol=0.001)
+    bits = (DEEP[..., None] >> np.arange(15, 3, -1) & 1).reshape(len(DEEP), -1)
+    with tifffile.TiffFile(
+        packed := write("a.tif", np.packbits(bits, axis=1), metadata=None), mode="r+"
+    ) as file:
+        file.pages[0].tags["ImageWidth"].overwrite(DEEP.shape[1])
+        file.pages[0].tags["BitsPerSample"].overwrite(12)  # only the newest tifffile can write that itself
+    assert np.allclose(shares(packed), HILLS, atol=0.001)
     assert np.allclose(shares(write("b.tif", ~DEEP, photometric="miniswhite")), HILLS, atol=1e-4)
     with tifffile.TiffWriter(tmp_path / "c.tif") as file:
         file.write(DEEP[::4, ::4], subfiletype=1)
