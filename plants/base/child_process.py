@@ -16,6 +16,7 @@ from plants.base.errors import SporelingError
 _Result = TypeVar("_Result")
 _START = "import sys; sys.path[:0] = sys.argv[1:]; from plants.base.child_process import serve; serve()"
 _ANSWER = b"\0sporeling\0"  # before it is whatever Python's start-up printed
+_HOOK_FLAG = "sporeling_child_flag"  # where in `sys` the hook leaves the argument that it answers to
 
 
 class ChildCrashedError(Exception):
@@ -23,15 +24,21 @@ class ChildCrashedError(Exception):
 
 
 def can_start_child() -> bool:
-    """In a packaged program, `sys.executable` would start the program again."""
-    return not getattr(sys, "frozen", False)
+    """A frozen program has no Python to start. It can start itself instead, if it has our PyInstaller hook."""
+    return not getattr(sys, "frozen", False) or hasattr(sys, _HOOK_FLAG)
+
+
+def _command() -> list[str]:
+    if hasattr(sys, _HOOK_FLAG):
+        return [sys.executable, getattr(sys, _HOOK_FLAG)]
+    # -P: a stranger's folder may be the current one, and hold a numpy.py.
+    return [sys.executable, "-P", "-c", _START, *_search_path()]
 
 
 def call_in_child(function: Callable[..., _Result], *arguments: Any, seconds: float | None = None) -> _Result:
     """The result of a module's function, or its error. It can also raise `OSError` and `TimeoutExpired`."""
-    # -P: a stranger's folder may be the current one, and hold a numpy.py.
     child = subprocess.run(
-        [sys.executable, "-P", "-c", _START, *_search_path()],
+        _command(),
         input=pickle.dumps((function, arguments), 5),
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -1,5 +1,6 @@
 """Libraries that only some formats need. The `all` extra installs every one."""
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -8,6 +9,11 @@ from plants.base.errors import SporelingError
 
 
 def _missing(package: str, purpose: str, cause: str = "is not installed") -> SporelingError:
+    if getattr(sys, "frozen", False):  # which pip cannot add to
+        return SporelingError(
+            f"{purpose} needs the library {package}, which {cause} in this build. "
+            "Use another format, or a build that was made with it."
+        )
     return SporelingError(
         f"{purpose} needs the library {package}, which {cause}. Run `pip install {package}`, "
         'or `pip install ".[all]"` in Sporeling\'s folder for every format.'

@@ -25,7 +25,8 @@ def read_isolated(module: str, builder: ModelBuilder, data: bytes) -> None:
     """Fill in `builder` by that module's `collect(builder, data)`."""
     if not can_start_child():
         raise SporelingError(
-            "a packaged game has no Python to run its loader in. Ship the model as OBJ or uncompressed GLB."
+            "this packaged game has no Python to run its loader in. "
+            "Freeze it with PyInstaller, or ship the model as OBJ or uncompressed GLB."
         )
     seconds = SECONDS + _SECONDS_PER_MEGABYTE * len(data) / 2**20
     try:

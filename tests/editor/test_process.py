@@ -140,6 +140,12 @@ def test_the_installed_program_generates_away_from_the_checkout(installed, tmp_p
     assert (installed / "plants" / "editor" / "pictures" / "tick.svg").exists()
 
 
+def test_the_wheel_has_every_file_of_the_library(installed):
+    """Shaders and the engines' files need their lines under `package_data` in setup.cfg."""
+    files = [path for path in (ROOT / "plants").rglob("*.*") if "__pycache__" not in path.parts]
+    assert [path for path in files if not (installed / path.relative_to(ROOT)).exists()] == []
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Xvfb is an X server")
 def test_the_installed_editor_in_a_real_window(qtbot, display, installed, tmp_path):
     environment = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "PYTHONPATH": str(installed)}
