@@ -17,7 +17,7 @@ def write(path: Path) -> Path:
     picture = Image.new("RGBA", (_SIDE, _SIDE), f"{_TILE}00")
     draw = ImageDraw.Draw(picture)
     draw.rounded_rectangle((0, 0, _SIDE - 1, _SIDE - 1), _SIDE // 5, _TILE)
-    font = ImageFont.truetype(by_suffix[".ttf"], _SIDE * 7 // 8)
+    font = ImageFont.truetype(str(by_suffix[".ttf"]), _SIDE * 7 // 8)
     draw.text((_SIDE / 2, _SIDE / 2), glyph, _MUSHROOM, font, "mm")
     picture.save(path, sizes=[(side, side) for side in (16, 24, 32, 48, 64, 128, 256)])
     return path
