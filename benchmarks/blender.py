@@ -1,6 +1,6 @@
 """Sporeling and its peers on the same work, in one run: `python -m benchmarks.blender`.
 
-Each piece of work runs three times in a process of its own. The two sides take turns for several rounds, so
+Each piece of work runs several times in a process of its own. The two sides take turns for several rounds, so
 that both meet the same load, and the median round counts. Blender is installed into `.venv-blender` at first.
 """
 
@@ -14,18 +14,18 @@ from pathlib import Path
 import click
 
 from benchmarks.sporeling_side import one_plant
+from benchmarks.worker import ROLLS
 
 ROOT = Path(__file__).resolve().parent.parent
 BPY = "bpy==5.0.1"  # which needs Python 3.11
 
 # The work, our job, the peer's name and job, and how many times faster we must be.
 ROWS = (
-    ("95,000 points 0.1 m apart on 2,500 m²", "points", "Blender", "points", 1.5),
+    ("95,000 mushrooms 0.1 m apart on 2,500 m², to `instances()`", "points", "Blender", "points", 1.5),
     ("10,000 points at that density", "few points", "scipy", "scipy", 100),
-    ("2 million triangles: copies of one mesh, distorted", "patch", "Blender", "patch", 1),
-    ("the same, each plant also assembled from the kit", "kit patch", "Blender", "patch", 1),
-    ("that patch from nothing to .glb", "glb", "Blender", "glb", 6),
-    ("that patch from nothing to .obj", "obj", "Blender", "obj", 1.5),
+    ("building 2 million triangles of unique mushrooms", "triangles", "Blender", "patch", 1.5),
+    ("building and exporting 2 million triangles, to .glb", "glb", "Blender", "glb", 6),
+    ("the same, to .obj", "obj", "Blender", "obj", 1.5),
     ("200,000 triangles to .egg", "egg", "Panda3D", "panda egg", 4),
 )
 
@@ -63,7 +63,9 @@ def main(bpy: str | None, rounds: int) -> None:
         print("| work | made: ours, peer's | ours | peer | faster by | target | peak MB: ours, peer's |")
         print("|---|---|---|---|---|---|---|")
         for work, job, peer, peer_job, target in ROWS:
-            ours, theirs = run((job, ""), (peer_job, peer))
+            ours, theirs = run(
+                (job, ""), (peer_job, peer), times=ROLLS if job in ("points", "triangles") else 3
+            )
             print(
                 f"| {work} | {ours['made']:,}, {theirs['made']:,} | {ours['seconds']:.3f} s "
                 f"| {peer} {theirs['seconds']:.3f} s | {theirs['seconds'] / ours['seconds']:.2f}× | {target}× "
@@ -73,6 +75,8 @@ def main(bpy: str | None, rounds: int) -> None:
         (process,), (roll,) = run(("process", "")), run(("randomise", ""), times=41)
         print(f"\n`sporeling generate mushroom -o a.bam`: {process['seconds']:.2f} s (target: under 1)")
         print(f"A 50-plant roll: {roll['seconds'] * 1000:.0f} ms (target: about 100)")
+        clumps = once("clumps", times=ROLLS)
+        print(f"{clumps['made']:,} mushrooms in their own clumps: {clumps['seconds']:.2f} s (target: 3)")
         small, large = run(("small kit patch", ""), ("kit patch", ""))
         single = once("kit patch", times=1)
         arrays = int(Path(scratch, "bytes").read_text()) / 2**20

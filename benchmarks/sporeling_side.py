@@ -4,31 +4,25 @@ import compileall
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import plants
 from benchmarks import scatter
-from benchmarks.worker import EGG_PLANTS, PLANTS, SEPARATION, serve
-from plants.geometry.pools import placed
+from benchmarks.worker import EGG_PLANTS, PLANTS, ROLLS, SEPARATION, serve
 
 Work = Callable[[], int]
 
 
 def one_plant(folder: Path) -> None:
-    """The mesh that both sides scatter: one porcino, undistorted."""
+    """The mesh that Blender scatters: one porcino, undistorted."""
     project = plants.load("porcini").set("Controls.age", 0.6)
     document = project._document
     plants.generate(plants.Project(type(document)(document.nodes, "Stem"))).export(folder / "plant.glb")
 
 
-def patch(count: int, folder: Path | None = None) -> plants.Project:
-    """With a folder, copies of its one mesh, as Blender makes. Without, every plant is assembled from the kit."""
+def patch(count: int) -> plants.Project:
     project = plants.load("porcini")
-    if folder is not None:
-        project = project.remove("Stem").add("Import Model", file=folder / "plant.glb")
-        project = project.connect("Import Model", "Distort").set("Distort.lean", 0).set("Distort.bend", 0)
-        project = project.set("Distort.twist", 0)
     side = 20 * (count / PLANTS) ** 0.5
     settings = {"count": count, "region": "rectangle", "width": side, "length": side, "tilt": 0}
     for name, value in (settings | {"min_separation": SEPARATION, "footprint": 0, "clumping": 0}).items():
@@ -47,11 +41,42 @@ def points(count: int, _: Path) -> Work:
     return partial(scatter.scatter, scatter.field(count))
 
 
-def built(count: int, from_kit: bool, folder: Path) -> Work:
-    project = _warm(patch(count, None if from_kit else folder), folder)
+def _wide_rolls(settings: Callable[[plants.Project], dict[str, object]]) -> Callable[[], plants.Patch]:
+    """Each call makes another roll of `mushroom`, with these settings in its Seed."""
+    rolls = (plants.load("mushroom").randomised(seed) for seed in range(1, ROLLS + 1))
+    projects = [reduce(lambda p, s: p.set(f"Seed.{s[0]}", s[1]), settings(r).items(), r) for r in rolls]
+    plants.generate("fly-agaric").instances()  # for the imports
+    return partial(next, map(plants.generate, projects))
+
+
+def _even(side: float) -> dict[str, object]:
+    square = {"region": "rectangle", "width": side, "length": side}
+    return {**square, "min_separation": SEPARATION, "footprint": 0, "clumping": 0}
+
+
+def placements(settings: dict[str, object], _: Path) -> Work:
+    roll = _wide_rolls(lambda _: {**settings, "variants": 16})
+    return lambda: len(roll().instances()["id"])
+
+
+def triangles(_: Path) -> Work:
+    def settings(project: plants.Project) -> dict[str, object]:
+        sample = plants.generate(project.set("Seed.count", 100).set("Seed.radius", 5))
+        return {**_even(20), "count": round(2e6 * len(sample.placements) / sample.triangles)}
 
     def work() -> int:
-        mesh = placed(plants.generate(project)._build.scene.pools[0])
+        (made := roll()).instances()
+        return made.triangles
+
+    roll = _wide_rolls(settings)
+    return work
+
+
+def built(count: int, folder: Path) -> Work:
+    project = _warm(patch(count), folder)
+
+    def work() -> int:
+        mesh = plants.generate(project)._build.scene.pools[0].prototypes
         (folder / "bytes").write_text(str(mesh.nbytes))
         return mesh.triangle_count
 
@@ -92,12 +117,13 @@ def randomise(_: Path) -> Work:
 if __name__ == "__main__":
     serve(
         {
-            "points": partial(points, 95_000),
+            "points": partial(placements, {**_even(50), "count": 95_000}),
+            "clumps": partial(placements, {"count": 100_000, "radius": 100}),
+            "triangles": triangles,
             "few points": partial(points, 10_000),
             "scipy": lambda _: partial(scatter.with_scipy, 10_000),
-            "patch": partial(built, PLANTS, False),
-            "kit patch": partial(built, PLANTS, True),
-            "small kit patch": partial(built, PLANTS // 10, True),
+            "kit patch": partial(built, PLANTS),
+            "small kit patch": partial(built, PLANTS // 10),
             "glb": partial(exported, "glb"),
             "obj": partial(exported, "obj"),
             "egg": egg,

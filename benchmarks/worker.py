@@ -12,6 +12,7 @@ Job = Callable[[Path], Callable[[], int]]
 
 PLANTS = 2_700  # porcini, of 740 triangles each
 EGG_PLANTS = 270
+ROLLS = 7  # of `mushroom`, one for each time that a job of them is run
 SEPARATION = 0.1  # metres
 MILLION_SIDE = 163  # metres, of a square that holds a million points so far apart
 

@@ -31,6 +31,11 @@ def in_blocks(count: int, work: Callable[[slice], None], size: int = BLOCK, alon
     list(parallel_map(work, slices))
 
 
+def side_by_side(count: int, *jobs: Callable[[], _Result]) -> list[_Result]:
+    """The results of jobs that each work on about `count` rows. They share the cores if that is many."""
+    return list((parallel_map if count > ALONE else map)(lambda job: job(), jobs))
+
+
 def parallel_map(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
     """`map`, on a few threads. Only a few results wait to be taken at any time."""
     # Past a few threads, the interpreter lock between numpy calls is all that more of them would wait for.

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.geometry import tables
+from plants.geometry.blocks import ALONE, BLOCK, in_blocks
 from plants.geometry.material import PLAIN, Material
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.tables import Array, Table
@@ -86,8 +87,12 @@ def _whole(chains: Chains) -> Array:
 
 def compact(geometry: Geometry) -> Geometry:
     """Without the points that no face or line uses."""
-    used = np.zeros(len(geometry), bool)
-    used[geometry.faces.indices] = True
+    used, corners = np.zeros(len(geometry), bool), geometry.faces.indices
+
+    def mark(block: slice) -> None:
+        used[corners[block].astype(np.intp)] = True
+
+    in_blocks(len(corners), mark, 8 * BLOCK, 8 * ALONE)
     used[geometry.lines.indices] = True
     return geometry if used.all() else take_points(geometry, used)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plants.geometry import vectors
-from plants.geometry.blocks import in_blocks
+from plants.geometry.blocks import BLOCK, in_blocks, parallel_map
 from plants.geometry.model import Geometry
 from plants.geometry.precision import stored_positions
 from plants.geometry.tables import Array
@@ -29,7 +29,7 @@ def _triangle_vectors(positions: Array, triangles: Array) -> Array:
         for axis, (i, j) in enumerate(((1, 2), (2, 0), (0, 1))):
             result[block, axis] = 0.5 * (u[i] * v[j] - u[j] * v[i])
 
-    in_blocks(len(triangles), work)
+    in_blocks(len(triangles), work, 2 * BLOCK)
     return result
 
 
@@ -49,9 +49,25 @@ def _shared(geometry: Geometry, groups: Array, count: int) -> Array:
     """The area-weighted normal of each of `count` groups, given each corner's group."""
     from scipy.sparse import csc_array
 
-    weights = np.ones(len(groups), np.float32)
-    incidence = csc_array((weights, groups, geometry.faces.offsets), shape=(count, len(geometry.faces)))
-    return vectors.unit(incidence @ face_vectors(geometry))
+    areas, offsets = face_vectors(geometry), geometry.faces.offsets
+
+    def summed(start: int) -> tuple[int, Array]:
+        """Some faces, which mostly lie on one short range of the groups: its start, and their sums over it."""
+        bounds = offsets[start : start + step + 1]
+        own = groups[bounds[0] : bounds[-1]]
+        first, last = own.min(), own.max()
+        incidence = (np.ones(len(own), np.float32), own - first, bounds - bounds[0])
+        return first, csc_array(incidence, (last + 1 - first, len(bounds) - 1)) @ areas[start : start + step]
+
+    step, sums = max(8 * BLOCK, len(areas) // 8), np.zeros((count, 3), areas.dtype)
+    for first, part in (parallel_map if len(areas) > step else map)(summed, range(0, len(areas), step)):
+        sums[first : first + len(part)] += part
+
+    def normalise(block: slice) -> None:
+        sums[block] = vectors.unit(sums[block])
+
+    in_blocks(count, normalise, 2 * BLOCK)
+    return sums
 
 
 def point_normals(geometry: Geometry) -> Array:

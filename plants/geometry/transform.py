@@ -1,12 +1,13 @@
 """Moving geometry, with its normals, winding, lengths and sockets kept right."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.geometry import normals, tables, vectors
-from plants.geometry.blocks import in_blocks
+from plants.geometry.blocks import in_blocks, side_by_side
 from plants.geometry.combine import socket_plants
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import is_far, stored_positions
@@ -128,6 +129,10 @@ def plant_bounds(geometry: Geometry, count: int) -> tuple[Array, Array]:
     if len(geometry):
         plants = geometry.plants
         starts = np.concatenate([[0], np.flatnonzero(plants[1:] != plants[:-1]) + 1])
-        np.minimum.at(low, plants[starts], np.minimum.reduceat(geometry.positions, starts))
-        np.maximum.at(high, plants[starts], np.maximum.reduceat(geometry.positions, starts))
+        least, most = side_by_side(
+            len(plants),
+            *(partial(each.reduceat, geometry.positions, starts) for each in (np.minimum, np.maximum)),
+        )
+        np.minimum.at(low, plants[starts], least)
+        np.maximum.at(high, plants[starts], most)
     return np.where(np.isinf(low), 0, low), np.where(np.isinf(high), 0, high)

@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from plants.geometry.blocks import in_blocks
 from plants.geometry.tables import Array
+
+_QUATERNION_ROWS = np.array([(0, 4, 5, 7), (4, 1, 6, 8), (5, 6, 2, 9), (7, 8, 9, 3)])  # of ten products
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -65,16 +68,23 @@ def to_quaternions(rotations: Array) -> Array:
 
     Importing scipy's Rotation would take longer than a whole small export.
     """
-    m = rotations.astype(np.float64)
-    trace = np.trace(m, axis1=1, axis2=2)
-    # Each row of this matrix is the quaternion times a number. The largest row is the most exact.
-    products = np.empty((len(m), 4, 4))
-    products[:, :3, :3] = m + m.transpose(0, 2, 1) + (1 - trace)[:, None, None] * np.eye(3)
-    products[:, 3, :3] = products[:, :3, 3] = m[:, [2, 0, 1], [1, 2, 0]] - m[:, [1, 2, 0], [2, 0, 1]]
-    products[:, 3, 3] = 1 + trace
-    best = products[np.arange(len(m)), np.diagonal(products, axis1=1, axis2=2).argmax(axis=1)]
-    # A half turn has w = 0, and rounding must not choose its sign.
-    return np.asarray(unit(best, (0, 0, 0, 1)) * np.where(best[:, 3:] < -1e-12, -1, 1))
+    result = np.empty((len(rotations), 4))
+
+    def work(block: slice) -> None:
+        (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.array(
+            rotations[block].transpose(1, 2, 0), float, order="C"
+        )
+        # Each row of this matrix is the quaternion times a number. The largest row is the most exact.
+        squares = np.array([1 + xx - yy - zz, 1 - xx + yy - zz, 1 - xx - yy + zz, 1 + xx + yy + zz])
+        products = np.array([*squares, xy + yx, xz + zx, yz + zy, zy - yz, xz - zx, yx - xy])
+        best = products.take(
+            _QUATERNION_ROWS.take(squares.argmax(axis=0), axis=1) * len(xx) + np.arange(len(xx))
+        )
+        # A half turn has w = 0, and rounding must not choose its sign.
+        result[block] = (best * (np.where(best[3] < -1e-12, -1, 1) / np.sqrt((best * best).sum(axis=0)))).T
+
+    in_blocks(len(rotations), work, 4096, alone=30_000)
+    return result
 
 
 def frames(z: Array, across: Array, otherwise: ArrayLike = (0, 1, 0)) -> Array:

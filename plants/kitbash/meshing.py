@@ -6,7 +6,6 @@ import numpy as np
 
 from plants.base.detail import HERO
 from plants.geometry import hashing, vectors
-from plants.geometry.combine import merge
 from plants.geometry.material import Material, RenderState
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array, Table
@@ -24,8 +23,8 @@ _SMALL = 0.009  # metres: the radius of a shape that needs no large tile
 _SEASON_STEPS = 4  # each costs a tile of the atlas, where the plants of one patch differ in season
 
 
-def mesh_elements(part: PartSettings, own: PlacedPart, parent: Parent | None, detail: int) -> Geometry:
-    """Its `plant` column holds each point's element."""
+def mesh_elements(part: PartSettings, own: PlacedPart, parent: Parent | None, detail: int) -> list[Geometry]:
+    """A piece for each shape in use. Their `plant` columns hold each point's element."""
     elements = own.elements
     looks, look = _looks(part, elements)
     tints = _tints(part, elements)
@@ -56,7 +55,7 @@ def mesh_elements(part: PartSettings, own: PlacedPart, parent: Parent | None, de
             backs = part.two_sided or any(material.state.two_sided for material in shape.mesh.materials)
             piece = stitching.turn_normals_up(piece, part.sky_normals, backs)
         pieces.append(stitching.tint_elements(piece, tints))
-    return merge(pieces)
+    return pieces
 
 
 def _sided(material: Material, two_sided: bool) -> Material:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.geometry import normals, tables, vectors
+from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.combine import merge, repeat
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
@@ -20,21 +21,26 @@ def stitch_copies(
     mesh: Geometry, shape: Shape, own: PlacedPart, rows: Array, parent: Parent | None
 ) -> Geometry:
     """A copy of the shape's `mesh` for each of these rows. Its `plant` column holds the row."""
-    holder: Parent
-    if parent is not None and shape.part.fit != "rigid":
-        fit = _sleeve if shape.part.fit == "sleeve" else _underside
-        holder, held = parent, own.elements["parent"][rows]
-        points = fit(shape, own, rows, parent)
-    else:
-        holder, held, points = own, rows, sized(own.sizes, rows, mesh.positions)
-    positions = holder.placed(held, points).reshape(-1, 3)
-    copies = repeat(without_plant_sizes(mesh), rows).with_points(
-        wind=holder.wind(held, points[2]).reshape(-1)
-    )
+    positions, wind = (np.empty((len(rows), len(mesh), *width), np.float32) for width in ((3,), ()))
+
+    def work(block: slice) -> None:
+        holder: Parent
+        if parent is not None and shape.part.fit != "rigid":
+            fit = _sleeve if shape.part.fit == "sleeve" else _underside
+            holder, held = parent, own.elements["parent"][rows[block]]
+            points = fit(shape, own, rows[block], parent)
+        else:
+            holder, held, points = own, rows[block], sized(own.sizes, rows[block], mesh.positions)
+        positions[block], wind[block] = holder.placed(held, points), holder.wind(held, points[2])
+
+    # Even blocks, so that no thread is left working alone.
+    blocks = 2 * (1 + wind.size // (3 * BLOCK)) if wind.size > 2 * BLOCK else 1
+    in_blocks(len(rows), work, max(-(-len(rows) // blocks), 1), len(rows) * (blocks == 1))
+    copies = repeat(without_plant_sizes(mesh), rows).with_points(wind=wind.reshape(-1))
     if "normal" in copies.points or "normal" in copies.corner_data:
         # Stored normals turn exactly with the element, and only the rest of its change is estimated.
         copies = transform_plants(copies, own.pose.rotation, own.pose.origin)
-    return deform(copies, positions)
+    return deform(copies, positions.reshape(-1, 3))
 
 
 def _sleeve(shape: Shape, own: PlacedPart, rows: Array, parent: Parent) -> Array:

@@ -105,5 +105,5 @@ def _distort_positions(positions: Array, plants: Array, columns: Array, distorti
         result[block, 0], result[block, 1], result[block, 2] = x, y, z
 
     # Small blocks suit the cache, and larger ones leave threads less to wait for.
-    in_blocks(len(positions), work, 8192 if len(positions) <= ALONE else 16_384)
+    in_blocks(len(positions), work, 8192 if len(positions) <= ALONE else 40_000)
     return result

@@ -56,8 +56,8 @@ class Part(PartSettings, ColliderSettings, Node):
             return Geometry()
         sockets = own.sockets()
         shown = SOCKETS.select({**sockets, "plant": sockets["parent"]})
-        mesh = context.own(mesh_elements(part, own, parent, context.scope.detail))
-        pieces = [replace(mesh, sockets=shown)]
+        first, *rest = map(context.own, mesh_elements(part, own, parent, context.scope.detail))
+        pieces = [replace(first, sockets=shown), *(replace(piece, sockets={}) for piece in rest)]
         # The key leaves the children out, so that editing one does not rebuild its siblings.
         networks = [context.evaluator.recipes[source.name].whole for source in context.sources("shape")]
         for piece in context.children(own, hashing.digest(context.key, networks)):

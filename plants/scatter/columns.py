@@ -27,6 +27,17 @@ class Columns:
         """Like `take` for distinct, ascending numbers. Nothing is copied if they are all of its rows."""
         return self if len(rows) == len(self) else self.take(rows)
 
+    def with_room_for(self, count: int) -> Self:
+        """A longer copy, whose further rows are unset until `put` fills them."""
+        more = {name: np.empty((count, *c.shape[1:]), c.dtype) for name, c in vars(self).items()}
+        return self.concatenate([self, type(self)(**more)])
+
+    def put(self, start: int, rows: Self) -> Self:
+        """Write rows from `start` on. Gives a view of all up to the last of them."""
+        for name, column in vars(rows).items():
+            getattr(self, name)[start : start + len(rows)] = column
+        return self.take(slice(start + len(rows)))
+
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         return cls(**{name: np.concatenate([getattr(p, name) for p in parts]) for name in vars(parts[0])})

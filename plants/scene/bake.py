@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from plants.geometry import normals, schema, tables
-from plants.geometry.blocks import BLOCK, in_blocks
+from plants.geometry.blocks import in_blocks
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.model import Chains, Geometry
 from plants.geometry.precision import is_far, measured_from, origin_among
@@ -102,15 +102,15 @@ def _gather(values: Array, index: Array) -> Array:
 def _split_by_material(mesh: Geometry) -> tuple[Geometry, Array]:
     """The mesh split wherever materials meet, and the material of each point."""
     own, triangles = mesh.face_materials, mesh.triangles
-    owners, shared = np.zeros(len(mesh), np.int32), False
-    for start in range(0, len(own) if own.any() else 0, BLOCK):
-        corners = triangles[start : start + BLOCK].reshape(-1).astype(np.intp)
-        # Counted from 1, so that 0 is a point that no earlier block has claimed.
-        wanted, before = np.repeat(own[start : start + BLOCK] + 1, 3), owners.take(corners)
-        owners[corners] = wanted
-        shared |= bool((before * (before != wanted)).any() or (owners.take(corners) != wanted).any())
-    if not shared:
-        return mesh, np.maximum(owners - 1, 0)
+    # Mostly each run of faces of one material has a range of points to itself.
+    starts = np.flatnonzero(np.append(True, own[1:] != own[:-1]))
+    firsts, lasts = (each.reduceat(triangles.reshape(-1), 3 * starts) for each in (np.minimum, np.maximum))
+    if (lasts[:-1] < firsts[1:]).all():
+        return mesh, np.repeat(own[starts], np.diff(firsts[1:], prepend=0, append=len(mesh)))
+    owners = np.zeros(len(mesh), np.int32)
+    owners[triangles] = own[:, None]
+    if (owners[triangles] == own[:, None]).all():
+        return mesh, owners
     mesh = split_seams(mesh.with_corners(owner=np.repeat(own, 3)))
     return replace(mesh, points=tables.without(mesh.points, "owner")), mesh.points["owner"]
 

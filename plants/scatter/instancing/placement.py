@@ -12,7 +12,7 @@ from plants.graph.context import Context
 from plants.scatter import bounds, inputs, records
 from plants.scatter.instancing.population import Plants, Population, SpeciesBatch
 from plants.scatter.instancing.relaxation import relax_pivots
-from plants.scatter.instancing.sinking import sink_offsets
+from plants.scatter.instancing.sinking import level_sink_offsets, sink_offsets
 from plants.scatter.instancing.species import species_name
 from plants.scatter.instancing.strokes import stroke_density
 from plants.scatter.settings import HandEditSettings
@@ -136,6 +136,8 @@ class _Placer:
         if not len(sites) or (surface is None and not (rotation[:, 2, 2] < 1).any()):
             return None
         bases = bounds.base_corners(self.population.build_prototypes(batch, 0), len(batch.prototypes))
+        if surface is None:
+            return level_sink_offsets(bases, batch.variant, rotation[:, 2, :2] * scale[:, None])
         return sink_offsets(bases[batch.variant], rotation * scale[:, None, None], sites, surface)
 
 

@@ -49,6 +49,15 @@ class SpeciesBatch:
     variant: Array  # the number of each row's prototype
 
 
+def _numbered_as_they_appear(keys: Array) -> tuple[Array, Array]:
+    """The distinct keys, and each key's number among them."""
+    distinct = np.sort(keys)
+    distinct = distinct[np.append(True, distinct[1:] != distinct[:-1])[: len(keys)]]
+    numbers, firsts = np.searchsorted(distinct, keys), np.full(len(distinct), len(keys))
+    np.minimum.at(firsts, numbers, np.arange(len(keys)))
+    return distinct[np.argsort(firsts)], np.argsort(np.argsort(firsts))[numbers]
+
+
 class Population:
     """The plants of the species in a scatterer's first input. A plant depends on its id, and not on its site."""
 
@@ -89,9 +98,7 @@ class Population:
             rows = np.flatnonzero(plants.species == number)
             keys, variant = plants.prototype[rows], np.arange(len(rows))
             if self.shares_prototypes:
-                # Numbered as they first appear, so that a higher count renumbers none.
-                keys, firsts, variant = np.unique(keys, return_index=True, return_inverse=True)
-                keys, variant = keys[np.argsort(firsts)], np.argsort(np.argsort(firsts))[variant]
+                keys, variant = _numbered_as_they_appear(keys)  # so that a higher count renumbers none
             yield SpeciesBatch(source, rows, keys, variant.astype(np.int32))
 
     def build_prototypes(self, batch: SpeciesBatch, detail: int) -> Geometry:

@@ -10,9 +10,11 @@ import numpy as np
 from plants.geometry.blocks import parallel_map
 from plants.geometry.tables import Array
 from plants.scatter.sites.space import Space
+from plants.scatter.sites.sweeps import can_sweep, swept_pairs
 from plants.scatter.sites.table import NO_CANDIDATES, Candidates
 
 _STRIP = 40_000  # points
+_OPEN, _FEW = 0.3, 5000  # the share of darts that stayed last time, and darts in a batch
 _FULL = 20  # the region is full once this many plants' attempts in a row have failed
 
 
@@ -39,7 +41,14 @@ def throw_darts(
         )
         darts, waiting = _next_candidates(candidates, waiting, wanted)
         points = space.coordinates(darts.position)
-        rows = _accepted_darts(points, accepted, space, separation) if separation else np.arange(len(points))
+        # Where most darts miss, their pairs would be many, so a tree first drops those near the accepted ones.
+        is_open = rate > _OPEN and len(points) > _FEW and can_sweep(space, separation)
+        conflicts = _swept_conflicts if is_open else _searched_conflicts
+        rows = (
+            _accepted_darts(*conflicts(points, accepted, space, separation))
+            if separation
+            else np.arange(len(points))
+        )
         saturated = np.diff(thrown + rows, prepend=last, append=thrown + len(points)) > _FULL * attempts
         rate = max(len(rows), 1) / max(len(points), 1)
         rows = rows[: min(count - found, saturated.argmax() if saturated.any() else count)]
@@ -64,8 +73,17 @@ def _next_candidates(
     return joined.take(slice(count)), joined.take(slice(count, None))
 
 
-def _accepted_darts(points: Array, accepted: Array, space: Space, separation: float) -> Array:
-    """The rows of the darts that stay, in order."""
+def _swept_conflicts(points: Array, accepted: Array, space: Space, separation: float) -> tuple[Array, ...]:
+    """Which darts are clear of the accepted ones, and both rows of each close pair among those."""
+    a, b = swept_pairs(space, np.concatenate([accepted, points]), separation)
+    clear = np.arange(len(accepted) + len(points)) >= len(accepted)
+    clear[np.maximum(a, b).compress(np.minimum(a, b) < len(accepted))] = False
+    both = clear.take(a) & clear.take(b)
+    return clear[len(accepted) :], a.compress(both) - len(accepted), b.compress(both) - len(accepted)
+
+
+def _searched_conflicts(points: Array, accepted: Array, space: Space, separation: float) -> tuple[Array, ...]:
+    """The same, in any space and however crowded."""
     # The trees work without the interpreter's lock, so large batches are cut into strips for all cores.
     total = len(points) + len(accepted)
     strips = (
@@ -97,13 +115,17 @@ def _accepted_darts(points: Array, accepted: Array, space: Space, separation: fl
         return np.asarray(rows[close if free.all() else close[free[close[:, 0]] & free[close[:, 1]]]])
 
     pairs = list(parallel_map(conflicts, range(strips))) if strips > 1 else [conflicts(0)]
-    a, b = np.concatenate(pairs).T
+    return stays, *np.concatenate(pairs).T
+
+
+def _accepted_darts(stays: Array, a: Array, b: Array) -> Array:
+    """The rows of the darts that stay, in order."""
     earlier, later = np.minimum(a, b), np.maximum(a, b)
     while len(earlier):
         # A dart that no undecided earlier one threatens is sure to stay, and removes its later neighbours.
-        threatened = np.zeros(len(points), bool)
+        threatened = np.zeros(len(stays), bool)
         threatened[later] = True
-        stays[later[~threatened[earlier]]] = False
-        undecided = stays[earlier] & stays[later]
-        earlier, later = earlier[undecided], later[undecided]
+        stays[later.compress(~threatened.take(earlier))] = False
+        undecided = stays.take(earlier) & stays.take(later)
+        earlier, later = earlier.compress(undecided), later.compress(undecided)
     return np.flatnonzero(stays)

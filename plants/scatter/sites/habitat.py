@@ -147,7 +147,8 @@ class Habitat:
             low, high = self.region.low, self.region.high
             points = np.column_stack([(points[:, :2] - low) % (high - low) + low, points[:, 2]])
         if self.ground.surface is None:
-            positions, normals = points, np.broadcast_to((0.0, 0.0, 1.0), points.shape)
+            positions, normals = points, np.zeros(points.shape)
+            normals[:, 2] = 1
         else:
             positions, normals = self.ground.surface.nearest(points)
             # Points past the ground's edge would all line up along it.
@@ -155,7 +156,7 @@ class Habitat:
             chances = np.where(astray <= 0.5 * vectors.lengths(points - positions) + 1e-9, chances, 2)
         open_rows = np.flatnonzero(chances < 1)
         rows, room, _ = self._filter_samples(
-            positions[open_rows], normals[open_rows], chances[open_rows], widest
+            positions.take(open_rows, axis=0), normals.take(open_rows, axis=0), chances[open_rows], widest
         )
         rows = open_rows[rows]
-        return rows, Candidates(positions[rows], normals[rows], room)
+        return rows, Candidates(positions.take(rows, axis=0), normals.take(rows, axis=0), room)
