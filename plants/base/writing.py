@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,8 +13,9 @@ from plants.base.errors import SporelingError
 from plants.base.identity import fold_case, real_path
 from plants.base.locking import covering_folder, locked, naming_write_errors
 from plants.base.part_files import Parts
-from plants.base.reading import file_digest
 from plants.base.replacing import Change, replace_all
+
+_PIECE = 2**18  # bytes that are compared at a time
 
 
 class Staging:
@@ -96,7 +98,8 @@ class Staging:
 def _is_same(change: Change) -> bool:
     with suppress(OSError):
         if change.draft and change.draft.stat().st_size == change.target.stat().st_size:
-            return file_digest(change.draft) == file_digest(change.target)
+            with change.draft.open("rb") as new, change.target.open("rb") as old:
+                return all(piece == old.read(_PIECE) for piece in iter(partial(new.read, _PIECE), b""))
     return False
 
 

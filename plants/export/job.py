@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -220,9 +221,11 @@ class Job:
                 f"Cannot write {path}: the patch is made from that file. Choose another name."
             )
         self.files.append(path)
-        with self._staging.open(path) as stream:
+        with ThreadPoolExecutor(1) as beside, self._staging.open(path) as stream:
             yield stream
-        self._digests[path] = file_digest(self._staging.draft(path))
+            stream.flush()
+            digest = beside.submit(file_digest, self._staging.draft(path))  # while the disk confirms it
+        self._digests[path] = digest.result()
         self._staging.keep_if_same(path, self.unchanged.append)
         self._used.append(path)
 

@@ -14,7 +14,7 @@ from plants.scatter.sites.sweeps import can_sweep, swept_pairs
 from plants.scatter.sites.table import NO_CANDIDATES, Candidates
 
 _STRIP = 40_000  # points
-_OPEN, _FEW = 0.3, 5000  # the share of darts that stayed last time, and darts in a batch
+_OPEN, _FEW = 0.15, 5000  # the share of darts that stayed last time, and darts in a batch
 _FULL = 20  # the region is full once this many plants' attempts in a row have failed
 
 
