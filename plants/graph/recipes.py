@@ -39,6 +39,17 @@ def broken_links(document: Document, node: NodeData) -> list[str]:
     return update_links(document.by_word, node)[1] if node.links else []
 
 
+def _stamps(node: NodeData, document: Document) -> object:
+    files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
+    own = [stamp(Path(file)) for file in files if isinstance(file, str) and file]
+    return own, node.declaration.stamps(node, document)
+
+
+def stamps_of(document: Document) -> list[object]:
+    """All that its recipes take from outside it, such as the times of its files."""
+    return [_stamps(node, document) for node in document.nodes]
+
+
 class Recipes:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -76,17 +87,15 @@ class Recipes:
         plain = {name: value for name, value in values.items() if isinstance(value, int | float | str)}
         reached = {name: self._reach(node, name) for name in values if name not in plain}
         varying = frozenset(name for name, reach in reached.items() if reach.is_random or reach.attributes)
-        files = [node.value(name) for name, setting in node.settings.items() if setting.type == "file"]
         seeded = node.declaration.draws_once and not all(node.setting(name).varies for name in varying)
         own = digest(
             self._document.seed if seeded else None,
             (node.kind, node.name, node.salt, node.bypassed, node.hidden, self._document.triangle_limit),
             {name: value for name, value in plain.items() if name in node.values or name in node.controls},
             {name: reach.values for name, reach in reached.items()},
-            [stamp(Path(file)) for file in files if isinstance(file, str) and file],
+            _stamps(node, self._document),
             node.keys,
             broken_links(self._document, node),
-            node.declaration.stamps(node, self._document),
             self.grounds.get(node.name),
         )
         inputs = {slot: [self[name] for name in names] for slot, names in sorted(node.inputs.items())}

@@ -71,7 +71,10 @@ def _landscape(level: LevelSettings, context: Context, layers: Sequence[NodeData
             settings = cast(AllLayerSettings, evaluator.resolve(node, context.scope))
             own = Context(evaluator, node, context.scope, context.notes)
             recipe = hashing.digest(shared, recipes.own_key(node.name))
-            plans.append(plan_layer(settings, own, recipe, plans, ground.extent or square, centre))
+            plan = plan_layer(settings, own, recipe, plans, ground.extent or square, centre)
+            plans.append(
+                replace(plan, pattern=plan.pattern.for_sight(plan.draw_distance)) if level.viewpoint else plan
+            )
     # Float32 would round a fine spacing away, even before positions count as far.
     precision = np.float64 if is_far(np.array([*square, centre[2]]) * 2) else np.float32
     return Landscape(level, bounds, ground, curves, plans, precision, evaluator.cache)

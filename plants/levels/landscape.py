@@ -68,7 +68,9 @@ class Landscape:
         # A large area would only push what is worth keeping out of the cache.
         keep = area.size * layer.most < 1_000_000
         work = partial(self.tile_within, layer, area, keep)
-        for number, table in enumerate(parallel_map(work, tiles) if len(tiles) > 2 else map(work, tiles)):
+        # A viewer's tiles are small and mostly cached, so threads would only wait for each other.
+        is_shared = len(tiles) > 2 and not self.level.viewpoint
+        for number, table in enumerate((parallel_map if is_shared else map)(work, tiles)):
             if progress:
                 progress(number / len(tiles))
             yield table
@@ -76,7 +78,8 @@ class Landscape:
     def positions(self, layer: LayerPlan, area: Area) -> Array:
         """The (n, 3) positions of its plants in an area, even beyond the level's bounds."""
         found = [self._tile(layer, tile, keep=True)["position"] for tile in layer.pattern.tiles(area)]
-        return np.concatenate([np.zeros((0, 3), self.precision), *(each[area.holds(each)] for each in found)])
+        joined = np.concatenate([np.zeros((0, 3), self.precision), *found])
+        return joined.compress(area.holds(joined), axis=0)
 
     def tile_within(self, layer: LayerPlan, area: Area, keep: bool, tile: _Tile) -> Table:
         table, own = self._tile(layer, tile, keep), layer.pattern.area_of(tile)
@@ -97,17 +100,25 @@ class Landscape:
         layers = [*self.before(layer), layer]
 
         def but_for_strokes() -> str:
-            own = [(each.recipe, each.settings.edits) for each in layers]
+            own = [(each.recipe, each.pattern.side, each.settings.edits) for each in layers]
             return hashing.digest(own, self.precision, [curves.key for curves in self.curves.values()])
 
-        area = layer.pattern.area_of(tile).widened(self._whole_reach(layer))
-        strokes = [(each.settings.strokes and each.strokes_in(area)) or [] for each in layers]
+        area, painted = layer.pattern.area_of(tile), (each for each in layers if each.settings.strokes)
+        near = (
+            (each.recipe, each.strokes_in(area.widened(self._whole_reach(layer, each)))) for each in painted
+        )
+        strokes = [found for found in near if found[1]]
         return hashing.digest(self.memo.get((layer, "key"), but_for_strokes), tile, strokes)
 
-    def _whole_reach(self, layer: LayerPlan) -> float:
-        """Metres from which a change in an earlier layer can reach it, even by way of others."""
-        ways = (max(_reaches(layer, other)) + self._whole_reach(other) for other in self.before(layer))
-        return self.memo.get((layer, "reach"), lambda: max(ways, default=0.0))
+    def _whole_reach(self, layer: LayerPlan, changed: LayerPlan) -> float:
+        """Metres from which a change in that layer can reach this one, even by way of those between."""
+
+        def longest() -> float:
+            between = self.before(layer)[self.layers.index(changed) :]
+            ways = (max(_reaches(layer, other)) + self._whole_reach(other, changed) for other in between)
+            return max(ways, default=0.0)
+
+        return self.memo.get((layer, changed, "reach"), longest)
 
     def _tile_key(self, layer: LayerPlan, tile: _Tile) -> str:
         """Only what is in or near a tile goes into its key, so an edit elsewhere leaves it in the cache."""
@@ -115,6 +126,7 @@ class Landscape:
         parts: list[object] = [
             layer.recipe,
             self.precision,
+            layer.pattern.side,
             tile,
             layer.strokes_in(area),
             layer.edits_in(tile),

@@ -8,7 +8,7 @@ pay for the points that it leaves out.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 
@@ -30,7 +30,8 @@ _MARGIN = 1.004  # of the separation, for positions that are rounded to float32
 FINEST = 0.05  # metres: the separation of a layer that asks for less
 FIRST_ID = 2**40  # lower ones are for plants placed by hand
 _PER_TILE = 30_000  # candidates, about
-_WIDEST_TILE = 220.0  # metres, about
+_NARROWEST_TILE, _WIDEST_TILE = 30.0, 220.0  # metres, about
+_SEEN_TILE = 0.7  # of a draw distance
 
 
 @cache
@@ -68,6 +69,11 @@ class Pattern:
         x, y = (centre[:2] + hashing.uniform(key, "origin", np.arange(2)) * cell).tolist()
         side = min(np.sqrt(_PER_TILE / max(density, 1 / cell**2)), _WIDEST_TILE)
         return Pattern(key, cell, (x, y), cell * 2.0 ** round(np.log2(side / cell)))
+
+    def for_sight(self, distance: float) -> Pattern:
+        """With tiles that suit a viewer who sees so far: little is placed unseen, and an edit places little again."""
+        side = self.cell * 2.0 ** round(np.log2(max(_SEEN_TILE * distance, _NARROWEST_TILE) / self.cell))
+        return replace(self, side=min(self.side, side))
 
     @property
     def capacity(self) -> float:

@@ -1,15 +1,18 @@
 """Evaluating a node's source in a namespace of its own, and reporting what happens there on that node."""
 
+import weakref
+from typing import NamedTuple
+
 import numpy as np
 
 from plants.base.errors import NodeError, SporelingError
 from plants.geometry.model import Geometry
-from plants.graph import edits, sources
+from plants.graph import edits, kit_use, sources
 from plants.graph.context import Context
 from plants.graph.document import Document, NodeData
-from plants.graph.recipes import Recipes
+from plants.graph.recipes import Recipes, stamps_of
 from plants.graph.scope import Scope
-from plants.graph.values import Expression, Value
+from plants.graph.values import Expression, Value, references
 from plants.species.isolation import isolated, scatterers
 from plants.species.overrides import overridden
 from plants.species.specimen import LOOKS, as_plants
@@ -39,6 +42,16 @@ def source_plants(context: Context, roll: int) -> Geometry:
     return as_plants(context.realise(result.geometry))
 
 
+class _Kept(NamedTuple):
+    outer: object
+    inner: Document
+    stamps: object
+    recipe: str
+
+
+_RECIPES: dict[int, _Kept] = {}  # by the identity of a Species' node, for as long as that lasts
+
+
 def source_key(node: NodeData, document: Document) -> object:
     """Changes with all that makes the node's plants, such as the source's own kits and images, and no more."""
     node, trouble = sources.followed(node)
@@ -46,12 +59,28 @@ def source_key(node: NodeData, document: Document) -> object:
         return trouble
     roll = node.value("roll")
     try:
-        inner = isolated(overridden(node, document, roll if isinstance(roll, int) else 0))
-        recipe = Recipes(inner)[inner.output].whole if inner.output else ""
+        inner, recipe = _inner_recipe(node, document, roll if isinstance(roll, int) else 0)
     except SporelingError as error:
         return str(error)
     ranges = None if isinstance(roll, int) else [(n.ranges, sorted(n.locked)) for n in inner.nodes]
     return recipe, ranges, trouble, node.copy.waiting, sources.label(node)
+
+
+def _inner_recipe(node: NodeData, document: Document, roll: int) -> tuple[Document, str]:
+    """A level has many species, and most edits change none. So each is kept until it, or a file of its, changes."""
+    outer = (document.triangle_limit, document.within)
+    if (kept := _RECIPES.get(id(node))) and kept.outer == outer and kept.stamps == stamps_of(kept.inner):
+        return kept.inner, kept.recipe
+    inner = isolated(overridden(node, document, roll))
+    stamps, recipe = stamps_of(inner), Recipes(inner)[inner.output].whole if inner.output else ""
+    reads_outer = kit_use.kits_of(node) or [
+        pair for value in node.values.values() for pair in references(value)
+    ]
+    if not reads_outer:
+        if id(node) not in _RECIPES:
+            weakref.finalize(node, _RECIPES.pop, id(node), None)
+        _RECIPES[id(node)] = _Kept(outer, inner, stamps, recipe)
+    return inner, recipe
 
 
 def _season(scope: Scope) -> Value:
