@@ -13,11 +13,13 @@ from plants.graph.cache import Cache
 from plants.graph.document import Document
 from plants.graph.evaluator import Evaluator
 from plants.levels.costs import Cost, layer_costs
+from plants.render import thread
 
 from ..project.open_project import OpenProject
 from ..system.reply import reply_to
 
 _REST = 400  # milliseconds
+_PATIENCE = 6  # further rests that it waits for a picture in the making. With wind, there always is one
 _thread = ThreadPoolExecutor(1, "layer costs")
 
 
@@ -58,11 +60,15 @@ class LayerCosts(QObject):
 
     def _wait(self) -> None:
         self._stops[0].set()
+        self._patience = _PATIENCE
         self._timer.start()
 
     def _start(self) -> None:
         project = self._project
-        if not (project.busy or self.is_current or project.error):
+        if thread.is_busy() and self._patience:
+            self._patience -= 1
+            self._timer.start()
+        elif not (project.busy or self.is_current or project.error):
             self._stops[0] = Event()
             self.resting.emit()
             _thread.submit(_work, project.document, project.cache, self._stops[0], reply_to(self._receive))

@@ -1,12 +1,14 @@
 """Twigs baked to cards, with no GL. A twig's base is the origin, it grows along +Z, and it is seen from +Y."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from plants.cards.drawing import draw_twig
 from plants.cards.outlines import bands_around, kite_around, outline_around
 from plants.geometry import normals, schema, tables
+from plants.geometry.blocks import parallel_map
 from plants.geometry.combine import compact, take_faces
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -56,7 +58,8 @@ def bake_cards(twigs: Geometry, count: int, pixels: int, tight: bool = False) ->
         return [None] * count
     mesh = _prepared(twigs)
     plants = mesh.plants[mesh.faces.firsts]
-    return [_bake_card(compact(take_faces(mesh, plants == plant)), pixels, tight) for plant in range(count)]
+    each = (compact(take_faces(mesh, plants == plant)) for plant in range(count))
+    return list(parallel_map(partial(_bake_card, pixels=pixels, tight=tight), each))
 
 
 def _prepared(twigs: Geometry) -> Geometry:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plants.geometry import hashing, vectors
-from plants.geometry.blocks import in_blocks
+from plants.geometry.blocks import ALONE, in_blocks
 from plants.geometry.tables import Array
 
 KINDS = ("perlin", "opensimplex")
@@ -34,7 +34,7 @@ def noise(
         points = np.ascontiguousarray(positions[block].T, kept)
         result[block] = noise_rows(points, words[block], octaves, kind, channels).T
 
-    in_blocks(len(positions), work, 8192)
+    in_blocks(len(positions), work, 8192 if len(positions) <= ALONE else 40_000)
     return result
 
 

@@ -59,8 +59,14 @@ def from_euler(degrees: ArrayLike) -> Array:
 
 def from_quaternions(quaternions: Array) -> Array:
     """(n, 3, 3) rotations from (n, 4) quaternions x, y, z, w of any length."""
-    axes = quaternions[:, :3]
-    return about(unit(axes), 2 * np.arctan2(lengths(axes), quaternions[:, 3]))
+    parts = np.array(quaternions.T, float, order="C")
+    x, y, z, w = parts * np.sqrt(2 / np.maximum((parts * parts).sum(axis=0), 1e-300))
+    rows = [
+        [1 - y * y - z * z, x * y - z * w, x * z + y * w],
+        [x * y + z * w, 1 - x * x - z * z, y * z - x * w],
+        [x * z - y * w, y * z + x * w, 1 - x * x - y * y],
+    ]
+    return np.ascontiguousarray(np.array(rows).transpose(2, 0, 1))
 
 
 def to_quaternions(rotations: Array) -> Array:

@@ -96,8 +96,12 @@ def _sizes(result: Result) -> dict[int, int]:
 
 
 class Cache(Shelf):
-    """What a level needs for every area is `lasting`: there, no flood of tiles and placements can push it out."""
+    """What a level needs for every area is `lasting`: there, no flood of tiles and placements can push it out.
+
+    Its `tiles` have a shelf too, or the meshes of each new edit would push out those that it did not look at.
+    """
 
     def __init__(self, budget: int = 128 * 2**20) -> None:
         super().__init__(budget, budget // 4)
         self.lasting = Shelf(2 * budget, budget)
+        self.tiles = Shelf(budget // 2, budget // 8)

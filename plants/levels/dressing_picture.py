@@ -48,7 +48,9 @@ def picture_of(survey: Survey, area: Area, pixel: float) -> Picture:
     landscape, (first, last) = survey.landscape, Lattice.span(area.widened(pixel), pixel)
     whole, shared = Area(*(first * pixel), *(last * pixel)), ground_key(landscape)
     tiles, side = list(Area(*first, *(last - 0.5)).squares(_TILE)), _TILE * pixel
-    lattice = survey.over(whole, max(pixel * _PIXELS_IN_CELL, FINEST_CELL))
+    # A viewer of a large level sees this picture only from afar, or at a slant.
+    is_glanced_at = bool(landscape.level.viewpoint) and pixel >= FINEST_CELL
+    lattice = survey.over(whole, max(pixel * _PIXELS_IN_CELL * (1 + is_glanced_at), FINEST_CELL))
     pixels, keys = np.empty((*(last - first)[::-1], 4), np.uint8), []
     for number, tile in enumerate(tiles):
         survey.progress(number / len(tiles))

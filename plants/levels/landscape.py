@@ -87,12 +87,12 @@ class Landscape:
 
     def _tile(self, layer: LayerPlan, tile: _Tile, keep: bool) -> Table:
         quick = self.memo.get((layer, tile, "quick"), partial(self._quick_key, layer, tile))
-        if (result := self.cache.get(quick)) is None:
+        if (result := self.cache.tiles.get(quick)) is None:
             key = self.memo.get((layer, tile), partial(self._tile_key, layer, tile))
             with np.errstate(invalid="ignore"):
-                result = self.cache.get(key) or Result(Geometry(place_tile(layer, self, tile)))
+                result = self.cache.tiles.get(key) or Result(Geometry(place_tile(layer, self, tile)))
             for name in (key, quick) if keep else ():
-                self.cache.put(name, result)
+                self.cache.tiles.put(name, result)
         return result.geometry.points
 
     def _quick_key(self, layer: LayerPlan, tile: _Tile) -> str:

@@ -31,8 +31,8 @@ class OutdoorCanvas(LitCanvas):
     def __init__(self, device: Device) -> None:
         super().__init__(device)
         # The triangles of plants in a draft, and in a finished picture.
-        self._budgets = (110_000, 1_500_000) if device.is_software else (4_000_000, 20_000_000)
-        self._draft_pixels = 150_000 if device.is_software else self._draft_pixels
+        self._budgets = (70_000, 1_500_000) if device.is_software else (4_000_000, 20_000_000)
+        self._draft_pixels = 110_000 if device.is_software else self._draft_pixels
         self._far_shadow = self._heights = Target(device, depth_only=True, to_memory=False)
         self._targets = (self._picture, self._shadow, self._far_shadow, self._glows)
         self._casters.instance_to(self._far_shadow.root)
@@ -70,7 +70,16 @@ class OutdoorCanvas(LitCanvas):
         self._crowds, self._crowd, self._drawn_for = None, None, {}
 
     def _take(self, index: SceneIndex) -> None:
+        before, far_shadow = self._scene_index, self._drawn_for.get(self._far_shadow)
         super()._take(index)
+        # After an edit, the old far shadows will do for a draft.
+        if (
+            before
+            and far_shadow
+            and self._coarse_drafts
+            and np.array_equal(before.ground_box, index.ground_box)
+        ):
+            self._drawn_for[self._far_shadow] = far_shadow[0], False
         assert self._buffers is not None
         self._billboards.follow(index)
         self._buffers.scenery.set_bin("fixed", -1)  # after the plants, which hide most of it

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 _jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
-_starting = threading.Lock()
+_starting, _working = threading.Lock(), threading.Lock()
 _thread: threading.Thread | None = None
 
 
@@ -30,6 +30,10 @@ def submit(job: Callable[[], Result]) -> Future[Result]:
     return future
 
 
+def is_busy() -> bool:
+    return _working.locked() or not _jobs.empty()
+
+
 def _serve() -> None:
     while True:
         _run(*_jobs.get())
@@ -38,6 +42,8 @@ def _serve() -> None:
 def _run(job: Callable[[], Any], future: Future[Any]) -> None:
     if future.set_running_or_notify_cancel():
         try:
-            future.set_result(job())
+            with _working:
+                result = job()
+            future.set_result(result)
         except BaseException as error:
             future.set_exception(error)

@@ -104,13 +104,6 @@ class Run:
 
 def matrices(plants: Array) -> Array:
     """(n, 3, 4) float32 in Godot's axes, as in a MultiMesh's buffer: each row ends with the position."""
-    x, y, z, w = y_up(plants["rotation"]).T
-    turns = np.array(
-        [
-            [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
-            [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
-            [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
-        ]
-    )
-    scaled = np.moveaxis(turns * (2 * plants["scale"]), 2, 0)
+    turns = vectors.from_quaternions(y_up(plants["rotation"])).astype(np.float32)
+    scaled = turns * plants["scale"][:, None, None]
     return np.concatenate([scaled, y_up(plants["position"])[..., None]], axis=2)
