@@ -9,6 +9,7 @@ from panda3d import core
 from plants.encoding.columns import binormals, grouped_triangles, impostor_columns, wind_motion, wind_uv
 from plants.encoding.mips import cover_mips
 from plants.encoding.panda_samplers import sampler_settings
+from plants.geometry.blocks import BLOCK, in_blocks
 from plants.geometry.colour import to_srgb
 from plants.geometry.material import Material
 from plants.geometry.model import Geometry
@@ -135,7 +136,10 @@ def texture(material: Material, mipmaps: bool = True) -> core.Texture:
         core.Texture.T_unsigned_byte,
         core.Texture.F_rgba if material.uses_alpha else core.Texture.F_rgb,
     )
-    result.set_ram_image(_ram_image(pixels, channels))
+    if material.uses_alpha and pixels.flags.c_contiguous:
+        _swizzle(pixels, np.frombuffer(memoryview(result.modify_ram_image()), "<u4"))
+    else:
+        result.set_ram_image(_ram_image(pixels, channels))
     for number, level in enumerate(cover_mips(material.texture) if material.cutout and mipmaps else (), 1):
         image = core.CPTA_uchar(core.PTA_uchar(_ram_image(level, channels)))
         result.set_ram_mipmap_image(number, image)
@@ -151,6 +155,17 @@ def texture(material: Material, mipmaps: bool = True) -> core.Texture:
     # Otherwise Panda drops the pixels once they are drawn, and cannot load them again.
     result.keep_ram_image = True
     return result
+
+
+def _swizzle(pixels: Array, image: Array) -> None:
+    """RGBA pixels straight into Panda's image, which is BGRA with the bottom row first."""
+    words, image = pixels.view("<u4")[::-1, :, 0], image.reshape(pixels.shape[:2])
+
+    def work(rows: slice) -> None:
+        own = words[rows]
+        image[rows] = own & 0xFF00FF00 | own >> 16 & 0xFF | (own & 0xFF) << 16
+
+    in_blocks(len(words), work, max(4 * BLOCK // words.shape[1], 1), 2048)
 
 
 def _ram_image(pixels: Array, channels: str) -> Array:

@@ -26,6 +26,10 @@ def lengths(vectors: Array) -> Array:
 def unit(vectors: Array, otherwise: ArrayLike = (0, 0, 1)) -> Array:
     """(..., 3) vectors of length 1, with `otherwise` for those that have no direction."""
     length = lengths(vectors)
+    if vectors.ndim == 2 and length.min(initial=1) > 1e-18:
+        return np.asarray(
+            vectors / length.repeat(vectors.shape[1]).reshape(vectors.shape)
+        )  # quicker than broadcasting
     lost = ~(length > 1e-18)
     result: Array = vectors / np.where(lost, 1, length)[..., None]
     if lost.any():

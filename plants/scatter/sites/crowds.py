@@ -66,6 +66,8 @@ class Crowd:
     def losers(self, others: Crowd) -> Array:
         """The later plant of each pair that clashes, among these or between one of these and one of the others."""
         own = self._tree.query_pairs(2 * self._widest, output_type="ndarray").T
+        if not len(others.plants):
+            return np.asarray(self.plants.row[own[:, self._clashing(own[0], self, own[1])]].max(axis=0))
         near = self._tree.sparse_distance_matrix(
             others._tree, self._widest + others._widest, output_type="ndarray"
         )

@@ -129,7 +129,8 @@ class CirclePacker:
         while len(moving):
             found = self._advance_plants(rows, moving, tried, standing, check)
             arrived = Packed.concatenate([standing.plants.take(rows[:0]), *found])
-            rejected = self._crowd(arrived).losers(standing)
+            is_alone = len(arrived) + len(standing.plants) < 2
+            rejected = rows[:0] if is_alone else self._crowd(arrived).losers(standing)
             everyone = Packed.concatenate([standing.plants, arrived])
             stays = np.ones(rows[-1] + 1 - rows[0], bool)
             stays[rejected - rows[0]] = False
