@@ -7,11 +7,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from plants.base.errors import CancelledError, SporelingError
 from plants.build import Build
-from plants.editing.level_edits import shown_on_its_level
+from plants.editing.level_edits import differ_by_hand, hasty, levels, shown_on_its_level
 from plants.editing.wood_edits import shown_on_its_tree
 from plants.geometry.model import Geometry
 from plants.geometry.tables import Array
@@ -31,6 +31,7 @@ from ..system.reply import reply_to
 CARDS = 99  # the level of detail that stands for crossed cards
 _GRACE = 0.3  # seconds
 _PROGRESS_INTERVAL = 0.1
+_PAUSE = 500  # milliseconds after a hasty outcome, in which it is drawn or the next stroke comes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Outcome:
     seconds: float = 0.0
     key: object = None  # equal keys mean equal scenes
     landscape: Landscape | None = None  # of the level that it shows
+    is_hasty: bool = False  # whether that level's ground has yet to follow a stroke
 
 
 def generated(
@@ -73,6 +75,11 @@ def generated(
         sight = sight_of(built, viewpoint, cache, progress, walking=walking)
     built = sight.document
     recipes = sight.recipes or Recipes(built)
+    # In a large level, the plants of a stroke are shown first, and the ground under them just after.
+    is_hasty = sight.viewpoint is not None and last is not None and differ_by_hand(last.document, document)
+    if is_hasty:
+        built = hasty(built)
+        recipes = recipes.of_copy(built, levels(built))
     key = (recipes[shown].whole, document.seed, detail, shading) if node else ""
     if last is not None and last.key == key:
         return last
@@ -90,6 +97,7 @@ def generated(
         seconds,
         key,
         sight.landscape,
+        is_hasty,
     )
 
 
@@ -152,6 +160,8 @@ class Generation(QObject):
         self._closed = False
         self.viewpoint: Array | None = None
         self.walking = False
+        self._catching_up = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._catching_up.timeout.connect(self._catch_up)
 
     @property
     def busy(self) -> bool:
@@ -173,12 +183,17 @@ class Generation(QObject):
         if self._closed:
             return
         self._waiting = request
+        self._catching_up.stop()
         if self._running is None:
             self._start()
             self.busy_changed.emit(True)
         else:
             deadline = 0.0 if grace is None else self._running.started + grace
             self._running.deadline = min(self._running.deadline, deadline)
+
+    def _catch_up(self) -> None:
+        if self._last is not None:
+            self.request(self._last.document, self._last.node, self._last.detail)
 
     def cancel(self) -> None:
         self._waiting = None
@@ -205,6 +220,8 @@ class Generation(QObject):
         if wanted and isinstance(answer, Outcome):
             self._last = answer
         self._start()
+        if wanted and isinstance(answer, Outcome) and answer.is_hasty and self._running is None:
+            self._catching_up.start()
         if wanted:
             self.finished.emit(answer)
         if self._running is None:

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array
 from plants.graph import edits
 from plants.graph.cache import Cache
 from plants.graph.context import Context
-from plants.graph.document import Document
+from plants.graph.document import Document, NodeData
 from plants.graph.evaluator import Evaluator, Progress
 from plants.graph.grounds import top_level
 from plants.graph.recipes import Recipes
@@ -132,6 +132,24 @@ def lone_level(document: Document) -> str | None:
 def unseen(document: Document) -> Document:
     """A copy that spends nothing on a ground that is only shown. It is not for saving."""
     return _with_levels_set(document, "unseen", True)
+
+
+def hasty(document: Document) -> Document:
+    """A copy that may keep the ground of the last one with its viewpoint. It is not for saving."""
+    return _with_levels_set(document, "hasty", True)
+
+
+def differ_by_hand(one: Document, other: Document) -> bool:
+    """Whether they differ in their layers' strokes or single plants, and in nothing else."""
+
+    def rules(document: Document) -> Document:
+        return replace(document, nodes=tuple(map(without_hand_edits, document.nodes)))
+
+    def without_hand_edits(node: NodeData) -> NodeData:
+        kept = {name: value for name, value in node.values.items() if name not in ("strokes", "edits")}
+        return replace(node, values=kept) if node.declaration.is_layer else node
+
+    return one != other and rules(one) == rules(other)
 
 
 def only_specimens(document: Document) -> Document:

@@ -104,4 +104,7 @@ class Cache(Shelf):
     def __init__(self, budget: int = 128 * 2**20) -> None:
         super().__init__(budget, budget // 4)
         self.lasting = Shelf(2 * budget, budget)
+        self.latest: dict[
+            str, tuple[object, Geometry]
+        ] = {}  # each level's ground, and the view that it is for
         self.tiles = Shelf(budget // 2, budget // 8)

@@ -7,26 +7,20 @@ pay for the points that it leaves out.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import count
+from importlib.resources import files
 
 import numpy as np
 
 from plants.geometry import hashing
 from plants.geometry.tables import Array
 from plants.levels.area import Area
-from plants.scatter.sites import regions
-from plants.scatter.sites.darts import throw_darts
-from plants.scatter.sites.space import Space
-from plants.scatter.sites.table import Candidates
 
 _INDEX_BITS, _CELL_BITS = 10, 21  # of an id, which is then exact in any JSON reader
 POINTS = 2**_INDEX_BITS
 _MIDDLE = 2 ** (_CELL_BITS - 1)  # the number of the cell at the level's centre
 _SIDE = 40.0  # separations. So many points fill nine tenths of the room that random ones ever can
-_MARGIN = 1.004  # of the separation, for positions that are rounded to float32
 FINEST = 0.05  # metres: the separation of a layer that asks for less
 FIRST_ID = 2**40  # lower ones are for plants placed by hand
 _PER_TILE = 30_000  # candidates, about
@@ -36,17 +30,12 @@ _SEEN_TILE = 0.7  # of a draw distance
 
 @cache
 def unit_pattern() -> Array:
-    """(2, POINTS) places in a square of side 1. Saved levels depend on every one of them."""
+    """(2, POINTS) places in a square of side 1, 1.004 separations apart, to allow for rounding to float32.
 
-    def darts() -> Iterator[Candidates]:
-        for batch in count():
-            places = hashing.uniform("pattern", batch, np.arange(3 * 8192)).reshape(-1, 3) * (_SIDE, _SIDE, 0)
-            yield Candidates(places, places, places[:, 2])
-
-    space = Space(regions.rectangle(np.full(3, _SIDE / 2), (_SIDE, _SIDE), tiles=True), level=True)
-    found = throw_darts(darts(), space, POINTS, _MARGIN, 2000, np.zeros((0, 3)), lambda _: None)
-    assert len(found) == POINTS
-    return np.ascontiguousarray(found.position[:, :2].T / _SIDE)
+    Saved levels depend on every one of them. They are stored, since the last few take long to find by throwing darts.
+    """
+    with files(__package__).joinpath("pattern.npy").open("rb") as stream:
+        return np.asarray(np.load(stream))
 
 
 def capacity(separation: float) -> float:

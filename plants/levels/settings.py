@@ -71,6 +71,9 @@ class LevelSettings:
     walked: bool = s.toggle(
         False, "Its ground is exported for a game to draw whole, so it is fitted to a budget.", hidden=True
     )
+    hasty: bool = s.toggle(
+        False, "A stroke must show at once, so the ground may stay dressed as it last was.", hidden=True
+    )
     specimens: bool = s.toggle(
         False, "Layers hold only one plant of each variant, at the centre.", hidden=True
     )

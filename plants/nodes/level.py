@@ -38,6 +38,17 @@ class Level(LevelSettings, Node):
         layers = assembly.layers_under(context.document, context.node.children)
         return assembly.landscape_of(self, context, list(layers))
 
+    def _ground(self, landscape: Landscape, context: Context) -> Geometry:
+        latest, view = context.evaluator.cache.latest, (self.viewpoint, context.scope.key)
+        if self.hasty and (found := latest.get(context.node.name)) and found[0] == view:
+            return found[1]
+        # What lies beyond the level's square is in the whole, and so must be in some area.
+        extent = landscape.ground.extent.widened(1e-3) if self.area and landscape.ground.extent else None
+        ground = dressed_ground(landscape, assembly.wanted_area(landscape, extent), context)
+        if self.viewpoint:
+            latest[context.node.name] = view, ground
+        return ground
+
     def run(self, context: Context) -> Geometry:
         landscape, scope = self.landscape(context), context.scope
         assembly.check_size(landscape)
@@ -47,9 +58,7 @@ class Level(LevelSettings, Node):
         marked = Scope.of(scope.ids, scope.detail, _level=np.repeat(mark, len(scope)))
         pieces = context.grounds()
         if self.export_ground or not self.unseen:
-            # What lies beyond the level's square is in the whole, and so must be in some area.
-            extent = landscape.ground.extent.widened(1e-3) if self.area and landscape.ground.extent else None
-            ground = dressed_ground(landscape, assembly.wanted_area(landscape, extent), context)
+            ground = self._ground(landscape, context)
             pieces.insert(0, marked_hidden(ground) if _hides_ground(context) else ground)
         for source in context.sources():
             if any(assembly.layers_under(context.document, [source.name])):

@@ -1,5 +1,7 @@
 """How many plants a layer places, and how far apart."""
 
+import hashlib
+
 import numpy as np
 import pytest
 
@@ -103,3 +105,11 @@ def test_too_many_plants_are_refused_at_once_with_the_way_out():
 def test_a_layer_with_no_level_shows_itself():
     project = plants.Project().add("Layer", "A").add("Box").connect("Box", "A")
     assert len(plan(project)) == pytest.approx(900, rel=0.1)
+
+
+def test_the_stored_pattern_keeps_its_spacing_across_its_edges_and_never_changes():
+    points = unit_pattern().T * 40
+    steps = (points[:, None] - points + 20) % 40 - 20
+    assert points.shape == (1024, 2) and (points >= 0).all() and (points < 40).all()
+    assert np.sort(np.linalg.norm(steps, axis=2), axis=1)[:, 1].min() >= 1.004
+    assert hashlib.sha256(unit_pattern().astype("<f8").tobytes()).hexdigest()[:16] == "0670f8fd4283c006"

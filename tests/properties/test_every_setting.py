@@ -125,6 +125,7 @@ ELSEWHERE = (
     "area",
     "viewpoint",
     "walked",
+    "hasty",
     "edits",
     "strokes",
     "mask_raw_width",
