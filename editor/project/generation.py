@@ -47,7 +47,7 @@ class Outcome:
     seconds: float = 0.0
     key: object = None  # equal keys mean equal scenes
     landscape: Landscape | None = None  # of the level that it shows
-    is_hasty: bool = False  # whether that level's ground has yet to follow a stroke
+    is_hasty: bool = False  # whether that level's ground has yet to catch up
 
 
 def generated(
@@ -59,6 +59,7 @@ def generated(
     last: Outcome | None = None,
     viewpoint: Array | None = None,
     walking: bool = False,
+    may_hurry: bool = False,
 ) -> Outcome:
     """The scene of a node, by default the output. It is `last` itself if nothing that matters has changed.
 
@@ -75,8 +76,10 @@ def generated(
         sight = sight_of(built, viewpoint, cache, progress, walking=walking)
     built = sight.document
     recipes = sight.recipes or Recipes(built)
-    # In a large level, the plants of a stroke are shown first, and the ground under them just after.
-    is_hasty = sight.viewpoint is not None and last is not None and differ_by_hand(last.document, document)
+    # A large level's first picture, and a stroke's plants, are shown before the ground has all its colour.
+    is_hasty = (
+        may_hurry and sight.viewpoint is not None and (not last or differ_by_hand(last.document, document))
+    )
     if is_hasty:
         built = hasty(built)
         recipes = recipes.of_copy(built, levels(built))
@@ -132,10 +135,9 @@ class _Request:
                 advance(node, share)
 
         try:
+            view = (self.viewpoint, self.walking)
             reply(
-                generated(
-                    self.document, self.node, self.detail, cache, progress, last, self.viewpoint, self.walking
-                )
+                generated(self.document, self.node, self.detail, cache, progress, last, *view, may_hurry=True)
             )
         except CancelledError:
             reply(None)

@@ -135,7 +135,7 @@ def unseen(document: Document) -> Document:
 
 
 def hasty(document: Document) -> Document:
-    """A copy that may keep the ground of the last one with its viewpoint. It is not for saving."""
+    """A copy for a first look, which leaves out the slow work that shows least. It is not for saving."""
     return _with_levels_set(document, "hasty", True)
 
 

@@ -126,6 +126,8 @@ def check_size(landscape: Landscape, limit: int = limits.LEVEL_PLANTS) -> None:
 
 def layer_pools(landscape: Landscape, layer: LayerPlan, context: Context) -> tuple[Pool, ...]:
     """A pool for each species, even one with no plant here, so that every area has the same prototypes."""
+    if can_wait(landscape, layer, context):
+        return ()
     own, (area, reach) = layer.settings, _in_sight(landscape, layer)
     sources = context.sources()
     pieces: list[list[Table]] = [[] for _ in sources]
@@ -172,11 +174,25 @@ def _at_centre(landscape: Landscape, layer: LayerPlan, count: int) -> Table:
     }
 
 
-def prototypes_of(source: NodeData, context: Context, count: int, season: float) -> Geometry:
-    """The same object for as long as the cache holds the species, so that what is baked from it can be kept."""
+def can_wait(landscape: Landscape, layer: LayerPlan, context: Context) -> bool:
+    """Whether a hasty view does without a layer, because it is out of sight and its species are yet to be built."""
+    if not landscape.level.hasty or _in_sight(landscape, layer)[1]:
+        return False
+    count, season = layer.settings.variants, landscape.level.season
+    keys = (_variants(source, context, count, season)[1] for source in context.sources())
+    return not all(map(context.evaluator.cache.lasting.get, keys))
+
+
+def _variants(source: NodeData, context: Context, count: int, season: float) -> tuple[Scope, str]:
+    """A species' scope, and its key in the cache."""
     ids = hashing.hashed("variant", context.scope.ids, np.arange(count))
     scope = Scope.of(ids, context.scope.detail, season=np.full(count, season))
-    shelf, key = context.evaluator.cache.lasting, context.evaluator.recipes[source.name].whole + scope.key
+    return scope, context.evaluator.recipes[source.name].whole + scope.key
+
+
+def prototypes_of(source: NodeData, context: Context, count: int, season: float) -> Geometry:
+    """The same object for as long as the cache holds the species, so that what is baked from it can be kept."""
+    shelf, (scope, key) = context.evaluator.cache.lasting, _variants(source, context, count, season)
     if (kept := shelf.get(key)) is None:
         result = context.evaluator.result(source.name, scope)
         alone = without_faces(replace(context.realise(result.geometry), pools=()), "backdrop")

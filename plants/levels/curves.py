@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class Curves:
     def __len__(self) -> int:
         return len(self.radii)
 
-    @property
+    @cached_property
     def key(self) -> str:
         return hashing.digest(self.starts, self.ends, self.radii)
 
@@ -66,8 +67,9 @@ class Curves:
             low, high = np.minimum.reduceat(self.starts, firsts), np.maximum.reduceat(self.starts, firsts)
             meets = ((low <= wide[2:]) & (high >= wide[:2])).all(axis=1)
             kept = np.repeat(meets, np.diff(firsts, append=len(self)))
-        loops = None if self.loops is None else self.loops[kept]
-        return Curves(self.starts[kept], self.ends[kept], self.radii[kept], loops)
+        rows = np.flatnonzero(kept)
+        starts, ends, radii = (column.take(rows, axis=0) for column in (self.starts, self.ends, self.radii))
+        return Curves(starts, ends, radii, None if self.loops is None else self.loops[rows])
 
     def distances(self, plan: Array, reach: float) -> Array:
         """Metres from (n, 2) places to the nearest edge, up to `reach`: below zero on a path or in an outline."""

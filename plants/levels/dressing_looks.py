@@ -36,7 +36,11 @@ def layer_looks(landscape: Landscape, context: Context) -> dict[LayerPlan, Look]
     looks = {}
     for layer in landscape.layers:
         own = Context(context.evaluator, layer.node, context.scope.at_detail(0))
-        if layer.settings.visible and layer.weights.sum() > 0:
+        if (
+            layer.settings.visible
+            and layer.weights.sum() > 0
+            and not assembly.can_wait(landscape, layer, own)
+        ):
             count, season = layer.settings.variants, landscape.level.season
             species = [assembly.prototypes_of(source, own, count, season) for source in own.sources()]
             for mesh in species:

@@ -72,7 +72,9 @@ class LevelSettings:
         False, "Its ground is exported for a game to draw whole, so it is fitted to a budget.", hidden=True
     )
     hasty: bool = s.toggle(
-        False, "A stroke must show at once, so the ground may stay dressed as it last was.", hidden=True
+        False,
+        "It must show at once, so its ground may stay as it last was, and unseen species may wait.",
+        hidden=True,
     )
     specimens: bool = s.toggle(
         False, "Layers hold only one plant of each variant, at the centre.", hidden=True

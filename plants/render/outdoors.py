@@ -31,8 +31,8 @@ class OutdoorCanvas(LitCanvas):
     def __init__(self, device: Device) -> None:
         super().__init__(device)
         # The triangles of plants in a draft, and in a finished picture.
-        self._budgets = (70_000, 1_500_000) if device.is_software else (4_000_000, 20_000_000)
-        self._draft_pixels = 110_000 if device.is_software else self._draft_pixels
+        self._budgets = (55_000, 1_500_000) if device.is_software else (4_000_000, 20_000_000)
+        self._draft_pixels = 95_000 if device.is_software else self._draft_pixels
         self._far_shadow = self._heights = Target(device, depth_only=True, to_memory=False)
         self._targets = (self._picture, self._shadow, self._far_shadow, self._glows)
         self._casters.instance_to(self._far_shadow.root)
