@@ -76,7 +76,7 @@ def generated(
         sight = sight_of(built, viewpoint, cache, progress, walking=walking)
     built = sight.document
     recipes = sight.recipes or Recipes(built)
-    # A large level's first picture, and a stroke's plants, are shown before the ground has all its colour.
+    # A large level's first picture, and a stroke's plants, are shown before all that follows from them.
     is_hasty = (
         may_hurry and sight.viewpoint is not None and (not last or differ_by_hand(last.document, document))
     )

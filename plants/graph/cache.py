@@ -104,7 +104,6 @@ class Cache(Shelf):
     def __init__(self, budget: int = 128 * 2**20) -> None:
         super().__init__(budget, budget // 4)
         self.lasting = Shelf(2 * budget, budget)
-        self.latest: dict[
-            str, tuple[object, Geometry]
-        ] = {}  # each level's ground, and the view that it is for
+        # By the name of a Level or a Layer: the last view that it was made for, and what it made.
+        self.latest: dict[str, tuple[object, Geometry]] = {}
         self.tiles = Shelf(budget // 2, budget // 8)

@@ -1,6 +1,6 @@
 """From a Level's node to its `Landscape`, and from that to each Layer's pools."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -172,6 +172,19 @@ def _at_centre(landscape: Landscape, layer: LayerPlan, count: int) -> Table:
         "pose": np.zeros((count, 3), np.int16),
         "prototype": np.arange(count, dtype=np.uint16),
     }
+
+
+def lately_made(
+    landscape: Landscape, context: Context, make: Callable[[], Geometry], own: str = ""
+) -> Geometry:
+    """A hasty view takes what the node last made from that viewpoint, unless its `own` recipe has changed."""
+    level, latest = landscape.level, context.evaluator.cache.latest
+    if not level.viewpoint:
+        return make()
+    view = (level.viewpoint, context.scope.detail, context.scope.ids.tolist(), own)
+    if not (level.hasty and (found := latest.get(context.node.name)) and found[0] == view):
+        latest[context.node.name] = found = view, make()
+    return found[1]
 
 
 def can_wait(landscape: Landscape, layer: LayerPlan, context: Context) -> bool:

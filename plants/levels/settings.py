@@ -73,7 +73,7 @@ class LevelSettings:
     )
     hasty: bool = s.toggle(
         False,
-        "It must show at once, so its ground may stay as it last was, and unseen species may wait.",
+        "It must show at once, so all but an edited layer may stay as it was, and unseen species may wait.",
         hidden=True,
     )
     specimens: bool = s.toggle(

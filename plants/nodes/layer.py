@@ -31,7 +31,13 @@ class Layer(AllLayerSettings, Node):
             return Geometry()
         landscape = self._landscape(context)
         (own,) = (layer for layer in landscape.layers if layer.node.name == context.node.name)
-        return Geometry(pools=assembly.layer_pools(landscape, own, context)) if self.visible else Geometry()
+
+        def make() -> Geometry:
+            return Geometry(pools=assembly.layer_pools(landscape, own, context) if self.visible else ())
+
+        return assembly.lately_made(
+            landscape, context, make, context.evaluator.recipes[context.node.name].whole
+        )
 
     def _landscape(self, context: Context) -> Landscape:
         if "_level" in context.scope.sites:

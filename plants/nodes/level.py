@@ -1,5 +1,7 @@
 """Level."""
 
+from functools import partial
+
 import numpy as np
 
 from plants.geometry import hashing
@@ -39,15 +41,10 @@ class Level(LevelSettings, Node):
         return assembly.landscape_of(self, context, list(layers))
 
     def _ground(self, landscape: Landscape, context: Context) -> Geometry:
-        latest, view = context.evaluator.cache.latest, (self.viewpoint, context.scope.key)
-        if self.hasty and (found := latest.get(context.node.name)) and found[0] == view:
-            return found[1]
         # What lies beyond the level's square is in the whole, and so must be in some area.
         extent = landscape.ground.extent.widened(1e-3) if self.area and landscape.ground.extent else None
-        ground = dressed_ground(landscape, assembly.wanted_area(landscape, extent), context)
-        if self.viewpoint:
-            latest[context.node.name] = view, ground
-        return ground
+        make = partial(dressed_ground, landscape, assembly.wanted_area(landscape, extent), context)
+        return assembly.lately_made(landscape, context, make)
 
     def run(self, context: Context) -> Geometry:
         landscape, scope = self.landscape(context), context.scope
