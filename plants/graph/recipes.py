@@ -107,7 +107,9 @@ class Recipes:
         varies = is_random or bool(varying) or any(recipe.varies for recipe in below)
         if (declaration.grows or declaration.scatters) and not node.bypassed:
             return Recipe(own, whole, varies, varying, is_random, frozenset(), declaration.attaches(node), "")
-        attributes = frozenset(name for part in parts for name in part.attributes)
+        attributes = frozenset(
+            name for part in (below if node.bypassed else parts) for name in part.attributes
+        )
         # Inputs that say where come after those that say what, so the last one that can take it does.
         slots = [entry.name for entry in declaration.inputs[: 1 if node.bypassed else None]]
         slot = next((name for name in reversed(slots) if any(r.attaches for r in inputs.get(name, ()))), "")

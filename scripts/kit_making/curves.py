@@ -27,9 +27,7 @@ class Curve:
         if level[1]:
             knots, rows = np.r_[knots, 2 - knots[-2::-1]], np.vstack([rows, rows[-2::-1] * mirror])
         self._spline = (
-            Akima1DInterpolator(knots, rows, method="makima", extrapolate=True)
-            if taut and len(rows) > 2
-            else CubicSpline(knots, rows, bc_type="natural")
+            _makima(knots, rows) if taut and len(rows) > 2 else CubicSpline(knots, rows, bc_type="natural")
         )
 
     def __call__(self, shares: ArrayLike) -> Array:
@@ -54,9 +52,7 @@ def eased(x: ArrayLike, knots: ArrayLike, values: ArrayLike) -> Array:
     knots, values = np.asarray(knots, float), np.asarray(values, float)
     if len(knots) < 3:
         return np.asarray(np.interp(np.asarray(x, float), knots, values))
-    return np.asarray(
-        Akima1DInterpolator(knots, values, method="makima", extrapolate=True)(np.asarray(x, float))
-    )
+    return np.asarray(_makima(knots, values)(np.asarray(x, float)))
 
 
 def lumps(points: Array, frequency: float, name: str) -> Array:
@@ -81,3 +77,9 @@ def chances(name: str, *shape: int) -> Array:
 def girth_share(sides: int) -> float:
     """The radius of a circle that looks as wide as a polygon of radius 1."""
     return float(sides * np.sin(np.pi / sides) / np.pi)
+
+
+def _makima(knots: ArrayLike, values: ArrayLike) -> Akima1DInterpolator:
+    spline = Akima1DInterpolator(np.asarray(knots, float), np.asarray(values, float), method="makima")
+    spline.extrapolate = True  # which is no argument before scipy 1.14
+    return spline

@@ -59,7 +59,13 @@ def test_empty_and_degenerate_input_gives_a_sound_result(kind):
     assert not len(build(n(kind)))
     for data in KINDS[kind].inputs[0].accepts:
         for source in DEGENERATE[data]:
-            geometry = build(wired(kind, lambda entry, source=source: source))
+            feeds = {True: source, False: DEGENERATE["mesh"][1]}  # for inputs that take it, and for the rest
+            geometry = build(
+                wired(
+                    kind,
+                    lambda entry, feeds=feeds, data=data: feeds[not entry.is_guide or data in entry.accepts],
+                )
+            )
             assert all(len(face) >= 3 for face in chains(geometry.faces))
             assert all(len(line) >= 2 for line in chains(geometry.lines))
             mesh = bake(geometry).fixed

@@ -11,10 +11,10 @@ from plants.scatter.sites.table import Sites
 def level_sink_offsets(bases: Array, variants: Array, rises: Array) -> Array:
     """`sink_offsets` on level ground. `rises` are the (n, 2) heights that each plant's own X and Y reach."""
     result, (across, along) = np.zeros((len(variants), 3)), np.ascontiguousarray(rises.T)
-    lowest, variants = np.zeros(len(variants)), variants.astype(np.intp)
+    highest, variants = np.zeros(len(variants)), variants.astype(np.intp)
     for x, y, _ in bases.transpose(1, 2, 0):
-        np.minimum(lowest, x.take(variants) * across + y.take(variants) * along, out=lowest)
-    result[:, 2] = lowest
+        np.maximum(highest, x.take(variants) * across + y.take(variants) * along, out=highest)
+    result[:, 2] = 0 - highest
     return result
 
 

@@ -1,6 +1,6 @@
 """Linking settings in the property grid."""
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 import plants
 from tests.editor.inspector.test_inspector import choose
@@ -20,7 +20,7 @@ def test_a_colour_follows_a_new_control_until_it_is_unlinked(artist):
     artist.open(plants.Project().add("Part", part="cap").add("Controls"))
     add_control(artist, "accent", "colour")
     menu = artist.row("Part.colour").menu()
-    follow = next(action.menu() for action in menu.actions() if action.text() == "Follow")
+    follow = next(inner for inner in menu.findChildren(QMenu) if inner.title() == "Follow")
     assert follow.actions()[0].text() == "Controls.accent"
     follow.actions()[0].trigger()
     artist.type(artist.row("Controls.accent").field.entry, "navy")

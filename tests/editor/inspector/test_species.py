@@ -1,6 +1,7 @@
 """A Species in the editor, through the real widgets."""
 
 import pytest
+from PySide6.QtWidgets import QMenu
 
 import plants
 from editor.inspector.source_field import OverrideButtons
@@ -35,8 +36,8 @@ def test_controls_and_overrides_are_set_and_taken_back(artist):
     artist.type(artist.row("Post.tall").field.entry, "5")
     (buttons,) = artist.inspector.findChildren(OverrideButtons)
     buttons.menu.aboutToShow.emit()
-    seed = next(action.menu() for action in buttons.menu.actions() if action.text() == "Seed")
-    offered = {a.text(): a for group in seed.actions() for a in group.menu().actions()}
+    seed = next(inner for inner in buttons.menu.findChildren(QMenu) if inner.title() == "Seed")
+    offered = {a.text(): a for group in seed.findChildren(QMenu) for a in group.actions()}
     assert "Count" not in offered
     offered["Scale"].trigger()
     artist.type(artist.inspector.rows["Seed.scale"].field.entry, "3")

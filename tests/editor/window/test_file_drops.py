@@ -20,9 +20,10 @@ PROJECT = PROJECT.add("Palette").connect("Material", "Palette")
 def drop(artist, widget, point, *paths):
     data, window = QMimeData(), artist.window
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    for kind in (QDragEnterEvent, QDropEvent):
+    place = widget.mapTo(window, point)
+    for kind, at in ((QDragEnterEvent, place), (QDropEvent, QPointF(place))):
         how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        QApplication.sendEvent(window.windowHandle(), kind(widget.mapTo(window, QPointF(point)), *how))
+        QApplication.sendEvent(window.windowHandle(), kind(at, *how))
     artist.qtbot.wait(10)
 
 
