@@ -149,7 +149,7 @@ class Material:
     def least_alpha(self) -> np.int16:  # not an int, as numpy 2.0 crashes on comparing bytes with 256
         """The lowest of a texel's 256 alphas at which the surface shows. At 256 it never does."""
         threshold = {"opaque": 0.0, "mask": self.state.cutoff, "blend": _FAINT}[self.state.alpha_mode]
-        return np.int16(int(np.searchsorted(np.arange(256) / 255 * self.opacity, threshold)))
+        return np.int16(np.searchsorted(np.arange(256) / 255 * self.opacity, threshold))
 
 
 PLAIN = Material(colour=(0.72, 0.7, 0.66))

@@ -59,13 +59,10 @@ def test_empty_and_degenerate_input_gives_a_sound_result(kind):
     assert not len(build(n(kind)))
     for data in KINDS[kind].inputs[0].accepts:
         for source in DEGENERATE[data]:
-            feeds = {True: source, False: DEGENERATE["mesh"][1]}  # for inputs that take it, and for the rest
-            geometry = build(
-                wired(
-                    kind,
-                    lambda entry, feeds=feeds, data=data: feeds[not entry.is_guide or data in entry.accepts],
-                )
-            )
+            # A guide that must be a mesh gets one with no area.
+            guides = {each.name for each in KINDS[kind].inputs if each.is_guide and data not in each.accepts}
+            feeds = dict.fromkeys(guides, DEGENERATE["mesh"][1])
+            geometry = build(wired(kind, lambda entry, feeds=feeds, own=source: feeds.get(entry.name, own)))
             assert all(len(face) >= 3 for face in chains(geometry.faces))
             assert all(len(line) >= 2 for line in chains(geometry.lines))
             mesh = bake(geometry).fixed

@@ -15,6 +15,8 @@ from tests.editing.saplings import LEAFY
 
 PROJECT = plants.Project().add("Part", "Leaves").add("Material", paint="ramp").connect("Leaves", "Material")
 PROJECT = PROJECT.add("Palette").connect("Material", "Palette")
+# Older Qt takes only whole pixels for a drag's entry, and the newest deprecates them.
+pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 
 
 def drop(artist, widget, point, *paths):
