@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -38,42 +38,44 @@ class Habitat(Mapping[str, Array]):
     Shade comes from the layers before `layer`, or with None from all.
     """
 
+    # They hold no habitat, so each is freed at once, and not by the collector.
+    _MAKERS: ClassVar[dict[str, Callable[[Habitat], Array]]] = {
+        "x": lambda at: at["_plan"][:, 0].astype(float),
+        "y": lambda at: at["_plan"][:, 1].astype(float),
+        "height": lambda at: at._dropped("height"),
+        "z": lambda at: at["height"],
+        "_normal": lambda at: at._dropped("_normal"),
+        "position": lambda at: np.column_stack([at["_plan"], at["height"]]),
+        "slope": lambda at: np.degrees(np.arccos(at["_normal"][:, 2].clip(-1, 1))),
+        "shade": lambda at: 1 - np.exp(-1.8 * at._canopies(1)),
+        "edge": lambda at: at._edge(),
+        "hollow": lambda at: fields.hollowness(at["_plan"], at._landscape.ground),
+        "_path": lambda at: at._distances("paths"),
+        "_clearing": lambda at: at._distances("clearings"),
+        "path": lambda at: vectors.smoothstep(BESIDE, BESIDE / 8, at["_path"]),
+        "clearing": lambda at: vectors.smoothstep(at._landscape.level.clearing_edge, 0, at["_clearing"]),
+        "near": lambda at: at._near(),
+    }
+
     def __init__(
         self, landscape: Landscape, layer: LayerPlan | None, known: dict[str, Array], area: Area
     ) -> None:
         """`known` has at least a uint64 `id` and an (n, 2) `_plan`, which lies in the `area`."""
         self._landscape, self._layer, self._known, self.area = landscape, layer, known, area
-        self._makers: dict[str, Callable[[], Array]] = {
-            "x": lambda: self["_plan"][:, 0].astype(float),
-            "y": lambda: self["_plan"][:, 1].astype(float),
-            "height": lambda: self._dropped("height"),
-            "z": lambda: self["height"],
-            "_normal": lambda: self._dropped("_normal"),
-            "position": lambda: np.column_stack([self["_plan"], self["height"]]),
-            "slope": lambda: np.degrees(np.arccos(self["_normal"][:, 2].clip(-1, 1))),
-            "shade": lambda: 1 - np.exp(-1.8 * self._canopies(1)),
-            "edge": self._edge,
-            "hollow": lambda: fields.hollowness(self["_plan"], landscape.ground),
-            "_path": lambda: self._distances("paths"),
-            "_clearing": lambda: self._distances("clearings"),
-            "path": lambda: vectors.smoothstep(BESIDE, BESIDE / 8, self["_path"]),
-            "clearing": lambda: vectors.smoothstep(landscape.level.clearing_edge, 0, self["_clearing"]),
-            "near": self._near,
-        }
 
     def __getitem__(self, name: str) -> Array:
         if name not in self._known:
-            self._known[name] = self._makers[name]()
+            self._known[name] = self._MAKERS[name](self)
         return self._known[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._known or name in self._makers
+        return name in self._known or name in self._MAKERS
 
     def __iter__(self) -> Iterator[str]:
-        return iter({**self._known, **self._makers})
+        return iter({**self._known, **self._MAKERS})
 
     def __len__(self) -> int:
-        return len({*self._known, *self._makers})
+        return len({*self._known, *self._MAKERS})
 
     def subset(self, rows: Array) -> Habitat:
         known = {name: column.take(rows, axis=0) for name, column in self._known.items()}

@@ -1,6 +1,7 @@
 """Levels, which are held if they are small, and otherwise placed as they are written."""
 
 import csv
+import gc
 import json
 import tracemalloc
 
@@ -109,12 +110,14 @@ def test_a_streamed_level_is_never_held(tmp_path, monkeypatch):
     monkeypatch.setattr("plants.geometry.blocks.cores", lambda: 2)
 
     def measured(size):
+        gc.disable()  # which may come late
         tracemalloc.start()
         try:
             report = plants.generate_files(level({"density": 4}, size=size), tmp_path / "a.npy")
             return report.placed, tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
+            gc.enable()
 
     (few, small), (many, large) = measured(300), measured(750)
     assert many > 6 * few and large - small < 0.4 * 32 * (many - few)
