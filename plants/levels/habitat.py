@@ -38,6 +38,7 @@ class Habitat(Mapping[str, Array]):
     Shade comes from the layers before `layer`, or with None from all.
     """
 
+    _landscape: Landscape
     # They hold no habitat, so each is freed at once, and not by the collector.
     _MAKERS: ClassVar[dict[str, Callable[[Habitat], Array]]] = {
         "x": lambda at: at["_plan"][:, 0].astype(float),

@@ -13,7 +13,7 @@ from plants.geometry.tables import Array
 SWATCH = 16  # pixels along a plain colour's image
 
 # Bleeding a large image takes a second, and most edits bake the same textures again.
-_bled: WeakKeyDictionary[Texture, dict[int, Array]] = WeakKeyDictionary()
+_bled: WeakKeyDictionary[Texture, dict[np.int16, Array]] = WeakKeyDictionary()
 
 
 def baked_pixels(material: Material) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.interpolate import Akima1DInterpolator, CubicSpline
+from scipy.interpolate import Akima1DInterpolator, CubicSpline, PPoly
 
 from plants.geometry import hashing
 from plants.geometry.noise import noise
@@ -79,7 +79,6 @@ def girth_share(sides: int) -> float:
     return float(sides * np.sin(np.pi / sides) / np.pi)
 
 
-def _makima(knots: ArrayLike, values: ArrayLike) -> Akima1DInterpolator:
+def _makima(knots: ArrayLike, values: ArrayLike) -> PPoly:
     spline = Akima1DInterpolator(np.asarray(knots, float), np.asarray(values, float), method="makima")
-    spline.extrapolate = True  # which is no argument before scipy 1.14
-    return spline
+    return PPoly(spline.c, spline.x, extrapolate=True)  # which is no argument of its own before scipy 1.14
