@@ -33,6 +33,13 @@ WORDS = (
     "name",
 )
 
+_SMALL = {
+    "Level": {"size": 8},
+    "Layer": {"variants": 2, "density": 0.3},
+    "Clump": {"pixels": 32, "variants": 2},
+    "Foliage": {"pixels": 32, "variants": 2},
+}
+
 
 def write_files(folder, seed=1):
     """An image with holes, and a model, for file settings to name."""
@@ -121,6 +128,8 @@ def _grown(chance, document, kind, parent, slot, depth, folder):
         if setting in declaration.settings and declaration.settings[setting].type == "integer":
             document = edits.set_value(document, name, setting, chance.randint(2, 6))
             document = edits.set_locked(document, name, setting, True)
+    for setting, value in _SMALL.get(kind, {}).items():
+        document = edits.set_locked(edits.set_value(document, name, setting, value), name, setting, True)
     for setting in (
         key for key, s in declaration.settings.items() if s.type == "file" and chance.random() < 0.7
     ):

@@ -171,7 +171,7 @@ class CirclePacker:
             return some.take(self._settled.clear_rows(trial.take(some), of_earlier=False))
 
         if not self._blockers or len(order) < _FEW:
-            return (order := clear(order)).compress(leading(order))
+            return np.asarray((order := clear(order))[leading(order)])
         # What passed the guesses is mostly clear, and then the plant's other rows need no search.
         leads = leading(order)
         found = clear(order[leads])
