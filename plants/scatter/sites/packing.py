@@ -164,7 +164,7 @@ class CirclePacker:
         """Each plant's first row that is clear of earlier plants. `order` has the rows to try, plant by plant."""
 
         def leading(some: Array) -> Array:
-            return np.diff(trial.row.take(some), prepend=-1) != 0
+            return np.asarray(np.diff(trial.row.take(some), prepend=-1) != 0)
 
         def clear(some: Array) -> Array:
             some = some.take(standing.clear_rows(trial.take(some), of_earlier=True))
