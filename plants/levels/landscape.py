@@ -41,6 +41,10 @@ class Landscape:
     def before(self, layer: LayerPlan | None) -> Sequence[LayerPlan]:
         return self.layers if layer is None else self.layers[: self.layers.index(layer)]
 
+    def bears_on_others(self, layer: LayerPlan) -> bool:
+        """Whether any later layer looks at its plants."""
+        return any(any(_reaches(later, layer)) for later in self.layers[self.layers.index(layer) + 1 :])
+
     def curves_near(self, kind: str, layer: LayerPlan | None, area: Area) -> tuple[Curves, float]:
         """Those that bear on a layer in an area, and the distance up to which they do."""
         reach = 2 * self.level.clearing_edge + 2

@@ -11,6 +11,7 @@ from plants.levels.landscape import Landscape
 from plants.levels.layer_plan import LayerPlan
 
 _BLOCK = 256.0  # metres. All layers of one are placed together, while the earlier ones are still in the cache
+_STRIP = 5 * _BLOCK  # A column of blocks is no longer, so that the cache still has it when the next is placed
 
 
 def sweep(
@@ -21,12 +22,15 @@ def sweep(
     area = wanted_area(landscape).within(within or landscape.bounds)
     layers = [layer for layer in landscape.layers if layer.settings.visible and layer.salts]
 
-    def block(job: tuple[LayerPlan, tuple[int, int]]) -> tuple[float, float]:
+    kept = set(filter(landscape.bears_on_others, layers))
+
+    def block(job: tuple[LayerPlan, tuple[int, int]]) -> tuple[float, ...]:
         own = job[0].pattern.area_of(job[1])
-        return (own.west + own.east) / 2 // _BLOCK, (own.south + own.north) / 2 // _BLOCK
+        x, y = (own.west + own.east) / 2, (own.south + own.north) / 2
+        return max(y - area.south, 0) // _STRIP, x // _BLOCK, y // _BLOCK
 
     def placed(job: tuple[LayerPlan, tuple[int, int]]) -> tuple[LayerPlan, Table]:
-        return job[0], landscape.tile_within(job[0], area, True, job[1])
+        return job[0], landscape.tile_within(job[0], area, job[0] in kept, job[1])
 
     jobs = sorted(((layer, tile) for layer in layers for tile in layer.pattern.tiles(area)), key=block)
     for number, found in enumerate(parallel_map(placed, jobs)):
